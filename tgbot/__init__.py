@@ -1,0 +1,1 @@
+"""A Telegram bot that hosts High Society and 1111-9999."""
