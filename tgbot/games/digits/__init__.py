@@ -1,0 +1,44 @@
+"""1111-9999: arrange four cards into the number closest to the one on the table."""
+
+from tgbot.games.digits import computer, rules, views
+from tgbot.games.digits.model import (
+    FINISH_ROUND,
+    WORK_IT_OUT,
+    Answer,
+    Arrange,
+    BackTo,
+    Confirm,
+    GoOn,
+    Key,
+    Move,
+    Place,
+    Round,
+    State,
+)
+
+
+class Digits:
+    name = "digits"
+    players = range(2, 9)
+    house_rules: tuple[str, ...] = (FINISH_ROUND, WORK_IT_OUT)
+    state_type = State
+    event_type = Round
+    move_types: tuple[type[Move], ...] = (Place, BackTo, Confirm, Arrange, Key, Answer, GoOn)
+
+    start = staticmethod(rules.start)
+    legal_moves = staticmethod(rules.legal_moves)
+    apply = staticmethod(rules.apply)
+    time_out = staticmethod(rules.time_out)
+    hand = staticmethod(views.hand)
+    view = staticmethod(views.view)
+    result = staticmethod(views.result)
+    choose = staticmethod(computer.choose)
+
+    def page(self, state: State) -> int:
+        return state.round
+
+    def awaited(self, state: State) -> int | None:
+        return state.turn
+
+    def turn_length(self, state: State) -> float:
+        return 2

@@ -1,0 +1,213 @@
+"""How a game of 1111-9999 goes from one state to the next."""
+
+from collections.abc import Collection
+from random import Random
+
+from msgspec.structs import replace
+
+from tgbot.games.digits.arithmetic import closest, digit_of, joined, number_of, numbers_from
+from tgbot.games.digits.model import (
+    DECK,
+    FINISH_ROUND,
+    HAND_SIZE,
+    LIMITS,
+    WORK_IT_OUT,
+    Answer,
+    Arrange,
+    BackTo,
+    Cards,
+    Confirm,
+    DigitsFault,
+    Draft,
+    GoOn,
+    Key,
+    Move,
+    Order,
+    Place,
+    Play,
+    Question,
+    Review,
+    Round,
+    State,
+    Tally,
+)
+from tgbot.games.interface import Fault, Refusal, Step, with_item
+
+Outcome = Step[State, Round] | Refusal
+
+
+def start(players: int, leader: int, seed: int, rules: Collection[str] = ()) -> State:
+    return _deal(
+        State(
+            seed=seed,
+            dealer=leader,
+            finish_round=FINISH_ROUND in rules,
+            work_it_out=WORK_IT_OUT in rules,
+            tallies=(Tally(),) * players,
+            reviews=(None,) * players,
+        )
+    )
+
+
+def _deal(state: State) -> State:
+    players = len(state.tallies)
+    deck = list(DECK)
+    Random(f"{state.seed}:{state.round}").shuffle(deck)
+    rows = [tuple(deck[row * HAND_SIZE : (row + 1) * HAND_SIZE]) for row in range(players + 1)]
+    return replace(
+        state,
+        round=state.round + 1,
+        centre=rows[-1],
+        hands=tuple(rows[:-1]),
+        drafts=(Draft(),) * players,
+        plays=(),
+        turn=(state.dealer + 1) % players,
+    )
+
+
+def target(state: State, seat: int) -> int:
+    reads_as_dealt = seat < (len(state.hands) + 1) // 2
+    return number_of(state.centre if reads_as_dealt else reversed(state.centre))
+
+
+def has_played(state: State, seat: int) -> bool:
+    return any(play.seat == seat for play in state.plays)
+
+
+def legal_moves(state: State, seat: int) -> list[Move]:
+    if state.turn != seat:
+        return []
+    if state.question:
+        return [Answer(state.question.play.difference)]
+    return [Arrange(number) for number in numbers_from(state.hands[seat])]
+
+
+def apply(state: State, seat: int, move: Move) -> Outcome:
+    if state.turn is None:
+        return Refusal(Fault.GAME_OVER)
+    if has_played(state, seat):
+        return Refusal(DigitsFault.ALREADY_PLAYED)
+    if state.question and state.turn == seat:
+        return _work_out(state, state.question, move)
+    return _arrange(state, seat, move)
+
+
+def time_out(state: State) -> Step[State, Round]:
+    assert state.turn is not None
+    if state.question:
+        return _score(state, state.question.play)
+    placed = state.drafts[state.turn].order
+    order = (*placed, *(position for position in range(HAND_SIZE) if position not in placed))
+    return _score(state, replace(_play_of(state, state.turn, order), timed_out=True))
+
+
+def _arrange(state: State, seat: int, move: Move) -> Outcome:
+    placed = state.drafts[seat].order
+    match move:
+        case Place(position) if position not in range(HAND_SIZE):
+            return Refusal(DigitsFault.NO_SUCH_CARD)
+        case Place(position) if position in placed:
+            return Refusal(DigitsFault.ALREADY_PLACED)
+        case Place(position):
+            return _draft(state, seat, Draft((*placed, position)))
+        case BackTo(length) if length not in range(len(placed)):
+            return Refusal(DigitsFault.NOTHING_TO_UNDO)
+        case BackTo(length):
+            return _draft(state, seat, Draft(placed[:length]))
+        case Confirm() if len(placed) < HAND_SIZE:
+            return Refusal(DigitsFault.UNFINISHED)
+        case Confirm():
+            return _draft(state, seat, Draft(placed, ready=True))
+        case Arrange(number):
+            order = _order_making(state.hands[seat], number)
+            if isinstance(order, Refusal):
+                return order
+            return _draft(state, seat, Draft(order, ready=True))
+        case Key() | Answer() | GoOn():
+            return Refusal(DigitsFault.NO_QUESTION)
+
+
+def _order_making(cards: Cards, number: int) -> Order | Refusal:
+    if not 1000 <= number <= 9999:
+        return Refusal(DigitsFault.NOT_FOUR_DIGITS)
+    order: list[int] = []
+    for digit in map(int, str(number)):
+        free = [at for at, card in enumerate(cards) if digit_of(card) == digit and at not in order]
+        if not free:
+            return Refusal(DigitsFault.NOT_IN_HAND, (number, digit))
+        order.append(free[0])
+    return tuple(order)
+
+
+def _draft(state: State, seat: int, draft: Draft) -> Step[State, Round]:
+    state = replace(state, drafts=with_item(state.drafts, seat, draft))
+    if draft.ready and state.turn == seat:
+        return _give_turn(state, seat)
+    return Step(state, draft=True)
+
+
+def _work_out(state: State, question: Question, move: Move) -> Outcome:
+    keyed = question.keyed
+    match move:
+        case GoOn() if question.revealed:
+            return _score(state, question.play)
+        case Key(digit) if digit in range(10):
+            if len(keyed) == HAND_SIZE:
+                return Refusal(DigitsFault.ANSWER_TOO_LONG)
+            return _ask(state, replace(question, keyed=(*keyed, digit)))
+        case BackTo(length) if length not in range(len(keyed)):
+            return Refusal(DigitsFault.NOTHING_TO_UNDO)
+        case BackTo(length):
+            return _ask(state, replace(question, keyed=keyed[:length]))
+        case Confirm() if keyed:
+            return _work_out(state, question, Answer(joined(keyed)))
+        case Answer(difference) if difference not in range(10**HAND_SIZE):
+            return Refusal(DigitsFault.ANSWER_TOO_LONG)
+        case Answer(difference) if difference == question.play.difference or question.revealed:
+            return _score(state, question.play)
+        case Answer(difference):
+            return _ask(state, Question(question.play, wrong=(*question.wrong, difference)))
+        case _:
+            return Refusal(DigitsFault.MUST_ANSWER)
+
+
+def _ask(state: State, question: Question) -> Step[State, Round]:
+    return Step(replace(state, question=question), draft=True)
+
+
+def _play_of(state: State, seat: int, order: Order) -> Play:
+    return Play(seat, number_of(state.hands[seat][at] for at in order), target(state, seat))
+
+
+def _give_turn(state: State, seat: int) -> Step[State, Round]:
+    """Await a seat, or play the number that it has ready."""
+    state = replace(state, turn=seat)
+    if not state.drafts[seat].ready:
+        return Step(state)
+    play = _play_of(state, seat, state.drafts[seat].order)
+    if state.work_it_out:
+        return Step(replace(state, question=Question(play)))
+    return _score(state, play)
+
+
+def _score(state: State, play: Play) -> Step[State, Round]:
+    seat, players = play.seat, len(state.hands)
+    review = Review(state.round, play, closest(state.hands[seat], play.target))
+    before = state.tallies[seat]
+    tally = Tally(
+        scores=(*before.scores, before.score + play.difference),
+        closest=before.closest + (review.found_closest and not play.timed_out),
+    )
+    state = replace(
+        state,
+        plays=(*state.plays, play),
+        tallies=with_item(state.tallies, seat, tally),
+        reviews=with_item(state.reviews, seat, review),
+        question=None,
+    )
+    scores = tuple(each.score for each in state.tallies)
+    limit_reached = max(scores) >= LIMITS[players]
+    if len(state.plays) < players and (state.finish_round or not limit_reached):
+        return _give_turn(state, (seat + 1) % players)
+    summary = Round(state.round, state.centre, state.plays, scores)
+    return Step(replace(state, turn=None) if limit_reached else _deal(state), (summary,))

@@ -1,0 +1,39 @@
+"""High Society: buy the finest luxuries without ending up the poorest."""
+
+from tgbot.games.society import computer, rules, views
+from tgbot.games.society.model import (
+    EQUAL_HANDS,
+    SHORT_GAME,
+    Bid,
+    Move,
+    Pass,
+    Pay,
+    PaySuggested,
+    Sale,
+    State,
+)
+
+
+class Society:
+    name = "society"
+    players = range(3, 8)
+    house_rules: tuple[str, ...] = (EQUAL_HANDS, SHORT_GAME)
+    state_type = State
+    event_type = Sale
+    move_types: tuple[type[Move], ...] = (Bid, Pass, Pay, PaySuggested)
+
+    start = staticmethod(rules.start)
+    legal_moves = staticmethod(rules.legal_moves)
+    apply = staticmethod(rules.apply)
+    time_out = staticmethod(rules.time_out)
+    page = staticmethod(views.page)
+    hand = staticmethod(views.hand)
+    view = staticmethod(views.view)
+    result = staticmethod(views.result)
+    choose = staticmethod(computer.choose)
+
+    def awaited(self, state: State) -> int | None:
+        return state.turn
+
+    def turn_length(self, state: State) -> float:
+        return 1 / 3 if state.paying else 1

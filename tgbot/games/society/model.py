@@ -1,0 +1,112 @@
+"""High Society's cards, moves, state and views."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+MONEY_DECK = (*range(1, 16), *range(1, 16), *range(1, 7), 0, 0, 0, 0)
+HAND_SIZE = 11
+# A luxury is its index here.
+LUXURY_POINTS = (1, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7, 8, 8, 9, 10)
+SHORT_GAME_LOTS = 8
+
+EQUAL_HANDS = "equal_hands"
+SHORT_GAME = "short_game"
+
+# Always sorted, highest first.
+Cards = tuple[int, ...]
+
+
+class Bid(Struct, frozen=True, array_like=True, tag="b"):
+    amount: int
+
+
+class Pass(Struct, frozen=True, array_like=True, tag="x"):
+    pass
+
+
+class Pay(Struct, frozen=True, array_like=True, tag="p"):
+    cards: Cards
+
+
+class PaySuggested(Struct, frozen=True, array_like=True, tag="s"):
+    """Names no cards, so it can stand on a button that everyone sees."""
+
+
+Move = Bid | Pass | Pay | PaySuggested
+
+
+class SocietyFault(StrEnum):
+    BID_TOO_LOW = "bid_too_low"  # numbers: the lowest bid allowed
+    BEYOND_MONEY = "beyond_money"  # numbers: the bidder's money
+    MUST_PAY = "must_pay"
+    NOTHING_TO_PAY = "nothing_to_pay"
+    WRONG_PAYMENT = "wrong_payment"
+
+
+class Call(Struct, frozen=True, array_like=True):
+    """What a seat last said in this auction. An amount of None is a pass."""
+
+    seat: int
+    amount: int | None
+    timed_out: bool = False
+
+
+class Sale(Struct, frozen=True, array_like=True):
+    """A settled auction. With no buyer, the luxury was withdrawn."""
+
+    number: int
+    luxury: int
+    buyer: int | None = None
+    price: int = 0
+    paid: Cards = ()
+
+
+class State(Struct, frozen=True):
+    banker: int
+    equal_hands: bool
+    lots: tuple[int, ...]
+    hands: tuple[Cards, ...]
+    turn: int | None
+    sales: tuple[Sale, ...] = ()
+    # One call a seat, oldest first. A pass replaces the seat's bid, which was already beaten.
+    calls: tuple[Call, ...] = ()
+    paying: bool = False
+
+
+class Hand(Struct, frozen=True):
+    """A seat's secret. `ways` are the payments open to it now, the suggested one first."""
+
+    cards: Cards
+    price: int = 0
+    ways: tuple[Cards, ...] = ()
+
+
+class Player(Struct, frozen=True):
+    """What everyone knows of a seat. `money` is None until the game ends."""
+
+    luxuries: tuple[int, ...]
+    points: int
+    card_count: int
+    broke: bool
+    money: int | None
+
+
+class View(Struct, frozen=True):
+    banker: int
+    equal_hands: bool
+    lot_count: int
+    number: int
+    luxury: int | None
+    turn: int | None
+    paying: bool
+    highest: Call | None
+    calls: tuple[Call, ...]
+    sales: tuple[Sale, ...]
+    players: tuple[Player, ...]
+    hand: Hand | None
+
+    @property
+    def price(self) -> int:
+        """The bid to beat."""
+        return (self.highest and self.highest.amount) or 0

@@ -1,0 +1,137 @@
+"""How a game of High Society goes from one state to the next."""
+
+from collections.abc import Collection
+from random import Random
+
+from msgspec.structs import replace
+
+from tgbot.games.interface import Fault, Refusal, Step, with_item
+from tgbot.games.society.model import (
+    EQUAL_HANDS,
+    HAND_SIZE,
+    LUXURY_POINTS,
+    MONEY_DECK,
+    SHORT_GAME,
+    SHORT_GAME_LOTS,
+    Bid,
+    Call,
+    Cards,
+    Move,
+    Pass,
+    Pay,
+    PaySuggested,
+    Sale,
+    SocietyFault,
+    State,
+)
+from tgbot.games.society.payments import ways_to_pay, without
+
+
+def start(players: int, leader: int, seed: int, rules: Collection[str] = ()) -> State:
+    chance = Random(seed)
+    equal_hands = EQUAL_HANDS in rules
+    money = list(MONEY_DECK * (1 if players * HAND_SIZE <= len(MONEY_DECK) else 2))
+    lots = list(range(len(LUXURY_POINTS)))
+    chance.shuffle(money)
+    chance.shuffle(lots)
+    cuts = [0 if equal_hands else seat * HAND_SIZE for seat in range(players)]
+    return State(
+        banker=leader,
+        equal_hands=equal_hands,
+        lots=tuple(lots[:SHORT_GAME_LOTS] if SHORT_GAME in rules else lots),
+        hands=tuple(tuple(sorted(money[cut : cut + HAND_SIZE], reverse=True)) for cut in cuts),
+        turn=leader,
+    )
+
+
+def highest(state: State) -> Call | None:
+    return next((call for call in reversed(state.calls) if call.amount is not None), None)
+
+
+def price(state: State) -> int:
+    call = highest(state)
+    return (call and call.amount) or 0
+
+
+def payments(state: State, seat: int) -> tuple[Cards, ...]:
+    """The ways in which a seat may pay now: none unless it is the buyer."""
+    if state.paying and state.turn == seat:
+        return ways_to_pay(state.hands[seat], price(state))
+    return ()
+
+
+def legal_moves(state: State, seat: int) -> list[Move]:
+    if state.turn != seat:
+        return []
+    if state.paying:
+        return [Pay(cards) for cards in payments(state, seat)]
+    return [Pass(), *map(Bid, range(price(state) + 1, sum(state.hands[seat]) + 1))]
+
+
+def apply(state: State, seat: int, move: Move) -> Step[State, Sale] | Refusal:
+    if state.turn is None:
+        return Refusal(Fault.GAME_OVER)
+    if state.turn != seat:
+        return Refusal(Fault.NOT_YOUR_TURN)
+    match move:
+        case Bid() | Pass() if state.paying:
+            return Refusal(SocietyFault.MUST_PAY)
+        case Pay() | PaySuggested() if not state.paying:
+            return Refusal(SocietyFault.NOTHING_TO_PAY)
+        case Bid(amount) if amount <= price(state):
+            return Refusal(SocietyFault.BID_TOO_LOW, (price(state) + 1,))
+        case Bid(amount) if amount > sum(state.hands[seat]):
+            return Refusal(SocietyFault.BEYOND_MONEY, (sum(state.hands[seat]),))
+        case Bid(amount):
+            return _speak(state, Call(seat, amount))
+        case Pass():
+            return _speak(state, Call(seat, None))
+        case Pay(cards) if cards not in payments(state, seat):
+            return Refusal(SocietyFault.WRONG_PAYMENT)
+        case Pay(cards):
+            return _settle(state, seat, cards)
+        case PaySuggested():
+            return _settle(state, seat, payments(state, seat)[0])
+
+
+def time_out(state: State) -> Step[State, Sale]:
+    assert state.turn is not None
+    if state.paying:
+        return _settle(state, state.turn, payments(state, state.turn)[0])
+    return _speak(state, Call(state.turn, None, timed_out=True))
+
+
+def _speak(state: State, call: Call) -> Step[State, Sale]:
+    calls = (*(earlier for earlier in state.calls if earlier.seat != call.seat), call)
+    state = replace(state, calls=calls)
+    top = highest(state)
+    silent = {said.seat for said in calls if said.amount is None or said is top}
+    speaker = _first_with_money(state.hands, call.seat + 1, silent)
+    if speaker is not None:
+        return Step(replace(state, turn=speaker))
+    if top is None:
+        return _settle(state, None, ())
+    ways = ways_to_pay(state.hands[top.seat], price(state))
+    if len(ways) == 1:
+        return _settle(state, top.seat, ways[0])
+    return Step(replace(state, turn=top.seat, paying=True))
+
+
+def _settle(state: State, buyer: int | None, paid: Cards) -> Step[State, Sale]:
+    number = len(state.sales) + 1
+    sale = Sale(number, state.lots[number - 1], buyer, price(state), paid)
+    hands = state.hands
+    if buyer is not None:
+        hands = with_item(hands, buyer, without(hands[buyer], paid))
+    turn = _first_with_money(hands, state.banker) if number < len(state.lots) else None
+    sales = (*state.sales, sale)
+    return Step(
+        replace(state, hands=hands, sales=sales, calls=(), paying=False, turn=turn), (sale,)
+    )
+
+
+def _first_with_money(
+    hands: tuple[Cards, ...], first: int, skipped: Collection[int] = ()
+) -> int | None:
+    clockwise = ((first + step) % len(hands) for step in range(len(hands)))
+    return next((seat for seat in clockwise if any(hands[seat]) and seat not in skipped), None)

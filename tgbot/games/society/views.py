@@ -1,0 +1,71 @@
+"""The one door through which anything leaves a High Society state."""
+
+from collections.abc import Sequence
+
+from tgbot.games.interface import Result, places_by
+from tgbot.games.society import rules
+from tgbot.games.society.model import LUXURY_POINTS, Hand, Player, State, View
+
+
+def page(state: State) -> int:
+    return len(state.sales) + 1
+
+
+def hand(state: State, seat: int) -> Hand:
+    ways = rules.payments(state, seat)
+    return Hand(state.hands[seat], rules.price(state) if ways else 0, ways)
+
+
+def view(state: State, seat: int | None = None) -> View:
+    return View(
+        banker=state.banker,
+        equal_hands=state.equal_hands,
+        lot_count=len(state.lots),
+        number=page(state),
+        luxury=None if state.turn is None else state.lots[len(state.sales)],
+        turn=state.turn,
+        paying=state.paying,
+        highest=rules.highest(state),
+        calls=state.calls,
+        sales=state.sales,
+        players=_players(state),
+        hand=None if seat is None else hand(state, seat),
+    )
+
+
+def _players(state: State) -> tuple[Player, ...]:
+    owned: list[list[int]] = [[] for _ in state.hands]
+    for sale in state.sales:
+        if sale.buyer is not None:
+            owned[sale.buyer].append(sale.luxury)
+    return tuple(
+        Player(
+            luxuries=tuple(luxuries),
+            points=sum(LUXURY_POINTS[luxury] for luxury in luxuries),
+            card_count=len(cards),
+            broke=not any(cards),
+            money=sum(cards) if state.turn is None else None,
+        )
+        for luxuries, cards in zip(owned, state.hands, strict=True)
+    )
+
+
+def poorest(players: Sequence[Player]) -> tuple[int, ...]:
+    """The seats that are out when the game has ended."""
+    least = min(player.money or 0 for player in players)
+    return tuple(seat for seat, player in enumerate(players) if player.money == least)
+
+
+def result(state: State) -> Result | None:
+    if state.turn is not None:
+        return None
+    players = _players(state)
+    out = poorest(players)
+    places = places_by(
+        [
+            (0,) if seat in out else (1, player.points, player.money or 0)
+            for seat, player in enumerate(players)
+        ]
+    )
+    winners = tuple(seat for seat, place in enumerate(places) if place == 0 and seat not in out)
+    return Result(winners, places)

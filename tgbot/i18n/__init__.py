@@ -1,0 +1,1 @@
+"""Catalogs, numbers, text direction, and reading what people type."""

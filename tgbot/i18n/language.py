@@ -1,0 +1,42 @@
+"""The languages that the bot speaks."""
+
+from dataclasses import dataclass
+
+from tgbot.i18n.direction import LRM, RLM
+
+SOURCE_LANGUAGE = "en"
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    own_name: str
+    # Other things that people type after /lang, in lower case.
+    aliases: tuple[str, ...]
+    mark: str = LRM
+    digits: str = "0123456789"
+
+
+LANGUAGES = {
+    language.code: language
+    for language in (
+        Language(
+            "fa",
+            "فارسی",
+            ("persian", "farsi", "پارسی", "персидский", "фарси"),
+            mark=RLM,
+            digits="۰۱۲۳۴۵۶۷۸۹",
+        ),
+        Language("ru", "Русский", ("russian", "rus", "рус", "روسی")),
+        Language("en", "English", ("eng", "английский", "انگلیسی")),
+    )
+}
+
+
+def language_of_app(language_code: str | None, default: str) -> str:
+    """The language to try on someone who has not chosen.
+
+    An English app says little, since many Persian and Russian speakers use one.
+    """
+    code = (language_code or "").lower().partition("-")[0]
+    return code if code in LANGUAGES and code != SOURCE_LANGUAGE else default
