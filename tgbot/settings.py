@@ -1,0 +1,268 @@
+"""The operator's settings, read from the environment and a `.env` file."""
+
+import codecs
+import difflib
+import io
+import os
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from urllib.parse import SplitResult, unquote, urlsplit
+
+import platformdirs
+from dotenv.parser import parse_stream
+
+from tgbot.store.address import parse_address
+
+TELEGRAM_API_URL = "https://api.telegram.org"
+_WEEK_SECONDS = 7 * 24 * 3600
+_HIGHEST_RATE = 10**9
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each field comes from the variable `TGBOT_` + its name in capitals."""
+
+    token: str = field(default="", repr=False)
+    api_url: str = field(default=TELEGRAM_API_URL, repr=False)
+    proxy: str | None = field(default=None, repr=False)
+    redis_url: str | None = field(default=None, repr=False)
+    data_dir: Path = field(default_factory=lambda: platformdirs.user_data_path("tgbot"))
+    language: str = "fa"
+    turn_seconds: float = 60
+    computer_seconds: float = 1.5
+    group_rate: int = 20
+    private_rate: int = 60
+    total_rate: int = 30
+    webhook_url: str | None = field(default=None, repr=False)
+    webhook_secret: str | None = field(default=None, repr=False)
+    listen: tuple[str, int] | None = None
+    log_level: str = "info"
+    log_format: str = "text"
+
+    def secrets(self) -> set[str]:
+        """What no output may contain."""
+        found = {self.token, self.token.partition(":")[2], self.webhook_secret}
+        for url in filter(None, (self.api_url, self.proxy, self.webhook_url)):
+            found.add(unquote(urlsplit(url).password or ""))
+        if self.redis_url:
+            address = parse_address(self.redis_url)
+            found |= {address.login.password, address.sentinel_login.password}
+        return {secret for secret in found if secret}
+
+
+class SettingsError(Exception):
+    """Every wrong setting, one to a line. No value is repeated: a secret may be in any of them."""
+
+    def __init__(self, problems: list[str]) -> None:
+        super().__init__("\n".join(problems))
+        self.problems = problems
+
+
+def load_settings(
+    environ: Mapping[str, str] | None = None, env_file: Path = Path(".env")
+) -> Settings:
+    """The environment wins over the file, and an empty value means the default."""
+    from_file, problems = _read_env_file(env_file)
+    texts = {**from_file, **(os.environ if environ is None else environ)}
+    given: set[str] = set()
+    values: dict[str, Any] = {}
+    for name, read in _READERS.items():
+        if text := _tidy(texts.get(_variable(name), "")):
+            given.add(name)
+            try:
+                values[name] = read(text)
+            except ValueError as expected:
+                problems.append(f"{_variable(name)}: expected {expected}")
+    settings = Settings(**values)
+    problems += _webhook_problems(settings, given)
+    if problems:
+        raise SettingsError(problems)
+    return settings
+
+
+def _variable(name: str) -> str:
+    return f"TGBOT_{name.upper()}"
+
+
+def _tidy(text: str) -> str:
+    """Drop the quotes that `docker --env-file` keeps, and marks that came along in a paste."""
+    text = (
+        text.strip().strip("\u200e\u200f\u200b\u2066\u2067\u2068\u2069\u202a\u202b\u202c").strip()
+    )
+    if len(text) > 1 and text[0] + text[-1] in ('""', "''", "“”", "«»"):
+        return text[1:-1].strip()
+    return text
+
+
+def _read_env_file(path: Path) -> tuple[dict[str, str], list[str]]:
+    try:
+        data = path.read_bytes()
+        # Windows PowerShell writes UTF-16.
+        is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        text = data.decode("utf-16" if is_utf16 else "utf-8-sig", errors="replace")
+    except (FileNotFoundError, IsADirectoryError):  # A virtual environment may be called .env.
+        return {}, []
+    except OSError as error:
+        return {}, [f"{path}: cannot be read ({error.strerror})"]
+    if "\0" in text:
+        return {}, [f"{path}: expected plain text; save it as UTF-8"]
+
+    values: dict[str, str] = {}
+    problems: list[str] = []
+    for binding in parse_stream(io.StringIO(text, newline=None)):
+        source = binding.original.string
+        line = binding.original.line + source[: -len(source.lstrip()) or None].count("\n")
+        name = "".join(c for c in binding.key or "" if unicodedata.category(c) != "Cf")
+        if binding.error or (name and binding.value is None):
+            problems.append(f"{path}, line {line}: expected NAME=value, with any quotes closed")
+        elif meant := _misspelt(name):
+            problems.append(f"{path}, line {line}: no such setting; did you mean {meant}?")
+        elif name and binding.value is not None:
+            if "\ufffd" in binding.value and name.startswith("TGBOT_"):
+                problems.append(f"{path}, line {line}: expected UTF-8; save the file as that")
+            # `NAME=  # a remark` is an empty value, as it is in a shell.
+            is_remark = re.match(r"[^=]*=\s+#", source)
+            values[name] = "" if is_remark else binding.value
+    return values, problems
+
+
+def _misspelt(name: str) -> str | None:
+    known = [_variable(setting) for setting in _READERS]
+    if name in known:
+        return None
+    return next(iter(difflib.get_close_matches(name.upper(), known, n=1, cutoff=0.87)), None)
+
+
+def _webhook_problems(settings: Settings, given: set[str]) -> Iterator[str]:
+    if "webhook_url" not in given:
+        return
+    if "webhook_secret" not in given:
+        yield "TGBOT_WEBHOOK_SECRET: a webhook needs one; `openssl rand -hex 32` makes a good one"
+    if "listen" not in given:
+        yield "TGBOT_LISTEN: a webhook needs a host:port to be served on, such as 127.0.0.1:8080"
+    # A self-hosted Bot API server takes any address.
+    if settings.webhook_url and settings.api_url == TELEGRAM_API_URL:
+        url = urlsplit(settings.webhook_url)
+        if url.scheme != "https" or url.port not in (None, 443, 80, 88, 8443):
+            yield "TGBOT_WEBHOOK_URL: expected https on port 443, 80, 88 or 8443, as Telegram does"
+
+
+# Each reader gives a value, or raises a ValueError that completes the words "expected ...".
+
+
+def _matching(pattern: str, expected: str) -> Callable[[str], str]:
+    def read(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(expected)
+        return text
+
+    return read
+
+
+def _one_of(*choices: str) -> Callable[[str], str]:
+    def read(text: str) -> str:
+        if text.lower() not in choices:
+            raise ValueError(f"{', '.join(choices[:-1])} or {choices[-1]}")
+        return text.lower()
+
+    return read
+
+
+def _seconds(least: float) -> Callable[[str], float]:
+    def read(text: str) -> float:
+        is_number = re.fullmatch(r"\d+\.?\d*|\.\d+", text)
+        if not (is_number and least <= float(text) <= _WEEK_SECONDS):
+            raise ValueError(f"seconds from {least:g} to {_WEEK_SECONDS}, written like 30 or 1.5")
+        return float(text)
+
+    return read
+
+
+def _rate(text: str) -> int:
+    if not (re.fullmatch(r"\d{1,30}", text) and int(text) >= 1):
+        raise ValueError("a whole number, 1 or more, in digits alone")
+    # Anything this high means "no limit", and must stay exact in Lua's floating point.
+    return min(int(text), _HIGHEST_RATE)
+
+
+def _split_url(text: str, schemes: tuple[str, ...], expected: str) -> SplitResult:
+    try:
+        url = urlsplit(text)
+        is_whole = url.hostname and url.port != 0 and not url.fragment
+        if url.scheme in schemes and is_whole and not re.search(r"\s", text):
+            return url
+    except ValueError:
+        pass
+    raise ValueError(expected)
+
+
+def _api_url(text: str) -> str:
+    expected = f"a URL such as {TELEGRAM_API_URL}, without /bot or the token"
+    url = _split_url(text, ("http", "https"), expected)
+    if url.query or re.search(r"/bot(\d+:.*|/?)$", url.path):
+        raise ValueError(expected)
+    return url.geturl().rstrip("/")
+
+
+def _webhook_url(text: str) -> str:
+    expected = "a URL such as https://bot.example.org/telegram"
+    return _split_url(text, ("http", "https"), expected).geturl()
+
+
+def _proxy(text: str) -> str:
+    expected = "http://host:port or socks5://host:port, with user:password@ if it needs one"
+    if re.match(r"(tg://|(https?://)?t\.me/)proxy", text):
+        raise ValueError(f"{expected}; an MTProto proxy cannot carry a bot's calls")
+    url = _split_url(text, ("http", "socks5", "socks5h"), expected)
+    if url.port is None or url.path.strip("/") or url.query:
+        raise ValueError(expected)
+    # Both spellings of SOCKS5 leave name look-ups to the proxy.
+    return f"{url.scheme.removesuffix('h')}://{url.netloc}"
+
+
+def _redis_url(text: str) -> str:
+    parse_address(text)
+    return text
+
+
+def _folder(text: str) -> Path:
+    try:
+        folder = Path(text).expanduser()
+        if not folder.exists() or folder.is_dir():
+            return folder
+    except (OSError, RuntimeError):
+        pass
+    raise ValueError("the path of a folder that this user may enter")
+
+
+def _listen(text: str) -> tuple[str, int]:
+    found = re.fullmatch(r"(?:\[([0-9A-Fa-f:.]+)\]|([\w.-]*)):(\d{1,5})", text)
+    if not (found and 1 <= int(found[3]) <= 65535):
+        raise ValueError("host:port, such as 127.0.0.1:8080 or [::]:8080")
+    return found[1] or found[2] or "0.0.0.0", int(found[3])
+
+
+_READERS: dict[str, Callable[[str], Any]] = {
+    "token": _matching(
+        r"[0-9]{1,19}:[A-Za-z0-9_-]+", "the token from @BotFather: digits, a colon, then letters"
+    ),
+    "api_url": _api_url,
+    "proxy": _proxy,
+    "redis_url": _redis_url,
+    "data_dir": _folder,
+    "language": _one_of("fa", "ru", "en"),
+    "turn_seconds": _seconds(least=0.1),
+    "computer_seconds": _seconds(least=0),
+    "group_rate": _rate,
+    "private_rate": _rate,
+    "total_rate": _rate,
+    "webhook_url": _webhook_url,
+    "webhook_secret": _matching(r"[A-Za-z0-9_-]{1,256}", "1 to 256 of A-Z, a-z, 0-9, _ and -"),
+    "listen": _listen,
+    "log_level": _one_of("debug", "info", "warning", "error"),
+    "log_format": _one_of("text", "json"),
+}
