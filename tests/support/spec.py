@@ -1,0 +1,91 @@
+"""Checks recorded calls against the published Bot API, in the file named by BOT_API_SPEC."""
+
+import functools
+import json
+import os
+import re
+from pathlib import Path
+
+from tgbot.playground.telegram import RawUpdate, Upload
+
+SCALARS = {
+    "Integer": (int,),
+    "Float": (int, float),
+    "String": (str,),
+    "Boolean": (bool,),
+    "InputFile": (Upload,),
+}
+# How the descriptions name the one value that tells the subtypes of a union apart.
+FIXED_VALUE = re.compile(r'(?:always "(\w+)"|must be (\w+))$')
+
+
+@functools.cache
+def _read(path):
+    return json.loads(Path(path).read_text(encoding="utf-8"))
+
+
+def load_spec():
+    path = os.environ.get("BOT_API_SPEC")
+    return _read(path) if path else None
+
+
+def check_calls(calls, results=True):
+    """Raise AssertionError if a call, or with `results` a reply or update, breaks the spec."""
+    spec = load_spec()
+    if spec is None:
+        return
+    problems = {problem for call in calls for problem in _call_problems(spec, call, results)}
+    if problems:
+        raise AssertionError("Not in the Bot API:\n" + "\n".join(sorted(problems)))
+
+
+def _call_problems(spec, call, results):
+    method = spec["methods"].get(call.method)
+    if method is None:
+        return [f"{call.method}: no such method"]
+    problems = _field_problems(spec, call.params, method, call.method)
+    result = call.result
+    if results and result is not None:
+        if call.method == "getUpdates":
+            result = [update for update in result if not isinstance(update, RawUpdate)]
+        problems += _value_problems(spec, result, method["returns"], f"{call.method} result")
+    return problems
+
+
+def _field_problems(spec, value, shape, where):
+    fields = {field["name"]: field for field in shape.get("fields", ())}
+    problems = [f"{where}.{name}: unknown field" for name in value if name not in fields]
+    for name, field in fields.items():
+        if name in value:
+            problems += _value_problems(spec, value[name], field["types"], f"{where}.{name}")
+            fixed = name in ("type", "status") and FIXED_VALUE.search(field["description"])
+            if fixed and value[name] not in fixed.groups():
+                problems.append(f"{where}.{name}: {value[name]!r} is not its fixed value")
+        elif field["required"]:
+            problems.append(f"{where}.{name}: required")
+    return problems
+
+
+def _value_problems(spec, value, types, where):
+    """Nothing if the value is of one of the types; else what keeps it from the nearest."""
+    attempts = []
+    for name in types:
+        attempts.append(_type_problems(spec, value, name, where))
+        if not attempts[-1]:
+            break
+    return min(attempts, key=len)
+
+
+def _type_problems(spec, value, name, where):
+    if name in SCALARS:
+        if type(value) in SCALARS[name]:
+            return []
+    elif name.startswith("Array of "):
+        if isinstance(value, list):
+            inner = name.removeprefix("Array of ")
+            return [p for item in value for p in _type_problems(spec, item, inner, f"{where}[]")]
+    elif subtypes := spec["types"][name].get("subtypes"):
+        return _value_problems(spec, value, subtypes, where)
+    elif isinstance(value, dict):
+        return _field_problems(spec, value, spec["types"][name], where)
+    return [f"{where}: expected {name}, got {type(value).__name__}"]
