@@ -17,12 +17,12 @@ class RawUpdate(dict[str, Any]):
     """An update written by hand, which need not be one that the Bot API allows."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(unsafe_hash=True, slots=True)
 class Person:
     id: int
     first_name: str
     last_name: str | None = None
-    language_code: str | None = None
+    language_code: str | None = field(default=None, compare=False)
     username: str | None = None
     is_bot: bool = False
 
