@@ -6,7 +6,7 @@ import io
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -30,6 +30,7 @@ class Settings:
     api_url: str = field(default=TELEGRAM_API_URL, repr=False)
     proxy: str | None = field(default=None, repr=False)
     redis_url: str | None = field(default=None, repr=False)
+    private_redis: bool = True
     data_dir: Path = field(default_factory=lambda: platformdirs.user_data_path("tgbot"))
     language: str = "fa"
     turn_seconds: float = 60
@@ -63,22 +64,27 @@ class SettingsError(Exception):
 
 
 def load_settings(
-    environ: Mapping[str, str] | None = None, env_file: Path = Path(".env")
+    environ: Mapping[str, str] | None = None,
+    env_file: Path = Path(".env"),
+    only: Iterable[str] | None = None,
 ) -> Settings:
-    """The environment wins over the file, and an empty value means the default."""
+    """Read every setting, or `only` the named fields.
+
+    The environment wins over the file, and an empty value means the default.
+    """
     from_file, problems = _read_env_file(env_file)
     texts = {**from_file, **(os.environ if environ is None else environ)}
     given: set[str] = set()
     values: dict[str, Any] = {}
-    for name, read in _READERS.items():
+    for name in only or _READERS:
         if text := _tidy(texts.get(_variable(name), "")):
             given.add(name)
             try:
-                values[name] = read(text)
+                values[name] = _READERS[name](text)
             except ValueError as expected:
                 problems.append(f"{_variable(name)}: expected {expected}")
     settings = Settings(**values)
-    problems += _webhook_problems(settings, given)
+    problems += _conflicts(settings, given)
     if problems:
         raise SettingsError(problems)
     return settings
@@ -137,7 +143,9 @@ def _misspelt(name: str) -> str | None:
     return next(iter(difflib.get_close_matches(name.upper(), known, n=1, cutoff=0.87)), None)
 
 
-def _webhook_problems(settings: Settings, given: set[str]) -> Iterator[str]:
+def _conflicts(settings: Settings, given: set[str]) -> Iterator[str]:
+    if not settings.private_redis and "redis_url" not in given:
+        yield "TGBOT_REDIS_URL: needed here, where TGBOT_PRIVATE_REDIS is no"
     if "webhook_url" not in given:
         return
     if "webhook_secret" not in given:
@@ -232,8 +240,11 @@ def _redis_url(text: str) -> str:
 def _folder(text: str) -> Path:
     try:
         folder = Path(text).expanduser()
+        os.fsencode(folder)
         if not folder.exists() or folder.is_dir():
             return folder
+    except UnicodeError:
+        raise ValueError("a path that this locale can spell; set LANG=C.UTF-8") from None
     except (OSError, RuntimeError):
         pass
     raise ValueError("the path of a folder that this user may enter")
@@ -253,6 +264,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "api_url": _api_url,
     "proxy": _proxy,
     "redis_url": _redis_url,
+    "private_redis": lambda text: _one_of("yes", "no")(text) == "yes",
     "data_dir": _folder,
     "language": _one_of("fa", "ru", "en"),
     "turn_seconds": _seconds(least=0.1),

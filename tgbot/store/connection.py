@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import time
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from redis.exceptions import NoScriptError, RedisError, ResponseError
 
@@ -45,8 +45,6 @@ class ServerFacts:
     product: str
     version: str
     clustered: bool
-    is_primary: bool
-    replicas: int
     append_only: bool
     append_fsync: str | None
     max_memory: int
@@ -66,6 +64,12 @@ class Connection:
         self._barrier: tuple[Link, asyncio.Task[Any]] | None = None
         self._one_barrier_at_a_time = asyncio.Lock()
         self._closed = False
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
 
     async def run(self, script: Script, *args: Argument, replicated: bool = False) -> Any:
         """Run `script` with `args` as its ARGV.
@@ -105,8 +109,6 @@ class Connection:
             product="Valkey" if "valkey_version" in info else "Redis",
             version=info.get("valkey_version") or info.get("redis_version", "0"),
             clustered=info.get("cluster_enabled") == "1",
-            is_primary=info.get("role", "master") == "master",
-            replicas=int(info.get("connected_slaves", 0)),
             append_only=info.get("aof_enabled") == "1",
             append_fsync=fsync[1].decode() if fsync and isinstance(fsync, list) else None,
             max_memory=int(info.get("maxmemory", 0)),

@@ -216,9 +216,8 @@ class _Server:
 
     async def _becomes_ready(self, socket_seconds: float) -> bool:
         """Wait until the server has loaded its data; less long if it shows no socket at all."""
-        connection = Connection(private_url(self._folder))
         started = time.monotonic()
-        try:
+        async with Connection(private_url(self._folder)) as connection:
             while self._is_alive():
                 has_socket = self._socket.exists()
                 if time.monotonic() - started > (_START_SECONDS if has_socket else socket_seconds):
@@ -227,9 +226,7 @@ class _Server:
                     with suppress(StoreUnavailable):
                         return bool(await connection.run(_PING))
                 await asyncio.sleep(_POLL_SECONDS)
-            return False
-        finally:
-            await connection.close()
+        return False
 
     def _last_words(self) -> str:
         path = self._folder / "redis.log"

@@ -1,0 +1,68 @@
+# Every target sets up what it needs in .venv, from the lock files in requirements/.
+# Pass options on with ARGS, as in `make test ARGS="-k lobby"`.
+
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
+CATALOGS := $(patsubst %.po,tgbot/i18n/%.mo,$(wildcard locales/*/LC_MESSAGES/*.po))
+LOCK := uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header
+
+.PHONY: help run test lint catalogs screenshots tournament chaos bench lock
+.NOTPARALLEL:
+
+help: ## this list
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
+
+run: $(VENV)/.run $(CATALOGS) ## serve Telegram; with no token, open the playground
+	@exec $(BIN)/tgbot run --or-playground
+
+test: lint $(CATALOGS) ## lint, types and tests
+	$(BIN)/pytest -n auto --maxprocesses 8 $(ARGS)
+
+lint: $(VENV)/.dev ## style, types and import layers
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+catalogs: $(VENV)/.dev ## bring the translations' files up to date with the source
+	$(BIN)/python -m tools.catalogs update
+
+screenshots: $(VENV)/.dev $(CATALOGS) ## take the README's pictures again
+	$(BIN)/python -m tools.screenshots $(ARGS)
+
+tournament: $(VENV)/.dev ## measure the computer players
+	$(BIN)/python -m tools.tournament $(ARGS)
+
+chaos: $(VENV)/.dev $(CATALOGS) ## play many games while things break
+	$(BIN)/python -m tools.chaos $(ARGS)
+
+bench: $(VENV)/.dev $(VENV)/.bench $(CATALOGS) ## measure speed beside other stacks
+	$(BIN)/python -m tools.bench $(ARGS)
+
+lock: ## rewrite the lock files from pyproject.toml (needs uv; ARGS=--upgrade for new releases)
+	$(LOCK) $(ARGS) pyproject.toml -o requirements/run.txt
+	$(LOCK) $(ARGS) -c requirements/run.txt pyproject.toml --extra dev -o requirements/dev.txt
+	$(LOCK) $(ARGS) -c requirements/dev.txt pyproject.toml --extra bench -o requirements/bench.txt
+	$(LOCK) $(ARGS) -c requirements/dev.txt --group build -o requirements/build.txt
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
+		{ echo "tgbot needs Python 3.11 or later. Name one, as in: make run PYTHON=python3.13"; exit 1; }
+	@$(PYTHON) -m venv $(VENV) || \
+		{ echo "Python's venv module is missing. On Debian or Ubuntu: apt install python3-venv"; exit 1; }
+
+$(VENV)/.run: requirements/run.txt requirements/build.txt pyproject.toml | $(BIN)/pip
+	@echo "Installing tgbot into $(VENV)"
+	@$(PIP) install --require-hashes -r requirements/run.txt -r requirements/build.txt
+	@$(PIP) install --no-deps --no-build-isolation --editable .
+	@touch $@
+
+$(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: requirements/%.txt | $(VENV)/.run
+	@echo "Installing $< into $(VENV)"
+	@$(PIP) install --require-hashes -r $<
+	@touch $@
+
+$(CATALOGS): tgbot/i18n/%.mo: %.po | $(VENV)/.run
+	@$(BIN)/python -m tools.catalogs compile

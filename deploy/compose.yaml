@@ -1,0 +1,48 @@
+# From the project's root, with the token in .env:
+#   docker compose -f deploy/compose.yaml up --build --detach
+services:
+  bot:
+    build: ..
+    image: tgbot
+    env_file: ../.env
+    environment:
+      TGBOT_REDIS_URL: redis://redis:6379/0
+      TGBOT_LISTEN: 0.0.0.0:8080
+    # For a reverse proxy and Prometheus on this host only.
+    ports: ["127.0.0.1:8080:8080"]
+    networks: [default, store]
+    depends_on:
+      redis:
+        condition: service_healthy
+    restart: unless-stopped
+    stop_grace_period: 45s
+    read_only: true
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    logging: &rotated
+      driver: json-file
+      options: { max-size: 10m, max-file: "3" }
+
+  redis:
+    image: redis:7-alpine
+    command: >-
+      redis-server --appendonly yes --appendfsync always --aof-use-rdb-preamble no
+      --maxmemory 512mb --maxmemory-policy noeviction
+    volumes: ["redis:/data"]
+    # No password: only the bot is on this network.
+    networks: [store]
+    healthcheck:
+      test: ["CMD-SHELL", "redis-cli ping | grep -q PONG"]
+      interval: 5s
+      timeout: 3s
+      retries: 12
+    restart: unless-stopped
+    logging: *rotated
+
+networks:
+  store:
+    internal: true
+
+volumes:
+  redis:
+    name: tgbot-redis

@@ -1,0 +1,28 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: tgbot
+spec:
+  selector: { app.kubernetes.io/name: tgbot }
+  ports:
+    - { name: http, port: 80, targetPort: http }
+---
+# Only the webhook's path is public; the probes and /metrics are not.
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  name: tgbot
+spec:
+  tls:
+    - hosts: [bot.example.org]
+      secretName: tgbot-tls
+  rules:
+    - host: bot.example.org
+      http:
+        paths:
+          - path: /telegram
+            pathType: Exact
+            backend:
+              service:
+                name: tgbot
+                port: { name: http }

@@ -1,0 +1,103 @@
+"""Runs the bot or the playground, with a Redis under it, until a signal says to stop."""
+
+import asyncio
+import signal
+import sys
+import tempfile
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from tgbot.playground import serve
+from tgbot.service import serving
+from tgbot.settings import Settings
+from tgbot.store.private_server import private_redis
+
+# All that the playground takes from the operator. The proxy serves only to download Valkey.
+PLAYGROUND_SETTINGS = ("language", "log_level", "log_format", "proxy")
+_NO_LIMIT = 1_000_000
+
+T = TypeVar("T")
+
+
+def run_loop(work: Coroutine[Any, Any, T]) -> T:
+    if sys.platform == "win32":
+        return asyncio.run(work)
+    import uvloop
+
+    return uvloop.run(work)
+
+
+async def bot(settings: Settings) -> None:
+    # The signal cuts short only the start and the wait. The stack then unwinds in peace.
+    async with AsyncExitStack() as stack, _until(_stop_on_signals()):
+        if settings.redis_url is None:
+            url = await stack.enter_async_context(private_redis(settings.data_dir, settings.proxy))
+            settings = replace(settings, redis_url=url)
+        service = await stack.enter_async_context(serving(settings))
+        await service.failed()
+
+
+async def playground(settings: Settings, host: str, port: int) -> None:
+    stop = _stop_on_signals()
+
+    @asynccontextmanager
+    async def run_bot(api_url: str, token: str) -> AsyncIterator[None]:
+        async with AsyncExitStack() as stack:
+            async with _until(stop):
+                folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="tgbot-"))
+                url = await stack.enter_async_context(private_redis(Path(folder), settings.proxy))
+                await stack.enter_async_context(serving(_brisk(settings, api_url, token, url)))
+            yield
+
+    await serve(host, port, run_bot, stop)
+
+
+def _brisk(settings: Settings, api_url: str, token: str, redis_url: str) -> Settings:
+    """Nobody waits for a budget, and a newcomer who stops to read is not timed out."""
+    return Settings(
+        token=token,
+        api_url=api_url,
+        redis_url=redis_url,
+        language=settings.language,
+        turn_seconds=600,
+        computer_seconds=0.7,
+        group_rate=_NO_LIMIT,
+        private_rate=_NO_LIMIT,
+        total_rate=_NO_LIMIT,
+    )
+
+
+def _stop_on_signals() -> asyncio.Event:
+    stop = asyncio.Event()
+    loop = asyncio.get_running_loop()
+    if sys.platform == "win32":
+        signal.signal(signal.SIGINT, lambda *_: loop.call_soon_threadsafe(stop.set))
+        return stop
+    loop.add_signal_handler(signal.SIGINT, stop.set)
+    loop.add_signal_handler(signal.SIGTERM, stop.set)
+    if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # as it is under nohup
+        loop.add_signal_handler(signal.SIGHUP, stop.set)
+    return stop
+
+
+@asynccontextmanager
+async def _until(stop: asyncio.Event) -> AsyncIterator[None]:
+    """Leave the block quietly, wherever it is, once `stop` is set."""
+
+    async def expire() -> None:
+        await stop.wait()
+        limit.reschedule(0)
+
+    try:
+        async with asyncio.timeout(None) as limit:
+            waiter = asyncio.create_task(expire())
+            try:
+                yield
+            finally:
+                waiter.cancel()
+    except TimeoutError:
+        if not limit.expired():
+            raise
