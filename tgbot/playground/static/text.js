@@ -13,6 +13,7 @@ const TAGS = {
   blockquote: "blockquote",
   expandable_blockquote: "blockquote",
 };
+const BLOCKS = ["pre", "blockquote"];
 
 export function formatted({ text, entities }, actions) {
   const waiting = entities.toSorted((a, b) => a.offset - b.offset || b.length - a.length);
@@ -24,7 +25,8 @@ export function formatted({ text, entities }, actions) {
       const stop = Math.min(entity.offset + entity.length, end);
       nodes.push(text.slice(start, entity.offset));
       nodes.push(wrapped(entity, nodesBetween(entity.offset, stop), actions));
-      start = stop;
+      // A block ends its own line.
+      start = BLOCKS.includes(TAGS[entity.type]) && text[stop] === "\n" ? stop + 1 : stop;
     }
     return [...nodes, text.slice(start, end)];
   }
