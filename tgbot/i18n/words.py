@@ -71,6 +71,10 @@ class Words:
         text = "\n".join(line for line in lines if line is not None)
         return marked(text.strip("\n"), self.language.mark)
 
+    def label(self, text: str) -> str:
+        """A finished button label. A bare number has no direction to get wrong."""
+        return text if text.isdecimal() else marked(text, self.language.mark)
+
 
 @cache
 def words_in(code: str) -> Words:

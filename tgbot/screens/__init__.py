@@ -1,0 +1,1 @@
+"""Pure: a view and a language give text and buttons."""

@@ -1,0 +1,109 @@
+"""The messages that a table sends besides its board."""
+
+from tgbot.games import GAMES
+from tgbot.screens.games import SCREENS
+from tgbot.screens.intents import Rematch, Show, Stop
+from tgbot.screens.scene import Scene
+from tgbot.screens.screen import REMATCH, Screen, bold, duration
+from tgbot.screens.table import ENDINGS, come_back_button
+from tgbot.screens.titles import game_title
+from tgbot.store.records import Began, Ended, Nudge, PageClosed, Presence, StandIn, StopAsked
+
+Worded = Began | PageClosed[object] | Nudge | StandIn | StopAsked | Ended
+
+
+def announcement(scene: Scene, entry: Worded) -> Screen | None:
+    """None if events have overtaken it."""
+    table = scene.table
+    match entry:
+        case Began():
+            return _began(scene)
+        case PageClosed(event):
+            return scene.voice.screen(SCREENS[table.game].summary(scene, table.play, event))
+        case Ended():
+            return _ended(scene)
+        case _ if table.ending:
+            return None
+        case Nudge(moves):
+            return _nudge(scene) if moves == table.stamp.moves else None
+        case StandIn(seat):
+            return _stand_in(scene, seat)
+        case StopAsked(name):
+            return _stop_asked(scene, name)
+
+
+def _began(scene: Scene) -> Screen:
+    words, table = scene.words, scene.table
+    players = words.say(
+        "The game begins! Playing: {names}", names=scene.listing(range(len(table.seats)))
+    )
+    return scene.voice.screen([bold(game_title(words, table.game)), players])
+
+
+def _nudge(scene: Scene) -> Screen | None:
+    words, table = scene.words, scene.table
+    if table.awaited is None or not table.seats[table.awaited].playing:
+        return None
+    call = "⏳ " + words.say("{name}, it is your move.", name=scene.mention(table.awaited))
+    left = words.say("Time left: {time}", time=duration(words, table.turn_seconds / 2))
+    return scene.voice.screen([call, left if table.turn_seconds else None])
+
+
+def _stand_in(scene: Scene, number: int) -> Screen | None:
+    words, seat = scene.words, scene.table.seats[number]
+    if seat.playing:
+        return None
+    if seat.presence is Presence.LEFT:
+        name = words.name(scene.names[number])
+        return scene.voice.screen(
+            ["🚪 " + words.say("{name} leaves. A computer takes the seat.", name=name)]
+        )
+    text = words.say(
+        "{name}, you missed two turns, so a computer plays for you until you come back.",
+        name=words.name(scene.names[number], seat.user),
+    )
+    return scene.voice.screen(["💤 " + text], [[come_back_button(scene)]])
+
+
+def _stop_asked(scene: Scene, name: str) -> Screen:
+    words = scene.words
+    asker = words.name(name or words.say("Player"))
+    return scene.voice.screen(
+        [
+            "🛑 " + words.say("{name} asks to stop the game.", name=asker),
+            votes_missing(scene),
+        ],
+        [[scene.voice.button(words.say("Stop the game"), Stop(scene.table.id), "danger")]],
+    )
+
+
+def votes_missing(scene: Scene) -> str:
+    return scene.words.count(
+        "{n} more player must agree within a few minutes.",
+        "{n} more players must agree within a few minutes.",
+        max(1, scene.table.stop_votes_missing),
+    )
+
+
+def _ended(scene: Scene) -> Screen:
+    words, table, voice = scene.words, scene.table, scene.voice
+    assert table.ending is not None
+    if table.result is None or table.lineup is None:
+        again = voice.button("🎲 " + words.say("Play"), Show("games"))
+        return voice.screen(["🛑 " + words.say(ENDINGS[table.ending])], [[again]])
+    house_rules = GAMES[table.game].house_rules
+    rematch = Rematch(
+        table.game,
+        round(table.options.turn_seconds, 2),
+        sum(1 << house_rules.index(rule) for rule in table.options.rules),
+        table.lineup.marks,
+        table.lineup.leader,
+    )
+    return voice.screen(
+        [
+            bold(words.say("{game}: the result", game=game_title(words, table.game))),
+            "",
+            *SCREENS[table.game].result(scene, table.play, table.result),
+        ],
+        [[voice.button(f"{REMATCH} {words.say('Rematch')}", rematch, "primary")]],
+    )

@@ -1,0 +1,50 @@
+"""Each game's screens: one module a game, which offers what `GameScreens` lists."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from typing import Any, Protocol
+
+from tgbot.games.interface import Result
+from tgbot.i18n.reading import Unreadable
+from tgbot.i18n.words import Words
+from tgbot.screens.games import digits, society
+from tgbot.screens.scene import Scene
+from tgbot.screens.screen import Lines, Panel, Voice
+
+
+class GameScreens(Protocol):
+    """Text in capitals is marked with `later`, and translated where it is shown."""
+
+    SIGN: str
+    TITLE: str
+    PITCH: str
+    # Each house rule's name and what it does.
+    HOUSE_RULES: Mapping[str, tuple[str, str]]
+    # What to say for each of the game's refusals; its numbers fill {first} and {second}.
+    EXPLANATIONS: Mapping[StrEnum, str]
+    # The command that types a move, such as "bid".
+    COMMAND: str
+    # Said in the group for every refused typed move, if the true reason could betray a hand.
+    NEUTRAL_REFUSAL: str | None
+
+    def rules(self, voice: Voice) -> Lines: ...
+
+    def board(self, scene: Scene, view: Any) -> Panel: ...
+
+    def hand(self, scene: Scene, hand: Any, leaf: int) -> Panel: ...
+
+    def glance(self, words: Words, hand: Any) -> str:
+        """The hand in a pop-up."""
+
+    def acknowledge(self, words: Words, move: Any, before: Any, after: Any) -> tuple[str, bool]:
+        """A pop-up for a move, from the hand before and after; and whether it must be dismissed."""
+
+    def read(self, text: str, hand: Any) -> object | Unreadable:
+        """The move that typed text means."""
+
+    def summary(self, scene: Scene, view: Any, event: Any) -> Lines: ...
+
+    def result(self, scene: Scene, view: Any, result: Result) -> Lines: ...
+
+
+SCREENS: dict[str, GameScreens] = {"society": society, "digits": digits}

@@ -1,0 +1,257 @@
+"""1111-9999's screens."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+
+from tgbot.games.digits.arithmetic import digit_of, number_of
+from tgbot.games.digits.model import (
+    FINISH_ROUND,
+    HAND_SIZE,
+    WORK_IT_OUT,
+    Answer,
+    Arrange,
+    BackTo,
+    Cards,
+    Confirm,
+    DigitsFault,
+    Hand,
+    Move,
+    Order,
+    Place,
+    Play,
+    Review,
+    Round,
+    View,
+)
+from tgbot.games.interface import Result
+from tgbot.i18n.reading import Unreadable, read_cards
+from tgbot.i18n.words import Words, later
+from tgbot.screens.games import coach
+from tgbot.screens.intents import ANY_SEAT
+from tgbot.screens.scene import Scene
+from tgbot.screens.screen import CONFIRM, UNDO, Lines, Panel, Rows, Voice, bold
+
+SIGN = "🔢"
+TITLE = later("1111-9999")
+PITCH = later("Make the closest number from four cards. Good for children.")
+COMMAND = "number"
+HOUSE_RULES: Mapping[str, tuple[str, str]] = {
+    FINISH_ROUND: (later("Finish the round"), later("everyone moves before the limit counts")),
+    WORK_IT_OUT: (later("Work it out"), later("each player does their own subtraction")),
+}
+EXPLANATIONS: Mapping[StrEnum, str] = {
+    DigitsFault.ALREADY_PLAYED: later("You have played in this round. Wait for the next deal."),
+    DigitsFault.ALREADY_PLACED: later("That card is already placed. Pick another, or undo."),
+    DigitsFault.NO_SUCH_CARD: later("You have no such card."),
+    DigitsFault.NOTHING_TO_UNDO: later("There is nothing to undo."),
+    DigitsFault.UNFINISHED: later("Place all four cards first."),
+    DigitsFault.NOT_FOUR_DIGITS: later("The number needs exactly four digits."),
+    DigitsFault.NOT_IN_HAND: later("You cannot make {first}: you are missing a {second}."),
+    DigitsFault.NO_QUESTION: later("You have no subtraction to do just now."),
+    DigitsFault.MUST_ANSWER: later("Your number is played. Now enter the difference."),
+    DigitsFault.ANSWER_TOO_LONG: later("The difference has four digits at most."),
+}
+NEUTRAL_REFUSAL: str | None = None
+
+
+def rules(voice: Voice) -> Lines:
+    words = voice.words
+    return [
+        words.say(
+            "Four cards lie in the centre. One side of the table reads them as 4239, say, and "
+            "the other side backwards, as 9324."
+        ),
+        "",
+        words.say(
+            "Put your own four cards in order to get as close to your side's number as you can. "
+            "A 10 counts as 1."
+        ),
+        "",
+        words.say(
+            "The difference is added to your score. With the cards {cards}: {example}",
+            cards=words.row(5, 8, 7, 2),
+            example=coach.subtraction(words, Play(0, 5278, 4239)),
+        ),
+        "",
+        words.say("The game stops when someone reaches the limit. <b>The lowest score wins.</b>"),
+        "",
+        words.say("You can also type your number: {command}", command=voice.command(COMMAND, 5278)),
+    ]
+
+
+def board(scene: Scene, view: View) -> Panel:
+    words = scene.words
+    assert view.turn is not None
+    lines: Lines = [
+        f"{SIGN} "
+        + words.say(
+            "<b>Round {number}</b> · score limit {limit}", number=view.round, limit=view.limit
+        ),
+        words.say("In the centre: {cards}", cards=bold(_cards(words, view.centre))),
+    ]
+    for seat, target in enumerate(view.targets):
+        if seat == 0 or target != view.targets[seat - 1]:
+            lines += ["", _target(words, target)]
+        lines.append(_player(scene, view, seat))
+    lines.append("")
+    name = bold(scene.mention(view.turn))
+    if view.question:
+        lines.append("👉 " + words.say("{name}: work out the difference", name=name))
+        lesson = [] if scene.table.place.private else coach.lesson(words, view.question)
+        return Panel([*lines, *lesson], coach.keypad(scene, view.question))
+    lines.append("👉 " + words.say("{name}: tap your cards in order", name=name))
+    if not scene.table.seats[view.turn].playing:
+        return Panel(lines)
+    return Panel(lines, _card_buttons(scene, view.hands[view.turn], (), view.turn))
+
+
+def _cards(words: Words, cards: Cards) -> str:
+    return words.row(*cards, between="\u00a0")
+
+
+def _target(words: Words, target: int) -> str:
+    return "🎯 " + words.say("Target: {number}", number=bold(words.number(target)))
+
+
+def _player(scene: Scene, view: View, seat: int) -> str:
+    words = scene.words
+    play = next((play for play in view.plays if play.seat == seat), None)
+    shown = _played(words, play) if play else _cards(words, view.hands[seat])
+    score = words.number(view.tallies[seat].score)
+    return f"{'👉' if seat == view.turn else '▫️'} {scene.name(seat)} · {bold(score)} · {shown}"
+
+
+def _played(words: Words, play: Play) -> str:
+    return coach.subtraction(words, play) + (" ⏰" if play.timed_out else "")
+
+
+def _card_buttons(scene: Scene, cards: Cards, placed: Order, seat: int = ANY_SEAT) -> Rows:
+    """Every button keeps its place as the number grows, so quick taps land where they should."""
+    words = scene.words
+    row = [
+        scene.move_button(
+            words.row(card, digit_of(card), between="=") if card == 10 else words.number(card),
+            Place(position),
+            None if position in placed else "primary",
+            seat,
+        )
+        for position, card in enumerate(cards)
+    ]
+    whole = len(placed) == HAND_SIZE
+    confirm = Arrange(number_of(cards[at] for at in placed)) if whole else Confirm()
+    undo = BackTo(max(0, len(placed) - 1))
+    return [
+        row,
+        [
+            scene.move_button(f"{UNDO} {words.say('Undo')}", undo, None, seat),
+            scene.move_button(f"{CONFIRM} {words.say('Confirm')}", confirm, "success", seat),
+        ],
+    ]
+
+
+def hand(scene: Scene, hand: Hand, leaf: int) -> Panel:
+    words = scene.words
+    lines: Lines = [*_review(words, hand.review), ""] if hand.review else []
+    if scene.table.ending:
+        return Panel(lines)
+    if hand.played:
+        return Panel([*lines, words.say("Wait for the next deal.")])
+    if hand.question:
+        return Panel(
+            [*lines, *coach.lesson(words, hand.question)], coach.keypad(scene, hand.question)
+        )
+    lines += [glance(words, hand), words.say("A 10 counts as 1.") if 10 in hand.cards else None]
+    if hand.draft.ready:
+        lines.append(words.say("It is played when your turn comes. Until then you can undo."))
+    elif not hand.on_turn:
+        lines.append(words.say("You can arrange your cards before your turn."))
+    elif not scene.table.place.private:
+        lines.append("👉 " + bold(words.say("Your turn: tap the cards in order, then confirm.")))
+    return Panel(lines, _card_buttons(scene, hand.cards, hand.draft.order))
+
+
+def _review(words: Words, review: Review) -> list[str]:
+    last = words.say("Your last move: {sum}", sum=_played(words, review.play))
+    return [last, _praise(words, review)]
+
+
+def _praise(words: Words, review: Review) -> str:
+    if review.found_closest:
+        return "🌟 " + words.say("That is the closest number!")
+    return "💡 " + words.say("Good try! {number} would be even closer.", number=review.closest)
+
+
+def _growing(words: Words, hand: Hand) -> str:
+    digits = [digit_of(hand.cards[at]) for at in hand.draft.order]
+    number = words.row(*digits, *"_" * (HAND_SIZE - len(digits)))
+    return words.say("Your number: {number}", number=bold(number))
+
+
+def glance(words: Words, hand: Hand) -> str:
+    if hand.question:
+        return coach.posed(words, hand.question)
+    if hand.played and hand.review:
+        return "\n".join(_review(words, hand.review))
+    cards = words.say("Your cards: {cards}", cards=_cards(words, hand.cards))
+    return "\n".join((_target(words, hand.target), cards, _growing(words, hand)))
+
+
+def acknowledge(words: Words, move: Move, before: Hand, after: Hand) -> tuple[str, bool]:
+    if after.review and after.review != before.review:
+        done = coach.subtraction(words, after.review.play)
+        if before.question and not before.question.revealed:
+            done = words.say("Right! {sum}", sum=done)
+        return f"{done}\n{_praise(words, after.review)}", False
+    if question := after.question:
+        if not before.question or question.wrong == before.question.wrong:
+            return coach.posed(words, question), False
+        if question.revealed:
+            return "\n".join(coach.worked(words, question.play)), True
+        return coach.hint(words, question), True
+    if after.draft.ready:
+        number = number_of(after.cards[at] for at in after.draft.order)
+        return words.say("{number} is played when your turn comes.", number=number), False
+    return _growing(words, after), False
+
+
+def read(text: str, hand: Hand) -> Move | Unreadable:
+    number = read_cards(text)
+    if isinstance(number, Unreadable):
+        return number
+    return Answer(number) if hand.question else Arrange(number)
+
+
+def summary(scene: Scene, view: View, event: Round) -> Lines:
+    words = scene.words
+    heading = words.say("<b>Round {number}</b> is over", number=event.number)
+    return [
+        f"{SIGN} {heading}",
+        *(
+            f"▫️ {scene.name(play.seat)} · {bold(words.number(event.scores[play.seat]))} · "
+            + _played(words, play)
+            for play in event.plays
+        ),
+    ]
+
+
+def result(scene: Scene, view: View, result: Result) -> Lines:
+    words = scene.words
+    lines: Lines = []
+    for seat in sorted(range(len(view.tallies)), key=result.places.__getitem__):
+        tally = view.tallies[seat]
+        found = words.say("🌟 {found} of {moves}", found=tally.closest, moves=len(tally.scores))
+        sign = "🏆" if seat in result.winners else "▫️"
+        lines.append(f"{sign} {scene.name(seat)} · {bold(words.number(tally.score))} · {found}")
+    over = [seat for seat, tally in enumerate(view.tallies) if tally.score >= view.limit]
+    names = scene.listing(result.winners)
+    if len(result.winners) > 1:
+        verdict = words.say("With the same lowest score, {names} share the win!", names=names)
+    else:
+        verdict = words.say("{name} wins with the lowest score!", name=names)
+    return [
+        *lines,
+        "<i>" + words.say("🌟 how often the closest number was found") + "</i>",
+        "",
+        words.say("At the limit of {limit}: {names}", limit=view.limit, names=scene.listing(over)),
+        bold(verdict),
+    ]

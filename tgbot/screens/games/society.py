@@ -1,0 +1,273 @@
+"""High Society's screens."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+
+from tgbot.games.interface import Result
+from tgbot.games.society.model import (
+    EQUAL_HANDS,
+    LUXURY_POINTS,
+    SHORT_GAME,
+    Bid,
+    Cards,
+    Hand,
+    Move,
+    Pass,
+    Pay,
+    PaySuggested,
+    Sale,
+    SocietyFault,
+    View,
+)
+from tgbot.games.society.payments import exact_amounts, without
+from tgbot.games.society.views import poorest
+from tgbot.i18n.reading import Unreadable, is_pass, read_number
+from tgbot.i18n.words import Words, later
+from tgbot.screens.intents import Browse
+from tgbot.screens.scene import Scene
+from tgbot.screens.screen import Lines, Panel, Rows, Voice, bold, in_rows
+
+SIGN = "🎩"
+TITLE = later("High Society")
+PITCH = later("Bid for luxuries, but do not end up the poorest.")
+COMMAND = "bid"
+HOUSE_RULES: Mapping[str, tuple[str, str]] = {
+    EQUAL_HANDS: (later("Equal hands"), later("everyone gets the same money cards")),
+    SHORT_GAME: (later("Short game"), later("only 8 luxuries are auctioned")),
+}
+EXPLANATIONS: Mapping[StrEnum, str] = {
+    SocietyFault.BID_TOO_LOW: later("That is too low. Bid at least {first}, or pass."),
+    SocietyFault.BEYOND_MONEY: later("That is more than you have. Your money: {first}."),
+    SocietyFault.MUST_PAY: later("The bidding is over. Now choose how to pay."),
+    SocietyFault.NOTHING_TO_PAY: later("There is nothing to pay yet."),
+    SocietyFault.WRONG_PAYMENT: later("You cannot pay with those cards."),
+}
+NEUTRAL_REFUSAL: str | None = later("That was not accepted. I tell the reason in the private chat.")
+
+_LUXURIES = (
+    ("🎩", later("Top hat")),
+    ("🏺", later("Antique vase")),
+    ("⌚", later("Gold watch")),
+    ("🦚", later("Peacock")),
+    ("🎻", later("Old violin")),
+    ("🧶", later("Silk carpet")),
+    ("🎹", later("Grand piano")),
+    ("🖼️", later("Painting")),
+    ("🐎", later("Thoroughbred")),
+    ("💎", later("Diamond")),
+    ("🏎️", later("Sports car")),
+    ("🚁", later("Helicopter")),
+    ("🛥️", later("Yacht")),
+    ("🛩️", later("Private jet")),
+    ("🏰", later("Palace")),
+    ("🏝️", later("Private island")),
+)
+_NEXT_BIDS = 5
+_JUMPS = 4
+_JUMP = 5
+_WAYS_ON_A_LEAF = 4
+
+
+def rules(voice: Voice) -> Lines:
+    words = voice.words
+    return [
+        words.say(
+            "Everyone holds 11 secret money cards. Luxuries worth 1 to 10 points are auctioned "
+            "one by one."
+        ),
+        "",
+        words.say(
+            "Starting with the banker, bid higher or pass. When all the others have passed, the "
+            "last bidder buys."
+        ),
+        "",
+        words.say(
+            "Pay with cards that add up exactly: {example}. If you cannot, you overpay and get "
+            "no change.",
+            example=words.row(8, "=", 5, "+", 3),
+        ),
+        "",
+        words.say(
+            "<b>At the end, whoever has the least money is out.</b> Of the rest, the most points "
+            "wins; on equal points, the most money."
+        ),
+        "",
+        words.say("To bid any amount, type it: {command}", command=voice.command(COMMAND, 12)),
+    ]
+
+
+def board(scene: Scene, view: View) -> Panel:
+    words = scene.words
+    assert view.luxury is not None
+    assert view.turn is not None
+    lines: Lines = [
+        _luxury(words, view.luxury),
+        words.say("Lot {number} of {total}", number=view.number, total=view.lot_count),
+        "",
+        *(_player(scene, view, seat) for seat in range(len(view.players))),
+        "<i>" + words.say("⭐ points · 💵 money cards · 🏦 banker") + "</i>",
+        "",
+        *_calls(scene, view),
+    ]
+    name = bold(scene.mention(view.turn))
+    if view.paying:
+        prompt = words.say("{name} buys for {price} and picks cards", name=name, price=view.price)
+        pay = scene.move_button(
+            "💰 " + words.say("Pay the suggested way"), PaySuggested(), "success"
+        )
+        return Panel([*lines, "👉 " + prompt], [[pay]])
+    prompt = words.say("{name}: bid or pass", name=name)
+    return Panel([*lines, "👉 " + prompt], _bid_buttons(scene, view.price))
+
+
+def _luxury(words: Words, luxury: int) -> str:
+    sign, name = _LUXURIES[luxury]
+    return f"{sign} {bold(words.say(name))} · {_points(words, LUXURY_POINTS[luxury])}"
+
+
+def _points(words: Words, points: int) -> str:
+    return words.count("{n} point", "{n} points", points)
+
+
+def _player(scene: Scene, view: View, seat: int) -> str:
+    words, player = scene.words, view.players[seat]
+    money = words.say("no money") if player.broke else words.number(player.card_count)
+    banker = " 🏦" if seat == view.banker else ""
+    owned = "".join(_LUXURIES[luxury][0] for luxury in player.luxuries)
+    return (
+        f"{scene.name(seat)}{banker} · ⭐{words.number(player.points)} · 💵{money} {owned}".rstrip()
+    )
+
+
+def _calls(scene: Scene, view: View) -> Lines:
+    words = scene.words
+    lines: Lines = []
+    for call in view.calls:
+        if call.amount is not None:
+            said = bold(words.number(call.amount))
+        else:
+            said = words.say("time is up") if call.timed_out else words.say("pass")
+        sign = "🔨" if call == view.highest else "▫️"
+        lines.append(f"{sign} {scene.name(call.seat)}: {said}")
+    return lines
+
+
+def _bid_buttons(scene: Scene, price: int) -> Rows:
+    last = price + _NEXT_BIDS
+    first_jump = (last + 1) // _JUMP * _JUMP + _JUMP
+    rows = (range(price + 1, last + 1), range(first_jump, first_jump + _JUMPS * _JUMP, _JUMP))
+    return [
+        *([scene.move_button(scene.words.number(bid), Bid(bid)) for bid in row] for row in rows),
+        [scene.move_button(scene.words.say("Pass"), Pass(), "danger")],
+    ]
+
+
+def hand(scene: Scene, hand: Hand, leaf: int) -> Panel:
+    words = scene.words
+    lines: Lines = [glance(words, hand)]
+    if not hand.ways:
+        if amounts := exact_amounts(hand.cards):
+            lines.append(
+                words.say("You can pay exactly: {amounts}", amounts=_spans(words, amounts))
+            )
+        return Panel(lines)
+    lines += ["", "👉 " + bold(words.say("Choose how to pay {price}", price=hand.price))]
+    if sum(hand.ways[0]) > hand.price:
+        lines.append(words.say("Your cards cannot make it exactly, and no change is given."))
+    leaves = in_rows(hand.ways, _WAYS_ON_A_LEAF)
+    leaf %= len(leaves)
+    buttons = [
+        [scene.move_button(_sum(words, way), Pay(way), "success" if way == hand.ways[0] else None)]
+        for way in leaves[leaf]
+    ]
+    if len(leaves) > 1:
+        more = Browse(scene.table.id, (leaf + 1) % len(leaves))
+        buttons.append([scene.voice.button(words.say("More ways"), more)])
+    return Panel(lines, buttons)
+
+
+def _spans(words: Words, amounts: list[int]) -> str:
+    """1, 3–7, 9."""
+    spans: list[list[int]] = []
+    for amount in amounts:
+        if spans and spans[-1][1] == amount - 1:
+            spans[-1][1] = amount
+        else:
+            spans.append([amount, amount])
+    written = ("–".join(map(words.number, sorted(set(span)))) for span in spans)
+    return words.row(*written, between=" · ")
+
+
+def _sum(words: Words, cards: Cards) -> str:
+    return words.row(*cards, between="+" if len(cards) > 5 else " + ")
+
+
+def glance(words: Words, hand: Hand) -> str:
+    if not any(hand.cards):
+        return words.say("You have no money left, so you watch the rest of the game.")
+    cards = bold(words.row(*hand.cards, between="  "))
+    return f"💵 {cards}\n" + words.say(
+        "Your money: {total}", total=bold(words.number(sum(hand.cards)))
+    )
+
+
+def acknowledge(words: Words, move: Move, before: Hand, after: Hand) -> tuple[str, bool]:
+    if paid := without(before.cards, after.cards):
+        return words.say("You pay {cards}", cards=_sum(words, paid)), False
+    if isinstance(move, Bid):
+        return words.say("You bid {amount}", amount=move.amount), False
+    return words.say("You pass"), False
+
+
+def read(text: str, hand: Hand) -> Move | Unreadable:
+    if is_pass(text):
+        return Pass()
+    amount = read_number(text)
+    return amount if isinstance(amount, Unreadable) else Bid(amount)
+
+
+def summary(scene: Scene, view: View, event: Sale) -> Lines:
+    words, sale = scene.words, event
+    if sale.buyer is None:
+        return [_luxury(words, sale.luxury), words.say("Nobody bids, so the lot is withdrawn.")]
+    if sum(sale.paid) > sale.price:
+        paid = words.say("Paid with {cards}, no change given", cards=_sum(words, sale.paid))
+    else:
+        paid = words.say("Paid with {cards}", cards=_sum(words, sale.paid))
+    bought = words.say(
+        "{name} buys for {price}", name=bold(scene.name(sale.buyer)), price=sale.price
+    )
+    return [_luxury(words, sale.luxury), "🔨 " + bought, "💵 " + paid]
+
+
+def result(scene: Scene, view: View, result: Result) -> Lines:
+    words, out = scene.words, poorest(view.players)
+    lines: Lines = []
+    for seat in sorted(range(len(view.players)), key=result.places.__getitem__):
+        player = view.players[seat]
+        sign = "🏆" if seat in result.winners else "❌" if seat in out else "▫️"
+        standing = words.say(
+            "{name}: {points}, money {money}",
+            name=scene.name(seat),
+            points=_points(words, player.points),
+            money=player.money or 0,
+        )
+        lines.append(f"{sign} {standing}")
+    lines.append("")
+    if len(view.sales) < view.lot_count:
+        lines.append(words.say("Nobody has money left, so the other lots are withdrawn."))
+    if not result.winners:
+        return [*lines, bold(words.say("All are equally poor, so nobody wins."))]
+    lines.append(words.say("Out, with the least money: {names}", names=scene.listing(out)))
+    return [*lines, bold(_verdict(scene, view, result, out))]
+
+
+def _verdict(scene: Scene, view: View, result: Result, out: tuple[int, ...]) -> str:
+    words, names = scene.words, scene.listing(result.winners)
+    if len(result.winners) > 1:
+        return words.say("Equal in points and in money, {names} share the win!", names=names)
+    best = view.players[result.winners[0]].points
+    level = [seat for seat, player in enumerate(view.players) if player.points == best]
+    if len(set(level) - set(out)) > 1:
+        return words.say("The points are equal, so {name} wins with more money!", name=names)
+    return words.say("{name} wins with the most points of the rest!", name=names)

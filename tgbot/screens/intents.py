@@ -1,0 +1,168 @@
+"""What a button or a command asks for, and how that is written in a button's 64 bytes.
+
+Buttons stay in chats for ever, so a tag and the order of its fields never change. A new field
+goes last, with a default. Each button carries its whole meaning: "rule on", never "toggle".
+"""
+
+from functools import cache, reduce
+from operator import or_
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from tgbot.games import GAMES
+from tgbot.games.interface import Level
+
+TableId = Annotated[str, Meta(pattern="^[A-Za-z0-9_-]{8}$")]
+Count = Annotated[int, Meta(ge=0, le=10**6)]
+TurnSeconds = Annotated[float, Meta(ge=0, le=7 * 86400)]
+
+ANY_SEAT = -1
+
+
+class AtTable(Struct, frozen=True, array_like=True, omit_defaults=True):
+    table: TableId
+
+
+class Join(AtTable, frozen=True, tag="j"):
+    pass
+
+
+class Leave(AtTable, frozen=True, tag="l"):
+    pass
+
+
+class AddComputer(AtTable, frozen=True, tag="c"):
+    level: Level
+
+
+class RemoveComputer(AtTable, frozen=True, tag="C"):
+    pass
+
+
+class Begin(AtTable, frozen=True, tag="b"):
+    pass
+
+
+class Play(AtTable, frozen=True, tag="m"):
+    """A move as seen at a page and move count. A button that shows one seat's cards names it."""
+
+    page: Count
+    moves: Count
+    move: Any
+    seat: int = ANY_SEAT
+
+
+class Glance(AtTable, frozen=True, tag="h"):
+    """The presser's hand, in a pop-up."""
+
+
+class Browse(AtTable, frozen=True, tag="w"):
+    leaf: Count
+
+
+class ComeBack(AtTable, frozen=True, tag="a"):
+    pass
+
+
+class Stop(AtTable, frozen=True, tag="s"):
+    pass
+
+
+class PostBoard(AtTable, frozen=True, tag="B"):
+    pass
+
+
+class SendHand(AtTable, frozen=True, tag="H"):
+    pass
+
+
+class ShowActions(AtTable, frozen=True, tag="M"):
+    pass
+
+
+class InChat(Struct, frozen=True, array_like=True, omit_defaults=True):
+    pass
+
+
+Page = Literal["help", "games", "languages", "rules", "settings", "top", "me", "privacy"]
+
+
+class Show(InChat, frozen=True, tag="v"):
+    page: Page
+    game: str = ""
+    # Whether the page takes the place of the menu that was pressed.
+    in_place: bool = False
+
+
+class Open(InChat, frozen=True, tag="o"):
+    game: str
+
+
+class Rematch(InChat, frozen=True, tag="r"):
+    game: str
+    turn_seconds: TurnSeconds
+    # One bit for each of the game's house rules, in the game's order.
+    rules: Count
+    marks: str
+    leader: Count
+
+
+class SetLanguage(InChat, frozen=True, tag="L"):
+    code: str
+
+
+class SetTurn(InChat, frozen=True, tag="T"):
+    seconds: TurnSeconds
+
+
+class SetRule(InChat, frozen=True, tag="R"):
+    rule: str
+    on: bool
+
+
+class SetAdminsOnly(InChat, frozen=True, tag="A"):
+    on: bool
+
+
+class Notify(InChat, frozen=True, tag="n"):
+    pass
+
+
+class Erase(InChat, frozen=True, tag="e"):
+    pass
+
+
+Intent = AtTable | InChat
+
+
+@cache
+def _decoder() -> msgspec.json.Decoder[Intent]:
+    return msgspec.json.Decoder(reduce(or_, AtTable.__subclasses__() + InChat.__subclasses__()))
+
+
+@cache
+def _move_type(game: str) -> Any:
+    return reduce(or_, GAMES[game].move_types)
+
+
+def button_data(intent: Intent) -> str:
+    """A JSON array without its brackets."""
+    return msgspec.json.encode(intent)[1:-1].decode()
+
+
+def read_button(data: str) -> Intent | None:
+    """Anyone can send any data, so all of it is checked."""
+    try:
+        return _decoder().decode(f"[{data}]")
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        return None
+
+
+def read_move(game: str, written: object) -> object | None:
+    try:
+        move: object = msgspec.convert(written, _move_type(game))
+    except msgspec.ValidationError:
+        return None
+    return move

@@ -1,0 +1,76 @@
+"""The lobby's screen."""
+
+from tgbot.screens.games import SCREENS
+from tgbot.screens.intents import AddComputer, Begin, Join, Leave, RemoveComputer, Show
+from tgbot.screens.scene import COMPUTER, Scene
+from tgbot.screens.screen import Lines, Rows, Screen, bold
+from tgbot.screens.titles import LEVELS, game_title, house_rule, player_range, turn_time
+
+
+def lobby(scene: Scene) -> Screen:
+    words, table = scene.words, scene.table
+    clock = turn_time(words, table.turn_seconds)
+    return scene.voice.screen(
+        [
+            f"{bold(game_title(words, table.game))} · {player_range(words, table.game)}",
+            words.say(SCREENS[table.game].PITCH),
+            "",
+            *(_seat(scene, seat) for seat in range(len(table.seats))),
+            "",
+            None
+            if table.place.private
+            else "⏱ " + words.say("Time for a move: {time}", time=clock),
+            *("📜 " + house_rule(words, table.game, rule) for rule in table.options.rules),
+            *_next_step(scene),
+        ],
+        _buttons(scene),
+    )
+
+
+def _seat(scene: Scene, number: int) -> str:
+    seat = scene.table.seats[number]
+    if seat.user is None:
+        return f"{scene.name(number)} · {scene.words.say(LEVELS[seat.level])}"
+    return f"👤{scene.name(number)}"
+
+
+def _next_step(scene: Scene) -> Lines:
+    words = scene.words
+    if missing := scene.table.missing_players:
+        advice = words.count(
+            "{n} more player is needed. Wait for a friend, or add a computer with 🤖.",
+            "{n} more players are needed. Wait for friends, or add computers with 🤖.",
+            missing,
+        )
+    else:
+        advice = words.say("Begin when you are ready. A 🤖 button adds a computer player.")
+    return ["👉 " + advice]
+
+
+def computer_buttons(scene: Scene) -> Rows:
+    return [
+        [
+            scene.voice.button(
+                f"{COMPUTER} {scene.words.say(name)}", AddComputer(scene.table.id, level)
+            )
+            for level, name in LEVELS.items()
+        ]
+    ]
+
+
+def _buttons(scene: Scene) -> Rows:
+    words, table, button = scene.words, scene.table, scene.voice.button
+    join = button("🙋 " + words.say("Join"), Join(table.id), "primary")
+    leave = button("🚪 " + words.say("Leave"), Leave(table.id))
+    remove = button("➖ " + words.say("Computer"), RemoveComputer(table.id))
+    rules = button("📖 " + words.say("Rules"), Show("rules", table.game))
+    begin = button(
+        "▶️ " + words.say("Begin"), Begin(table.id), None if table.missing_players else "success"
+    )
+    has_computer = any(seat.user is None for seat in table.seats)
+    return [
+        [leave] if table.place.private else [join, leave],
+        *computer_buttons(scene),
+        [remove, rules] if has_computer else [rules],
+        [begin],
+    ]

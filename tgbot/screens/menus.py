@@ -1,0 +1,141 @@
+"""The screens that belong to a chat rather than a table: help, languages, games and rules."""
+
+from tgbot.i18n.language import LANGUAGES
+from tgbot.i18n.words import Words, later, words_in
+from tgbot.screens.games import SCREENS
+from tgbot.screens.intents import Notify, Open, Page, SetLanguage, Show
+from tgbot.screens.screen import Button, Lines, Screen, Voice, bold, in_rows
+from tgbot.screens.titles import game_title, player_range
+
+# In the order of Telegram's command menu.
+COMMANDS = {
+    "play": later("Start a game"),
+    "society": later("Play High Society"),
+    "digits": later("Play the four-digit game"),
+    "join": later("Take a seat"),
+    "computer": later("Seat a computer player"),
+    "begin": later("Begin the game"),
+    "bid": later("Bid an amount"),
+    "pass": later("Pass in this auction"),
+    "number": later("Play a number"),
+    "hand": later("Send my hand again"),
+    "board": later("Show the board again"),
+    "leave": later("Give up my seat"),
+    "stop": later("Stop the game"),
+    "rules": later("Read the rules"),
+    "lang": later("Choose the language"),
+    "settings": later("Turn time and house rules"),
+    "notify": later("Tell me when the next table opens"),
+    "top": later("See the standings"),
+    "me": later("See my record"),
+    "privacy": later("What is stored about me"),
+    "help": later("What this is and how to begin"),
+}
+_GROUP_COMMANDS = frozenset(("join", "notify", "top"))
+
+
+def command_menu(words: Words, in_group: bool) -> list[tuple[str, str]]:
+    return [
+        (name, words.say(description))
+        for name, description in COMMANDS.items()
+        if in_group or name not in _GROUP_COMMANDS
+    ]
+
+
+def _introduction(voice: Voice) -> Lines:
+    words = voice.words
+    return ["👋 " + words.say("Hello! I host card games."), "", *_pitches(words)]
+
+
+def _pitches(words: Words) -> Lines:
+    lines: Lines = []
+    for game, screens in SCREENS.items():
+        title = f"{bold(game_title(words, game))} · {player_range(words, game)}"
+        lines += [title, words.say(screens.PITCH), ""]
+    return lines
+
+
+def _language_buttons(voice: Voice) -> list[Button]:
+    return [
+        Voice(words_in(code), voice.bot, voice.in_group).button(
+            language.own_name, SetLanguage(code)
+        )
+        for code, language in LANGUAGES.items()
+    ]
+
+
+def _play_button(voice: Voice) -> Button:
+    return voice.button("🎲 " + voice.words.say("Play"), Show("games"), "primary")
+
+
+def greeting(voice: Voice) -> Screen:
+    advice = voice.words.say("Choose a language, then press Play. Computers can fill empty seats.")
+    return voice.screen(
+        [*_introduction(voice), advice], [_language_buttons(voice), [_play_button(voice)]]
+    )
+
+
+def help_(voice: Voice) -> Screen:
+    words = voice.words
+    pages: list[tuple[str, Page]] = [
+        ("📖 " + words.say("Rules"), "rules"),
+        ("🌐 " + words.say("Language"), "languages"),
+        ("⚙️ " + words.say("Settings"), "settings"),
+        ("📈 " + words.say("My record"), "me"),
+        ("🔒 " + words.say("Privacy"), "privacy"),
+    ]
+    buttons = [voice.button(label, Show(page)) for label, page in pages]
+    if voice.in_group:
+        advice = words.say("Press Play, or send {command}", command=voice.command("play"))
+        buttons.append(voice.button("🏅 " + words.say("Standings"), Show("top")))
+        last = voice.button("🔔 " + words.say("Call me to the next game"), Notify())
+    else:
+        advice = words.say(
+            "Play here against computers, or add me to a group to play with friends."
+        )
+        url = f"https://t.me/{voice.bot}?startgroup=play"
+        last = voice.link("👥 " + words.say("Add me to a group"), url)
+    return voice.screen(
+        [*_introduction(voice), advice], [[_play_button(voice)], *in_rows(buttons, 2), [last]]
+    )
+
+
+def languages(voice: Voice) -> Screen:
+    return voice.screen(
+        ["🌐 " + voice.words.say("Choose the language")], [_language_buttons(voice)]
+    )
+
+
+def language_set(voice: Voice) -> Screen:
+    return voice.screen(
+        ["🌐 " + voice.words.say("From now on I speak English here.")],
+        [_language_buttons(voice), [_play_button(voice)]],
+    )
+
+
+def games(voice: Voice) -> Screen:
+    words = voice.words
+    return voice.screen(
+        [*_pitches(words), "👉 " + words.say("Which game shall we play?")],
+        [[voice.button(game_title(words, game), Open(game), "primary")] for game in SCREENS],
+    )
+
+
+def rules(voice: Voice, game: str) -> Screen:
+    words = voice.words
+    others = [
+        voice.button(f"📖 {game_title(words, other)}", Show("rules", other, in_place=True))
+        for other in SCREENS
+        if other != game
+    ]
+    return voice.screen([bold(game_title(words, game)), "", *SCREENS[game].rules(voice)], [others])
+
+
+def lobby_opened(voice: Voice, game: str, group_title: str) -> Screen:
+    words = voice.words
+    text = words.say(
+        "A table has opened in the group {group}: {game}",
+        group=words.name(group_title),
+        game=game_title(words, game),
+    )
+    return voice.screen(["🔔 " + text])

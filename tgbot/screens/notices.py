@@ -1,0 +1,82 @@
+"""Short sentences that fit a pop-up: why something was refused, and that something was done."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+
+from tgbot.games.interface import Fault, Refusal
+from tgbot.i18n.reading import Unreadable
+from tgbot.i18n.words import Words, later
+from tgbot.screens.games import SCREENS
+from tgbot.tables.faults import TableFault
+
+_EXPLANATIONS: Mapping[StrEnum, str] = {
+    Fault.GAME_OVER: later("The game is over."),
+    Fault.NOT_YOUR_TURN: later("It is not your turn yet."),
+    TableFault.GONE: later("This game has ended. You can start a new one."),
+    TableFault.NO_TABLE: later("No table is open here. Start a game first."),
+    TableFault.PLACE_TAKEN: later("A table is already open here."),
+    TableFault.CHAT_FULL: later(
+        "This group has as many tables as it may: {first}. Let one finish."
+    ),
+    TableFault.PERSON_BUSY: later(
+        "You sit at as many tables as you may: {first}. Leave one first."
+    ),
+    TableFault.ALREADY_SEATED: later("You are already at this table."),
+    TableFault.BARRED: later("An admin has removed you from this table."),
+    TableFault.TABLE_FULL: later("Every seat is taken."),
+    TableFault.ALREADY_BEGUN: later("This game has already begun."),
+    TableFault.NOT_BEGUN: later("The game has not begun yet."),
+    TableFault.NOT_SEATED: later("You have no seat at this table."),
+    TableFault.NO_COMPUTER: later("No computer sits at this table."),
+    TableFault.OLD_PAGE: later("The game has moved on. Use the newest board."),
+    TableFault.ALREADY_MOVED: later("Your move is already made. The board will catch up."),
+    TableFault.OTHER_GAME: later("That move belongs to another game."),
+    TableFault.ALREADY_VOTED: later("You have already asked to stop. It is up to the others now."),
+    Unreadable.MISSING: later("Write the number after the command."),
+    Unreadable.TOO_LONG: later("That is far too long for a number in this game."),
+    Unreadable.NEGATIVE: later("The number cannot be negative."),
+    Unreadable.NOT_WHOLE: later("Only whole numbers count."),
+    Unreadable.NOT_A_NUMBER: later("I cannot read that as a number. Use plain digits."),
+}
+
+TRY_AGAIN = later("I could not save that just now. Check the board and try again.")
+TOO_FAST = later("Not so fast, please. Try again in a moment.")
+UNKNOWN_BUTTON = later("I do not know this button. Use the newest message.")
+ADMINS_ONLY = later("Only an admin of this group can do that.")
+ADMINS_UNKNOWN = later("I could not check who the admins are. Try again in a moment.")
+USE_THE_BUTTON = later("You are writing on behalf of a chat. Use the button, so I know who plays.")
+GROUPS_ONLY = later("That works in a group. Here you can play against computers.")
+UNKNOWN_LANGUAGE = later("I do not know that language. Choose one of these.")
+UNKNOWN_LEVEL = later("Choose how well the computer should play.")
+WHICH_TABLE = later(
+    "You are in several games. Reply to the hand that you mean, or use its buttons."
+)
+TARGET_NOT_SEATED = later("That person has no seat at this table.")
+HAND_UNREACHABLE = later("I cannot write to you first. Open the private chat and press Start.")
+TABLE_BROKEN = later(
+    "Sorry, something broke at this table and I had to close it. Please start anew."
+)
+
+JOINED = later("You have a seat.")
+LEFT = later("You have left this table.")
+WELCOME_BACK = later("Welcome back! The seat is yours again.")
+COMPUTER_ADDED = later("A computer player takes a seat.")
+COMPUTER_REMOVED = later("A computer player leaves.")
+BEGUN = later("The game begins!")
+STOPPED = later("This game was stopped.")
+HAND_SENT = later("Your hand is in the private chat.")
+HAND_WILL_COME = later("All set. Your hand will arrive here when the game begins.")
+SAVED = later("Saved.")
+WILL_NOTIFY = later("I will tell you in private when the next table opens here.")
+ERASED = later("Your data is erased.")
+
+
+def explain(words: Words, refusal: Refusal, game: str | None = None) -> str:
+    if refusal.reason is TableFault.TOO_FEW:
+        return words.count(
+            "{n} more player is needed. A 🤖 button adds a computer player.",
+            "{n} more players are needed. A 🤖 button adds a computer player.",
+            refusal.numbers[0],
+        )
+    template = _EXPLANATIONS.get(refusal.reason) or SCREENS[game or ""].EXPLANATIONS[refusal.reason]
+    return words.say(template, **dict(zip(("first", "second"), refusal.numbers, strict=False)))

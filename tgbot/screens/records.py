@@ -1,0 +1,85 @@
+"""Standings, a person's record, and what is stored about them."""
+
+from collections.abc import Mapping, Sequence
+
+from tgbot.i18n.words import Words
+from tgbot.screens.intents import Erase
+from tgbot.screens.scene import distinct_names
+from tgbot.screens.screen import Lines, Screen, Voice, bold
+from tgbot.screens.titles import game_title
+from tgbot.store.records import Standing
+from tgbot.tables.ratings import ranked, rating
+
+_TOP_LENGTH = 10
+_MEDALS = ("🥇", "🥈", "🥉")
+
+ByGame = Mapping[str, Mapping[int, Standing]]
+
+
+def _tally(words: Words, standings: Sequence[Standing]) -> str:
+    return words.count(
+        "{wins} in {n} game",
+        "{wins} in {n} games",
+        sum(standing.games for standing in standings),
+        wins=words.count("{n} win", "{n} wins", sum(standing.wins for standing in standings)),
+    )
+
+
+def top(voice: Voice, by_game: ByGame) -> Screen:
+    words = voice.words
+    lines: Lines = []
+    for game, standings in by_game.items():
+        best = [standing for _, standing in ranked(standings)[:_TOP_LENGTH]]
+        names = distinct_names(words, tuple(standing.name for standing in best))
+        if best:
+            lines += ["", bold(game_title(words, game))]
+        for place, (standing, name) in enumerate(zip(best, names, strict=True)):
+            sign = _MEDALS[place] if place < len(_MEDALS) else words.number(place + 1) + "."
+            score = bold(words.row(rating(standing)))
+            lines.append(f"{sign} {words.name(name)} · {score} · {_tally(words, [standing])}")
+    empty = [words.say("No game has been finished here yet.")]
+    return voice.screen(["🏅 " + bold(words.say("Standings")), *(lines or empty)])
+
+
+def me(
+    voice: Voice, user: int, name: str, here: ByGame, everywhere: Mapping[str, Sequence[Standing]]
+) -> Screen:
+    """A group is told nothing about a person's other groups."""
+    words = voice.words
+    lines: Lines = []
+    for game, standings in here.items():
+        own = [standings[user]] if user in standings else []
+        counted = own if voice.in_group else everywhere[game]
+        if counted:
+            lines += ["", bold(game_title(words, game)), _tally(words, counted)]
+        if own and voice.in_group:
+            lines.append(
+                words.say(
+                    "Rating {rating}, place {place} of {total}",
+                    rating=words.row(rating(own[0])),
+                    place=[each for each, _ in ranked(standings)].index(user) + 1,
+                    total=len(standings),
+                )
+            )
+    heading = "📈 " + bold(words.name(name or words.say("Player")))
+    return voice.screen([heading, *(lines or [words.say("You have not finished a game yet.")])])
+
+
+def privacy(voice: Voice) -> Screen:
+    words = voice.words
+    return voice.screen(
+        [
+            "🔒 " + bold(words.say("Privacy")),
+            words.say(
+                "I keep your Telegram id and name, your games, wins and rating in each chat, your "
+                "language and settings, whether I may write to you, and the groups whose next "
+                "game you wait for. I keep none of your messages."
+            ),
+            "",
+            words.say(
+                "The button erases all of this for whoever presses it. A game that you are "
+                "playing goes on but is not counted for you, and is deleted when it ends."
+            ),
+        ],
+        [[voice.button("🗑 " + words.say("Erase my data"), Erase(), "danger")]],
+    )

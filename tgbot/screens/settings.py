@@ -1,0 +1,54 @@
+"""A chat's settings."""
+
+from tgbot.screens.games import SCREENS
+from tgbot.screens.intents import SetAdminsOnly, SetRule, SetTurn
+from tgbot.screens.screen import Lines, Rows, Screen, Voice, bold, in_rows
+from tgbot.screens.titles import game_title, house_rule, turn_time
+from tgbot.store.records import Preferences
+
+TURN_CHOICES = (30, 60, 120, 600, 3600, 4 * 3600, 12 * 3600, 0)
+
+
+def _switch(on: bool) -> str:
+    return "🟢" if on else "⚪"
+
+
+def settings(voice: Voice, chosen: Preferences, turn_seconds: float) -> Screen:
+    """Solo play has no clock and no admins, so a private chat has only the house rules."""
+    words = voice.words
+    lines: Lines = [
+        "⚙️ " + bold(words.say("Settings")),
+        words.say("They apply from the next table."),
+        "",
+    ]
+    buttons: Rows = []
+    if voice.in_group:
+        lines += [
+            "⏱ " + words.say("Time for a move: {time}", time=bold(turn_time(words, turn_seconds))),
+            words.say("The four-digit game allows twice that.") if turn_seconds else None,
+            "",
+        ]
+        times = [
+            voice.button(
+                turn_time(words, seconds),
+                SetTurn(seconds),
+                "primary" if seconds == turn_seconds else None,
+            )
+            for seconds in TURN_CHOICES
+        ]
+        buttons += in_rows(times, 3)
+    for game, screens in SCREENS.items():
+        lines.append(bold(game_title(words, game)))
+        for rule, (name, _) in screens.HOUSE_RULES.items():
+            on = rule in chosen.rules
+            lines.append(f"{_switch(on)} {house_rule(words, game, rule)}")
+            buttons.append(
+                [voice.button(f"{_switch(on)} {words.say(name)}", SetRule(rule, not on))]
+            )
+        lines.append("")
+    if voice.in_group:
+        sign = _switch(chosen.admins_only)
+        lines.append(f"{sign} " + words.say("Only admins change the language and settings"))
+        label = f"{sign} " + words.say("Admins only")
+        buttons.append([voice.button(label, SetAdminsOnly(not chosen.admins_only))])
+    return voice.screen(lines, buttons)

@@ -1,0 +1,109 @@
+"""A table's board and hands: the game's own panels, and what the table adds to them."""
+
+from typing import Any
+
+from tgbot.i18n.words import later
+from tgbot.screens.games import SCREENS
+from tgbot.screens.intents import (
+    ComeBack,
+    Glance,
+    Leave,
+    PostBoard,
+    SendHand,
+    Show,
+    ShowActions,
+    Stop,
+)
+from tgbot.screens.lobby import lobby
+from tgbot.screens.scene import Scene
+from tgbot.screens.screen import Button, Lines, Panel, Screen, bold
+from tgbot.screens.titles import game_title
+from tgbot.store.records import Ending, Presence
+
+ENDINGS = {
+    Ending.FINISHED: later("The game is over."),
+    Ending.STOPPED: later("This game was stopped."),
+    Ending.DESERTED: later("Everyone has left, so the table is closed."),
+    Ending.EXPIRED: later("Nobody played for a long time, so the table is closed."),
+}
+
+
+def board(scene: Scene, solo_hand: Any = None) -> Screen:
+    """In solo play the board and the hand share a chat, and so one message."""
+    words, table = scene.words, scene.table
+    if table.ending:
+        title = bold(game_title(words, table.game))
+        return scene.voice.screen([title, words.say(ENDINGS[table.ending])])
+    if table.play is None:
+        return lobby(scene)
+    game = SCREENS[table.game]
+    panel = game.board(scene, table.play)
+    actions = scene.voice.button("☰ " + words.say("Menu"), ShowActions(table.id))
+    if solo_hand is not None:
+        leaf = next(seat.hand_leaf for seat in table.seats if seat.user)
+        own = game.hand(scene, solo_hand, leaf)
+        buttons = [*(own.buttons or panel.buttons), [actions]]
+        return scene.voice.screen([*panel.lines, "", *own.lines], buttons)
+    glance = scene.voice.button("👁 " + words.say("My hand"), Glance(table.id))
+    absences = _absences(scene)
+    return scene.voice.screen(
+        [*panel.lines, *absences.lines], [*panel.buttons, [glance, actions], *absences.buttons]
+    )
+
+
+def _absences(scene: Scene) -> Panel:
+    words, seats = scene.words, scene.table.seats
+    panel = Panel([])
+    if not any(seat.playing for seat in seats):
+        panel.lines.append("⏸ " + words.say("The game is paused until someone comes back."))
+    if any(seat.presence is Presence.AWAY for seat in seats):
+        panel.buttons.append([come_back_button(scene)])
+    if any(seat.playing and not seat.reachable for seat in seats):
+        panel.buttons.append([scene.voice.private_chat_button()])
+    return panel
+
+
+def come_back_button(scene: Scene) -> Button:
+    return scene.voice.button(
+        "🙋 " + scene.words.say("I am back"), ComeBack(scene.table.id), "primary"
+    )
+
+
+def hand(scene: Scene, number: int, own: Any) -> Screen:
+    """It names its group, since one person may hold hands from several."""
+    words, table, seat = scene.words, scene.table, scene.table.seats[number]
+    heading: Lines = [f"{bold(game_title(words, table.game))} · {words.name(table.title)}", ""]
+    if seat.presence is Presence.LEFT:
+        return scene.voice.screen([*heading, words.say("You have left this table.")])
+    panel = SCREENS[table.game].hand(scene, own, seat.hand_leaf)
+    if table.ending:
+        return scene.voice.screen([*heading, *panel.lines, words.say(ENDINGS[table.ending])])
+    if seat.presence is Presence.AWAY:
+        away = words.say("A computer plays for you until you come back.")
+        return scene.voice.screen([*heading, away], [[come_back_button(scene)]])
+    return scene.voice.screen([*heading, *panel.lines], panel.buttons)
+
+
+def actions(scene: Scene) -> Screen:
+    """The buttons that would crowd the board, or be pressed there by mistake."""
+    words, table, button = scene.words, scene.table, scene.voice.button
+    again = [button("⬇️ " + words.say("Show the board"), PostBoard(table.id))]
+    stop = [button("🛑 " + words.say("Stop the game"), Stop(table.id), "danger")]
+    if not table.place.private:
+        again.append(button("💬 " + words.say("Send my hand"), SendHand(table.id)))
+        stop.insert(0, button("🚪 " + words.say("Leave"), Leave(table.id)))
+    return scene.voice.screen(
+        [bold(game_title(words, table.game)), words.say("What would you like to do?")],
+        [
+            [button("📖 " + words.say("Rules"), Show("rules", table.game, in_place=True))],
+            again,
+            stop,
+        ],
+    )
+
+
+def place_taken(scene: Scene) -> Screen:
+    words, table = scene.words, scene.table
+    text = words.say("A table is already open here: {game}", game=game_title(words, table.game))
+    show = scene.voice.button("⬇️ " + words.say("Show the board"), PostBoard(table.id))
+    return scene.voice.screen([text], [[show]])

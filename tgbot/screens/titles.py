@@ -1,0 +1,31 @@
+"""The names of games, levels and table options, as several screens show them."""
+
+from tgbot.games import GAMES
+from tgbot.games.interface import Level
+from tgbot.i18n.words import Words, later
+from tgbot.screens.games import SCREENS
+from tgbot.screens.screen import duration
+
+LEVELS = {Level.EASY: later("Easy"), Level.MEDIUM: later("Medium"), Level.HARD: later("Hard")}
+
+
+def game_title(words: Words, game: str) -> str:
+    title = words.say(SCREENS[game].TITLE)
+    # A title made of numbers would be turned round in a right-to-left line.
+    return f"{SCREENS[game].SIGN} {title if any(map(str.isalpha, title)) else words.row(title)}"
+
+
+def player_range(words: Words, game: str) -> str:
+    players = GAMES[game].players
+    return words.count(
+        "{least} to {n} player", "{least} to {n} players", players[-1], least=players[0]
+    )
+
+
+def turn_time(words: Words, seconds: float) -> str:
+    return duration(words, seconds) if seconds else words.say("no clock")
+
+
+def house_rule(words: Words, game: str, rule: str) -> str:
+    name, effect = SCREENS[game].HOUSE_RULES[rule]
+    return f"<b>{words.say(name)}</b>: {words.say(effect)}"

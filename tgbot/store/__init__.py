@@ -1,0 +1,1 @@
+"""The only user of Redis: records, their versions, and the Lua scripts."""

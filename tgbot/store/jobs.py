@@ -1,0 +1,197 @@
+"""Work that any worker may take up: deliveries owed, and tables whose time has come.
+
+Each is claimed under a lease. If its worker dies, the lease runs out and another claims it.
+"""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Generic, NamedTuple, Self, TypeVar
+
+import msgspec
+
+from tgbot.store.keyspace import Keyspace, reads, tidies
+from tgbot.store.records import Shown
+
+_EARLIEST = (
+    "local function earliest(key) return redis.call('ZRANGE', key, 0, 0, 'WITHSCORES')[2] end"
+)
+
+_CLAIM_DELIVERIES = tidies(
+    "most, lease, lease_seconds",
+    _EARLIEST
+    + """
+local claimed = {}
+for _, job in ipairs(redis.call('ZRANGE', owed, '-inf', now, 'BYSCORE', 'LIMIT', 0, most)) do
+  redis.call('ZADD', owed, now + lease_seconds, job)
+  claimed[#claimed + 1] = {job, 1 - redis.call('HSET', leases, job, lease)}
+end
+return {claimed, earliest(owed) or 'inf'}
+""",
+)
+
+_REPORT = tidies(
+    "job, lease, lease_seconds, next_at, id, field, shown, also_owed",
+    """
+local holder = redis.call('HGET', leases, job)
+if holder ~= lease and holder ~= lease .. '!' then return 0 end
+local key = prefix .. 'table:' .. id
+if shown ~= '' and redis.call('EXISTS', key) == 1 then redis.call('HSET', key, field, shown) end
+for other in also_owed:gmatch('%S+') do owe(other, now) end
+if holder ~= lease or (next_at ~= '' and tonumber(next_at) <= now) then
+  redis.call('HSET', leases, job, lease)
+  redis.call('ZADD', owed, now + lease_seconds, job)
+  return 1
+end
+redis.call('HDEL', leases, job)
+if next_at == '' then redis.call('ZREM', owed, job) else redis.call('ZADD', owed, next_at, job) end
+return 0
+""",
+)
+
+_CLAIM_TABLES = tidies(
+    "most, lease_seconds, outage_seconds",
+    _EARLIEST
+    + """
+local pulse, due = prefix .. 'pulse', prefix .. 'due'
+local silence = now - (redis.call('HGET', pulse, 'at') or 0)
+if silence > tonumber(outage_seconds) then redis.call('HSET', pulse, 'resumed', ARGV[2]) end
+if silence > outage_seconds / 4 then
+  redis.call('HSET', pulse, 'at', ARGV[2])
+  redis.call('EXPIRE', pulse, MONTH)
+end
+local claimed = {}
+for _, id in ipairs(redis.call('ZRANGE', due, '-inf', now, 'BYSCORE', 'LIMIT', 0, most)) do
+  redis.call('ZADD', due, now + lease_seconds, id)
+  claimed[#claimed + 1] = id
+end
+return {claimed, earliest(due) or 'inf', redis.call('HGET', pulse, 'resumed') or '0'}
+""",
+)
+
+_POSTPONE = tidies(
+    "id, rev, at",
+    """
+if redis.call('HGET', prefix .. 'table:' .. id, 'rev') == rev then
+  redis.call('ZADD', prefix .. 'due', at, id)
+end
+""",
+)
+
+_CENSUS = reads(
+    "",
+    _EARLIEST
+    + """
+return {redis.call('SCARD', prefix .. 'live'), redis.call('ZCARD', owed), earliest(owed) or 'inf'}
+""",
+)
+
+
+class Kind(StrEnum):
+    BOARD = "board"
+    HAND = "hand"
+    MAIL = "mail"
+
+
+class Job(NamedTuple):
+    """A table's board with its announcements, one person's hand there, or one chat's mail."""
+
+    kind: Kind
+    table_id: str = ""
+    chat: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.kind}:{self.table_id}:{self.chat}"
+
+    @classmethod
+    def parse(cls, stored: bytes) -> Self:
+        kind, table_id, chat = stored.decode().split(":")
+        return cls(Kind(kind), table_id, int(chat))
+
+
+class Errand(NamedTuple):
+    """A claimed job. An abandoned one was under way in a worker that never reported back."""
+
+    job: Job
+    lease: str
+    abandoned: bool = False
+
+
+@dataclass(slots=True)
+class Progress:
+    """What one step of an errand achieved. With no `next_at`, nothing more is owed."""
+
+    shown: Shown | None = None
+    next_at: float | None = None
+    also_owed: Sequence[Job] = ()
+
+
+class DueTable(NamedTuple):
+    table_id: str
+    # When the last outage ended.
+    resumed: float
+
+
+Work = TypeVar("Work")
+
+
+class Claimed(NamedTuple, Generic[Work]):
+    work: list[Work]
+    next_at: float
+
+
+class Census(NamedTuple):
+    live_tables: int
+    deliveries_owed: int
+    longest_overdue: float
+
+
+def new_lease() -> str:
+    return secrets.token_hex(6)
+
+
+class JobStore:
+    def __init__(self, keys: Keyspace) -> None:
+        self._keys = keys
+
+    async def claim_deliveries(self, most: int, lease_seconds: float) -> Claimed[Errand]:
+        lease = new_lease()
+        claimed, next_at = await self._keys.run(_CLAIM_DELIVERIES, most, lease, lease_seconds)
+        errands = [Errand(Job.parse(job), lease, bool(abandoned)) for job, abandoned in claimed]
+        return Claimed(errands, float(next_at))
+
+    async def report(self, errand: Errand, progress: Progress, lease_seconds: float) -> bool:
+        """Record a step. True if there is more to do at once, under a renewed lease."""
+        job = errand.job
+        again = await self._keys.run(
+            _REPORT,
+            str(job),
+            errand.lease,
+            lease_seconds,
+            "" if progress.next_at is None else progress.next_at,
+            job.table_id,
+            "board" if job.kind is Kind.BOARD else f"hand:{job.chat}",
+            b"" if progress.shown is None else msgspec.json.encode(progress.shown),
+            " ".join(map(str, progress.also_owed)),
+        )
+        return bool(again)
+
+    async def claim_tables(
+        self, most: int, lease_seconds: float, outage_seconds: float
+    ) -> Claimed[DueTable]:
+        """Also keeps the pulse: a silence of all workers for `outage_seconds` was an outage."""
+        claimed, next_at, resumed = await self._keys.run(
+            _CLAIM_TABLES, most, lease_seconds, outage_seconds
+        )
+        return Claimed(
+            [DueTable(each.decode(), float(resumed)) for each in claimed], float(next_at)
+        )
+
+    async def postpone(self, table_id: str, revision: int, until: float) -> None:
+        """Set when a table is next looked at, unless a later commit has done so."""
+        await self._keys.run(_POSTPONE, table_id, revision, until)
+
+    async def census(self) -> Census:
+        live, owed, earliest = await self._keys.run(_CENSUS)
+        return Census(live, owed, max(0.0, self._keys.clock() - float(earliest)))

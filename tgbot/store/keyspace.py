@@ -1,0 +1,78 @@
+"""One bot's keys in Redis, and the Lua that its scripts share.
+
+Every key begins with `tgbot:<bot id>:`.
+
+    table:<id>        hash: format, game, rev, record, home, counted, board, hand:<user>
+    tables:<chat>     hash: table id to its topic, or to "over"
+    seated:<user>     set of the live tables at which a person sits
+    live              set of all live tables
+    due               sorted set: when each table's clock is next looked at
+    pulse             hash: when a clock last ran, and when the last outage ended
+    owed, leases      sorted set and hash: deliveries waiting, and who is making them
+    mail:<chat>       hash: format, and the letters that wait
+    budget:<chat>     when a chat's allowance is whole again; budget:all for the bot
+    hold:<chat>       until when nothing is sent there
+    prefs:<chat>      hash: format and a chat's choices; never expires
+    standings:<chat>  hash: format and <game>:<user>; never expires
+    chats:<user>      set of the chats that keep a standing or a notice for a person
+    notify:<chat>     set of people who wait for the next lobby
+    reachable:<user>  the person has opened the private chat
+    moved:<chat>      the supergroup that a group became
+    seen:<message>    a message that has been dealt with
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from tgbot.store.connection import Connection, Script
+from tgbot.store.formats import FORMAT
+
+Clock = Callable[[], float]
+Argument = str | bytes | int | float
+
+_PRELUDE = f"""
+local prefix, now = ARGV[1], tonumber(ARGV[2])
+local FORMAT, MONTH = {FORMAT}, 30 * 86400
+local owed, leases = prefix .. 'owed', prefix .. 'leases'
+
+-- A delivery under way is flagged with '!', so that its courier looks again before letting go.
+local function owe(job, at)
+  local lease = redis.call('HGET', leases, job)
+  if not lease then
+    redis.call('ZADD', owed, 'LT', at, job)
+  elseif lease:sub(-1) ~= '!' then
+    redis.call('HSET', leases, job, lease .. '!')
+  end
+end
+"""
+
+
+def _script(flags: str, parameters: str, body: str) -> Script:
+    names = f"local {parameters} = unpack(ARGV, 3)\n" if parameters else ""
+    return Script(f"#!lua{flags}{_PRELUDE}{names}{body}")
+
+
+def reads(parameters: str, body: str) -> Script:
+    return _script(" flags=no-writes", parameters, body)
+
+
+def writes(parameters: str, body: str) -> Script:
+    """A script that a full Redis refuses before it starts, so it never stops halfway."""
+    return _script("", parameters, body)
+
+
+def tidies(parameters: str, body: str) -> Script:
+    """A script that runs even in a full Redis: it finishes work, and so frees memory."""
+    return _script(" flags=allow-oom", parameters, body)
+
+
+class Keyspace:
+    def __init__(self, connection: Connection, bot_id: int, clock: Clock) -> None:
+        self._connection = connection
+        self._prefix = f"tgbot:{bot_id}:"
+        self.clock = clock
+
+    async def run(self, script: Script, *arguments: Argument, replicated: bool = False) -> Any:
+        return await self._connection.run(
+            script, self._prefix, self.clock(), *arguments, replicated=replicated
+        )

@@ -1,0 +1,72 @@
+"""Letters that wait for a chat's allowance."""
+
+from typing import NamedTuple
+
+import msgspec
+
+from tgbot.store.keyspace import Keyspace, reads, tidies, writes
+from tgbot.store.records import Letter
+
+LETTERS_PER_CHAT = 30
+GREETING = "greeting"
+
+_POST = writes(
+    "chat, subject, letter, due, life",
+    f"""
+local box = prefix .. 'mail:' .. chat
+if redis.call('HLEN', box) > {LETTERS_PER_CHAT} and redis.call('HEXISTS', box, subject) == 0 then
+  return
+end
+redis.call('HSET', box, 'format', FORMAT, subject, letter)
+if redis.call('TTL', box) < tonumber(life) then redis.call('EXPIRE', box, life) end
+owe('mail::' .. chat, due)
+""",
+)
+
+_WAITING = reads("chat", "return redis.call('HGETALL', prefix .. 'mail:' .. chat)")
+
+_DISCARD = tidies(
+    "chat, subject, letter",
+    """
+local box = prefix .. 'mail:' .. chat
+if redis.call('HGET', box, subject) == letter then redis.call('HDEL', box, subject) end
+if redis.call('HLEN', box) == 1 then redis.call('DEL', box) end
+""",
+)
+
+
+class Waiting(NamedTuple):
+    subject: bytes
+    stored: bytes
+    letter: Letter
+
+
+class MailStore:
+    def __init__(self, keys: Keyspace) -> None:
+        self._keys = keys
+
+    async def post(self, chat: int, subject: str, letter: Letter) -> None:
+        """A letter replaces one on the same subject that is still waiting."""
+        life = int(letter.expires - self._keys.clock()) + 1
+        await self._keys.run(_POST, chat, subject, msgspec.json.encode(letter), letter.due, life)
+
+    async def waiting(self, chat: int) -> list[Waiting]:
+        """Oldest first."""
+        flat = await self._keys.run(_WAITING, chat)
+        letters = [
+            Waiting(subject, stored, _letter(stored))
+            for subject, stored in zip(flat[::2], flat[1::2], strict=True)
+            if subject != b"format"
+        ]
+        return sorted(letters, key=lambda each: each.letter.due)
+
+    async def discard(self, chat: int, waiting: Waiting) -> None:
+        """Unless it has been replaced meanwhile."""
+        await self._keys.run(_DISCARD, chat, waiting.subject, waiting.stored)
+
+
+def _letter(stored: bytes) -> Letter:
+    try:
+        return msgspec.json.decode(stored, type=Letter)
+    except msgspec.DecodeError:
+        return Letter(due=0, expires=0)

@@ -1,0 +1,23 @@
+"""Why a table refuses something."""
+
+from enum import StrEnum
+
+
+class TableFault(StrEnum):
+    GONE = "gone"
+    NO_TABLE = "no_table"
+    PLACE_TAKEN = "place_taken"
+    CHAT_FULL = "chat_full"  # numbers: the limit
+    PERSON_BUSY = "person_busy"  # numbers: the limit
+    ALREADY_SEATED = "already_seated"
+    BARRED = "barred"
+    TABLE_FULL = "table_full"
+    ALREADY_BEGUN = "already_begun"
+    NOT_BEGUN = "not_begun"
+    NOT_SEATED = "not_seated"
+    TOO_FEW = "too_few"  # numbers: how many are missing
+    NO_COMPUTER = "no_computer"
+    OLD_PAGE = "old_page"
+    ALREADY_MOVED = "already_moved"
+    OTHER_GAME = "other_game"
+    ALREADY_VOTED = "already_voted"

@@ -1,0 +1,43 @@
+"""How a result changes the standings."""
+
+from collections.abc import Mapping
+
+from openskill.models import PlackettLuce
+
+from tgbot.games import GAMES
+from tgbot.store.records import AnyTable, Presence, Standing
+
+_BASE_RATING = 1000
+_RATING_PER_SKILL = 20
+
+
+def after_game(table: AnyTable, before: Mapping[int, Standing]) -> dict[int, Standing]:
+    """People are rated against each other alone. Whoever left the game comes last."""
+    result = GAMES[table.game].result(table.state)
+    assert result is not None
+    model = PlackettLuce()
+    users, places, won, old = [], [], [], []
+    for number, seat in enumerate(table.seats):
+        if seat.user is not None and seat.ranked:
+            stayed = seat.presence is not Presence.LEFT
+            known = before.get(seat.user) or Standing(seat.name, model.mu, model.sigma)
+            users.append(seat.user)
+            places.append(float(result.places[number] if stayed else len(table.seats)))
+            won.append(stayed and number in result.winners)
+            old.append(Standing(seat.name, known.mu, known.sigma, known.games, known.wins))
+    teams = [[model.rating(standing.mu, standing.sigma)] for standing in old]
+    if len(teams) > 1:
+        teams = model.rate(teams, ranks=places)
+    return {
+        user: Standing(known.name, skill.mu, skill.sigma, known.games + 1, known.wins + has_won)
+        for user, known, (skill,), has_won in zip(users, old, teams, won, strict=True)
+    }
+
+
+def rating(standing: Standing) -> int:
+    """The skill that a player almost surely has, on a scale where a newcomer stands at 1000."""
+    return round(_BASE_RATING + _RATING_PER_SKILL * (standing.mu - 3 * standing.sigma))
+
+
+def ranked(standings: Mapping[int, Standing]) -> list[tuple[int, Standing]]:
+    return sorted(standings.items(), key=lambda entry: (-rating(entry[1]), -entry[1].wins))

@@ -1,0 +1,96 @@
+"""People leaving, coming back, and asking to stop."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from tgbot.games.interface import Refusal
+from tgbot.store.records import AnyTable, Ending, Presence, StandIn, StopAsked
+from tgbot.tables.faults import TableFault
+from tgbot.tables.progress import announce, awaited, end, paused, people_playing, with_seat
+
+
+def leave(table: AnyTable, user: int, now: float, *, barred: bool = False) -> AnyTable | Refusal:
+    """In a game a computer takes the seat, so the order of turns holds."""
+    number = table.seat_of(user)
+    if number is None:
+        return Refusal(TableFault.NOT_SEATED)
+    if table.state is None:
+        table = replace(
+            table,
+            seats=table.seats[:number] + table.seats[number + 1 :],
+            barred=(*table.barred, user) if barred else table.barred,
+            touched=now,
+        )
+    else:
+        table = with_seat(table, number, replace(table.seats[number], presence=Presence.LEFT))
+    if not any(seat.user and seat.presence is not Presence.LEFT for seat in table.seats):
+        return end(table, Ending.DESERTED, now)
+    return table if table.state is None else announce(table, StandIn(number))
+
+
+def come_back(table: AnyTable, user: int, now: float) -> AnyTable | Refusal:
+    number = table.seat_of(user)
+    if number is None:
+        return Refusal(TableFault.NOT_SEATED)
+    if table.seats[number].playing:
+        return Refusal(TableFault.ALREADY_SEATED)
+    if paused(table) or awaited(table) == number:
+        table = replace(table, touched=now, nudged_at_move=-1)
+    return with_seat(table, number, replace(table.seats[number], presence=Presence.PRESENT))
+
+
+def adjust(table: AnyTable, user: int, **changes: Any) -> AnyTable:
+    """Change a person's seat, if they have one."""
+    for number, seat in enumerate(table.seats):
+        if seat.user == user:
+            return with_seat(table, number, replace(seat, **changes))
+    return table
+
+
+def send_hand_again(table: AnyTable, user: int) -> AnyTable | Refusal:
+    number = table.seat_of(user)
+    if number is None:
+        return Refusal(TableFault.NOT_SEATED)
+    if table.state is None:
+        return Refusal(TableFault.NOT_BEGUN)
+    if table.place.private:
+        return post_board_again(table)
+    return adjust(table, user, hand_posts=table.seats[number].hand_posts + 1)
+
+
+def post_board_again(table: AnyTable) -> AnyTable:
+    return replace(table, board_posts=table.board_posts + 1)
+
+
+def stop_votes_needed(table: AnyTable) -> int:
+    return (len(people_playing(table)) + 1) // 2
+
+
+def vote_to_stop(table: AnyTable, user: int, now: float, vote_seconds: float) -> AnyTable | Refusal:
+    """Half of the people still playing can stop a game. If nobody plays, anyone can."""
+    voters = people_playing(table)
+    if not voters:
+        return end(table, Ending.STOPPED, now)
+    number = table.seat_of(user)
+    if number is None:
+        return Refusal(TableFault.NOT_SEATED)
+    standing = {
+        voter: at
+        for voter, at in table.stop_votes
+        if now - at < vote_seconds and table.seat_of(voter) is not None
+    }
+    votes = {**standing, user: now}
+    if len(votes) >= stop_votes_needed(table):
+        return end(table, Ending.STOPPED, now)
+    if user in standing:
+        return Refusal(TableFault.ALREADY_VOTED)
+    table = replace(table, stop_votes=tuple(votes.items()))
+    return table if standing else announce(table, StopAsked(table.seats[number].name))
+
+
+def resume(table: AnyTable, now: float) -> AnyTable:
+    """Try the chat again after Telegram refused it."""
+    if not table.silenced:
+        return table
+    return replace(table, silenced=False, touched=now, board_checks=table.board_checks + 1)

@@ -1,0 +1,30 @@
+"""Every duration that the bot keeps to, in seconds."""
+
+from dataclasses import dataclass
+
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+
+
+@dataclass(frozen=True)
+class Timing:
+    default_turn: float = 60
+    computer_pause: float = 1.5
+    nudge_without_clock: float = 10 * MINUTE
+    stop_vote: float = 3 * MINUTE
+    idle_lobby: float = 15 * MINUTE
+    paused_table: float = DAY
+    idle_game: float = 7 * DAY
+    # Telegram itself drops a press that has waited this long.
+    stale_message: float = 150
+    # Long enough to learn that a new supergroup is an old group.
+    greeting_pause: float = 2
+    reply_life: float = 2 * MINUTE
+    # A write must end, and a permit be waited for, well within the lease on its delivery.
+    write_timeout: float = 6
+    lease: float = 10
+    first_retry: float = 0.5
+    longest_retry: float = 30
+    # When no worker's clock has run for this long, every player gets a fresh turn.
+    outage: float = 3
