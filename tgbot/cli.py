@@ -4,26 +4,29 @@ import argparse
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
+from pathlib import Path
 
-from tgbot import launch
+from tgbot.backup import backup, restore
 from tgbot.check import HOW_TO_GET_A_TOKEN, check
+from tgbot.launch import PLAYGROUND_SETTINGS, run_bot, run_loop, run_playground
 from tgbot.logs import Redactor, configure_logging
-from tgbot.playground import PortInUse
+from tgbot.playground import DEFAULT_PORT, PortInUse
 from tgbot.service import StartupError
 from tgbot.settings import Settings, SettingsError, load_settings
 from tgbot.store.private_server import PrivateRedisError
+from tgbot.store.snapshot import SnapshotError
 
 FAILED = 1
 # A supervisor need not restart after this one: only the operator can mend it.
 BAD_SETTINGS = 2
 
-_PLAYGROUND_HOST, _PLAYGROUND_PORT = "127.0.0.1", 8080
+_PLAYGROUND_HOST = "127.0.0.1"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     try:
-        only = launch.PLAYGROUND_SETTINGS if arguments.command == "playground" else None
+        only = PLAYGROUND_SETTINGS if arguments.command == "playground" else None
         settings = load_settings(only=only)
     except SettingsError as error:
         _tell("Mend these settings, in the environment or in .env:", *error.problems)
@@ -32,7 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     configure_logging(settings.log_level, settings.log_format, settings.secrets())
     try:
         return _perform(arguments, settings)
-    except (PortInUse, PrivateRedisError, StartupError) as error:
+    except (PortInUse, PrivateRedisError, SnapshotError, StartupError) as error:
         _tell(Redactor(settings.secrets())(str(error)))
         return FAILED
     except KeyboardInterrupt:
@@ -40,18 +43,23 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _perform(arguments: argparse.Namespace, settings: Settings) -> int:
-    if arguments.command == "check":
-        return 0 if launch.run_loop(check(settings)) else FAILED
-    if arguments.command == "playground":
-        launch.run_loop(launch.playground(settings, arguments.host, arguments.port))
-    elif settings.token:
-        launch.run_loop(launch.bot(settings))
-    elif arguments.or_playground:
-        _tell(HOW_TO_GET_A_TOKEN, "", "Until then, here is the playground, which needs no token.")
-        launch.run_loop(launch.playground(settings, _PLAYGROUND_HOST, _PLAYGROUND_PORT))
-    else:
-        _tell(HOW_TO_GET_A_TOKEN, "", "To try the bot without a token, run `tgbot playground`.")
-        return BAD_SETTINGS
+    match arguments.command:
+        case "check":
+            return 0 if run_loop(check(settings)) else FAILED
+        case "playground":
+            run_loop(run_playground(settings, arguments.host, arguments.port))
+        case "run" if arguments.or_playground and not settings.token:
+            _tell(HOW_TO_GET_A_TOKEN, "", "Until then, here is the playground, which needs none.")
+            run_loop(run_playground(settings, _PLAYGROUND_HOST, DEFAULT_PORT))
+        case _ if not settings.token:
+            _tell(HOW_TO_GET_A_TOKEN, "", "To try the bot without one, run `tgbot playground`.")
+            return BAD_SETTINGS
+        case "run":
+            run_loop(run_bot(settings))
+        case "backup":
+            run_loop(backup(settings, arguments.file))
+        case "restore":
+            run_loop(restore(settings, arguments.file, replace=arguments.replace))
     return 0
 
 
@@ -82,8 +90,15 @@ def _parser() -> argparse.ArgumentParser:
     playground = commands.add_parser("playground", help="try the bot in a browser, with no token")
     playground.add_argument("--host", default=_PLAYGROUND_HOST, help="default: %(default)s")
     playground.add_argument(
-        "--port", type=_port, default=_PLAYGROUND_PORT, help="default: %(default)s; 0: any free one"
+        "--port", type=_port, default=DEFAULT_PORT, help="default: %(default)s; 0: any free one"
     )
 
     commands.add_parser("check", help="check the settings, the token and Redis")
+
+    saving = commands.add_parser("backup", help="save games and standings to a file")
+    saving.add_argument("file", type=Path)
+
+    restoring = commands.add_parser("restore", help="load a backup, while the bot is stopped")
+    restoring.add_argument("file", type=Path)
+    restoring.add_argument("--replace", action="store_true", help="discard the bot's present data")
     return parser

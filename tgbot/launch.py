@@ -30,7 +30,7 @@ def run_loop(work: Coroutine[Any, Any, T]) -> T:
     return uvloop.run(work)
 
 
-async def bot(settings: Settings) -> None:
+async def run_bot(settings: Settings) -> None:
     # The signal cuts short only the start and the wait. The stack then unwinds in peace.
     async with AsyncExitStack() as stack, _until(_stop_on_signals()):
         if settings.redis_url is None:
@@ -40,11 +40,11 @@ async def bot(settings: Settings) -> None:
         await service.failed()
 
 
-async def playground(settings: Settings, host: str, port: int) -> None:
+async def run_playground(settings: Settings, host: str, port: int) -> None:
     stop = _stop_on_signals()
 
     @asynccontextmanager
-    async def run_bot(api_url: str, token: str) -> AsyncIterator[None]:
+    async def throwaway_bot(api_url: str, token: str) -> AsyncIterator[None]:
         async with AsyncExitStack() as stack:
             async with _until(stop):
                 folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="tgbot-"))
@@ -52,7 +52,7 @@ async def playground(settings: Settings, host: str, port: int) -> None:
                 await stack.enter_async_context(serving(_brisk(settings, api_url, token, url)))
             yield
 
-    await serve(host, port, run_bot, stop)
+    await serve(host, port, throwaway_bot, stop)
 
 
 def _brisk(settings: Settings, api_url: str, token: str, redis_url: str) -> Settings:

@@ -44,6 +44,10 @@ class Settings:
     log_level: str = "info"
     log_format: str = "text"
 
+    @property
+    def bot_id(self) -> int:
+        return int(self.token.partition(":")[0])
+
     def secrets(self) -> set[str]:
         """What no output may contain."""
         found = {self.token, self.token.partition(":")[2], self.webhook_secret}

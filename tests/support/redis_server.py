@@ -80,6 +80,11 @@ class RedisServer:
         defaults = {"password": self.password, "protocol": 2, "retry": Retry(NoBackoff(), 0)}
         return redis.Redis(HOST, self.port, **defaults | options)
 
+    def configure(self, *lines):
+        """Replace the configuration file, which is read at the next start."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        (self.folder / "redis.conf").write_text("\n".join(lines) + "\n")
+
     def start(self):
         """Start, on the same port and with the same data as before, and wait until it answers."""
         if self.running:
@@ -135,9 +140,9 @@ class RedisServer:
             self._process.wait(60)
 
 
-class _Sentinel(RedisServer):
+class SentinelServer(RedisServer):
     def _arguments(self):
-        return ["--sentinel", "--bind", HOST, "--port", str(self.port)]
+        return ["--sentinel", "--bind", HOST, "--port", str(self.port), *self._extra_args]
 
 
 class SentinelCluster:
@@ -151,7 +156,7 @@ class SentinelCluster:
             RedisServer(folder / f"server{n}", *extra_args, password=password) for n in range(3)
         ]
         self.sentinels = [
-            _Sentinel(folder / f"sentinel{n}", password=sentinel_password) for n in range(3)
+            SentinelServer(folder / f"sentinel{n}", password=sentinel_password) for n in range(3)
         ]
 
     def __enter__(self):
@@ -181,11 +186,11 @@ class SentinelCluster:
         try:
             first.start()
             for replica in replicas:
-                _configure(replica, f"replicaof {HOST} {first.port}")
+                replica.configure(f"replicaof {HOST} {first.port}")
                 replica.start()
             self._await_replicas(first)
             for sentinel in self.sentinels:
-                _configure(sentinel, *self._sentinel_configuration(sentinel))
+                sentinel.configure(*self._sentinel_configuration(sentinel))
                 sentinel.start()
             wait_until(self._sentinels_know_everyone, "the Sentinels have met")
         except BaseException:
@@ -208,7 +213,7 @@ class SentinelCluster:
         primary = self.primary
         for server in self.servers:
             if not server.running:
-                _configure(server, f"replicaof {HOST} {primary.port}")
+                server.configure(f"replicaof {HOST} {primary.port}")
                 server.start()
         self._await_replicas(primary)
         wait_until(self._sentinels_know_everyone, "the Sentinels see both replicas")
@@ -246,8 +251,3 @@ class SentinelCluster:
                 lambda: client.publish("ready", "") == 0 and client.wait(2, 200) == 2,
                 "both replicas follow",
             )
-
-
-def _configure(server, *lines):
-    server.folder.mkdir(parents=True, exist_ok=True)
-    (server.folder / "redis.conf").write_text("\n".join(lines) + "\n")

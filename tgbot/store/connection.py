@@ -10,8 +10,9 @@ from redis.exceptions import NoScriptError, RedisError, ResponseError
 
 from tgbot.store.address import parse_address
 from tgbot.store.dialer import Dialer
-from tgbot.store.link import TIMEOUT_SECONDS, Argument, Link
+from tgbot.store.link import Argument, Link
 
+TIMEOUT_SECONDS = 2.0
 _REDIAL_SECONDS = 0.1
 _REPLICA_WAIT_MILLISECONDS = 1000
 _BARRIER_CHANNEL = "tgbot:barrier"
@@ -52,12 +53,12 @@ class ServerFacts:
 
 
 class Connection:
-    """Connects on first use, and again after any failure."""
+    """Connects on first use, and again after any failure. `timeout` is for each reply."""
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, timeout: float = TIMEOUT_SECONDS) -> None:
         address = parse_address(url)
         self._has_replicas = address.service is not None
-        self._dialer = Dialer(address)
+        self._dialer = Dialer(address, timeout)
         self._link: Link | None = None
         self._dialing: asyncio.Task[Link | str] | None = None
         self._next_dial = 0.0

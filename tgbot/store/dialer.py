@@ -19,8 +19,9 @@ _SENTINEL_POLL_SECONDS = 0.5
 
 
 class Dialer:
-    def __init__(self, address: RedisAddress) -> None:
+    def __init__(self, address: RedisAddress, timeout: float) -> None:
         self._address = address
+        self._timeout = timeout
         self._asking = asyncio.Lock()
         self._sentinels = [
             self._socket(endpoint, address.sentinel_login, db=0)
@@ -69,7 +70,7 @@ class Dialer:
         except BaseException:
             await socket.disconnect(nowait=True)
             raise
-        return Link(socket)
+        return Link(socket, self._timeout)
 
     async def _find_primary(self) -> Endpoint:
         async with self._asking:

@@ -13,9 +13,7 @@ from hiredis import pack_command
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import RedisError, ResponseError
 
-TIMEOUT_SECONDS = 2.0
 _TICK_SECONDS = 0.25
-_TIMEOUT_TICKS = round(TIMEOUT_SECONDS / _TICK_SECONDS)
 
 Argument = str | bytes | int | float
 
@@ -27,10 +25,11 @@ class Link:
     the link as a `ConnectionError` value, so an abandoned future has nothing to complain about.
     """
 
-    def __init__(self, socket: AbstractConnection) -> None:
+    def __init__(self, socket: AbstractConnection, timeout: float) -> None:
         self.broken: ConnectionError | None = None
         self.known_scripts: set[str] = set()
         self._socket = socket
+        self._timeout = timeout
         self._loop = asyncio.get_running_loop()
         self._unsent: list[bytes] = []
         self._has_unsent = asyncio.Event()
@@ -101,7 +100,8 @@ class Link:
     async def _keep_time(self) -> None:
         # One clock for all calls is cheaper than a timer each. Counting ticks, not seconds,
         # also keeps a pause of this process from being blamed on the server.
-        while not self._awaited or self._ticks - self._awaited[0][1] <= _TIMEOUT_TICKS:
+        limit = self._timeout / _TICK_SECONDS
+        while not self._awaited or self._ticks - self._awaited[0][1] <= limit:
             await asyncio.sleep(_TICK_SECONDS)
             self._ticks += 1
-        raise TimeoutError(f"no answer in {TIMEOUT_SECONDS:g} seconds")
+        raise TimeoutError(f"no answer in {self._timeout:g} seconds")

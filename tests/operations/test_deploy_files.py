@@ -1,0 +1,69 @@
+"""Each file in deploy/ is checked by the tool that will read it."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+from kubernetes_validate import validate
+
+from tests.operations.helpers import ROOT, tool
+from tgbot.settings import load_settings
+
+DEPLOY = ROOT / "deploy"
+
+
+def output_of(*command):
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def compose_command():
+    docker = shutil.which("docker")
+    if docker and subprocess.run([docker, "compose", "version"], capture_output=True).stdout:
+        return [docker, "compose"]
+    return [tool("docker-compose")]
+
+
+def test_compose_gives_the_bot_a_persistent_redis(tmp_path):
+    shutil.copytree(DEPLOY, tmp_path / "deploy")
+    (tmp_path / ".env").write_text("TGBOT_TOKEN=1:a\nTGBOT_REDIS_URL=\n")
+    config = output_of(*compose_command(), "-f", tmp_path / "deploy/compose.yaml", "config")
+    services = yaml.safe_load(config)["services"]
+    settings = load_settings(services["bot"]["environment"], tmp_path / "none")
+    assert (settings.token, settings.redis_url) == ("1:a", "redis://redis:6379/0")
+    assert "/data" in str(services["redis"]["volumes"])
+
+
+def test_the_systemd_unit(tmp_path):
+    unit = tmp_path / "tgbot.service"
+    installed = Path(sys.executable).parent
+    unit.write_text((DEPLOY / unit.name).read_text().replace("/opt/tgbot/bin", str(installed)))
+    # A misspelt key is only a warning, so the output counts as well as the exit status.
+    assert unit.name not in output_of(tool("systemd-analyze"), "verify", unit)
+
+
+@pytest.mark.parametrize("version", ["1.31", "1.37"])
+def test_the_kubernetes_manifests(version):
+    kinds = set()
+    for path in DEPLOY.glob("kubernetes/*.yaml"):
+        for resource in yaml.safe_load_all(path.read_text()):
+            validate(resource, version, strict=True)
+            kinds.add(resource["kind"])
+    assert kinds == {"ConfigMap", "Deployment", "Ingress", "PodDisruptionBudget", "Service"}
+
+
+def test_the_alert_rules_fire_when_they_should():
+    rules = DEPLOY / "prometheus/alerts.test.yaml"
+    assert "SUCCESS" in output_of(tool("promtool"), "test", "rules", rules)
+
+
+@pytest.mark.parametrize("lock", ["run", "dev", "bench", "build"])
+def test_a_lock_file_names_only_releases_and_their_hashes(lock):
+    lines = (ROOT / "requirements" / f"{lock}.txt").read_text().splitlines()
+    allowed = re.compile(r"[\w.-]+==[^/]+\\| +--hash=sha256:\w+( \\)?| +#[^:]*(toml:build\))?")
+    assert [line for line in lines if not allowed.fullmatch(line)] == []
