@@ -105,5 +105,5 @@ def _ended(scene: Scene) -> Screen:
             "",
             *SCREENS[table.game].result(scene, table.play, table.result),
         ],
-        [[voice.button(f"{REMATCH} {words.say('Rematch')}", rematch, "primary")]],
+        [[voice.button(f"{REMATCH} " + words.say("Rematch"), rematch, "primary")]],
     )

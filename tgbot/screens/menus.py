@@ -102,7 +102,7 @@ def help_(voice: Voice) -> Screen:
 
 def languages(voice: Voice) -> Screen:
     return voice.screen(
-        ["🌐 " + voice.words.say("Choose the language")], [_language_buttons(voice)]
+        ["🌐 " + voice.words.say("Which language shall I speak?")], [_language_buttons(voice)]
     )
 
 

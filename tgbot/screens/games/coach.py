@@ -65,8 +65,8 @@ def _step(words: Words, column: Column) -> str:
 def keypad(scene: Scene, question: Question) -> Rows:
     words = scene.words
     if question.revealed:
-        return [[scene.move_button(f"{CONFIRM} {words.say('Go on')}", GoOn(), "success")]]
+        return [[scene.move_button(f"{CONFIRM} " + words.say("Go on"), GoOn(), "success")]]
     keys = [scene.move_button(words.number(digit % 10), Key(digit % 10)) for digit in range(1, 11)]
-    undo = scene.move_button(f"{UNDO} {words.say('Erase')}", BackTo(0))
-    confirm = scene.move_button(f"{CONFIRM} {words.say('Confirm')}", Confirm(), "success")
+    undo = scene.move_button(f"{UNDO} " + words.say("Erase"), BackTo(0))
+    confirm = scene.move_button(f"{CONFIRM} " + words.say("Confirm"), Confirm(), "success")
     return [*in_rows(keys, 5), [undo, confirm]]

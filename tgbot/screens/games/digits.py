@@ -143,8 +143,8 @@ def _card_buttons(scene: Scene, cards: Cards, placed: Order, seat: int = ANY_SEA
     return [
         row,
         [
-            scene.move_button(f"{UNDO} {words.say('Undo')}", undo, None, seat),
-            scene.move_button(f"{CONFIRM} {words.say('Confirm')}", confirm, "success", seat),
+            scene.move_button(f"{UNDO} " + words.say("Undo"), undo, None, seat),
+            scene.move_button(f"{CONFIRM} " + words.say("Confirm"), confirm, "success", seat),
         ],
     ]
 
