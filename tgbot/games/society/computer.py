@@ -2,14 +2,106 @@
 
 from random import Random
 
+from msgspec.structs import replace
+
 from tgbot.games.interface import Level
-from tgbot.games.society.model import LUXURY_POINTS, Bid, Move, Pass, Pay, View
+from tgbot.games.society import counting
+from tgbot.games.society.forecast import Forecast
+from tgbot.games.society.model import LUXURY_POINTS, Bid, Cards, Hand, Move, Pass, Pay, View
+from tgbot.games.society.payments import exact_amounts, without
+
+# Easy and medium are chosen to feel like a beginner and a regular, and are not tuned.
+EASY_RATES = (0.6, 3.4)
+EASY_RESERVE = 12
+MEDIUM_RESERVE = 28
+# Medium budgets for winning this many times an even share of the points.
+MEDIUM_AMBITION = 1.25
+LARGEST_SIMPLE_RAISE = 3
+
+# Hard's constants are tuned: `counting` says how.
+# It buys only if passing leaves less than this part of the chance that buying gives.
+BARGAIN_THRESHOLD = 0.89
+# It opens at this part of the usual price, and from that part on goes straight to the usual price.
+OPENING_PART = 0.45
+CLOSING_PART = 0.78
+# Most sales are at or below this price, so these are the amounts worth being able to pay.
+COMMON_PRICES_UP_TO = 20
 
 
 def choose(view: View, level: Level, chance: Random) -> Move:
     assert view.hand is not None
     assert view.luxury is not None
     if view.paying:
-        return Pay(view.hand.ways[0])
-    cap = min(2 * LUXURY_POINTS[view.luxury], sum(view.hand.cards) - 20)
-    return Bid(min(cap, view.price + chance.randint(1, 3))) if view.price < cap else Pass()
+        return Pay(_most_flexible(view.hand) if level is Level.HARD else view.hand.ways[0])
+    money, points = sum(view.hand.cards), LUXURY_POINTS[view.luxury]
+    match level:
+        case Level.EASY:
+            whim = chance.uniform(*EASY_RATES) * points
+            return _raise_up_to(min(whim, money - EASY_RESERVE), view, chance)
+        case Level.MEDIUM:
+            on_offer = points + counting.points_to_come(view)
+            wanted = max(points, MEDIUM_AMBITION * on_offer / len(view.players))
+            return _raise_up_to((money - MEDIUM_RESERVE) * points / wanted, view, chance)
+        case Level.HARD:
+            return _weigh(view, view.hand.cards, points)
+
+
+def _raise_up_to(limit: float, view: View, chance: Random) -> Move:
+    amount = min(int(limit), view.price + chance.randint(1, LARGEST_SIMPLE_RAISE))
+    return Bid(amount) if amount > view.price else Pass()
+
+
+def _weigh(view: View, cards: Cards, points: int) -> Move:
+    """Bid while buying gives a better chance of winning than letting the luxury go."""
+    assert view.turn is not None
+    rivals, rates = counting.rivals(view), counting.rates(view)
+    to_come = counting.points_to_come(view)
+    money, owned = sum(cards), view.players[view.turn].points
+
+    buyer = _likely_buyer(view, rivals)
+    cost = view.price or rates.going * points
+    after_passing = [
+        replace(rival, money=max(0, rival.money - cost), points=rival.points + points)
+        if rival.seat == buyer
+        else rival
+        for rival in rivals
+    ]
+    needed = Forecast(after_passing, rates, to_come).chance(money, owned) / BARGAIN_THRESHOLD
+    after_buying = Forecast(rivals, rates, to_come)
+
+    aim = 0 if buyer is None else _aim(view.price, round(rates.usual * points, 2))
+    # An amount that needs change costs as much as the next exact one, and is easier to beat.
+    affordable = [amount for amount in exact_amounts(cards) if amount > view.price]
+    move: Move = Pass()
+    for amount in [each for each in affordable if each <= aim] or affordable[:1]:
+        if after_buying.chance(money - amount, owned + points) <= needed:
+            break
+        move = Bid(amount)
+    return move
+
+
+def _likely_buyer(view: View, rivals: list[counting.Rival]) -> int | None:
+    """Who gets the luxury after a pass: the highest bidder, or the richest yet to speak."""
+    if view.highest:
+        return view.highest.seat
+    bidding = [rival for rival in rivals if rival.bidding]
+    return max(bidding, key=lambda rival: rival.money).seat if bidding else None
+
+
+def _aim(price: int, usual_price: float) -> float:
+    """The bid worth making next. Steps are small only near where bidding usually ends."""
+    if price + 1 > usual_price:
+        return price + 1 + (price + 1 - usual_price) / 2
+    if price >= CLOSING_PART * usual_price:
+        return usual_price
+    return max(price + 2, OPENING_PART * usual_price)
+
+
+def _most_flexible(hand: Hand) -> Cards:
+    """Of the cheapest payments, the one that leaves the most prices payable exactly."""
+
+    def flexibility(way: Cards) -> int:
+        amounts = exact_amounts(without(hand.cards, way))
+        return sum(amount <= COMMON_PRICES_UP_TO for amount in amounts)
+
+    return max((way for way in hand.ways if sum(way) == sum(hand.ways[0])), key=flexibility)

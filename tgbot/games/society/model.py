@@ -17,6 +17,11 @@ SHORT_GAME = "short_game"
 Cards = tuple[int, ...]
 
 
+def money_decks(players: int) -> tuple[int, ...]:
+    """The cards dealt from: one deck, or two when one is too few."""
+    return MONEY_DECK * (1 if players * HAND_SIZE <= len(MONEY_DECK) else 2)
+
+
 class Bid(Struct, frozen=True, array_like=True, tag="b"):
     amount: int
 

@@ -10,7 +10,6 @@ from tgbot.games.society.model import (
     EQUAL_HANDS,
     HAND_SIZE,
     LUXURY_POINTS,
-    MONEY_DECK,
     SHORT_GAME,
     SHORT_GAME_LOTS,
     Bid,
@@ -23,6 +22,7 @@ from tgbot.games.society.model import (
     Sale,
     SocietyFault,
     State,
+    money_decks,
 )
 from tgbot.games.society.payments import ways_to_pay, without
 
@@ -30,7 +30,7 @@ from tgbot.games.society.payments import ways_to_pay, without
 def start(players: int, leader: int, seed: int, rules: Collection[str] = ()) -> State:
     chance = Random(seed)
     equal_hands = EQUAL_HANDS in rules
-    money = list(MONEY_DECK * (1 if players * HAND_SIZE <= len(MONEY_DECK) else 2))
+    money = list(money_decks(players))
     lots = list(range(len(LUXURY_POINTS)))
     chance.shuffle(money)
     chance.shuffle(lots)
