@@ -16,6 +16,10 @@ class Language:
     mark: str = LRM
     digits: str = "0123456789"
 
+    @property
+    def right_to_left(self) -> bool:
+        return self.mark == RLM
+
 
 LANGUAGES = {
     language.code: language

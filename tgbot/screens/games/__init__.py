@@ -7,6 +7,7 @@ from typing import Any, Protocol
 from tgbot.games.interface import Result
 from tgbot.i18n.reading import Unreadable
 from tgbot.i18n.words import Words
+from tgbot.screens.chart import Chart
 from tgbot.screens.games import digits, society
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Lines, Panel, Voice
@@ -45,6 +46,9 @@ class GameScreens(Protocol):
     def summary(self, scene: Scene, view: Any, event: Any) -> Lines: ...
 
     def result(self, scene: Scene, view: Any, result: Result) -> Lines: ...
+
+    def chart(self, words: Words, view: Any) -> Chart:
+        """What the picture of a finished game shows."""
 
 
 SCREENS: dict[str, GameScreens] = {"society": society, "digits": digits}

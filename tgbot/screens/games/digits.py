@@ -26,6 +26,7 @@ from tgbot.games.digits.model import (
 from tgbot.games.interface import Result
 from tgbot.i18n.reading import Unreadable, read_cards
 from tgbot.i18n.words import Words, later
+from tgbot.screens.chart import Bars, Chart
 from tgbot.screens.games import coach
 from tgbot.screens.intents import ANY_SEAT
 from tgbot.screens.scene import Scene
@@ -242,7 +243,7 @@ def result(scene: Scene, view: View, result: Result) -> Lines:
         found = words.say("🌟 {found} of {moves}", found=tally.closest, moves=len(tally.scores))
         sign = "🏆" if seat in result.winners else "▫️"
         lines.append(f"{sign} {scene.name(seat)} · {bold(words.number(tally.score))} · {found}")
-    over = [seat for seat, tally in enumerate(view.tallies) if tally.score >= view.limit]
+    over = _at_limit(view)
     names = scene.listing(result.winners)
     if len(result.winners) > 1:
         verdict = words.say("With the same lowest score, {names} share the win!", names=names)
@@ -255,3 +256,13 @@ def result(scene: Scene, view: View, result: Result) -> Lines:
         words.say("At the limit of {limit}: {names}", limit=view.limit, names=scene.listing(over)),
         bold(verdict),
     ]
+
+
+def chart(words: Words, view: View) -> Chart:
+    scores = [tally.scores for tally in view.tallies]
+    race = Bars(words.say("Score"), scores, _at_limit(view), view.limit)
+    return Chart(words.say("The race to the limit: the lowest score wins"), [race])
+
+
+def _at_limit(view: View) -> list[int]:
+    return [seat for seat, tally in enumerate(view.tallies) if tally.score >= view.limit]

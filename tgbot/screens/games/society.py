@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
+from itertools import accumulate
 
 from tgbot.games.interface import Result
 from tgbot.games.society.model import (
@@ -23,6 +24,7 @@ from tgbot.games.society.payments import exact_amounts, without
 from tgbot.games.society.views import poorest
 from tgbot.i18n.reading import Unreadable, is_pass, read_number
 from tgbot.i18n.words import Words, later
+from tgbot.screens.chart import Bars, Chart
 from tgbot.screens.intents import Browse
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Lines, Panel, Rows, Voice, bold, in_rows
@@ -271,3 +273,17 @@ def _verdict(scene: Scene, view: View, result: Result, out: tuple[int, ...]) -> 
     if len(set(level) - set(out)) > 1:
         return words.say("The points are equal, so {name} wins with more money!", name=names)
     return words.say("{name} wins with the most points of the rest!", name=names)
+
+
+def chart(words: Words, view: View) -> Chart:
+    out = poorest(view.players)
+    points = [
+        list(accumulate(LUXURY_POINTS[luxury] for luxury in player.luxuries))
+        for player in view.players
+    ]
+    money = [[player.money or 0] for player in view.players]
+    return Chart(
+        words.say("The poorest is out; of the rest, the most points wins"),
+        [Bars(words.say("Points"), points), Bars(words.say("Money left"), money, out)],
+        out,
+    )

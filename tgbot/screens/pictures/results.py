@@ -1,0 +1,95 @@
+"""Drawing a game's chart: the players in the order of their places, each with their bars."""
+
+from itertools import pairwise
+
+from tgbot.games.interface import Result
+from tgbot.i18n.words import Words
+from tgbot.screens.chart import Bars, Chart
+from tgbot.screens.pictures.canvas import Canvas
+from tgbot.screens.pictures.lettering import drawable, shortened, width_of
+from tgbot.screens.scene import Scene, distinct_names
+
+_FELT, _BAND, _TRACK, _WINNER_BAND = "#12352e", "#0c2722", "#1d4a41", "#3b4d2a"
+_INK, _FAINT, _GOLD, _RED = "#f6f1e3", "#9dbab0", "#f5c451", "#f2766b"
+_COLUMN_COLOURS = ("#6fd3b0", "#7db8f0")
+_CROWN = "M-14 10-16-8-7-1 0-12 7-1 16-8 14 10Z"
+
+_WIDTH, _MARGIN, _HEADER, _FIRST_ROW, _ROW = 720, 28, 112, 168, 54
+_NAME_AT, _NAME_ROOM, _NAME_SIZE, _COLUMNS_AT = 72, 196, 24, 280
+_GAP, _BAR, _DIGIT = 16, 22, 16
+
+
+def draw(scene: Scene, title: str, chart: Chart, result: Result) -> str:
+    words = scene.words
+    order = sorted(range(len(scene.names)), key=result.places.__getitem__)
+    canvas = Canvas(_WIDTH, _middle(len(order)) - 8, words.language.right_to_left)
+    canvas.box(0, 0, canvas.width, canvas.height, _FELT)
+    canvas.box(0, 0, canvas.width, _HEADER, _BAND)
+    canvas.box(0, _HEADER, canvas.width, 2, _GOLD)
+    canvas.text(_MARGIN, 42, title, 36, _GOLD)
+    canvas.text(_MARGIN, 85, chart.caption, 21, _FAINT)
+    names = _names(scene)
+    for row, seat in enumerate(order):
+        y, colour = _middle(row), _INK
+        if seat in result.winners:
+            colour = _GOLD
+            canvas.box(12, y - _ROW / 2 + 3, _WIDTH - 24, _ROW - 6, _WINNER_BAND, 12)
+            canvas.shape(_MARGIN + 14, y, _CROWN, _GOLD)
+        elif seat in chart.struck_out:
+            colour = _RED
+            canvas.box(_MARGIN, y, _COLUMNS_AT - _GAP - _MARGIN, 2, _RED)
+        else:
+            place = words.number(result.places[seat] + 1)
+            canvas.text(_MARGIN + 14, y, place, 22, _FAINT, "middle")
+        canvas.text(_NAME_AT, y, names[seat], _NAME_SIZE, colour)
+    width = (_WIDTH - _MARGIN - _COLUMNS_AT + _GAP) / len(chart.columns)
+    for number, bars in enumerate(chart.columns):
+        usual = _COLUMN_COLOURS[number % len(_COLUMN_COLOURS)]
+        colours = {
+            seat: _GOLD
+            if seat in result.winners
+            else _RED
+            if seat in bars.losers
+            else _FAINT
+            if seat in chart.struck_out
+            else usual
+            for seat in order
+        }
+        _column(canvas, words, bars, colours, _COLUMNS_AT + number * width, width - _GAP)
+    return canvas.svg()
+
+
+def _middle(row: int) -> int:
+    return _FIRST_ROW + _ROW * row + _ROW // 2
+
+
+def _names(scene: Scene) -> tuple[str, ...]:
+    """What is left of each name once it is drawable and fits, still each unlike the others."""
+    room = _NAME_ROOM - width_of(" 8", _NAME_SIZE)
+    fitted = (shortened(drawable(name), _NAME_SIZE, room) for name in scene.names)
+    legible = tuple(name if any(map(str.isalnum, name)) else "" for name in fitted)
+    return distinct_names(scene.words, legible)
+
+
+def _column(
+    canvas: Canvas, words: Words, bars: Bars, colours: dict[int, str], x: float, width: float
+) -> None:
+    """`colours` has each seat, in the order of the rows."""
+    finals = [totals[-1] if totals else 0 for totals in bars.totals]
+    most = max(*finals, bars.limit or 1)
+    start = x + _DIGIT * max(2, len(str(most))) + 10
+    length = x + width - start
+    heading_y = _FIRST_ROW - 24
+    canvas.text(x, heading_y, bars.heading, 21, _FAINT)
+    for row, (seat, colour) in enumerate(colours.items()):
+        y = _middle(row)
+        canvas.text(start - 10, y, words.number(finals[seat]), 24, colour, "end")
+        canvas.box(start, y - _BAR / 2, length, _BAR, _TRACK, 4)
+        for before, after in pairwise((0, *bars.totals[seat])):
+            if after > before:
+                step = max(1, length * (after - before) / most - 2)
+                canvas.box(start + length * before / most, y - _BAR / 2, step, _BAR, colour, 4)
+    if bars.limit:
+        line = start + length * bars.limit / most
+        canvas.box(line - 1, heading_y - 12, 3, _ROW * len(colours) + 34, _INK)
+        canvas.text(line - 10, heading_y, words.number(bars.limit), 21, _INK, "end")
