@@ -1,0 +1,127 @@
+"""Plays the real bot's games on the page, by tapping what a person would tap."""
+
+import contextlib
+import json
+import tempfile
+from pathlib import Path
+
+from playwright.async_api import expect
+
+from tgbot.playground.server import open_page
+from tgbot.playground.telegram import StandIn
+from tgbot.screens.intents import AddComputer, Begin, Open, SetLanguage, Show, read_button
+from tgbot.screens.screen import CONFIRM, REMATCH
+from tgbot.service import serving
+from tgbot.settings import Settings
+from tgbot.store.private_server import private_redis
+
+_NO_LIMIT = 1_000_000
+_KEY_DATA = "keys => keys.map(key => key.value)"
+
+
+@contextlib.asynccontextmanager
+async def quick_playground():
+    """The playground in this process, with computer players who do not pause."""
+    with tempfile.TemporaryDirectory(prefix="tgbot-") as folder:
+        async with (
+            StandIn() as telegram,
+            private_redis(Path(folder), None) as redis_url,
+            serving(
+                Settings(
+                    token=telegram.token,
+                    api_url=telegram.url,
+                    redis_url=redis_url,
+                    turn_seconds=600,
+                    computer_seconds=0.01,
+                    group_rate=_NO_LIMIT,
+                    private_rate=_NO_LIMIT,
+                    total_rate=_NO_LIMIT,
+                )
+            ),
+            open_page(telegram, "127.0.0.1", 0) as address,
+        ):
+            yield address, telegram
+
+
+class Player:
+    def __init__(self, tab):
+        self.tab = tab
+        group = tab.group
+        self.my_turn = group.locator(".from-bot:has(.mention.me):has(.key)").last
+        self.result = group.locator(".from-bot", has=tab.page.get_by_role("button", name=REMATCH))
+
+    async def tap(self, key):
+        """Tap a key, wait for the bot's answer, and dismiss it if it is an alert."""
+        async with self.tab.page.expect_response("**/api/do") as reply:
+            await key.click()
+        answer = await (await reply.value).json()
+        assert "refusal" not in answer, answer
+        if answer["alert"]:
+            await self.tab.page.click("#alert button")
+
+    async def choose(self, kind, **fields):
+        """Tap the group's newest button that asks for this, once there is one."""
+        keys = self.tab.group.locator(".key")
+        while True:
+            shown = await keys.evaluate_all(_KEY_DATA)
+            for data in reversed(shown):
+                intent = read_button(data)
+                if isinstance(intent, kind) and all(
+                    getattr(intent, name) == value for name, value in fields.items()
+                ):
+                    return await self.tap(_with_data(self.tab.group, data).last)
+            await self.tab.page.wait_for_function(
+                """shown => String([...document.querySelectorAll("#group .key")]
+                    .map(key => key.value)) !== String(shown)""",
+                arg=shown,
+            )
+
+    async def start_private_chat(self):
+        await self.tab.show(self.tab.private)
+        await self.tab.private.locator(".welcome button").click()
+        await expect(self.tab.private.locator(".from-bot").first).to_be_visible()
+        await self.tab.show(self.tab.group)
+
+    async def choose_language(self, code):
+        await self.choose(SetLanguage, code=code)
+
+    async def open_lobby(self, game, computers):
+        await self.choose(Show, page="games")
+        await self.choose(Open, game=game)
+        for _ in range(computers):
+            await self.choose(AddComputer)
+
+    async def begin(self):
+        await self.choose(Begin)
+
+    async def is_to_move(self):
+        """Wait for this player's turn, or for the result."""
+        await expect(self.my_turn.or_(self.result).first).to_be_visible()
+        return not await self.result.count()
+
+    async def move(self, bid=False):
+        """Make a move on the board: pay, pass or bid the least, or play the cards as they lie."""
+        keys = self.my_turn.locator(".key")
+        confirm = keys.filter(has_text=CONFIRM)
+        if await confirm.count():
+            for position in range(4):
+                await self.tap(keys.nth(position))
+            last = confirm
+        else:
+            passing = self.my_turn.locator(".key[data-style=danger]")
+            last = passing if await passing.count() and not bid else keys.first
+        data = await last.get_attribute("value")
+        await self.tap(last)
+        await expect(_with_data(self.tab.group, data)).to_have_count(0)
+
+    async def play(self, moves=None, bids=2):
+        """Play to the result, or until the turn after so many moves. The first moves are bids."""
+        made = 0
+        while await self.is_to_move() and made != moves:
+            await self.move(bid=made < bids)
+            made += 1
+        return made
+
+
+def _with_data(pane, data):
+    return pane.locator(f".key[value={json.dumps(data)}]")

@@ -1,0 +1,96 @@
+"""Remakes the README's screenshots by playing the real bot in the playground.
+
+python -m tools.screenshots            docs/images/society.png and digits.png
+python -m tools.screenshots --all DIR  each game and language at phone width, into DIR
+"""
+
+import argparse
+import asyncio
+import contextlib
+import itertools
+import sys
+from pathlib import Path
+
+from playwright.async_api import expect
+
+from tests.browser.driver import NO_CHROMIUM, PHONE, Tab, chromium, find_chromium
+from tests.browser.playing import Player, quick_playground
+
+IMAGES = Path(__file__).parent.parent / "docs" / "images"
+SIDE_BY_SIDE = {"width": 860, "height": 780}
+LARGEST_TABLE = {"society": 7, "digits": 8}
+# A passing pop-up would cover part of the chat.
+NO_TOASTS = "() => document.querySelectorAll('.toast').forEach(toast => toast.replaceChildren())"
+
+
+@contextlib.asynccontextmanager
+async def in_lobby(browser, game, language, players, **options):
+    async with quick_playground() as (address, _):
+        tab = await Tab.open(browser, address, locale=language, **options)
+        player = Player(tab)
+        await tab.add_bot()
+        await player.start_private_chat()
+        await player.open_lobby(game, computers=players - 1)
+        yield player
+        await tab.page.close()
+
+
+async def save(tab, path):
+    await tab.page.wait_for_function("[...document.images].every(image => image.complete)")
+    await tab.page.mouse.move(0, 0)
+    await tab.page.evaluate(NO_TOASTS)
+    await tab.page.screenshot(path=path)
+    print(path)
+
+
+async def for_readme(browser):
+    for game, language, moves in (("society", "fa", 7), ("digits", "ru", 1)):
+        async with in_lobby(browser, game, language, 4, viewport=SIDE_BY_SIDE) as player:
+            await player.begin()
+            await player.play(moves, bids=1)
+            if game == "digits":
+                for position in (1, 2):
+                    await player.tap(
+                        player.tab.private.locator(".from-bot").last.locator(".key").nth(position)
+                    )
+                await expect(player.tab.private.locator(".key[data-style=primary]")).to_have_count(
+                    3
+                )
+            await save(player.tab, IMAGES / f"{game}.png")
+
+
+async def at_phone_width(browser, folder):
+    phone = {"viewport": PHONE, "device_scale_factor": 2}
+    for (game, largest), language in itertools.product(LARGEST_TABLE.items(), ("fa", "ru")):
+        async with in_lobby(browser, game, language, largest, **phone) as player:
+            tab, stem = player.tab, f"{folder}/{game}-{language}"
+            await save(tab, f"{stem}-1-lobby.png")
+            await player.begin()
+            await player.play(moves=6 if game == "society" else 1)
+            await save(tab, f"{stem}-2-board.png")
+            await tab.show(tab.private)
+            await save(tab, f"{stem}-3-hand.png")
+            await tab.show(tab.group)
+            await player.play(bids=0)
+            await expect(tab.group.locator(".bubble img")).to_be_visible()
+            await save(tab, f"{stem}-4-result.png")
+
+
+async def take(folder):
+    async with chromium() as browser:
+        await (at_phone_width(browser, folder) if folder else for_readme(browser))
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--all", metavar="DIR", type=Path)
+    folder = parser.parse_args().all
+    if not find_chromium():
+        sys.exit(f"Cannot take screenshots: {NO_CHROMIUM}")
+    asyncio.run(take(folder))
+
+
+if __name__ == "__main__":
+    main()
