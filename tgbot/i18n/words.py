@@ -5,14 +5,21 @@ Everything here is Telegram HTML. Catalogs are trusted; what users wrote enters 
 
 import gettext
 import html
-from collections.abc import Iterable, Sequence
-from functools import cache
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from babel import Locale
 
 from tgbot.i18n.direction import FSI, PDI, fenced, marked
 from tgbot.i18n.language import LANGUAGES, SOURCE_LANGUAGE, Language
+
+# Telegram would turn "/stop" in a name into a command to tap, and "@ann" into a call to Ann.
+_LIVE_SIGN = re.compile(r"(?<![\w/<])[/@](?=[A-Za-z0-9_])")
+_WORD_JOINER = "\u2060"
+
+_marked_label = lru_cache(maxsize=1024)(marked)
 
 
 def later(message: str) -> str:
@@ -24,11 +31,17 @@ class Words:
     def __init__(self, language: Language, catalog: gettext.NullTranslations) -> None:
         self.language = language
         self._catalog = catalog
-        self._digits = str.maketrans("0123456789", language.digits)
         self._list_patterns = Locale(language.code).list_patterns["standard"]
+        self._comma: str = self._list_patterns["middle"].format("", "")
+        digits = str.maketrans("0123456789", language.digits)
+        # With no thousands separator, since most numbers here are made of cards.
+        self.number: Callable[[int], str] = lru_cache(maxsize=4096)(
+            lambda value: str(value).translate(digits)
+        )
 
     def say(self, message: str, **values: str | int) -> str:
-        return self._fill(self._catalog.gettext(message), values)
+        translated = self._catalog.gettext(message)
+        return self._fill(translated, values) if values else translated
 
     def count(self, one: str, many: str, n: int, **values: str | int) -> str:
         return self._fill(self._catalog.ngettext(one, many, n), {"n": n, **values})
@@ -41,30 +54,33 @@ class Words:
             }
         )
 
-    def number(self, value: int) -> str:
-        """With no thousands separator: most numbers here are made of cards."""
-        return str(value).translate(self._digits)
-
     def row(self, *pieces: str | int, between: str = " ") -> str:
         """Cards, a sum or a command, seen in the order given even in a right-to-left line."""
-        shown = (self.number(piece) if isinstance(piece, int) else piece for piece in pieces)
-        return fenced(between.join(shown)) + self.language.mark
+        text = between.join(
+            [self.number(each) if isinstance(each, int) else each for each in pieces]
+        )
+        return fenced(text) + self.language.mark if self.language.right_to_left else text
 
     def name(self, tidy_name: str, user: int | None = None) -> str:
         """Someone's own text, unable to disturb its line; with a user, a mention."""
-        text = html.escape(tidy_name, quote=False)
+        text = html.escape(_LIVE_SIGN.sub(rf"\g<0>{_WORD_JOINER}", tidy_name), quote=False)
         if user is not None:
             text = f'<a href="tg://user?id={user}">{text}</a>'
         return f"{FSI}{text}{PDI}{self.language.mark}"
+
+    def series(self, items: Iterable[str]) -> str:
+        """A, B, C."""
+        return self._comma.join(items)
+
+    def pointed(self, text: str) -> str:
+        """Led by a finger. Apps do not mirror emoji, so a right-to-left line needs the other."""
+        return f"{'👈' if self.language.right_to_left else '👉'} {text}"
 
     def listing(self, items: Sequence[str]) -> str:
         """A, B and C."""
         if len(items) < 2:
             return "".join(items)
-        head = items[0]
-        for item in items[1:-1]:
-            head = self._list_patterns["middle"].format(head, item)
-        return str(self._list_patterns["2"].format(head, items[-1]))
+        return str(self._list_patterns["2"].format(self.series(items[:-1]), items[-1]))
 
     def lines(self, lines: Iterable[str | None]) -> str:
         """A finished text, each line in this language's direction. None is left out."""
@@ -73,7 +89,7 @@ class Words:
 
     def label(self, text: str) -> str:
         """A finished button label. A bare number has no direction to get wrong."""
-        return text if text.isdecimal() else marked(text, self.language.mark)
+        return text if text.isdecimal() else _marked_label(text, self.language.mark)
 
 
 @cache

@@ -31,7 +31,7 @@ def _seat(scene: Scene, number: int) -> str:
     seat = scene.table.seats[number]
     if seat.user is None:
         return f"{scene.name(number)} · {scene.words.say(LEVELS[seat.level])}"
-    return f"👤{scene.name(number)}"
+    return f"👤 {scene.name(number)}"
 
 
 def _next_step(scene: Scene) -> Lines:
@@ -44,7 +44,7 @@ def _next_step(scene: Scene) -> Lines:
         )
     else:
         advice = words.say("Begin when you are ready. A 🤖 button adds a computer player.")
-    return ["👉 " + advice]
+    return [words.pointed(advice)]
 
 
 def computer_buttons(scene: Scene) -> Rows:

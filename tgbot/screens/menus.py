@@ -116,7 +116,7 @@ def language_set(voice: Voice) -> Screen:
 def games(voice: Voice) -> Screen:
     words = voice.words
     return voice.screen(
-        [*_pitches(words), "👉 " + words.say("Which game shall we play?")],
+        [*_pitches(words), words.pointed(words.say("Which game shall we play?"))],
         [[voice.button(game_title(words, game), Open(game), "primary")] for game in SCREENS],
     )
 

@@ -4,13 +4,18 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import count
 
-from tgbot.i18n.words import Words
+from tgbot.i18n.direction import tidy_name
+from tgbot.i18n.words import Words, later
 from tgbot.screens.intents import ANY_SEAT, Play
-from tgbot.screens.screen import Button, Style, Voice
-from tgbot.store.records import Seat, Stamp
+from tgbot.screens.screen import Button, Style, Voice, bold
+from tgbot.store.records import Stamp
 from tgbot.tables.view import TableView
 
 COMPUTER = "🤖"
+
+_THINKING = later("{name} is thinking…")
+_SHORT_NAME = 12
+_TABLES_REMEMBERED = 16384
 
 
 class Scene:
@@ -19,18 +24,27 @@ class Scene:
         self.voice = voice
         self.words = voice.words
         self.stamp = stamp or table.stamp
-        people = tuple(None if seat.user is None else seat.name for seat in table.seats)
-        # Plain text, each unlike the others.
-        self.names = distinct_names(self.words, people)
+        sitters = [(None if seat.user is None else seat.name, seat.playing) for seat in table.seats]
+        # `names` is plain text, each unlike the others.
+        self.names, self._full, self._short = _names(self.words, tuple(sitters))
 
     def name(self, seat: int) -> str:
-        return self._signed(self.table.seats[seat], self.words.name(self.names[seat]))
+        return self._full[seat]
+
+    def short_name(self, seat: int) -> str:
+        """For a line that holds more than a name, and must still fit a phone."""
+        return self._short[seat]
 
     def mention(self, seat: int) -> str:
         sitter = self.table.seats[seat]
         if not sitter.playing:
             return self.name(seat)
         return self.words.name(self.names[seat], sitter.user)
+
+    def prompt(self, seat: int, request: str, **values: str | int) -> str:
+        """Whose move it is. A person is asked with `request`, which has a place for {name}."""
+        asked = request if self.table.seats[seat].playing else _THINKING
+        return self.words.pointed(self.words.say(asked, name=bold(self.mention(seat)), **values))
 
     def listing(self, seats: Iterable[int]) -> str:
         return self.words.listing([self.name(seat) for seat in seats])
@@ -41,12 +55,24 @@ class Scene:
         intent = Play(self.table.id, self.stamp.page, self.stamp.moves, move, seat)
         return self.voice.button(label, intent, style)
 
-    @staticmethod
-    def _signed(seat: Seat, name: str) -> str:
-        return name if seat.playing else COMPUTER + name
+
+@lru_cache(maxsize=_TABLES_REMEMBERED)
+def _names(
+    words: Words, sitters: tuple[tuple[str | None, bool], ...]
+) -> tuple[tuple[str, ...], ...]:
+    """Each seat's name as plain text, as markup, and as short markup."""
+
+    def signed(names: Sequence[str]) -> tuple[str, ...]:
+        return tuple(
+            words.name(name) if playing else f"{COMPUTER} {words.name(name)}"
+            for name, (_, playing) in zip(names, sitters, strict=True)
+        )
+
+    names = distinct_names(words, [name for name, _ in sitters])
+    short = distinct_names(words, [tidy_name(name, _SHORT_NAME) for name in names])
+    return names, signed(names), signed(short)
 
 
-@lru_cache(maxsize=4096)
 def distinct_names(words: Words, names: Sequence[str | None]) -> tuple[str, ...]:
     """None is a computer. A blank name is filled in, and namesakes are numbered."""
     computers = count(1)

@@ -81,6 +81,10 @@ def bold(text: str) -> str:
     return f"<b>{text}</b>"
 
 
+def italic(text: str) -> str:
+    return f"<i>{text}</i>"
+
+
 def plain(markup: str) -> str:
     return html.unescape(re.sub("<[^>]*>", "", markup))
 

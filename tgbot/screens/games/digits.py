@@ -30,7 +30,7 @@ from tgbot.screens.chart import Bars, Chart
 from tgbot.screens.games import coach
 from tgbot.screens.intents import ANY_SEAT
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import CONFIRM, UNDO, Lines, Panel, Rows, Voice, bold
+from tgbot.screens.screen import CONFIRM, UNDO, Lines, Panel, Rows, Voice, bold, in_rows, italic
 
 SIGN = "🔢"
 TITLE = later("1111-9999")
@@ -68,42 +68,52 @@ def rules(voice: Voice) -> Lines:
             "A 10 counts as 1."
         ),
         "",
-        words.say(
-            "The difference is added to your score. With the cards {cards}: {example}",
-            cards=words.row(5, 8, 7, 2),
-            example=coach.subtraction(words, Play(0, 5278, 4239)),
-        ),
+        words.say("The difference is added to your score. For example:"),
+        _target(words, 4239),
+        words.say("Your cards: {cards}", cards=_cards(words, (5, 8, 7, 2))),
+        coach.subtraction(words, Play(0, 5278, 4239)),
         "",
         words.say("The game stops when someone reaches the limit. <b>The lowest score wins.</b>"),
         "",
-        words.say("You can also type your number: {command}", command=voice.command(COMMAND, 5278)),
+        words.say("You can also type your number:"),
+        voice.command(COMMAND, 5278),
     ]
 
 
 def board(scene: Scene, view: View) -> Panel:
     words = scene.words
     assert view.turn is not None
-    lines: Lines = [
-        f"{SIGN} "
-        + words.say(
-            "<b>Round {number}</b> · score limit {limit}", number=view.round, limit=view.limit
-        ),
-        words.say("In the centre: {cards}", cards=bold(_cards(words, view.centre))),
-    ]
+    heading = words.say(
+        "<b>Round {number}</b> · in the centre: {cards}",
+        number=view.round,
+        cards=bold(_cards(words, view.centre)),
+    )
+    lines: Lines = [f"{SIGN} {heading}", ""]
+    plays = {play.seat: play for play in view.plays}
     for seat, target in enumerate(view.targets):
         if seat == 0 or target != view.targets[seat - 1]:
-            lines += ["", _target(words, target)]
-        lines.append(_player(scene, view, seat))
-    lines.append("")
-    name = bold(scene.mention(view.turn))
+            lines.append(_target(words, target))
+        shown = _played(words, plays[seat]) if seat in plays else _cards(words, view.hands[seat])
+        line = f"{scene.short_name(seat)}: {shown}"
+        lines.append(words.pointed(bold(line)) if seat == view.turn else line)
+    lines += ["", *_scores(scene, view), ""]
     if view.question:
-        lines.append("👉 " + words.say("{name}: work out the difference", name=name))
+        lines.append(scene.prompt(view.turn, later("{name}, work out the difference")))
         lesson = [] if scene.table.place.private else coach.lesson(words, view.question)
         return Panel([*lines, *lesson], coach.keypad(scene, view.question))
-    lines.append("👉 " + words.say("{name}: tap your cards in order", name=name))
+    lines.append(scene.prompt(view.turn, later("{name}, tap your cards in order")))
     if not scene.table.seats[view.turn].playing:
         return Panel(lines)
     return Panel(lines, _card_buttons(scene, view.hands[view.turn], (), view.turn))
+
+
+def _scores(scene: Scene, view: View) -> list[str]:
+    """The best first. A large table has two on a line, to fit a phone."""
+    words = scene.words
+    ranking = sorted((tally.score, seat) for seat, tally in enumerate(view.tallies))
+    scores = [f"{scene.short_name(seat)}: {bold(words.number(score))}" for score, seat in ranking]
+    heading = words.say("<b>Scores</b> · lowest wins · limit {limit}", limit=view.limit)
+    return [f"🏁 {heading}", *map(" · ".join, in_rows(scores, 1 if len(scores) < 4 else 2))]
 
 
 def _cards(words: Words, cards: Cards) -> str:
@@ -112,14 +122,6 @@ def _cards(words: Words, cards: Cards) -> str:
 
 def _target(words: Words, target: int) -> str:
     return "🎯 " + words.say("Target: {number}", number=bold(words.number(target)))
-
-
-def _player(scene: Scene, view: View, seat: int) -> str:
-    words = scene.words
-    play = next((play for play in view.plays if play.seat == seat), None)
-    shown = _played(words, play) if play else _cards(words, view.hands[seat])
-    score = words.number(view.tallies[seat].score)
-    return f"{'👉' if seat == view.turn else '▫️'} {scene.name(seat)} · {bold(score)} · {shown}"
 
 
 def _played(words: Words, play: Play) -> str:
@@ -161,13 +163,21 @@ def hand(scene: Scene, hand: Hand, leaf: int) -> Panel:
         return Panel(
             [*lines, *coach.lesson(words, hand.question)], coach.keypad(scene, hand.question)
         )
-    lines += [glance(words, hand), words.say("A 10 counts as 1.") if 10 in hand.cards else None]
+    # In solo play the board above has the target and the cards, and says whose turn it is.
+    solo = scene.table.place.private
+    lines.append(_growing(words, hand) if solo else glance(words, hand))
+    if 10 in hand.cards:
+        lines.append(italic(words.say("A 10 counts as 1.")))
     if hand.draft.ready:
-        lines.append(words.say("It is played when your turn comes. Until then you can undo."))
+        lines.append(
+            "⏳ " + words.say("It is played when your turn comes. Until then you can undo.")
+        )
     elif not hand.on_turn:
         lines.append(words.say("You can arrange your cards before your turn."))
-    elif not scene.table.place.private:
-        lines.append("👉 " + bold(words.say("Your turn: tap the cards in order, then confirm.")))
+    elif not solo:
+        lines.append(
+            words.pointed(bold(words.say("Your turn: tap the cards in order, then confirm.")))
+        )
     return Panel(lines, _card_buttons(scene, hand.cards, hand.draft.order))
 
 
@@ -227,11 +237,7 @@ def summary(scene: Scene, view: View, event: Round) -> Lines:
     heading = words.say("<b>Round {number}</b> is over", number=event.number)
     return [
         f"{SIGN} {heading}",
-        *(
-            f"▫️ {scene.name(play.seat)} · {bold(words.number(event.scores[play.seat]))} · "
-            + _played(words, play)
-            for play in event.plays
-        ),
+        *(f"{scene.short_name(play.seat)}: {_played(words, play)}" for play in event.plays),
     ]
 
 
@@ -242,7 +248,9 @@ def result(scene: Scene, view: View, result: Result) -> Lines:
         tally = view.tallies[seat]
         found = words.say("🌟 {found} of {moves}", found=tally.closest, moves=len(tally.scores))
         sign = "🏆" if seat in result.winners else "▫️"
-        lines.append(f"{sign} {scene.name(seat)} · {bold(words.number(tally.score))} · {found}")
+        lines.append(
+            f"{sign} {scene.short_name(seat)}: {bold(words.number(tally.score))} · {found}"
+        )
     over = _at_limit(view)
     names = scene.listing(result.winners)
     if len(result.winners) > 1:
@@ -251,10 +259,12 @@ def result(scene: Scene, view: View, result: Result) -> Lines:
         verdict = words.say("{name} wins with the lowest score!", name=names)
     return [
         *lines,
-        "<i>" + words.say("🌟 how often the closest number was found") + "</i>",
+        italic(words.say("🌟 how often the closest number was found")),
         "",
-        words.say("At the limit of {limit}: {names}", limit=view.limit, names=scene.listing(over)),
-        bold(verdict),
+        words.say(
+            "Reached the limit of {limit}: {names}", limit=view.limit, names=scene.listing(over)
+        ),
+        "🎉 " + bold(verdict),
     ]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
+from functools import cache, lru_cache
 from itertools import accumulate
 
 from tgbot.games.interface import Result
@@ -10,12 +11,14 @@ from tgbot.games.society.model import (
     LUXURY_POINTS,
     SHORT_GAME,
     Bid,
+    Call,
     Cards,
     Hand,
     Move,
     Pass,
     Pay,
     PaySuggested,
+    Player,
     Sale,
     SocietyFault,
     View,
@@ -27,7 +30,7 @@ from tgbot.i18n.words import Words, later
 from tgbot.screens.chart import Bars, Chart
 from tgbot.screens.intents import Browse
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import Lines, Panel, Rows, Voice, bold, in_rows
+from tgbot.screens.screen import Lines, Panel, Rows, Voice, bold, in_rows, italic
 
 SIGN = "🎩"
 TITLE = later("High Society")
@@ -44,7 +47,7 @@ EXPLANATIONS: Mapping[StrEnum, str] = {
     SocietyFault.NOTHING_TO_PAY: later("There is nothing to pay yet."),
     SocietyFault.WRONG_PAYMENT: later("You cannot pay with those cards."),
 }
-NEUTRAL_REFUSAL: str | None = later("That was not accepted. I tell the reason in the private chat.")
+NEUTRAL_REFUSAL: str | None = later("That did not count. I will explain why in private.")
 
 _LUXURIES = (
     ("🎩", later("Top hat")),
@@ -94,7 +97,8 @@ def rules(voice: Voice) -> Lines:
             "wins; on equal points, the most money."
         ),
         "",
-        words.say("To bid any amount, type it: {command}", command=voice.command(COMMAND, 12)),
+        words.say("You can also type any bid:"),
+        voice.command(COMMAND, 12),
     ]
 
 
@@ -106,52 +110,46 @@ def board(scene: Scene, view: View) -> Panel:
         _luxury(words, view.luxury),
         words.say("Lot {number} of {total}", number=view.number, total=view.lot_count),
         "",
-        *(_player(scene, view, seat) for seat in range(len(view.players))),
-        "<i>" + words.say("⭐ points · 💵 money cards · 🏦 banker") + "</i>",
+        *(
+            scene.short_name(seat) + _holdings(words, player, seat == view.banker)
+            for seat, player in enumerate(view.players)
+        ),
+        italic(words.say("⭐ points · 💵 money cards · 🏦 banker")),
         "",
-        *_calls(scene, view),
+        *(_call(scene, call, call == view.highest) for call in view.calls),
     ]
-    name = bold(scene.mention(view.turn))
-    if view.paying:
-        prompt = words.say("{name} buys for {price} and picks cards", name=name, price=view.price)
-        pay = scene.move_button(
-            "💰 " + words.say("Pay the suggested way"), PaySuggested(), "success"
-        )
-        return Panel([*lines, "👉 " + prompt], [[pay]])
-    prompt = words.say("{name}: bid or pass", name=name)
-    return Panel([*lines, "👉 " + prompt], _bid_buttons(scene, view.price))
+    if not view.paying:
+        prompt = scene.prompt(view.turn, later("{name}, bid or pass?"))
+        return Panel([*lines, prompt], _bid_buttons(scene, view.price))
+    prompt = scene.prompt(view.turn, later("{name}, it is yours! Pay {price}."), price=view.price)
+    pay = scene.move_button("💰 " + words.say("Pay the suggested way"), PaySuggested(), "success")
+    return Panel([*lines, prompt], [[pay]])
 
 
+@cache
 def _luxury(words: Words, luxury: int) -> str:
     sign, name = _LUXURIES[luxury]
-    return f"{sign} {bold(words.say(name))} · {_points(words, LUXURY_POINTS[luxury])}"
+    points = words.count("{n} point", "{n} points", LUXURY_POINTS[luxury])
+    return f"{sign} {bold(words.say(name))} · {points}"
 
 
-def _points(words: Words, points: int) -> str:
-    return words.count("{n} point", "{n} points", points)
-
-
-def _player(scene: Scene, view: View, seat: int) -> str:
-    words, player = scene.words, view.players[seat]
-    money = words.say("no money") if player.broke else words.number(player.card_count)
-    banker = " 🏦" if seat == view.banker else ""
+@lru_cache(maxsize=4096)
+def _holdings(words: Words, player: Player, is_banker: bool) -> str:
+    money = words.say("no money") if player.broke else "💵" + words.number(player.card_count)
     owned = "".join(_LUXURIES[luxury][0] for luxury in player.luxuries)
-    return (
-        f"{scene.name(seat)}{banker} · ⭐{words.number(player.points)} · 💵{money} {owned}".rstrip()
-    )
+    banker = " 🏦" if is_banker else ""
+    return f"{banker}: ⭐{words.number(player.points)} {money} {owned}".rstrip()
 
 
-def _calls(scene: Scene, view: View) -> Lines:
+def _call(scene: Scene, call: Call, is_highest: bool) -> str:
+    """All that a seat has said, since quick moves share one edit of the board."""
     words = scene.words
-    lines: Lines = []
-    for call in view.calls:
-        if call.amount is not None:
-            said = bold(words.number(call.amount))
-        else:
-            said = words.say("time is up") if call.timed_out else words.say("pass")
-        sign = "🔨" if call == view.highest else "▫️"
-        lines.append(f"{sign} {scene.name(call.seat)}: {said}")
-    return lines
+    if call.amount is None:
+        last = words.say("time is up") if call.timed_out else words.say("pass")
+    else:
+        last = bold(words.number(call.amount)) if is_highest else words.number(call.amount)
+    said = words.series([*map(words.number, getattr(call, "earlier", ())), last])
+    return f"{'🔨' if is_highest else '▫️'} {scene.short_name(call.seat)}: {said}"
 
 
 def _bid_buttons(scene: Scene, price: int) -> Rows:
@@ -169,11 +167,9 @@ def hand(scene: Scene, hand: Hand, leaf: int) -> Panel:
     lines: Lines = [glance(words, hand)]
     if not hand.ways:
         if amounts := exact_amounts(hand.cards):
-            lines.append(
-                words.say("You can pay exactly: {amounts}", amounts=_spans(words, amounts))
-            )
+            lines += [words.say("Without overpaying, you can pay:"), _spans(words, amounts)]
         return Panel(lines)
-    lines += ["", "👉 " + bold(words.say("Choose how to pay {price}", price=hand.price))]
+    lines += ["", words.pointed(bold(words.say("Choose how to pay {price}", price=hand.price)))]
     if sum(hand.ways[0]) > hand.price:
         lines.append(words.say("Your cards cannot make it exactly, and no change is given."))
     leaves = in_rows(hand.ways, _WAYS_ON_A_LEAF)
@@ -208,9 +204,8 @@ def glance(words: Words, hand: Hand) -> str:
     if not any(hand.cards):
         return words.say("You have no money left, so you watch the rest of the game.")
     cards = bold(words.row(*hand.cards, between="  "))
-    return f"💵 {cards}\n" + words.say(
-        "Your money: {total}", total=bold(words.number(sum(hand.cards)))
-    )
+    total = words.say("Your money: {total}", total=bold(words.number(sum(hand.cards))))
+    return f"💵 {cards}\n💰 {total}"
 
 
 def acknowledge(words: Words, move: Move, before: Hand, after: Hand) -> tuple[str, bool]:
@@ -248,20 +243,15 @@ def result(scene: Scene, view: View, result: Result) -> Lines:
     for seat in sorted(range(len(view.players)), key=result.places.__getitem__):
         player = view.players[seat]
         sign = "🏆" if seat in result.winners else "❌" if seat in out else "▫️"
-        standing = words.say(
-            "{name}: {points}, money {money}",
-            name=scene.name(seat),
-            points=_points(words, player.points),
-            money=player.money or 0,
-        )
-        lines.append(f"{sign} {standing}")
-    lines.append("")
+        points, money = words.number(player.points), words.number(player.money or 0)
+        lines.append(f"{sign} {scene.name(seat)}: ⭐{bold(points)} 💰{money}")
+    lines += [italic(words.say("⭐ points · 💰 money left")), ""]
     if len(view.sales) < view.lot_count:
         lines.append(words.say("Nobody has money left, so the other lots are withdrawn."))
     if not result.winners:
         return [*lines, bold(words.say("All are equally poor, so nobody wins."))]
     lines.append(words.say("Out, with the least money: {names}", names=scene.listing(out)))
-    return [*lines, bold(_verdict(scene, view, result, out))]
+    return [*lines, "🎉 " + bold(_verdict(scene, view, result, out))]
 
 
 def _verdict(scene: Scene, view: View, result: Result, out: tuple[int, ...]) -> str:

@@ -1,6 +1,6 @@
 """An SVG that is laid out left to right, and mirrors itself for a right-to-left language."""
 
-from tgbot.screens.pictures.lettering import spans
+from tgbot.screens.pictures.lettering import font_for, markup
 
 
 class Canvas:
@@ -31,13 +31,13 @@ class Canvas:
             anchor = {"start": "end", "end": "start"}.get(anchor, anchor)
         self._texts.append(
             f'<text x="{round(x)}" y="{round(y + size * 0.34)}" font-size="{size}" fill="{colour}" '
-            f'text-anchor="{anchor}">{spans(text)}</text>'
+            f'font-family="{font_for(text)}" text-anchor="{anchor}">{markup(text)}</text>'
         )
 
     def svg(self) -> str:
         mirror = f' transform="matrix(-1 0 0 1 {self.width} 0)"' if self._mirrored else ""
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{self.width}" height="{self.height}" '
-            f'font-family="Rubik" font-weight="500"><g{mirror}>{"".join(self._shapes)}</g>'
+            f'font-weight="500"><g{mirror}>{"".join(self._shapes)}</g>'
             f"{''.join(self._texts)}</svg>"
         )

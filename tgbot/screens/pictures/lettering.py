@@ -9,7 +9,7 @@ from tgbot.i18n.direction import FSI, PDI, ZWNJ
 _PERSIAN = f"،؛؟ء-غـ-\u0655٠-٩پچژکگھۀیۆێەڕڵ۰-۹{ZWNJ}"
 _OTHER = " -~«»À-ĮİıĲ-ľŁ-ňŊ-šŤ-žЀ-џҐ-ғҚқҢңҮ-ұҶҷҺһӘәӨөӮӯא-ת–—’…·"
 _DRAWABLE = re.compile(f"[{_PERSIAN}{_OTHER}]")
-_PERSIAN_RUN = re.compile(f"([{_PERSIAN}]+(?: [{_PERSIAN}]+)*)")
+_FOR_VAZIRMATN = re.compile(f"[{_PERSIAN} -~…]+")
 _WIDE, _NARROW = "@%mwMWÆæŒœЖжМмФфШшЩщЫыЮюЉљЊњ—…سشصض", " .,:;!|'ijlIاآل"
 
 
@@ -45,7 +45,11 @@ def shortened(text: str, size: float, room: float) -> str:
     return text.rstrip() + "…"
 
 
-def spans(text: str) -> str:
+def font_for(text: str) -> str:
+    """Rubik can draw nearly everything, but Vazirmatn's Persian is clearer."""
+    return "Vazirmatn" if _FOR_VAZIRMATN.fullmatch(text) and not text.isascii() else "Rubik"
+
+
+def markup(text: str) -> str:
     """The inside of a text element. resvg ignores `direction`, but obeys an isolate."""
-    marked = _PERSIAN_RUN.sub(r'<tspan font-family="Vazirmatn NL">\1</tspan>', html.escape(text))
-    return f"{FSI}{marked}{PDI}"
+    return f"{FSI}{html.escape(text)}{PDI}"
