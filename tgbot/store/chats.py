@@ -63,6 +63,7 @@ for _, user in ipairs(redis.call('SMEMBERS', prefix .. 'notify:' .. old)) do fol
 
 if redis.call('EXISTS', prefix .. 'prefs:' .. old) == 1 then
   redis.call('HDEL', prefix .. 'mail:' .. new, '{GREETING}')
+  redis.call('SET', prefix .. 'seen:' .. new .. ':{GREETING}', 1, 'EX', 86400)
 end
 for _, kind in ipairs({{'prefs:', 'standings:', 'notify:', 'mail:'}}) do
   if redis.call('EXISTS', prefix .. kind .. old) == 1 then

@@ -20,7 +20,7 @@ class NewerFormat(StoreUnavailable):
     """Written by a later release, as during a rolling upgrade. It is left for that release."""
 
 
-class DamagedTable(Exception):
+class DamagedTable(Exception):  # noqa: N818
     """A table whose record cannot be read, or whose rules or screens raise."""
 
     def __init__(self, table_id: str) -> None:

@@ -4,7 +4,6 @@ Each is claimed under a lease. If its worker dies, the lease runs out and anothe
 """
 
 import secrets
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Generic, NamedTuple, Self, TypeVar
@@ -32,13 +31,12 @@ return {claimed, earliest(owed) or 'inf'}
 )
 
 _REPORT = tidies(
-    "job, lease, lease_seconds, next_at, id, field, shown, also_owed",
+    "job, lease, lease_seconds, next_at, id, field, shown",
     """
 local holder = redis.call('HGET', leases, job)
 if holder ~= lease and holder ~= lease .. '!' then return 0 end
 local key = prefix .. 'table:' .. id
 if shown ~= '' and redis.call('EXISTS', key) == 1 then redis.call('HSET', key, field, shown) end
-for other in also_owed:gmatch('%S+') do owe(other, now) end
 if holder ~= lease or (next_at ~= '' and tonumber(next_at) <= now) then
   redis.call('HSET', leases, job, lease)
   redis.call('ZADD', owed, now + lease_seconds, job)
@@ -124,7 +122,6 @@ class Progress:
 
     shown: Shown | None = None
     next_at: float | None = None
-    also_owed: Sequence[Job] = ()
 
 
 class DueTable(NamedTuple):
@@ -173,7 +170,6 @@ class JobStore:
             job.table_id,
             "board" if job.kind is Kind.BOARD else f"hand:{job.chat}",
             b"" if progress.shown is None else msgspec.json.encode(progress.shown),
-            " ".join(map(str, progress.also_owed)),
         )
         return bool(again)
 

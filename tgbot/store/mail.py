@@ -11,10 +11,14 @@ LETTERS_PER_CHAT = 30
 GREETING = "greeting"
 
 _POST = writes(
-    "chat, subject, letter, due, life",
+    "chat, subject, letter, due, life, once",
     f"""
 local box = prefix .. 'mail:' .. chat
 if redis.call('HLEN', box) > {LETTERS_PER_CHAT} and redis.call('HEXISTS', box, subject) == 0 then
+  return
+end
+if once == '1'
+  and not redis.call('SET', prefix .. 'seen:' .. chat .. ':' .. subject, 1, 'NX', 'EX', life) then
   return
 end
 redis.call('HSET', box, 'format', FORMAT, subject, letter)
@@ -45,10 +49,15 @@ class MailStore:
     def __init__(self, keys: Keyspace) -> None:
         self._keys = keys
 
-    async def post(self, chat: int, subject: str, letter: Letter) -> None:
-        """A letter replaces one on the same subject that is still waiting."""
+    async def post(self, chat: int, subject: str, letter: Letter, once: bool = False) -> None:
+        """A letter replaces one on the same subject that is still waiting.
+
+        With `once`, further letters on the subject are dropped for as long as this one would live.
+        """
         life = int(letter.expires - self._keys.clock()) + 1
-        await self._keys.run(_POST, chat, subject, msgspec.json.encode(letter), letter.due, life)
+        await self._keys.run(
+            _POST, chat, subject, msgspec.json.encode(letter), letter.due, life, int(once)
+        )
 
     async def waiting(self, chat: int) -> list[Waiting]:
         """Oldest first."""

@@ -179,7 +179,7 @@ def deliveries_owed(before: AnyTable | None, after: AnyTable) -> list[Job]:
 
 
 def _heading(table: AnyTable) -> tuple[object, ...]:
-    return table.language, table.title, table.ending
+    return table.language, table.title, table.ending, table.silenced
 
 
 def _for_storing(table: AnyTable, board: Shown, mark: int) -> AnyTable:

@@ -48,15 +48,34 @@ def adjust(table: AnyTable, user: int, **changes: Any) -> AnyTable:
     return table
 
 
+def unless_in_game(table: AnyTable, user: int) -> Refusal | None:
+    if table.seat_of(user) is None:
+        return Refusal(TableFault.NOT_SEATED)
+    return Refusal(TableFault.NOT_BEGUN) if table.state is None else None
+
+
+def browse(table: AnyTable, user: int, leaf: int) -> AnyTable | Refusal:
+    return unless_in_game(table, user) or adjust(table, user, hand_leaf=leaf)
+
+
 def send_hand_again(table: AnyTable, user: int) -> AnyTable | Refusal:
+    if refusal := unless_in_game(table, user):
+        return refusal
+    return post_board_again(table) if table.place.private else get_in_touch(table, user)
+
+
+def get_in_touch(table: AnyTable, user: int) -> AnyTable:
+    """Have a person's hand sent anew, even if that has failed before."""
     number = table.seat_of(user)
     if number is None:
-        return Refusal(TableFault.NOT_SEATED)
-    if table.state is None:
-        return Refusal(TableFault.NOT_BEGUN)
-    if table.place.private:
-        return post_board_again(table)
-    return adjust(table, user, hand_posts=table.seats[number].hand_posts + 1)
+        return table
+    return adjust(table, user, reachable=True, hand_posts=table.seats[number].hand_posts + 1)
+
+
+def lose_touch(table: AnyTable, user: int, hand_posts: int) -> AnyTable:
+    """Stop sending a hand that Telegram refused, unless it has been asked for again since."""
+    failed = any(seat.user == user and seat.hand_posts == hand_posts for seat in table.seats)
+    return adjust(table, user, reachable=False) if failed else table
 
 
 def post_board_again(table: AnyTable) -> AnyTable:
@@ -90,7 +109,13 @@ def vote_to_stop(table: AnyTable, user: int, now: float, vote_seconds: float) ->
 
 
 def resume(table: AnyTable, now: float) -> AnyTable:
-    """Try the chat again after Telegram refused it."""
-    if not table.silenced:
+    """Write the board afresh, and carry on if Telegram had refused the chat."""
+    touched = now if table.silenced else table.touched
+    return replace(table, silenced=False, touched=touched, board_checks=table.board_checks + 1)
+
+
+def silence(table: AnyTable, board_checks: int) -> AnyTable:
+    """Pause for a chat that refuses the bot, unless there has been cause to try again since."""
+    if table.silenced or table.board_checks != board_checks:
         return table
-    return replace(table, silenced=False, touched=now, board_checks=table.board_checks + 1)
+    return replace(table, silenced=True)

@@ -1,0 +1,256 @@
+"""The real bot, a real Redis and the stand-in for Telegram, with groups to play in."""
+
+import asyncio
+import itertools
+import time
+from contextlib import AsyncExitStack
+from dataclasses import replace
+from random import Random
+
+import msgspec
+
+from tests.support.players import buttons_for, intent_of, mover_on, newest_with, play_to_result
+from tgbot.i18n.words import words_in
+from tgbot.playground.telegram import clean_text
+from tgbot.screens import intents
+from tgbot.screens.screen import plain
+from tgbot.service import Tuning, serving
+from tgbot.settings import Settings
+from tgbot.store.formats import open_table
+from tgbot.tables.timing import Timing
+
+NO_LIMIT = 1_000_000
+NAMES = ("Anna", "Борис", "سارا", "Dmitri", "رضا", "Елена", "Farid", "مینا")
+QUICK = Timing(computer_pause=0, greeting_pause=0.05, first_retry=0.02, outage=30)
+_INVISIBLE = dict.fromkeys(map(ord, "\u200c\u200e\u200f\u2068\u2069"))
+
+
+def readable(text):
+    """Without the marks that only set its direction."""
+    return clean_text(text).translate(_INVISIBLE)
+
+
+def says(shown, message, language="en", **values):
+    """Whether a message or a pop-up holds this sentence of the catalogs."""
+    return readable(plain(words_in(language).say(message, **values))) in readable(shown.text)
+
+
+class Stage:
+    def __init__(self, telegram, redis_server):
+        self.telegram = telegram
+        self.redis_server = redis_server
+        self.redis = redis_server.client(decode_responses=True)
+        self.prefix = f"tgbot:{telegram.bot.id}:"
+        self.settings = Settings(
+            token=telegram.token,
+            api_url=telegram.url,
+            redis_url=redis_server.url,
+            language="en",
+            group_rate=NO_LIMIT,
+            private_rate=NO_LIMIT,
+            total_rate=NO_LIMIT,
+        )
+        self.timing = QUICK
+        self.second = 1.0
+        self.skipped = 0.0
+        self.service = None
+        self._seeds = itertools.count(1)
+        self._running = AsyncExitStack()
+
+    def now(self):
+        return time.time() + self.skipped
+
+    async def start(self, settings=None, **timing):
+        """Start the bot, or start it again with other settings and durations."""
+        await self.stop()
+        self.settings = replace(self.settings, **(settings or {}))
+        self.timing = replace(self.timing, **timing)
+        tuning = Tuning(self.timing, self.second, self.now, self._seeds.__next__, Random(0))
+        self.service = await self._running.enter_async_context(serving(self.settings, tuning))
+
+    async def stop(self):
+        await self._running.aclose()
+        self.service = None
+
+    async def until(self, condition, seconds=20):
+        return await self.telegram.until(condition, seconds)
+
+    async def settle(self):
+        """Wait until the bot has dealt with every update and owes no chat anything."""
+        await self.telegram.acknowledged(20)
+        async with asyncio.timeout(20):
+            while self.redis.zcard(self.prefix + "owed") or len(self.service.host.tasks):  # noqa: ASYNC110
+                await asyncio.sleep(0.003)
+
+    async def skip(self, seconds):
+        """Move the bot's clock on, with no outage, and wait until all that fell due is done."""
+        await self.settle()
+        self.skipped += seconds
+        self.redis.hset(self.prefix + "pulse", "at", self.now())
+        self.redis.hset(self.prefix + "pulse", "resumed", 0)
+        for _ in range(2):
+            moment = self.now()
+            await self.until(lambda: not self._due_by(moment))  # noqa: B023
+            await self.settle()
+
+    def _due_by(self, moment):
+        """A table being attended to is leased, which looks like being due a lease from now."""
+        due = self.prefix + "due"
+        lease = self.timing.lease
+        return self.redis.zcount(due, 0, moment) or self.redis.zcount(
+            due, moment + lease - 1, self.now() + lease
+        )
+
+    def keys(self):
+        return {key.removeprefix(self.prefix) for key in self.redis.keys()}
+
+    def writes_to(self, chat, since=0):
+        methods = ("sendMessage", "editMessageText", "sendPhoto")
+        calls = self.telegram.calls[since:]
+        return [c for c in calls if c.method in methods and c.params.get("chat_id") == chat.id]
+
+    async def party(self, size=3, language="en", kind="group", names=NAMES, started=True):
+        """A group that has the bot. Its admin does not play."""
+        if self.service is None:
+            await self.start()
+        people = [self.telegram.add_person(name) for name in names[:size]]
+        admin = self.telegram.add_person("Admin")
+        chat = self.telegram.add_group("Friends", people, [admin], kind)
+        party = Party(self, chat, people, admin)
+        self.telegram.add_bot(chat, admin)
+        for person in people if started else ():
+            self.telegram.say(person, self.telegram.private_chat(person), "/start")
+        await self.settle()
+        if language != self.settings.language:
+            await party.say(admin, f"/lang {language}")
+        return party
+
+    async def solo(self, language="en"):
+        if self.service is None:
+            await self.start()
+        person = self.telegram.add_person(NAMES[0])
+        party = Party(self, self.telegram.private_chat(person), [person], person)
+        await party.say(person, f"/lang {language}")
+        return party
+
+
+class Party:
+    """People in one chat or topic. Each action returns once the bot has finished with it."""
+
+    def __init__(self, stage, chat, people, admin, topic=None):
+        self.stage = stage
+        self.telegram = stage.telegram
+        self.chat = chat
+        self.people = people
+        self.admin = admin
+        self.topic = topic
+
+    def in_topic(self, topic):
+        return Party(self.stage, self.chat, self.people, self.admin, topic)
+
+    async def say(self, person, text, chat=None, **options):
+        """Returns what the bot sent to that chat afterwards."""
+        chat = chat or self.chat
+        options.setdefault("topic", self.topic if chat is self.chat else None)
+        # The stand-in dates messages by the real clock.
+        options["age"] = options.get("age", 0) - self.stage.skipped
+        said = self.telegram.say(person, chat, text, **options)
+        await self.stage.settle()
+        return [message for message in chat.messages if message.id > said.id and message.from_bot]
+
+    async def whisper(self, person, text, **options):
+        return await self.say(person, text, self.private(person), **options)
+
+    async def tap(self, person, message, button):
+        answer = await self.telegram.press(person, message, button).answered()
+        await self.stage.settle()
+        return answer
+
+    async def press(self, person, kind, on=None, **fields):
+        message = on or newest_with(self.chat, kind, self.topic, **fields)
+        return await self.tap(person, message, buttons_for(message, kind, **fields)[0])
+
+    async def move(self, person, move, on=None):
+        """Press the button that makes this move."""
+        return await self.press(person, intents.Play, on, move=written(move))
+
+    async def lobby(self, game, computers=0):
+        await self.say(self.people[0], f"/{game}")
+        for person in self.people[1:]:
+            await self.press(person, intents.Join)
+        for _ in range(computers):
+            await self.press(self.people[0], intents.AddComputer)
+
+    async def begin(self, game, computers=0, **state):
+        """With `state`, the deal is replaced by one that the test knows."""
+        await self.lobby(game, computers)
+        await self.press(self.people[0], intents.Begin)
+        if state:
+            await self.rig(**state)
+
+    async def rig(self, **fields):
+        def change(loaded):
+            state = msgspec.structs.replace(loaded.table.state, **fields)
+            return msgspec.structs.replace(loaded.table, state=state)
+
+        await self.stage.service.host.keeper.change(self.table_id, change)
+        await self.stage.settle()
+
+    async def play(self, **options):
+        result = await play_to_result(self.telegram, self.chat, self.topic, **options)
+        await self.stage.settle()
+        return result
+
+    def private(self, person):
+        return self.telegram.private_chat(person)
+
+    def hand(self, person):
+        """The newest message from the bot in their private chat."""
+        return next(each for each in reversed(self.private(person).messages) if each.from_bot)
+
+    @property
+    def board(self):
+        with_menu = (
+            message
+            for message in reversed(self.chat.messages)
+            if message.topic == self.topic
+            and buttons_for(message, intents.ShowActions | intents.Begin)
+        )
+        return next(with_menu, None)
+
+    @property
+    def last(self):
+        return next(each for each in reversed(self.chat.messages) if each.from_bot and each.text)
+
+    @property
+    def mover(self):
+        return mover_on(self.telegram, self.board)
+
+    @property
+    def waiting(self):
+        """Someone whose turn it is not."""
+        return next(person for person in self.people if person is not self.mover)
+
+    @property
+    def table_id(self):
+        places = self.stage.redis.hgetall(f"{self.stage.prefix}tables:{self.chat.id}")
+        return next((id_ for id_, topic in places.items() if topic == str(self.topic or 0)), None)
+
+    @property
+    def key(self):
+        return f"{self.stage.prefix}table:{self.table_id}"
+
+    @property
+    def table(self):
+        """As stored, or None."""
+        if self.table_id is None:
+            return None
+        stored = self.stage.redis.hmget(self.key, "format", "game", "record")
+        return open_table(self.table_id, *(field.encode() for field in stored))
+
+    def intents_on(self, message):
+        return [intent_of(button) for row in message.buttons for button in row]
+
+
+def written(move):
+    return msgspec.json.decode(msgspec.json.encode(move))

@@ -1,0 +1,126 @@
+"""The Bot API calls that the bot makes.
+
+They go through `do_api_request`, which skips building PTB's objects for replies that nobody
+reads: a third of a call's CPU.
+"""
+
+import warnings
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple, Self
+
+import msgspec
+from telegram import Bot, InputFile
+from telegram.error import TelegramError
+
+from tgbot.chat.failures import CallError, FloodWaitError, NotModifiedError, RefusedError, classify
+from tgbot.chat.metrics import Metrics
+from tgbot.screens.screen import Screen
+from tgbot.store.records import Place
+
+UPDATE_KINDS = ("message", "callback_query", "my_chat_member", "chat_member")
+_NO_PREVIEW = '{"is_disabled":true}'
+
+
+class Content(NamedTuple):
+    """A screen as it is sent: HTML, and the keyboard in JSON."""
+
+    text: str
+    keyboard: str
+
+    @classmethod
+    def of(cls, screen: Screen) -> Self:
+        keyboard = {"inline_keyboard": screen.buttons}
+        return cls(screen.text, msgspec.json.encode(keyboard).decode() if screen.buttons else "")
+
+
+class Sent(NamedTuple):
+    message: int
+    date: int
+
+
+class Api:
+    def __init__(self, bot: Bot, metrics: Metrics) -> None:
+        self._bot = bot
+        self._metrics = metrics
+        warnings.filterwarnings("ignore", message="Please use 'Bot.")
+
+    async def call(self, method: str, seconds: float | None = None, /, **parameters: Any) -> Any:
+        """Raises nothing but CallError. A parameter of None is left out."""
+        self._metrics.call(method)
+        try:
+            return await self._bot.do_api_request(method, parameters, read_timeout=seconds)
+        except (TelegramError, KeyError, TypeError, AttributeError) as error:
+            failure = classify(error)
+        if isinstance(failure, FloodWaitError):
+            self._metrics.flood_waits.inc()
+        elif not isinstance(failure, RefusedError):
+            self._metrics.error("telegram")
+        raise failure
+
+    async def send(self, place: Place, content: Content, reply_to: int = 0) -> Sent:
+        reply = {"message_id": reply_to, "allow_sending_without_reply": True}
+        message = await self.call(
+            "sendMessage",
+            chat_id=place.chat,
+            message_thread_id=place.topic or None,
+            reply_parameters=reply if reply_to else None,
+            **_shown(content),
+        )
+        try:
+            return Sent(int(message["message_id"]), int(message["date"]))
+        except (KeyError, TypeError, ValueError):
+            raise CallError("the reply to sendMessage is no message") from None
+
+    async def edit(self, chat: int, message: int, content: Content) -> None:
+        with suppress(NotModifiedError):
+            await self.call("editMessageText", chat_id=chat, message_id=message, **_shown(content))
+
+    async def send_picture(self, place: Place, png: bytes) -> None:
+        await self.call(
+            "sendPhoto",
+            chat_id=place.chat,
+            message_thread_id=place.topic or None,
+            photo=InputFile(png, filename="result.png"),
+            disable_notification=True,
+        )
+
+    async def delete(self, chat: int, message: int) -> None:
+        """Only tidiness depends on it, so a failure is let go."""
+        with suppress(CallError):
+            await self.call("deleteMessage", chat_id=chat, message_id=message)
+
+    async def answer(self, press: str, text: str, alert: bool, url: str | None) -> None:
+        await self.call(
+            "answerCallbackQuery",
+            callback_query_id=press,
+            text=text or None,
+            show_alert=alert or None,
+            url=url,
+        )
+
+    async def admins(self, chat: int, seconds: float) -> frozenset[int]:
+        members = await self.call("getChatAdministrators", seconds, chat_id=chat)
+        try:
+            return frozenset(member["user"]["id"] for member in members)
+        except (KeyError, TypeError):
+            raise CallError("the reply to getChatAdministrators is no list of members") from None
+
+    async def set_commands(
+        self,
+        commands: Sequence[tuple[str, str]],
+        scope: dict[str, Any],
+        language: str | None = None,
+    ) -> None:
+        listed = [{"command": name, "description": description} for name, description in commands]
+        await self.call("setMyCommands", commands=listed, scope=scope, language_code=language)
+
+
+def _shown(content: Content) -> dict[str, Any]:
+    """Previews are off, since a name may look like a link."""
+    return {
+        "text": content.text,
+        "parse_mode": "HTML",
+        "link_preview_options": _NO_PREVIEW,
+        "reply_markup": content.keyboard or None,
+    }

@@ -1,0 +1,144 @@
+"""Commands, each the second way to something that a button does."""
+
+from dataclasses import dataclass
+
+from tgbot.chat.handlers import at_table, in_chat, membership, typed_moves
+from tgbot.chat.handlers.request import Reply, Request, Sender, done, refused
+from tgbot.games import GAMES
+from tgbot.games.interface import Level
+from tgbot.i18n.language import LANGUAGES
+from tgbot.i18n.reading import LONGEST_TYPED, fold, read_language
+from tgbot.i18n.words import words_in
+from tgbot.screens import intents, menus, notices
+from tgbot.screens.games import SCREENS
+from tgbot.screens.titles import LEVELS
+
+_PAGES: dict[str, intents.Page] = {
+    "help": "help",
+    "play": "games",
+    "rules": "rules",
+    "settings": "settings",
+    "top": "top",
+    "me": "me",
+    "privacy": "privacy",
+}
+_AT_TABLE: dict[str, type[intents.AtTable]] = {
+    "join": intents.Join,
+    "leave": intents.Leave,
+    "begin": intents.Begin,
+    "hand": intents.SendHand,
+    "board": intents.PostBoard,
+    "stop": intents.Stop,
+}
+_MOVES = {screens.COMMAND: game for game, screens in SCREENS.items()} | {"pass": "society"}
+# These act for a person, so a chat's shared identity cannot send them.
+_PERSONAL = {*GAMES, *_MOVES, "join", "leave", "begin", "computer", "hand", "notify", "me"}
+
+KNOWN = frozenset((*_PAGES, *_AT_TABLE, *_PERSONAL, "start", "lang"))
+
+
+@dataclass(frozen=True, slots=True)
+class Command:
+    name: str
+    argument: str
+    date: int
+    # What it replies to: a message of the bot's, or a person.
+    reply_to: int
+    replied_person: int
+
+
+async def handle(request: Request, command: Command) -> Reply:
+    name, argument = command.name, command.argument
+    unseating = name == "leave" and command.replied_person not in (0, request.user)
+    if name in _PERSONAL and request.sender is not Sender.PERSON and not unseating:
+        return await _use_the_button(request)
+    if name in _PAGES:
+        return await in_chat.handle(
+            request, intents.Show(_PAGES[name], fold(argument[:LONGEST_TYPED]))
+        )
+    if name in GAMES:
+        return await in_chat.handle(request, intents.Open(name))
+    if name in _MOVES:
+        text = name if name == "pass" else argument
+        typed = typed_moves.Typed(text, command.date, _MOVES[name], command.reply_to)
+        return await typed_moves.handle(request, typed)
+    match name:
+        case "start":
+            return await _start(request, argument)
+        case "lang":
+            return await _language(request, argument)
+        case "notify":
+            return await in_chat.handle(request, intents.Notify())
+    tables = request.host.store.tables
+    if name == "hand" and request.place.private:
+        return await _all_hands(request)
+    table_id = await tables.at(request.place)
+    if table_id is None:
+        return at_table.no_table()
+    if unseating:
+        return await at_table.unseat(request, table_id, command.replied_person)
+    if name == "computer":
+        return await _computer(request, table_id, argument)
+    return await at_table.handle(request, _AT_TABLE[name](table_id))
+
+
+async def _use_the_button(request: Request) -> Reply:
+    table_id = await request.host.store.tables.at(request.place)
+    reply = at_table.no_table()
+    reply.text = lambda words: words.say(notices.USE_THE_BUTTON)
+    if table_id:
+        join = intents.Join(table_id)
+        reply.buttons = lambda voice: [[voice.button("🙋 " + voice.words.say("Join"), join)]]
+    return reply
+
+
+async def _start(request: Request, payload: str) -> Reply:
+    if not request.place.private:
+        if payload:
+            # Telegram sends this by itself when the bot is added through a link.
+            await membership.greet(request)
+            return Reply()
+        return await in_chat.handle(request, intents.Show("help"))
+    host = request.host
+    seated = await membership.welcome(host, request.user)
+    in_groups = [table for table in seated if not table.place.private]
+    if any(table.state is not None for table in in_groups):
+        return Reply()
+    if in_groups:
+        return done(notices.HAND_WILL_COME, spoken=True)
+    return await in_chat.handle(request, intents.Show("help"))
+
+
+async def _all_hands(request: Request) -> Reply:
+    table_ids = await request.host.store.tables.of_person(request.user)
+    replies = [await at_table.handle(request, intents.SendHand(each)) for each in table_ids]
+    return min(replies, key=lambda reply: reply.refused, default=at_table.no_table())
+
+
+async def _language(request: Request, argument: str) -> Reply:
+    if not fold(argument[:LONGEST_TYPED]):
+        return await in_chat.handle(request, intents.Show("languages"))
+    if code := read_language(argument):
+        return await in_chat.handle(request, intents.SetLanguage(code))
+    reply = refused(notices.UNKNOWN_LANGUAGE)
+    reply.buttons = lambda voice: menus.languages(voice).buttons
+    return reply
+
+
+async def _computer(request: Request, table_id: str, argument: str) -> Reply:
+    """A level may be named in any language."""
+    names = {
+        fold(words_in(code).say(name)): level
+        for code in LANGUAGES
+        for level, name in LEVELS.items()
+    }
+    if level := (names | {"": Level.MEDIUM}).get(fold(argument[:LONGEST_TYPED])):
+        return await at_table.handle(request, intents.AddComputer(table_id, level))
+    reply = refused(notices.UNKNOWN_LEVEL)
+    reply.buttons = lambda voice: [
+        [
+            voice.button("🤖 " + voice.words.say(name), intents.AddComputer(table_id, level))
+            for level, name in LEVELS.items()
+        ]
+    ]
+    return reply

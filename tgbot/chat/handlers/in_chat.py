@@ -1,0 +1,134 @@
+"""What people ask of a chat: its menus, language, settings, standings and their own data."""
+
+from msgspec.structs import replace
+
+from tgbot.chat.handlers import opening
+from tgbot.chat.handlers.limits import EDIT, MESSAGE
+from tgbot.chat.handlers.request import Reply, Request, done, refused
+from tgbot.games import GAMES
+from tgbot.i18n.language import LANGUAGES
+from tgbot.screens import intents, menus, notices, records
+from tgbot.screens.screen import Screen
+from tgbot.screens.settings import TURN_CHOICES, settings
+from tgbot.store.records import AnyTable
+from tgbot.store.tables import Loaded
+from tgbot.tables import seats
+
+
+async def handle(request: Request, intent: intents.InChat) -> Reply:
+    await request.known()
+    chats, chat = request.host.store.chats, request.place.chat
+    match intent:
+        case intents.Show():
+            return await _show(request, intent)
+        case intents.Open(game):
+            return await opening.open_lobby(request, game)
+        case intents.Rematch():
+            return await opening.open_rematch(request, intent)
+        case intents.Notify():
+            return await _notify(request)
+        case intents.Erase():
+            return await _erase(request)
+    if (await request.known()).preferences.admins_only or isinstance(intent, intents.SetAdminsOnly):  # noqa: SIM102
+        if refusal := await request.unless_admin():
+            return refusal
+    request.charge(EDIT if request.pressed else MESSAGE)
+    match intent:
+        case intents.SetLanguage(code) if code in LANGUAGES:
+            return await _set_language(request, code)
+        case intents.SetTurn(seconds) if seconds in TURN_CHOICES:
+            await chats.set_turn_seconds(chat, seconds)
+        case intents.SetRule(rule, on) if any(rule in game.house_rules for game in GAMES.values()):
+            await chats.set_rule(chat, rule, on)
+        case intents.SetAdminsOnly(on):
+            await chats.set_admins_only(chat, on)
+        case _:
+            return refused(notices.UNKNOWN_BUTTON)
+    await request.show("settings", await _settings(request), in_place=True)
+    return done(notices.SAVED)
+
+
+async def _table_here(request: Request) -> Loaded | None:
+    tables = request.host.store.tables
+    table_id = await tables.at(request.place)
+    return await tables.load(table_id) if table_id else None
+
+
+async def _show(request: Request, intent: intents.Show) -> Reply:
+    voice, subject = await request.voice(), str(intent.page)
+    standings = request.host.store.standings
+    match intent.page:
+        case "help":
+            screen = menus.help_(voice)
+        case "languages":
+            screen = menus.languages(voice)
+        case "games":
+            if here := await _table_here(request):
+                return await opening.point_to(request, here.table)
+            screen = menus.games(voice)
+        case "rules":
+            here = None if intent.game in GAMES else await _table_here(request)
+            wanted = here.table.game if here else intent.game
+            screen = menus.rules(voice, wanted if wanted in GAMES else next(iter(GAMES)))
+        case "settings":
+            screen = await _settings(request)
+        case "privacy":
+            screen = records.privacy(voice)
+        case "top":
+            by_game = {game: await standings.of_chat(request.place.chat, game) for game in GAMES}
+            screen = records.top(voice, by_game)
+        case "me":
+            by_game = {game: await standings.of_chat(request.place.chat, game) for game in GAMES}
+            everywhere = {game: await standings.of_person(request.user, game) for game in GAMES}
+            screen = records.me(voice, request.user, request.name, by_game, everywhere)
+            subject = f"me:{request.user}"
+    await request.show(subject, screen, in_place=intent.in_place)
+    return Reply()
+
+
+async def _settings(request: Request) -> Screen:
+    host = request.host
+    chosen = (await host.store.chats.read(request.place.chat)).preferences
+    turn = host.timing.default_turn if chosen.turn_seconds is None else chosen.turn_seconds
+    return settings(await request.voice(), chosen, turn)
+
+
+async def _set_language(request: Request, code: str) -> Reply:
+    host, place = request.host, request.place
+
+    def switch(table: AnyTable) -> AnyTable:
+        if table.place.chat != place.chat:
+            return seats.get_in_touch(table, request.user)
+        return table if table.language == code else replace(table, language=code)
+
+    await host.store.chats.set_language(place.chat, code)
+    tables = host.store.tables
+    affected = await (tables.of_person(place.chat) if place.private else tables.in_chat(place.chat))
+    await host.change_all(affected, switch)
+    await request.show("languages", menus.language_set(host.voice(code, place)), in_place=True)
+    await host.post_command_menu(place.chat, code)
+    return Reply()
+
+
+async def _notify(request: Request) -> Reply:
+    if request.place.private:
+        return refused(notices.GROUPS_ONLY)
+    await request.host.store.chats.subscribe(request.place.chat, request.user, True)
+    reply = done(notices.WILL_NOTIFY, spoken=True)
+    if not (await request.known()).reachable:
+        reply.text = lambda words: "\n".join(
+            map(words.say, (notices.WILL_NOTIFY, notices.HAND_UNREACHABLE))
+        )
+        reply.url = request.host.voice(None, request.place).private_chat_url
+        reply.buttons = lambda voice: [[voice.private_chat_button()]]
+    return reply
+
+
+async def _erase(request: Request) -> Reply:
+    host, user = request.host, request.user
+    reply = done(notices.ERASED)
+    reply.alert, reply.language = True, await request.own_language()
+    playing = await host.store.tables.of_person(user)
+    await host.change_all(playing, lambda table: seats.adjust(table, user, ranked=False))
+    await host.store.chats.erase(user)
+    return reply

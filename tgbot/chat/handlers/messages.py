@@ -1,0 +1,90 @@
+"""Messages that people type. In a group, whatever is not meant for this bot gets no reply."""
+
+import logging
+import re
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from telegram import Message
+
+from tgbot.chat.handlers import commands, in_chat, membership, typed_moves
+from tgbot.chat.handlers.limits import MESSAGE
+from tgbot.chat.handlers.request import Desk, Reply, Request, Sender, TooFast, refused
+from tgbot.chat.handlers.senders import request_from, sender_of
+from tgbot.i18n.reading import is_pass, looks_numeric
+from tgbot.screens import notices
+from tgbot.screens.intents import Show
+from tgbot.store.formats import DamagedTable
+
+log = logging.getLogger(__name__)
+
+# Some keyboards put a direction mark before the slash.
+_COMMAND = re.compile(r"[\u200c-\u200f\s]*/([A-Za-z0-9_]+)(?:@([A-Za-z0-9_]+))?(.*)", re.DOTALL)
+# Still wanted after the bot has been down; anything else would come as a surprise.
+_KEEPING = frozenset(("start", "leave", "lang"))
+
+Work = Callable[[Request], Awaitable[Reply]]
+
+
+async def handle(desk: Desk, message: Message) -> None:
+    host = desk.host
+    if message.from_user is None or message.is_automatic_forward:
+        return
+    name, work = _understand(message, host.username)
+    if work is None:
+        return
+    if host.now() - message.date.timestamp() > host.timing.stale_message and name not in _KEEPING:
+        log.info("Ignoring an old message. If this happens to new ones, check the system's clock.")
+        return
+    request = request_from(desk, f"{message.chat.id}:{message.id}", message, message.from_user)
+    known = await request.known()
+    if known.message_seen:
+        return
+    try:
+        if request.place.private and not known.reachable and name != "start":
+            await membership.welcome(host, request.user, only_if_lost=True)
+        await _speak(request, await work(request))
+    except TooFast:
+        if desk.limits.may_warn(request.place, request.user):
+            await _post(request, refused(notices.TOO_FAST))
+    except DamagedTable as damage:
+        await host.close_damaged(damage, request.place)
+    await host.store.chats.mark_seen(request.action, 2 * host.timing.stale_message)
+
+
+def _understand(message: Message, username: str) -> tuple[str, Work | None]:
+    """The command's name, if it is one, and what to do."""
+    text, private = message.text or "", message.chat.id > 0
+    replied = message.reply_to_message
+    # In a topic, every message looks like a reply to the one that opened it.
+    author = replied.from_user if replied and not replied.forum_topic_created else None
+    to_bot = author is not None and (author.username or "").lower() == username.lower()
+    reply_to = replied.id if replied and to_bot else 0
+    by_person = sender_of(message) is Sender.PERSON
+    date = int(message.date.timestamp())
+    if command := _COMMAND.fullmatch(text):
+        name, addressee = command[1].lower(), command[2] or username
+        if addressee.lower() != username.lower():
+            return name, None
+        if name in commands.KNOWN:
+            person = author.id if author and not author.is_bot and not private else 0
+            understood = commands.Command(name, command[3].strip(), date, reply_to, person)
+            return name, partial(commands.handle, command=understood)
+    elif (private or reply_to) and by_person and (looks_numeric(text) or is_pass(text)):
+        return "", partial(typed_moves.handle, typed=typed_moves.Typed(text, date, None, reply_to))
+    return "", partial(in_chat.handle, intent=Show("help")) if private else None
+
+
+async def _speak(request: Request, reply: Reply) -> None:
+    if reply.text and (reply.refused or reply.spoken):
+        request.charge(MESSAGE)
+        await _post(request, reply)
+
+
+async def _post(request: Request, reply: Reply) -> None:
+    assert reply.text is not None
+    voice = await request.voice()
+    screen = voice.screen([reply.text(voice.words)], reply.buttons(voice) if reply.buttons else ())
+    await request.host.post(
+        request.place, f"reply:{request.action}", screen, reply_to=request.message
+    )

@@ -1,0 +1,121 @@
+"""Button presses. A press is answered only once its effect is stored."""
+
+import asyncio
+import time
+from collections import OrderedDict
+from contextlib import suppress
+from typing import TypeVar
+
+from telegram import CallbackQuery
+
+from tgbot.chat.failures import CallError, RefusedError
+from tgbot.chat.handlers import at_table, in_chat
+from tgbot.chat.handlers.request import Desk, Reply, Request, TooFast, refused
+from tgbot.chat.handlers.senders import request_from
+from tgbot.chat.metrics import PressOutcome
+from tgbot.i18n.language import language_of_app
+from tgbot.screens import intents, notices
+from tgbot.screens.screen import popup
+from tgbot.store.connection import StoreUnavailable
+from tgbot.store.formats import DamagedTable
+from tgbot.store.records import Place
+
+Key = TypeVar("Key")
+
+_REMEMBERED = 10_000
+_ANSWER_PAUSES = (0, 0.2, 1)
+
+
+class Presses:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._host = desk.host
+        # For when Redis cannot be asked: the language of each presser's last pop-up.
+        self._languages: OrderedDict[int, str] = OrderedDict()
+        # Presses that were told to try again, and so must not count if delivered again.
+        self._dropped: OrderedDict[str, str] = OrderedDict()
+
+    def turn_away(self, press: CallbackQuery, received: float) -> None:
+        self._drop(press, notices.TOO_FAST, "throttled", received)
+
+    async def handle(self, press: CallbackQuery, received: float) -> None:
+        if press.id in self._dropped:
+            return
+        try:
+            reply = await self._reply_to(press)
+        except TooFast:
+            self.turn_away(press, received)
+        except Exception as error:
+            self._drop(press, notices.TRY_AGAIN, "failed", received)
+            if not isinstance(error, StoreUnavailable):
+                raise
+            self._host.metrics.error("store")
+        else:
+            self._answer(press, reply, "refused" if reply.refused else "done", received)
+
+    async def _reply_to(self, press: CallbackQuery) -> Reply:
+        message = press.message
+        if message is None:
+            return refused(notices.UNKNOWN_BUTTON)
+        request = request_from(
+            self._desk, f"press:{press.id}", message, press.from_user, pressed=True
+        )
+        intent = intents.read_button(press.data or "")
+        topic_unknown = message.chat.is_forum and not message.is_accessible
+        try:
+            if isinstance(intent, intents.AtTable):
+                reply = await at_table.handle(request, intent)
+            elif intent is None or topic_unknown:
+                reply = refused(notices.UNKNOWN_BUTTON)
+            else:
+                reply = await in_chat.handle(request, intent)
+        except DamagedTable as damage:
+            await self._host.close_damaged(damage, request.place)
+            reply = refused(notices.TABLE_BROKEN)
+        if reply.text and reply.language is None:
+            reply.language = await _language_if_known(request)
+        return reply
+
+    def _drop(
+        self, press: CallbackQuery, notice: str, outcome: PressOutcome, received: float
+    ) -> None:
+        _remember(self._dropped, press.id, notice)
+        self._answer(press, refused(notice), outcome, received)
+
+    def _answer(
+        self, press: CallbackQuery, reply: Reply, outcome: PressOutcome, received: float
+    ) -> None:
+        host, user = self._host, press.from_user
+        if reply.language:
+            _remember(self._languages, user.id, reply.language)
+        language = self._languages.get(user.id) or language_of_app(
+            user.language_code, host.default_language
+        )
+        words = host.voice(language, Place(user.id)).words
+        text = popup(words, reply.text(words)) if reply.text else ""
+        host.tasks.start(self._send(press.id, text, reply))
+        host.metrics.press(outcome, time.monotonic() - received)
+
+    async def _send(self, press: str, text: str, reply: Reply) -> None:
+        for pause in _ANSWER_PAUSES:
+            if pause:
+                await asyncio.sleep(pause)
+            with suppress(CallError):
+                # A refusal means that it is too late, or that an earlier try got through.
+                with suppress(RefusedError):
+                    await self._host.api.answer(press, text, reply.alert, reply.url)
+                return
+
+
+async def _language_if_known(request: Request) -> str | None:
+    """What was asked is done by now, so an outage here must not turn it into "try again"."""
+    try:
+        return await request.own_language()
+    except StoreUnavailable:
+        return None
+
+
+def _remember(memory: OrderedDict[Key, str], key: Key, value: str) -> None:
+    memory[key] = value
+    if len(memory) > _REMEMBERED:
+        memory.popitem(last=False)

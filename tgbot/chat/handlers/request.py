@@ -1,0 +1,151 @@
+"""One person asking for one thing, whether by button or by typing, and the reply to it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from tgbot.chat.handlers.admins import Admins
+from tgbot.chat.handlers.limits import EDIT, MESSAGE, Limits
+from tgbot.chat.host import Host
+from tgbot.games.interface import Refusal
+from tgbot.i18n.direction import tidy_name
+from tgbot.i18n.language import language_of_app
+from tgbot.i18n.words import Words
+from tgbot.screens import notices
+from tgbot.screens.screen import Rows, Screen, Voice
+from tgbot.store.chats import Acquaintance
+from tgbot.store.records import Place, Seat
+
+LONGEST_NAME = 14
+LONGEST_TITLE = 32
+
+
+@dataclass(slots=True)
+class Reply:
+    """A pop-up for a press, or a message for something typed.
+
+    Typed things that succeed usually show on the board, so they are answered only if `spoken`.
+    """
+
+    text: Callable[[Words], str] | None = None
+    refused: bool = False
+    spoken: bool = False
+    alert: bool = False
+    url: str | None = None
+    buttons: Callable[[Voice], Rows] | None = None
+    # Of the pop-up, if the handler has come across it.
+    language: str | None = None
+
+
+def done(notice: str, *, spoken: bool = False) -> Reply:
+    return Reply(lambda words: words.say(notice), spoken=spoken)
+
+
+def refused(reason: str | Refusal, game: str | None = None) -> Reply:
+    if isinstance(reason, str):
+        return Reply(lambda words: words.say(reason), refused=True)
+    return Reply(lambda words: notices.explain(words, reason, game), refused=True)
+
+
+class TooFast(Exception):  # noqa: N818
+    """The person has used up their share of the chat."""
+
+
+class Sender(Enum):
+    PERSON = auto()
+    ANONYMOUS_ADMIN = auto()
+    CHANNEL = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Desk:
+    """What all requests share."""
+
+    host: Host
+    limits: Limits
+    admins: Admins
+
+
+@dataclass(slots=True, kw_only=True)
+class Request:
+    desk: Desk
+    # The same when Telegram delivers the update again.
+    action: str
+    place: Place
+    chat_title: str
+    user: int
+    user_name: str
+    app_language: str | None
+    sender: Sender = Sender.PERSON
+    pressed: bool
+    # The message that was pressed or typed.
+    message: int
+    _known: Acquaintance | None = None
+    _charged: bool = False
+
+    @property
+    def host(self) -> Host:
+        return self.desk.host
+
+    @property
+    def name(self) -> str:
+        return tidy_name(self.user_name, LONGEST_NAME)
+
+    @property
+    def title(self) -> str:
+        return tidy_name(self.chat_title, LONGEST_TITLE)
+
+    def seat(self) -> Seat:
+        return Seat(user=self.user, name=self.name)
+
+    async def known(self) -> Acquaintance:
+        """Read once. A request from a group that has become a supergroup follows it."""
+        if self._known is None:
+            chats = self.host.store.chats
+            self._known = await chats.read(self.place.chat, self.user, self.action)
+            if moved_to := self._known.moved_to:
+                self.place, self.message = Place(moved_to), 0
+                self._known = await chats.read(moved_to, self.user, self.action)
+        return self._known
+
+    async def chat_language(self) -> str:
+        """A group keeps the language of whoever first spoke; a person's follows their game."""
+        store = self.host.store
+        if chosen := (await self.known()).preferences.language:
+            return chosen
+        guess = language_of_app(self.app_language, self.host.default_language)
+        if not self.place.private:
+            return await store.chats.meet(self.place.chat, guess)
+        for table_id in await store.tables.of_person(self.user):
+            if home := await store.tables.home(table_id):
+                return home.language
+        return guess
+
+    async def own_language(self) -> str:
+        return (await self.known()).own_language or await self.chat_language()
+
+    async def voice(self) -> Voice:
+        return self.host.voice(await self.chat_language(), self.place)
+
+    async def unless_admin(self) -> Reply | None:
+        if self.place.private or self.sender is Sender.ANONYMOUS_ADMIN:
+            return None
+        admins = await self.desk.admins.of(self.place.chat)
+        if admins is None:
+            return refused(notices.ADMINS_UNKNOWN)
+        return None if self.user in admins else refused(notices.ADMINS_ONLY)
+
+    def charge(self, cost: float) -> None:
+        """Take a write from the person's share of the chat, once for each request."""
+        if not self._charged and not self.desk.limits.may_cause(self.place, self.user, cost):
+            raise TooFast
+        self._charged = True
+
+    async def show(self, subject: str, screen: Screen, *, in_place: bool = False) -> None:
+        """Post a screen, or with `in_place` turn the pressed message into it."""
+        if in_place and self.pressed and self.message:
+            self.charge(EDIT)
+            await self.host.post(self.place, f"edit:{self.message}", screen, replaces=self.message)
+        else:
+            self.charge(MESSAGE)
+            await self.host.post(self.place, f"{subject}:{self.place.topic}", screen)

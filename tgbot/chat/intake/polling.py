@@ -1,0 +1,115 @@
+"""Long polling. The offset never passes an update whose effect is not yet stored."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from typing import Any
+
+from tgbot.chat.api import UPDATE_KINDS
+from tgbot.chat.background import Tasks
+from tgbot.chat.failures import CallError, ConflictError, FloodWaitError, TokenRefusedError
+from tgbot.chat.host import Host
+from tgbot.chat.intake.inbox import Inbox
+from tgbot.chat.startup import persistently
+
+log = logging.getLogger(__name__)
+
+_POLL_SECONDS = 25
+# A slow update holds the offset back, but not the updates behind it.
+_BATCH_PATIENCE = 0.1
+_REPEAT_PAUSE = 0.5
+_REPEATS = 1200
+_LONGEST_PAUSE = 5
+
+
+class Poller:
+    def __init__(self, host: Host, inbox: Inbox) -> None:
+        self._host = host
+        self._inbox = inbox
+        self._tasks = Tasks()
+        # The updates that Telegram still holds, because they are not acknowledged.
+        self._held: dict[int, asyncio.Task[Any]] = {}
+        self.hearing = False
+
+    async def run(self) -> None:
+        await persistently("remove the webhook", lambda: self._host.api.call("deleteWebhook"))
+        failures = 0
+        while True:
+            try:
+                await self._poll()
+                failures = 0
+            except TokenRefusedError:
+                raise
+            except CallError as failure:
+                self.hearing = False
+                await self._pause_after(failure, failures)
+                failures += 1
+
+    async def _poll(self) -> None:
+        """After a failure the poll returns at once, to tell quickly that all is well again."""
+        offset = self._offset()
+        updates = await self._fetch(offset, _POLL_SECONDS if self.hearing else 0)
+        self.hearing = True
+        self._held = {
+            number: task for number, task in self._held.items() if number >= (offset or 0)
+        }
+        for raw in updates:
+            if raw["update_id"] not in self._held:
+                self._held[raw["update_id"]] = self._tasks.start(self._take(raw))
+        if unfinished := [task for task in self._held.values() if not task.done()]:
+            await asyncio.wait(unfinished, timeout=_BATCH_PATIENCE)
+
+    def _offset(self) -> int | None:
+        """None when nothing is held: after a quiet week, Telegram starts its numbers anew."""
+        unfinished = [number for number, task in self._held.items() if not task.done()]
+        return min(unfinished, default=max(self._held) + 1 if self._held else None)
+
+    async def _fetch(self, offset: int | None, seconds: int) -> list[dict[str, Any]]:
+        updates = await self._host.api.call(
+            "getUpdates",
+            seconds + self._host.timing.write_timeout,
+            offset=offset,
+            timeout=seconds,
+            allowed_updates=UPDATE_KINDS,
+        )
+        if not isinstance(updates, list):
+            raise CallError("the reply to getUpdates is no list")
+        numbered = [
+            raw
+            for raw in updates
+            if isinstance(raw, dict) and isinstance(raw.get("update_id"), int)
+        ]
+        if updates and not numbered:
+            raise CallError("the reply to getUpdates holds no update")
+        return numbered
+
+    async def _take(self, raw: dict[str, Any]) -> None:
+        for _ in range(_REPEATS):
+            if await self._inbox.take(raw):
+                return
+            await asyncio.sleep(_REPEAT_PAUSE)
+        log.error("Giving up an update: Redis has been away too long")
+
+    async def _pause_after(self, failure: CallError, failures: int) -> None:
+        pause = min(self._host.timing.first_retry * 2 ** min(failures, 8) / 4, _LONGEST_PAUSE)
+        if isinstance(failure, ConflictError):
+            self._host.metrics.error("conflict")
+            log.error(
+                "Another bot is using the token of @%s. Stop one of the two. Telegram says: %s",
+                self._host.username,
+                failure,
+            )
+            pause = _LONGEST_PAUSE
+        else:
+            log.warning("Could not fetch updates: %s", failure)
+        await asyncio.sleep(failure.seconds if isinstance(failure, FloodWaitError) else pause)
+
+    async def drain(self, seconds: float) -> None:
+        """After `run` is cancelled: finish what was fetched, and acknowledge what is finished."""
+        if unfinished := [task for task in self._held.values() if not task.done()]:
+            await asyncio.wait(unfinished, timeout=seconds)
+        offset = self._offset()
+        await self._tasks.cancel()
+        if offset is not None:
+            with suppress(CallError):
+                await self._host.api.call("getUpdates", 2, offset=offset, limit=1, timeout=0)

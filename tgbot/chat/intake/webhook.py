@@ -1,0 +1,49 @@
+"""The webhook. Any number of workers may serve it, since none keeps any state."""
+
+import hmac
+from functools import partial
+from urllib.parse import urlsplit
+
+from aiohttp import web
+
+from tgbot.chat.api import UPDATE_KINDS, Api
+from tgbot.chat.intake.inbox import Inbox
+from tgbot.chat.startup import persistently
+from tgbot.chat.transport import parse_json
+
+LARGEST_UPDATE = 256 * 1024
+_SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
+_CONNECTIONS = 100
+
+
+class Webhook:
+    def __init__(self, url: str, secret: str) -> None:
+        self.path = urlsplit(url).path or "/"
+        self.inbox: Inbox | None = None
+        self._url = url
+        self._secret = secret
+
+    async def register(self, api: Api) -> None:
+        """Updates that are waiting stay, so a switch from polling loses nothing."""
+        call = partial(
+            api.call,
+            "setWebhook",
+            url=self._url,
+            secret_token=self._secret,
+            allowed_updates=UPDATE_KINDS,
+            max_connections=_CONNECTIONS,
+        )
+        await persistently("set the webhook", call)
+
+    async def receive(self, request: web.Request) -> web.Response:
+        """Anything but 200 makes Telegram send the update again."""
+        offered = request.headers.get(_SECRET_HEADER, "").encode(errors="replace")
+        if not hmac.compare_digest(offered, self._secret.encode()):
+            return web.Response(status=403)
+        if (request.content_length or 0) > LARGEST_UPDATE:
+            return web.Response(status=413)
+        raw = parse_json(await request.read())
+        if not isinstance(raw, dict):
+            return web.Response(status=400)
+        stored = self.inbox is not None and await self.inbox.take(raw)
+        return web.Response(status=200 if stored else 503)

@@ -1,0 +1,59 @@
+"""The calls that the bot makes once, when it starts."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from functools import partial
+from itertools import count
+
+from telegram import Bot
+from telegram.error import TelegramError
+
+from tgbot.chat.api import Api
+from tgbot.chat.failures import CallError, FloodWaitError, RefusedError, TokenRefusedError, classify
+from tgbot.i18n.language import LANGUAGES
+from tgbot.i18n.words import words_in
+from tgbot.screens.menus import command_menu
+
+log = logging.getLogger(__name__)
+
+_FIRST_PAUSE = 0.25
+_LONGEST_PAUSE = 15
+
+
+async def persistently(purpose: str, call: Callable[[], Awaitable[object]]) -> None:
+    """Try until Telegram can be reached. What it refuses is raised."""
+    for failures in count():
+        try:
+            await call()
+            return
+        except (TokenRefusedError, RefusedError):
+            raise
+        except FloodWaitError as flood:
+            await asyncio.sleep(flood.seconds)
+        except CallError as failure:
+            log.warning(
+                "Could not %s: %s. Trying again. If Telegram is blocked here, set TGBOT_PROXY.",
+                purpose,
+                failure,
+            )
+            await asyncio.sleep(min(_FIRST_PAUSE * 2 ** min(failures, 8), _LONGEST_PAUSE))
+
+
+async def sign_in(bot: Bot) -> None:
+    async def initialize() -> None:
+        try:
+            await bot.initialize()
+        except (TelegramError, KeyError, TypeError) as error:
+            raise classify(error) from None
+
+    await persistently("reach Telegram", initialize)
+
+
+async def publish_command_menus(api: Api, default_language: str) -> None:
+    """One for each app language. A chat's own language is set for that chat, and wins."""
+    for scope, in_group in (("default", True), ("all_private_chats", False)):
+        for app_language in (None, *LANGUAGES):
+            menu = command_menu(words_in(app_language or default_language), in_group)
+            publish = partial(api.set_commands, menu, {"type": scope}, app_language)
+            await persistently("set the command menu", publish)

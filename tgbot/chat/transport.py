@@ -1,0 +1,116 @@
+"""PTB's requests, carried by aiohttp: its default client costs ten times the CPU under load."""
+
+import asyncio
+import json
+from contextlib import suppress
+from typing import Any
+
+import aiohttp
+import msgspec
+from aiohttp_socks import ProxyConnector
+from telegram import Bot
+from telegram.error import NetworkError, TimedOut
+from telegram.request import BaseRequest, RequestData
+from yarl import URL
+
+_CONNECTIONS = 512
+_FORM = {"Content-Type": "application/x-www-form-urlencoded"}
+_NO_URL = URL()
+
+
+class AiohttpRequest(BaseRequest):
+    """One time-out covers a whole call, so that a silent proxy cannot hold it for ever."""
+
+    def __init__(self, proxy: str | None, timeout: float) -> None:
+        self._proxy = proxy
+        self._timeout = timeout
+        self._session: aiohttp.ClientSession | None = None
+
+    @property
+    def read_timeout(self) -> float:
+        return self._timeout
+
+    async def initialize(self) -> None:
+        if self._session is None:
+            self._session = aiohttp.ClientSession(
+                connector=self._connector(),
+                proxy=None if self._socks else self._proxy,
+                cookie_jar=aiohttp.DummyCookieJar(),
+                timeout=aiohttp.ClientTimeout(total=None),
+            )
+
+    @property
+    def _socks(self) -> bool:
+        return (self._proxy or "").lower().startswith("socks")
+
+    def _connector(self) -> aiohttp.TCPConnector:
+        if self._proxy and self._socks:
+            # Names are left to the proxy: where Telegram is blocked, so is its DNS.
+            url = "socks5://" + self._proxy.partition("://")[2]
+            return ProxyConnector.from_url(url, rdns=True, limit=_CONNECTIONS)
+        return aiohttp.TCPConnector(limit=_CONNECTIONS)
+
+    async def shutdown(self) -> None:
+        if self._session is not None:
+            await self._session.close()
+            self._session = None
+
+    async def do_request(
+        self,
+        url: str,
+        method: str,
+        request_data: RequestData | None = None,
+        read_timeout: Any = None,
+        write_timeout: Any = None,
+        connect_timeout: Any = None,
+        pool_timeout: Any = None,
+    ) -> tuple[int, bytes]:
+        if self._session is None:
+            raise NetworkError("the connection is closed")
+        body, headers = _encode(request_data)
+        seconds = read_timeout if isinstance(read_timeout, int | float) else self._timeout
+        try:
+            async with (
+                asyncio.timeout(seconds),
+                self._session.request(
+                    method, url, data=body, headers=headers, allow_redirects=False
+                ) as response,
+            ):
+                return response.status, await response.read()
+        except TimeoutError:
+            raise TimedOut from None
+        except Exception as error:
+            # Some of aiohttp's errors quote the URL, which holds the token.
+            reason = f"{type(error).__name__}: {error}".replace(url.rpartition("/")[0], "")
+            raise NetworkError(reason) from None
+
+    @staticmethod
+    def parse_json_payload(payload: bytes) -> dict[str, Any]:
+        parsed = parse_json(payload)
+        if not isinstance(parsed, dict) or not parsed.keys() & {"result", "description"}:
+            raise NetworkError("the reply is not from the Bot API")
+        return parsed
+
+
+def parse_json(payload: bytes) -> object:
+    """None if it is no JSON. The second parser is slower, but takes half a character in a name."""
+    with suppress(ValueError, msgspec.DecodeError, RecursionError):
+        return msgspec.json.decode(payload)
+    with suppress(ValueError, RecursionError):
+        return json.loads(payload.decode(errors="replace"))
+    return None
+
+
+def _encode(data: RequestData | None) -> tuple[bytes | aiohttp.FormData, dict[str, str] | None]:
+    if data is None or not data.contains_files:
+        fields = data.json_parameters if data else {}
+        return _NO_URL.with_query(fields).raw_query_string.encode(), _FORM
+    form = aiohttp.FormData(data.json_parameters)
+    for name, (filename, content, content_type) in data.multipart_data.items():
+        form.add_field(name, content, filename=filename, content_type=content_type)
+    return form, None
+
+
+def make_bot(api_url: str, token: str, proxy: str | None, timeout: float) -> Bot:
+    request = AiohttpRequest(proxy, timeout)
+    return Bot(token, base_url=f"{api_url}/bot", request=request, get_updates_request=request)
