@@ -15,6 +15,8 @@ class Language:
     aliases: tuple[str, ...]
     mark: str = LRM
     digits: str = "0123456789"
+    # Between the parts of a line.
+    divider: str = " · "
 
     @property
     def right_to_left(self) -> bool:
@@ -30,6 +32,8 @@ LANGUAGES = {
             ("persian", "farsi", "پارسی", "персидский", "фарси"),
             mark=RLM,
             digits="۰۱۲۳۴۵۶۷۸۹",
+            # A dot would be read as a zero.
+            divider=" | ",
         ),
         Language("ru", "Русский", ("russian", "rus", "рус", "روسی")),
         Language("en", "English", ("eng", "английский", "انگلیسی")),

@@ -72,6 +72,10 @@ class Words:
         """A, B, C."""
         return self._comma.join(items)
 
+    def divided(self, *parts: str) -> str:
+        """A · B · C."""
+        return self.language.divider.join(parts)
+
     def pointed(self, text: str) -> str:
         """Led by a finger. Apps do not mirror emoji, so a right-to-left line needs the other."""
         return f"{'👈' if self.language.right_to_left else '👉'} {text}"

@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 from tgbot.games import GAMES
 from tgbot.games.interface import Level
 
-TableId = Annotated[str, Meta(pattern="^[A-Za-z0-9_-]{8}$")]
+TableId = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{8}\Z")]
 Count = Annotated[int, Meta(ge=0, le=10**6)]
 TurnSeconds = Annotated[float, Meta(ge=0, le=7 * 86400)]
 

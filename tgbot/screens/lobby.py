@@ -1,26 +1,28 @@
 """The lobby's screen."""
 
+from tgbot.games import GAMES
 from tgbot.screens.games import SCREENS
 from tgbot.screens.intents import AddComputer, Begin, Join, Leave, RemoveComputer, Show
 from tgbot.screens.scene import COMPUTER, Scene
-from tgbot.screens.screen import Lines, Rows, Screen, bold
-from tgbot.screens.titles import LEVELS, game_title, house_rule, player_range, turn_time
+from tgbot.screens.screen import Lines, Rows, Screen
+from tgbot.screens.titles import LEVELS, game_heading, house_rule, turn_time
 
 
 def lobby(scene: Scene) -> Screen:
     words, table = scene.words, scene.table
     clock = turn_time(words, table.turn_seconds)
+    options: Lines = ["📜 " + house_rule(words, table.game, rule) for rule in table.options.rules]
+    if not table.place.private:
+        options.insert(0, "⏱ " + words.say("Time for a move: {time}", time=clock))
     return scene.voice.screen(
         [
-            f"{bold(game_title(words, table.game))} · {player_range(words, table.game)}",
+            game_heading(words, table.game),
             words.say(SCREENS[table.game].PITCH),
             "",
             *(_seat(scene, seat) for seat in range(len(table.seats))),
+            "" if options else None,
+            *options,
             "",
-            None
-            if table.place.private
-            else "⏱ " + words.say("Time for a move: {time}", time=clock),
-            *("📜 " + house_rule(words, table.game, rule) for rule in table.options.rules),
             *_next_step(scene),
         ],
         _buttons(scene),
@@ -30,7 +32,7 @@ def lobby(scene: Scene) -> Screen:
 def _seat(scene: Scene, number: int) -> str:
     seat = scene.table.seats[number]
     if seat.user is None:
-        return f"{scene.name(number)} · {scene.words.say(LEVELS[seat.level])}"
+        return scene.words.divided(scene.name(number), scene.words.say(LEVELS[seat.level]))
     return f"👤 {scene.name(number)}"
 
 
@@ -42,6 +44,8 @@ def _next_step(scene: Scene) -> Lines:
             "{n} more players are needed. Wait for friends, or add computers with 🤖.",
             missing,
         )
+    elif len(scene.table.seats) == GAMES[scene.table.game].players[-1]:
+        advice = words.say("The table is full. Begin when you are ready.")
     else:
         advice = words.say("Begin when you are ready. A 🤖 button adds a computer player.")
     return [words.pointed(advice)]

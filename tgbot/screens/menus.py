@@ -5,7 +5,7 @@ from tgbot.i18n.words import Words, later, words_in
 from tgbot.screens.games import SCREENS
 from tgbot.screens.intents import Notify, Open, Page, SetLanguage, Show
 from tgbot.screens.screen import Button, Lines, Screen, Voice, bold, in_rows
-from tgbot.screens.titles import game_title, player_range
+from tgbot.screens.titles import game_heading, game_title
 
 # In the order of Telegram's command menu.
 COMMANDS = {
@@ -50,8 +50,7 @@ def _introduction(voice: Voice) -> Lines:
 def _pitches(words: Words) -> Lines:
     lines: Lines = []
     for game, screens in SCREENS.items():
-        title = f"{bold(game_title(words, game))} · {player_range(words, game)}"
-        lines += [title, words.say(screens.PITCH), ""]
+        lines += [game_heading(words, game), words.say(screens.PITCH), ""]
     return lines
 
 

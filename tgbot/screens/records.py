@@ -34,9 +34,11 @@ def top(voice: Voice, by_game: ByGame) -> Screen:
         if best:
             lines += ["", bold(game_title(words, game))]
         for place, (standing, name) in enumerate(zip(best, names, strict=True)):
-            sign = _MEDALS[place] if place < len(_MEDALS) else words.number(place + 1) + "."
+            sign = _MEDALS[place] if place < len(_MEDALS) else words.number(place + 1) + ")"
             score = bold(words.row(rating(standing)))
-            lines.append(f"{sign} {words.name(name)} · {score} · {_tally(words, [standing])}")
+            lines.append(
+                words.divided(f"{sign} {words.name(name)}: {score}", _tally(words, [standing]))
+            )
     empty = [words.say("No game has been finished here yet.")]
     return voice.screen(["🏅 " + bold(words.say("Standings")), *(lines or empty)])
 

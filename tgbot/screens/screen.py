@@ -16,6 +16,9 @@ POPUP_LENGTH = 200
 # The signs that mean the same in every language, and stand on no other button.
 CONFIRM, UNDO, REMATCH = "✅", "↩️", "🔁"
 
+# Wide enough to keep cards apart: a Persian zero is only a dot.
+GAP = "\u2002"
+
 Style = Literal["primary", "success", "danger"]
 Lines = list[str | None]
 
@@ -81,8 +84,9 @@ def bold(text: str) -> str:
     return f"<b>{text}</b>"
 
 
-def italic(text: str) -> str:
-    return f"<i>{text}</i>"
+def aside(words: Words, text: str) -> str:
+    """In italics, but for right-to-left scripts, which read badly when slanted."""
+    return text if words.language.right_to_left else f"<i>{text}</i>"
 
 
 def plain(markup: str) -> str:

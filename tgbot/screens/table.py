@@ -72,8 +72,8 @@ def come_back_button(scene: Scene) -> Button:
 def hand(scene: Scene, number: int, own: Any) -> Screen:
     """It names its group, since one person may hold hands from several."""
     words, table, seat = scene.words, scene.table, scene.table.seats[number]
-    group = f" · {words.name(table.title)}" if table.title else ""
-    heading: Lines = [bold(game_title(words, table.game)) + group, ""]
+    group = [words.name(table.title)] if table.title else []
+    heading: Lines = [words.divided(bold(game_title(words, table.game)), *group), ""]
     if seat.presence is Presence.LEFT:
         return scene.voice.screen([*heading, words.say("You have left this table.")])
     panel = SCREENS[table.game].hand(scene, own, seat.hand_leaf)

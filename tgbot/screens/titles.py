@@ -4,7 +4,7 @@ from tgbot.games import GAMES
 from tgbot.games.interface import Level
 from tgbot.i18n.words import Words, later
 from tgbot.screens.games import SCREENS
-from tgbot.screens.screen import duration
+from tgbot.screens.screen import bold, duration
 
 LEVELS = {Level.EASY: later("Easy"), Level.MEDIUM: later("Medium"), Level.HARD: later("Hard")}
 
@@ -13,6 +13,10 @@ def game_title(words: Words, game: str) -> str:
     title = words.say(SCREENS[game].TITLE)
     # A title made of numbers would be turned round in a right-to-left line.
     return f"{SCREENS[game].SIGN} {title if any(map(str.isalpha, title)) else words.row(title)}"
+
+
+def game_heading(words: Words, game: str) -> str:
+    return words.divided(bold(game_title(words, game)), player_range(words, game))
 
 
 def player_range(words: Words, game: str) -> str:

@@ -39,12 +39,12 @@ def hint(words: Words, question: Question) -> str:
     column = first_wrong_column(play.number, play.target, question.wrong[-1])
     advice = [words.say(_LOOK_AGAIN[column.place])]
     if column.lent:
-        advice.append(words.say("This column has lent 1 to its neighbour."))
+        advice.append(words.say("Remember the 1 that this column lent."))
     if column.borrows:
         advice.append(words.say("The top digit is too small, so borrow 10."))
     elif not column.lent:
         advice.append(words.say("What is {sum}?", sum=words.row(column.top, "−", column.bottom)))
-    return " ".join(advice)
+    return "\n".join(advice)
 
 
 def worked(words: Words, play: Play) -> list[str]:

@@ -30,7 +30,7 @@ from tgbot.screens.chart import Bars, Chart
 from tgbot.screens.games import coach
 from tgbot.screens.intents import ANY_SEAT
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import CONFIRM, UNDO, Lines, Panel, Rows, Voice, bold, in_rows, italic
+from tgbot.screens.screen import CONFIRM, GAP, UNDO, Lines, Panel, Rows, Voice, aside, bold, in_rows
 
 SIGN = "🔢"
 TITLE = later("1111-9999")
@@ -88,15 +88,15 @@ def board(scene: Scene, view: View) -> Panel:
         number=view.round,
         cards=bold(_cards(words, view.centre)),
     )
-    lines: Lines = [f"{SIGN} {heading}", ""]
+    lines: Lines = [f"{SIGN} {heading}"]
     plays = {play.seat: play for play in view.plays}
     for seat, target in enumerate(view.targets):
         if seat == 0 or target != view.targets[seat - 1]:
-            lines.append(_target(words, target))
+            lines += ["", _target(words, target)]
         shown = _played(words, plays[seat]) if seat in plays else _cards(words, view.hands[seat])
         line = f"{scene.short_name(seat)}: {shown}"
         lines.append(words.pointed(bold(line)) if seat == view.turn else line)
-    lines += ["", *_scores(scene, view), ""]
+    lines += ["", *_scores(scene, view), None if view.question else ""]
     if view.question:
         lines.append(scene.prompt(view.turn, later("{name}, work out the difference")))
         lesson = [] if scene.table.place.private else coach.lesson(words, view.question)
@@ -113,11 +113,12 @@ def _scores(scene: Scene, view: View) -> list[str]:
     ranking = sorted((tally.score, seat) for seat, tally in enumerate(view.tallies))
     scores = [f"{scene.short_name(seat)}: {bold(words.number(score))}" for score, seat in ranking]
     heading = words.say("<b>Scores</b> · lowest wins · limit {limit}", limit=view.limit)
-    return [f"🏁 {heading}", *map(" · ".join, in_rows(scores, 1 if len(scores) < 4 else 2))]
+    rows = in_rows(scores, 1 if len(scores) < 4 else 2)
+    return [f"🏁 {heading}", *(words.divided(*row) for row in rows)]
 
 
 def _cards(words: Words, cards: Cards) -> str:
-    return words.row(*cards, between="\u00a0")
+    return words.row(*cards, between=GAP)
 
 
 def _target(words: Words, target: int) -> str:
@@ -167,7 +168,7 @@ def hand(scene: Scene, hand: Hand, leaf: int) -> Panel:
     solo = scene.table.place.private
     lines.append(_growing(words, hand) if solo else glance(words, hand))
     if 10 in hand.cards:
-        lines.append(italic(words.say("A 10 counts as 1.")))
+        lines.append(aside(words, words.say("A 10 counts as 1.")))
     if hand.draft.ready:
         lines.append(
             "⏳ " + words.say("It is played when your turn comes. Until then you can undo.")
@@ -249,7 +250,9 @@ def result(scene: Scene, view: View, result: Result) -> Lines:
         found = words.say("🌟 {found} of {moves}", found=tally.closest, moves=len(tally.scores))
         sign = "🏆" if seat in result.winners else "▫️"
         lines.append(
-            f"{sign} {scene.short_name(seat)}: {bold(words.number(tally.score))} · {found}"
+            words.divided(
+                f"{sign} {scene.short_name(seat)}: {bold(words.number(tally.score))}", found
+            )
         )
     over = _at_limit(view)
     names = scene.listing(result.winners)
@@ -259,7 +262,7 @@ def result(scene: Scene, view: View, result: Result) -> Lines:
         verdict = words.say("{name} wins with the lowest score!", name=names)
     return [
         *lines,
-        italic(words.say("🌟 how often the closest number was found")),
+        aside(words, words.say("🌟 how often the closest number was found")),
         "",
         words.say(
             "Reached the limit of {limit}: {names}", limit=view.limit, names=scene.listing(over)

@@ -30,7 +30,7 @@ from tgbot.i18n.words import Words, later
 from tgbot.screens.chart import Bars, Chart
 from tgbot.screens.intents import Browse
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import Lines, Panel, Rows, Voice, bold, in_rows, italic
+from tgbot.screens.screen import GAP, Lines, Panel, Rows, Voice, aside, bold, in_rows
 
 SIGN = "🎩"
 TITLE = later("High Society")
@@ -114,7 +114,7 @@ def board(scene: Scene, view: View) -> Panel:
             scene.short_name(seat) + _holdings(words, player, seat == view.banker)
             for seat, player in enumerate(view.players)
         ),
-        italic(words.say("⭐ points · 💵 money cards · 🏦 banker")),
+        aside(words, words.say("⭐ points · 💵 money cards · 🏦 banker")),
         "",
         *(_call(scene, call, call == view.highest) for call in view.calls),
     ]
@@ -130,15 +130,15 @@ def board(scene: Scene, view: View) -> Panel:
 def _luxury(words: Words, luxury: int) -> str:
     sign, name = _LUXURIES[luxury]
     points = words.count("{n} point", "{n} points", LUXURY_POINTS[luxury])
-    return f"{sign} {bold(words.say(name))} · {points}"
+    return words.divided(f"{sign} {bold(words.say(name))}", points)
 
 
 @lru_cache(maxsize=4096)
 def _holdings(words: Words, player: Player, is_banker: bool) -> str:
-    money = words.say("no money") if player.broke else "💵" + words.number(player.card_count)
+    money = words.say("no money") if player.broke else f"💵 {words.number(player.card_count)}"
     owned = "".join(_LUXURIES[luxury][0] for luxury in player.luxuries)
     banker = " 🏦" if is_banker else ""
-    return f"{banker}: ⭐{words.number(player.points)} {money} {owned}".rstrip()
+    return f"{banker}: ⭐ {words.number(player.points)}{GAP}{money}{GAP}{owned}".rstrip()
 
 
 def _call(scene: Scene, call: Call, is_highest: bool) -> str:
@@ -192,8 +192,11 @@ def _spans(words: Words, amounts: list[int]) -> str:
             spans[-1][1] = amount
         else:
             spans.append([amount, amount])
-    written = ("–".join(map(words.number, sorted(set(span)))) for span in spans)
-    return words.row(*written, between=" · ")
+    return words.series(
+        # Translators: every amount from one number to another.
+        words.say("{low}–{high}", low=low, high=high) if low < high else words.number(low)
+        for low, high in spans
+    )
 
 
 def _sum(words: Words, cards: Cards) -> str:
@@ -203,7 +206,7 @@ def _sum(words: Words, cards: Cards) -> str:
 def glance(words: Words, hand: Hand) -> str:
     if not any(hand.cards):
         return words.say("You have no money left, so you watch the rest of the game.")
-    cards = bold(words.row(*hand.cards, between="  "))
+    cards = bold(words.row(*hand.cards, between=GAP))
     total = words.say("Your money: {total}", total=bold(words.number(sum(hand.cards))))
     return f"💵 {cards}\n💰 {total}"
 
@@ -244,8 +247,8 @@ def result(scene: Scene, view: View, result: Result) -> Lines:
         player = view.players[seat]
         sign = "🏆" if seat in result.winners else "❌" if seat in out else "▫️"
         points, money = words.number(player.points), words.number(player.money or 0)
-        lines.append(f"{sign} {scene.name(seat)}: ⭐{bold(points)} 💰{money}")
-    lines += [italic(words.say("⭐ points · 💰 money left")), ""]
+        lines.append(f"{sign} {scene.short_name(seat)}: ⭐ {bold(points)}{GAP}💰 {money}")
+    lines += [aside(words, words.say("⭐ points · 💰 money left")), ""]
     if len(view.sales) < view.lot_count:
         lines.append(words.say("Nobody has money left, so the other lots are withdrawn."))
     if not result.winners:

@@ -1,0 +1,42 @@
+"""Names are made safe to stand in a line, and can be told apart."""
+
+import pytest
+
+from tgbot.i18n.direction import tidy_name
+from tgbot.i18n.words import words_in
+from tgbot.screens.scene import distinct_names
+
+
+@pytest.mark.parametrize(
+    ("name", "tidy"),
+    [
+        (" Ann\n\tLee ", "Ann Lee"),
+        ("\u202eAnn\u2069\u200f", "Ann"),
+        ("علی\u200cرضا", "علی\u200cرضا"),
+        ("👩\u200d🚀", "👩\u200d🚀"),
+        ("a" + "\u0301" * 40, "a\u0301\u0301"),
+        ("\u3164\u2800\u200c", ""),
+        ("\u0301", ""),
+        ("x" * 64, "x" * 9 + "…"),
+    ],
+)
+def test_tidying(name, tidy):
+    assert tidy_name(name, 10) == tidy
+
+
+def test_namesakes_blanks_and_impostors_are_told_apart():
+    names = ("Ann", "ann", "Ann 2", "", "🤖", "🤖Computer 1", None)
+    assert distinct_names(words_in("en"), names) == (
+        "Ann",
+        "ann 2",
+        "Ann 2 2",
+        "Player",
+        "Player 2",
+        "Computer 1",
+        "Computer 1 2",
+    )
+
+
+@pytest.mark.parametrize(("language", "listed"), [("fa", "A، B و C"), ("ru", "A, B и C")])
+def test_a_list(language, listed):
+    assert words_in(language).listing("ABC").replace("\u200f", "") == listed

@@ -1,0 +1,176 @@
+"""Every screen and pop-up that the bot can show, for the checks that hold for all of them."""
+
+from functools import cache
+
+from msgspec.structs import replace
+
+from tests.screens.tables import NAMES, begun, course, lobby_of, moved, scene_of, voice_of
+from tgbot.games import GAMES
+from tgbot.games.digits.arithmetic import closest, number_of
+from tgbot.games.digits.model import (
+    WORK_IT_OUT,
+    Answer,
+    Arrange,
+    BackTo,
+    Confirm,
+    DigitsFault,
+    GoOn,
+    Key,
+    Place,
+)
+from tgbot.games.interface import Fault, Refusal
+from tgbot.games.society.model import Bid, Pass, SocietyFault
+from tgbot.i18n.reading import Unreadable
+from tgbot.i18n.words import words_in
+from tgbot.screens import announcements, menus, notices, records
+from tgbot.screens import table as screens
+from tgbot.screens.games import SCREENS
+from tgbot.screens.settings import settings
+from tgbot.store import records as stored
+from tgbot.store.records import Ending, Picture, Preferences, Presence, Standing
+from tgbot.tables import play, seats
+from tgbot.tables.faults import TableFault
+from tgbot.tables.progress import awaited, end, stamp_of
+from tgbot.tables.view import hand_of
+
+PRIVATE = stored.Place(1)
+REASONS = {
+    None: [*Fault, *TableFault, *Unreadable],
+    "society": list(SocietyFault),
+    "digits": list(DigitsFault),
+}
+
+
+def coached(table):
+    """Each move of two turns under "work it out", with the table that it leads to."""
+    for mistakes in (2, 0):
+        if table.ending:
+            return
+        hand = hand_of(table, awaited(table))
+        number = number_of(hand.cards) if mistakes else closest(hand.cards, hand.target)
+        right = abs(number - hand.target)
+        wrong = [Key(7), BackTo(0), Answer(right + 10), Answer(right + 1), GoOn()]
+        placing = [*map(Place, range(4)), Confirm()]
+        for move in [*placing, *wrong] if mistakes else [Arrange(number), Answer(right)]:
+            before, table = table, moved(table, move)
+            yield before, move, table
+
+
+def _troubled(table):
+    yield play.nudge(table)
+    yield seats.vote_to_stop(table, 1, 0, 60)
+    yield seats.leave(table, 1, 0)
+    yield seats.adjust(table, 1, reachable=False)
+    yield play.time_out(table, 0)
+    away = tuple(replace(seat, presence=Presence.AWAY) for seat in table.seats)
+    yield replace(table, seats=away, outbox=(stored.StandIn(0),))
+    for ending in (Ending.STOPPED, Ending.DESERTED, Ending.EXPIRED):
+        yield end(table, ending, 0)
+
+
+@cache
+def every_table(names):
+    tables = []
+    for name, game in GAMES.items():
+        full = lobby_of(name, names)
+        solo = lobby_of(name, (names[0], None, None), place=PRIVATE)
+        tables += [lobby_of(name, names, 1, game.house_rules), full, solo]
+        tables += _troubled(begun(full))
+        for table in (full, solo):
+            *turns, last = course(table)
+            tables += [*turns[:20], *turns[20::15], last]
+    for place in (stored.Place(-100), PRIVATE):
+        table = begun(lobby_of("digits", names, 2, [WORK_IT_OUT], place))
+        tables += [after for _, _, after in coached(table)]
+    return [*tables, _arranged_ahead(names)[-1], _spoilt_for_choice(names)]
+
+
+def _spoilt_for_choice(names):
+    return moved(begun(lobby_of("society", names, 3)), Bid(3), Bid(5), Pass(), Bid(30), Pass())
+
+
+def _arranged_ahead(names):
+    table = begun(lobby_of("digits", names, 2))
+    seat = 1 - awaited(table)
+    move = Arrange(number_of(hand_of(table, seat).cards))
+    return table, seat, move, play.move(table, seat + 1, stamp_of(table), move, 0)
+
+
+def screens_of(table, language):
+    """What the chat is shown, and then each person's hand under their seat's number."""
+    scene = scene_of(table, language)
+    if table.state is None:
+        yield "lobby", screens.board(scene)
+        return
+    solo_hand = hand_of(table, 0) if table.place.private else None
+    yield "solo" if solo_hand else "board", screens.board(scene, solo_hand)
+    yield "actions", screens.actions(scene)
+    yield "place taken", screens.place_taken(scene)
+    for entry in table.outbox[-4:]:
+        if not isinstance(entry, Picture) and (shown := announcements.announcement(scene, entry)):
+            yield type(entry).__name__, shown
+    for number, seat in enumerate(table.seats):
+        if seat.user and not solo_hand:
+            yield f"hand {number}", screens.hand(scene, number, hand_of(table, number))
+
+
+def _menus(voice, names):
+    people = [seat.name for seat in lobby_of("digits", names).seats if seat.user]
+    standings = {
+        user: Standing(name, 30 - user, 3, games=21 + user, wins=user)
+        for user, name in enumerate(people, 1)
+    }
+    for page in (menus.greeting, menus.help_, menus.languages, menus.language_set, menus.games):
+        yield page.__name__, page(voice)
+    for game in GAMES:
+        yield "rules", menus.rules(voice, game)
+        yield "lobby opened", menus.lobby_opened(voice, game, people[0])
+    every_rule = frozenset(rule for game in GAMES.values() for rule in game.house_rules)
+    yield "settings", settings(voice, Preferences(), 60)
+    yield "settings", settings(voice, Preferences(admins_only=True, rules=every_rule), 0)
+    for known in ({}, standings):
+        here, everywhere = dict.fromkeys(GAMES, known), dict.fromkeys(GAMES, (*known.values(),))
+        yield "top", records.top(voice, here)
+        yield "me", records.me(voice, 1, people[0], here, everywhere)
+    yield "privacy", records.privacy(voice)
+
+
+@cache
+def every_screen(language, names=NAMES):
+    """Pairs of a kind and a screen, with no repeats."""
+    found = [pair for table in every_table(names) for pair in screens_of(table, language)]
+    for in_group in (True, False):
+        found += _menus(voice_of(language, in_group), names)
+    return list({repr(screen): (kind, screen) for kind, screen in found}.values())
+
+
+def _acknowledged(words, before, seat, move, after):
+    hands = hand_of(before, seat), hand_of(after, seat)
+    return SCREENS[before.game].acknowledge(words, move, *hands)[0]
+
+
+@cache
+def every_popup(language):
+    """As markup, before `popup` finishes it."""
+    words = words_in(language)
+    texts = [
+        words.say(text, **dict.fromkeys(("first", "second"), 9999))
+        for name, text in vars(notices).items()
+        if name.isupper() and isinstance(text, str)
+    ]
+    for game, reasons in REASONS.items():
+        texts += [notices.explain(words, Refusal(reason, (9999, 9)), game) for reason in reasons]
+    texts.append(_acknowledged(words, *_arranged_ahead(NAMES)))
+    for seed in range(30):
+        table = begun(lobby_of("digits", players=2, rules=[WORK_IT_OUT]), seed)
+        for before, move, after in coached(table):
+            texts.append(_acknowledged(words, before, awaited(before), move, after))
+    for table in every_table(NAMES):
+        if (seat := awaited(table)) is None:
+            continue
+        texts.append(SCREENS[table.game].glance(words, hand_of(table, seat)))
+        if table.seats[seat].playing:
+            moves = GAMES[table.game].legal_moves(table.state, seat)
+            for move in (moves[0], moves[-1]):
+                texts.append(_acknowledged(words, table, seat, move, moved(table, move)))
+    return sorted(set(texts))

@@ -1,0 +1,123 @@
+"""What holds for every screen, in every language."""
+
+import re
+
+import pytest
+
+from tests.screens.gallery import REASONS, every_popup, every_screen
+from tests.screens.tables import BOT, HOSTILE_NAMES, NAMES
+from tests.screens.test_seen_order import NAME, visible
+from tgbot.games import GAMES
+from tgbot.games.digits.model import Arrange, BackTo, Confirm, GoOn
+from tgbot.games.interface import Refusal
+from tgbot.i18n.language import LANGUAGES
+from tgbot.i18n.words import words_in
+from tgbot.playground.telegram.text import MAX_ENTITIES, is_blank, parse_html
+from tgbot.screens.intents import (
+    AtTable,
+    InChat,
+    Play,
+    Rematch,
+    SetLanguage,
+    read_button,
+    read_move,
+)
+from tgbot.screens.menus import command_menu
+from tgbot.screens.notices import explain
+from tgbot.screens.screen import CONFIRM, POPUP_LENGTH, REMATCH, UNDO, plain, popup
+
+each_language = pytest.mark.parametrize("language", LANGUAGES)
+
+
+def buttons_in(language):
+    """Each distinct button with its intent, which is None for a link."""
+    screens = every_screen(language)
+    buttons = {button for _, screen in screens for row in screen.buttons for button in row}
+    return [(button, read_button(button.callback_data or "")) for button in buttons]
+
+
+def test_the_gallery_has_every_kind_of_announcement_and_button():
+    kinds = {kind for kind, _ in every_screen("en")}
+    assert kinds >= {"Began", "PageClosed", "Nudge", "StandIn", "StopAsked", "Ended", "solo"}
+    offered = {type(intent) for _, intent in buttons_in("en")}
+    assert offered >= {*AtTable.__subclasses__(), *InChat.__subclasses__()}
+
+
+@each_language
+@pytest.mark.parametrize("names", [NAMES, HOSTILE_NAMES], ids=["scripts", "hostile"])
+def test_telegram_takes_every_screen(language, names):
+    for _, screen in every_screen(language, names):
+        text, entities = parse_html(screen.text)
+        assert not is_blank(text)
+        assert len(text) <= 4096
+        assert len(entities) < MAX_ENTITIES
+        assert not re.search("[{}<>]|None", NAME.sub("", text))
+        assert all(1 <= len(row) <= 5 for row in screen.buttons)
+
+
+@each_language
+def test_every_button_can_be_read_back(language):
+    for button, intent in buttons_in(language):
+        assert button.url or (intent and len(button.callback_data.encode()) <= 64)
+
+
+@each_language
+def test_no_popup_is_cut(language):
+    words = words_in(language)
+    for text in every_popup(language):
+        shown = popup(words, text)
+        assert visible(shown) == visible(plain(text))
+        assert len(shown.encode("utf-16-le")) // 2 <= POPUP_LENGTH
+
+
+@pytest.mark.parametrize(
+    ("language", "foreign"), [("fa", "[A-Za-z0-9а-я·]"), ("ru", "[A-Za-z۰-۹]")]
+)
+def test_only_names_and_commands_are_in_another_script(language, foreign):
+    texts = [plain(screen.text) for _, screen in every_screen(language)]
+    texts += map(plain, every_popup(language))
+    texts += [each.text for each, does in buttons_in(language) if not isinstance(does, SetLanguage)]
+    texts += [text for _, text in command_menu(words_in(language), in_group=True)]
+    own = (re.sub(rf"/[a-z]+(@{BOT})?", "", NAME.sub("", text)) for text in texts)
+    assert not [text for text in own if re.search(foreign, text)]
+
+
+@each_language
+def test_the_three_signs_stand_on_their_own_buttons_alone(language):
+    signs = {Confirm: CONFIRM, Arrange: CONFIRM, GoOn: CONFIRM, BackTo: UNDO, Rematch: REMATCH}
+    for button, intent in buttons_in(language):
+        meaning = read_move("digits", intent.move) if isinstance(intent, Play) else intent
+        shown = [sign for sign in "✅↩🔁" if sign in button.text]
+        assert shown == list(signs.get(type(meaning), "")[:1]), button
+
+
+@each_language
+def test_every_refusal_has_an_explanation_of_its_own(language):
+    assert set(REASONS) == {None, *GAMES}
+    explanations = [
+        explain(words_in(language), Refusal(reason, (2, 3)), game)
+        for game, reasons in REASONS.items()
+        for reason in reasons
+    ]
+    assert all(explanations)
+    assert len(set(explanations)) == len(explanations)
+
+
+@each_language
+def test_a_name_never_becomes_markup_a_command_or_a_call(language):
+    names = ("<i>Ann</i>", "/stop", "@admin", *NAMES[3:])
+    for kind, screen in every_screen(language, names):
+        text, entities = parse_html(screen.text)
+        assert "@admin" not in text
+        assert "/stop" not in text
+        if kind == "Began":
+            assert "<i>Ann</i>" in text
+            assert {entity["type"] for entity in entities} == {"bold"}
+
+
+@each_language
+def test_the_largest_board_has_few_enough_lines_for_a_phone(language):
+    for kind, screen in every_screen(language, HOSTILE_NAMES):
+        if kind == "board":
+            # A row of buttons is as high as two lines.
+            assert screen.text.count("\n") + 1 + 2 * len(screen.buttons) <= 31, screen.text
