@@ -32,7 +32,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         _tell("Mend these settings, in the environment or in .env:", *error.problems)
         return BAD_SETTINGS
 
-    configure_logging(settings.log_level, settings.log_format, settings.secrets())
+    # The other commands print their own report, which routine records would only clutter.
+    is_quiet = arguments.command != "run" and settings.log_level == "info"
+    level = "warning" if is_quiet else settings.log_level
+    configure_logging(level, settings.log_format, settings.secrets())
     try:
         return _perform(arguments, settings)
     except (PortInUse, PrivateRedisError, SnapshotError, StartupError) as error:

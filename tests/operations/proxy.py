@@ -56,7 +56,7 @@ class Proxy:
     async def _http(self, head, reader, writer):
         method, target, _ = head.decode().split(" ", 2)
         url = urlsplit(f"//{target}" if method == "CONNECT" else target)
-        if base64.b64encode(f"{USER}:{PASSWORD}".encode()) not in head:
+        if base64.b64encode(f"{USER}:{PASSWORD}".encode()) not in head.split():
             writer.write(b"HTTP/1.1 407 Proxy Authentication Required\r\nContent-Length: 0\r\n\r\n")
         elif not self._allows(url.hostname, url.port):
             writer.write(b"HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\n\r\n")

@@ -1,0 +1,45 @@
+"""A game of 1111-9999 against a bot in another process: one person and one computer player."""
+
+from random import Random
+
+from tests.support.players import choose_presses, moment_of, mover_on, newest_with, play_to_result
+from tgbot.screens import intents
+
+PATIENCE = 60
+
+
+class Game:
+    def __init__(self, telegram):
+        self._telegram = telegram
+        self._person = telegram.add_person("سارا")
+        self._chat = telegram.add_group("دوستان", [self._person], with_bot=True)
+
+    @classmethod
+    async def begin(cls, telegram):
+        """Returns when it is the person's turn."""
+        game = cls(telegram)
+        for command in ("/digits", "/computer", "/begin"):
+            telegram.say(game._person, game._chat, command)
+            await telegram.acknowledged(PATIENCE)
+        await game._next_turn(after=None)
+        return game
+
+    def move(self):
+        """Press one turn's buttons at once. Await the result to see the move made."""
+        board = newest_with(self._chat, intents.Play)
+        for button in choose_presses(board, Random(0)):
+            self._telegram.press(self._person, board, button)
+        return self._next_turn(after=moment_of(board))
+
+    async def play_to_the_end(self):
+        return self._result() or await play_to_result(self._telegram, self._chat, patience=PATIENCE)
+
+    def _result(self):
+        return newest_with(self._chat, intents.Rematch)
+
+    async def _next_turn(self, after):
+        def has_come():
+            board = newest_with(self._chat, intents.Play)
+            return board and mover_on(self._telegram, board) and moment_of(board) != after
+
+        await self._telegram.until(lambda: has_come() or self._result(), PATIENCE, self._chat)

@@ -1,0 +1,65 @@
+from dataclasses import replace
+
+import pytest
+
+from tests.support.redis_server import HOST, RedisServer, free_port
+from tgbot.check import check
+from tgbot.settings import Settings
+
+
+@pytest.fixture
+def checked(telegram, tmp_path, capsys):
+    async def checked(**changes):
+        settings = Settings(token=telegram.token, api_url=telegram.url, data_dir=tmp_path / "data")
+        can_run = await check(replace(settings, **changes))
+        lines = capsys.readouterr().out.splitlines()
+        return can_run, [line for line in lines if not line.startswith("ok")]
+
+    return checked
+
+
+async def test_all_is_well_and_a_running_bot_is_not_disturbed(checked, telegram):
+    assert await checked() == (True, [])
+    assert {call.method for call in telegram.calls} == {"getMe", "getWebhookInfo"}
+
+
+@pytest.mark.parametrize(
+    ("setting", "value", "advice"),
+    [
+        ("token", "", "/newbot"),
+        ("token", "1:mistyped", "TGBOT_TOKEN was refused"),
+        ("api_url", f"http://{HOST}:{{port}}", "set TGBOT_PROXY"),
+        ("redis_url", f"redis://:mistyped@{HOST}:{{port}}", "cannot use TGBOT_REDIS_URL"),
+    ],
+)
+async def test_a_failure_says_what_to_mend(checked, setting, value, advice):
+    can_run, (problem,) = await checked(**{setting: value.format(port=free_port())})
+    assert not can_run
+    assert advice in problem
+    assert "mistyped" not in problem
+
+
+@pytest.mark.parametrize(
+    ("arguments", "expected", "advice"),
+    [
+        ("--appendonly no", True, "appendonly yes"),
+        ("--appendfsync everysec", True, "appendfsync always"),
+        ("--rename-command CONFIG HIDDEN", True, "hides its settings"),
+        ("--maxmemory 1gb --maxmemory-policy allkeys-lru", True, "noeviction"),
+        ("--maxmemory 1", False, "takes no writes: OOM"),
+        (f"--replicaof {HOST} 0", False, "takes no writes: READONLY"),
+    ],
+)
+async def test_a_risky_redis_is_pointed_out(checked, tmp_path, arguments, expected, advice):
+    with RedisServer(tmp_path, *arguments.split()) as redis:
+        can_run, (problem,) = await checked(redis_url=redis.url)
+    assert can_run is expected
+    assert advice in problem
+
+
+async def test_someone_elses_webhook_is_pointed_out(checked, telegram):
+    url = f"http://{HOST}:{free_port()}/elsewhere"
+    telegram.webhook.set({"url": url})
+    can_run, (warning,) = await checked()
+    assert can_run
+    assert url in warning
