@@ -33,8 +33,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return BAD_SETTINGS
 
     # The other commands print their own report, which routine records would only clutter.
-    is_quiet = arguments.command != "run" and settings.log_level == "info"
-    level = "warning" if is_quiet else settings.log_level
+    serves = arguments.command == "run" and settings.token
+    level = "warning" if settings.log_level == "info" and not serves else settings.log_level
     configure_logging(level, settings.log_format, settings.secrets())
     try:
         return _perform(arguments, settings)
