@@ -4,7 +4,7 @@ import pytest
 
 from tgbot.i18n.direction import tidy_name
 from tgbot.i18n.words import words_in
-from tgbot.screens.scene import distinct_names
+from tgbot.screens.scene import distinct_names, short_names
 
 
 @pytest.mark.parametrize(
@@ -40,3 +40,9 @@ def test_namesakes_blanks_and_impostors_are_told_apart():
 @pytest.mark.parametrize(("language", "listed"), [("fa", "A، B و C"), ("ru", "A, B и C")])
 def test_a_list(language, listed):
     assert words_in(language).listing("ABC").replace("\u200f", "") == listed
+
+
+def test_short_names_are_still_told_apart():
+    names = ("Konstantin Petrov", "Ann Lee", "Mohammad Reza Karimi", "Mohammad Reza Kazemi")
+    short = ("Konstantin", "Ann Lee", "Mohammad Re…", "Mohammad Re… 2")
+    assert short_names(words_in("en"), names) == short

@@ -121,3 +121,11 @@ def test_the_largest_board_has_few_enough_lines_for_a_phone(language):
         if kind == "board":
             # A row of buttons is as high as two lines.
             assert screen.text.count("\n") + 1 + 2 * len(screen.buttons) <= 31, screen.text
+
+
+@each_language
+def test_labels_are_short_enough_for_their_share_of_a_row(language):
+    letters_in = {1: 32, 2: 16, 3: 10, 4: 6, 5: 4}
+    rows = [row for _, screen in every_screen(language) for row in screen.buttons]
+    labels = {(visible(each.text).replace("\ufe0f", ""), len(row)) for row in rows for each in row}
+    assert not [label for label, sharing in labels if len(label) > letters_in[sharing]]

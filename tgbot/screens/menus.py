@@ -5,7 +5,7 @@ from tgbot.i18n.words import Words, later, words_in
 from tgbot.screens.games import SCREENS
 from tgbot.screens.intents import Notify, Open, Page, SetLanguage, Show
 from tgbot.screens.screen import Button, Lines, Screen, Voice, bold, in_rows
-from tgbot.screens.titles import game_heading, game_title
+from tgbot.screens.titles import game_heading, game_name, game_title
 
 # In the order of Telegram's command menu.
 COMMANDS = {
@@ -123,7 +123,7 @@ def games(voice: Voice) -> Screen:
 def rules(voice: Voice, game: str) -> Screen:
     words = voice.words
     others = [
-        voice.button(f"📖 {game_title(words, other)}", Show("rules", other, in_place=True))
+        voice.button(f"📖 {game_name(words, other)}", Show("rules", other, in_place=True))
         for other in SCREENS
         if other != game
     ]
@@ -132,9 +132,5 @@ def rules(voice: Voice, game: str) -> Screen:
 
 def lobby_opened(voice: Voice, game: str, group_title: str) -> Screen:
     words = voice.words
-    text = words.say(
-        "A table has opened in the group {group}: {game}",
-        group=words.name(group_title),
-        game=game_title(words, game),
-    )
-    return voice.screen(["🔔 " + text])
+    text = words.say("A table has opened in the group {group}.", group=words.name(group_title))
+    return voice.screen([bold(game_title(words, game)), "🔔 " + text])

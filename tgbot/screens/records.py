@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from tgbot.i18n.words import Words
 from tgbot.screens.intents import Erase
-from tgbot.screens.scene import distinct_names
-from tgbot.screens.screen import Lines, Screen, Voice, bold
+from tgbot.screens.scene import distinct_names, short_names
+from tgbot.screens.screen import Lines, Screen, Voice, aside, bold
 from tgbot.screens.titles import game_title
 from tgbot.store.records import Standing
 from tgbot.tables.ratings import ranked, rating
@@ -30,15 +30,16 @@ def top(voice: Voice, by_game: ByGame) -> Screen:
     lines: Lines = []
     for game, standings in by_game.items():
         best = [standing for _, standing in ranked(standings)[:_TOP_LENGTH]]
-        names = distinct_names(words, tuple(standing.name for standing in best))
+        names = short_names(words, distinct_names(words, [standing.name for standing in best]))
         if best:
             lines += ["", bold(game_title(words, game))]
         for place, (standing, name) in enumerate(zip(best, names, strict=True)):
             sign = _MEDALS[place] if place < len(_MEDALS) else words.number(place + 1) + ")"
             score = bold(words.row(rating(standing)))
-            lines.append(
-                words.divided(f"{sign} {words.name(name)}: {score}", _tally(words, [standing]))
-            )
+            wins = words.say("{part} of {whole}", part=standing.wins, whole=standing.games)
+            lines.append(words.divided(f"{sign} {words.name(name)}: {score}", f"🏆 {wins}"))
+    if lines:
+        lines += ["", aside(words, words.say("After each name: the rating, and 🏆 games won"))]
     empty = [words.say("No game has been finished here yet.")]
     return voice.screen(["🏅 " + bold(words.say("Standings")), *(lines or empty)])
 

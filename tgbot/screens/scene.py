@@ -69,15 +69,17 @@ def _names(
         )
 
     names = distinct_names(words, [name for name, _ in sitters])
-    short = distinct_names(words, [_shortened(name, names) for name in names])
-    return names, signed(names), signed(short)
+    return names, signed(names), signed(short_names(words, names))
 
 
-def _shortened(name: str, everyone: Sequence[str]) -> str:
+def short_names(words: Words, names: Sequence[str]) -> tuple[str, ...]:
     """A long name gives way to its first word, unless another name starts the same."""
-    first = name.split()[0]
-    telling = first.isalpha() and sum(other.split()[0] == first for other in everyone) == 1
-    return tidy_name(first if telling and len(name) > _SHORT_NAME else name, _SHORT_NAME)
+    firsts = [name.split()[0] for name in names]
+    chosen = (
+        first if len(name) > _SHORT_NAME and first.isalpha() and firsts.count(first) == 1 else name
+        for name, first in zip(names, firsts, strict=True)
+    )
+    return distinct_names(words, [tidy_name(name, _SHORT_NAME) for name in chosen])
 
 
 def distinct_names(words: Words, names: Sequence[str | None]) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from tgbot.screens.intents import (
 )
 from tgbot.screens.lobby import lobby
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import Button, Lines, Panel, Screen, bold
+from tgbot.screens.screen import Button, Lines, Panel, Screen, bold, in_rows
 from tgbot.screens.titles import game_title
 from tgbot.store.records import Ending, Presence
 
@@ -88,23 +88,25 @@ def hand(scene: Scene, number: int, own: Any) -> Screen:
 def actions(scene: Scene) -> Screen:
     """The buttons that would crowd the board, or be pressed there by mistake."""
     words, table, button = scene.words, scene.table, scene.voice.button
-    again = [button("⬇️ " + words.say("Show the board"), PostBoard(table.id))]
-    stop = [button("🛑 " + words.say("Stop the game"), Stop(table.id), "danger")]
+    choices = [
+        button("📖 " + words.say("Rules"), Show("rules", table.game, in_place=True)),
+        _board_button(scene),
+    ]
     if not table.place.private:
-        again.append(button("💬 " + words.say("Send my hand"), SendHand(table.id)))
-        stop.insert(0, button("🚪 " + words.say("Leave"), Leave(table.id)))
+        choices.append(button("💬 " + words.say("Send my hand"), SendHand(table.id)))
+        choices.append(button("🚪 " + words.say("Leave"), Leave(table.id)))
+    choices.append(button("🛑 " + words.say("Stop the game"), Stop(table.id), "danger"))
     return scene.voice.screen(
         [bold(game_title(words, table.game)), words.say("What would you like to do?")],
-        [
-            [button("📖 " + words.say("Rules"), Show("rules", table.game, in_place=True))],
-            again,
-            stop,
-        ],
+        in_rows(choices, 1),
     )
 
 
+def _board_button(scene: Scene) -> Button:
+    return scene.voice.button("⬇️ " + scene.words.say("Show the board"), PostBoard(scene.table.id))
+
+
 def place_taken(scene: Scene) -> Screen:
-    words, table = scene.words, scene.table
-    text = words.say("A table is already open here: {game}", game=game_title(words, table.game))
-    show = scene.voice.button("⬇️ " + words.say("Show the board"), PostBoard(table.id))
-    return scene.voice.screen([text], [[show]])
+    words = scene.words
+    lines = [bold(game_title(words, scene.table.game)), words.say("A table is already open here.")]
+    return scene.voice.screen(lines, [[_board_button(scene)]])

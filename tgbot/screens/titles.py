@@ -9,10 +9,14 @@ from tgbot.screens.screen import bold, duration
 LEVELS = {Level.EASY: later("Easy"), Level.MEDIUM: later("Medium"), Level.HARD: later("Hard")}
 
 
+def game_name(words: Words, game: str) -> str:
+    name = words.say(SCREENS[game].TITLE)
+    # A name made of numbers would be turned round in a right-to-left line.
+    return name if any(map(str.isalpha, name)) else words.row(name)
+
+
 def game_title(words: Words, game: str) -> str:
-    title = words.say(SCREENS[game].TITLE)
-    # A title made of numbers would be turned round in a right-to-left line.
-    return f"{SCREENS[game].SIGN} {title if any(map(str.isalpha, title)) else words.row(title)}"
+    return f"{SCREENS[game].SIGN} {game_name(words, game)}"
 
 
 def game_heading(words: Words, game: str) -> str:

@@ -247,7 +247,7 @@ def result(scene: Scene, view: View, result: Result) -> Lines:
     lines: Lines = []
     for seat in sorted(range(len(view.tallies)), key=result.places.__getitem__):
         tally = view.tallies[seat]
-        found = words.say("🌟 {found} of {moves}", found=tally.closest, moves=len(tally.scores))
+        found = "🌟 " + words.say("{part} of {whole}", part=tally.closest, whole=len(tally.scores))
         sign = "🏆" if seat in result.winners else "▫️"
         lines.append(
             words.divided(

@@ -89,7 +89,7 @@ def rules(voice: Voice) -> Lines:
         words.say(
             "Pay with cards that add up exactly: {example}. If you cannot, you overpay and get "
             "no change.",
-            example=words.row(8, "=", 5, "+", 3),
+            example=words.row(8, "=", 5, "+", 3, between="\u00a0"),
         ),
         "",
         words.say(

@@ -1,14 +1,15 @@
 """The picture that comes with a result."""
 
+import subprocess
+import sys
 from pathlib import Path
-
-import resvg_py
 
 from tgbot.screens.games import SCREENS
 from tgbot.screens.pictures.results import draw
 from tgbot.screens.scene import Scene
 
-FONTS = Path(__file__).parent / "fonts"
+_RASTERISE = Path(__file__).parent / "rasterise.py"
+_LONGEST_DRAWING = 30
 
 
 def result_picture(scene: Scene) -> str:
@@ -20,5 +21,10 @@ def result_picture(scene: Scene) -> str:
 
 
 def render_png(svg: str) -> bytes:
-    """Slow, and it holds the GIL throughout: only another process spares the event loop."""
-    return resvg_py.svg_to_bytes(svg_string=svg, skip_system_fonts=True, font_dirs=[str(FONTS)])
+    """Blocks, so call it in a thread.
+
+    resvg holds the GIL while it draws, which would stall every table. So a child process draws.
+    """
+    return subprocess.check_output(
+        [sys.executable, "-P", _RASTERISE], input=svg.encode(), timeout=_LONGEST_DRAWING
+    )
