@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import combinations, product
 from random import Random
 from statistics import NormalDist, fmean, quantiles, stdev
-from time import perf_counter
+from time import thread_time
 from typing import Any
 
 from tgbot.games import GAMES
@@ -77,7 +77,7 @@ class Pairing:
 
 @dataclass(frozen=True)
 class Record:
-    """The challenger's share of each game's win, and the time of each of its decisions."""
+    """The challenger's share of each game's win, and the CPU time of each of its decisions."""
 
     pairing: Pairing
     shares: list[float]
@@ -135,10 +135,10 @@ def contest(pairing: Pairing, games: int, seed: int) -> Record:
         seated[own_seat] = pairing.challenger
         while (seat := game.awaited(state)) is not None:
             view = game.view(state, seat)
-            began = perf_counter()
+            began = thread_time()
             move = seated[seat](view, chance)
             if seat == own_seat:
-                decision_ms.append(1000 * (perf_counter() - began))
+                decision_ms.append(1000 * (thread_time() - began))
             step = game.apply(state, seat, move)
             if isinstance(step, Refusal):
                 raise RuntimeError(f"{pairing}, game {number}: {move} was refused: {step}")
@@ -168,7 +168,7 @@ def report(games: int, seed: int) -> bool:
         median, p99 = percentiles[49], percentiles[98]
         verdicts.append(p99 < DECISION_LIMIT_MS)
         print(
-            f"{name}: {len(times)} hard decisions, median {median:.2f} ms, p99 {p99:.2f} ms,"
+            f"{name}: {len(times)} hard decisions, median {median:.2f} ms, p99 {p99:.2f} ms of CPU,"
             f" limit {DECISION_LIMIT_MS} ms  {_verdict(verdicts[-1])}"
         )
     return all(verdicts)

@@ -19,11 +19,15 @@ MEDIUM_AMBITION = 1.25
 LARGEST_SIMPLE_RAISE = 3
 
 # Hard's constants are tuned: `counting` says how.
-# It buys only if passing leaves less than this part of the chance that buying gives.
-BARGAIN_THRESHOLD = 0.89
+# It buys only for a gain of more than this in its chance of winning, since the forecast is rough.
+SMALLEST_GAIN = 0.025
+# The forecast undervalues large luxuries: by this part for each point above an ordinary one.
+LARGE_LUXURY_BONUS = 0.015
+ORDINARY_POINTS = 4
 # It opens at this part of the usual price, and from that part on goes straight to the usual price.
-OPENING_PART = 0.45
-CLOSING_PART = 0.78
+OPENING_PART = 0.4
+CLOSING_PART = 0.84
+
 # Most sales are at or below this price, so these are the amounts worth being able to pay.
 COMMON_PRICES_UP_TO = 20
 
@@ -66,8 +70,9 @@ def _weigh(view: View, cards: Cards, points: int) -> Move:
         else rival
         for rival in rivals
     ]
-    needed = Forecast(after_passing, rates, to_come).chance(money, owned) / BARGAIN_THRESHOLD
-    after_buying = Forecast(rivals, rates, to_come)
+    needed = Forecast(after_passing, rates.going, to_come).chance(money, owned) + SMALLEST_GAIN
+    needed /= 1 + LARGE_LUXURY_BONUS * (points - ORDINARY_POINTS)
+    after_buying = Forecast(rivals, rates.going, to_come)
 
     aim = 0 if buyer is None else _aim(view.price, round(rates.usual * points, 2))
     # An amount that needs change costs as much as the next exact one, and is easier to beat.

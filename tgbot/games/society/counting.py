@@ -13,15 +13,14 @@ from tgbot.games.society.model import HAND_SIZE, LUXURY_POINTS, View, money_deck
 
 # Before any sale, a point is expected to cost this, times the players, over the luxuries.
 OPENING_RATE = 5.0
-# That first guess weighs as much as this many points sold: in the going rate, and in the average.
-GUESS_WEIGHT_IN_GOING_RATE = 23
-GUESS_WEIGHT_IN_AVERAGE_RATE = 10
+# In the going rate, that first guess weighs as much as this many points sold.
+GUESS_WEIGHT = 28
 # With each sale, the ones before it keep this much of their weight in the going rate.
-PRICE_MEMORY = 0.4
+PRICE_MEMORY = 0.5
 # A buyer who overpays lacks small cards, so the rest are higher: by this much for each 1 lost.
-OVERPAYMENT_HINT = 0.7
+OVERPAYMENT_HINT = 1.15
 # How far off a rival's final money may be: with a known hand, and more for unseen cards.
-SPENDING_DOUBT = 3.8
+SPENDING_DOUBT = 3.5
 UNSEEN_CARD_DOUBT = 1.9
 
 
@@ -36,10 +35,9 @@ class Rival(Struct, frozen=True):
 
 
 class Rates(Struct, frozen=True):
-    """Prices of one point: lately, in the whole game, and the median of the last three sales."""
+    """Prices of one point: a mean that favours recent sales, and the median of the last three."""
 
     going: float
-    average: float
     usual: float
 
 
@@ -83,17 +81,11 @@ def rivals(view: View) -> list[Rival]:
 def rates(view: View) -> Rates:
     """A withdrawn luxury counts as sold for nothing."""
     guess = OPENING_RATE * len(view.players) / view.lot_count
-    sold = [(sale.price, LUXURY_POINTS[sale.luxury]) for sale in view.sales]
-
-    def rate(guess_weight: float, memory: float) -> float:
-        all_money, all_points = guess * guess_weight, guess_weight
-        for price, points in sold:
-            all_money, all_points = all_money * memory + price, all_points * memory + points
-        return all_money / all_points
-
-    each = [guess] * 3 + [price / points for price, points in sold]
-    return Rates(
-        going=rate(GUESS_WEIGHT_IN_GOING_RATE, PRICE_MEMORY),
-        average=rate(GUESS_WEIGHT_IN_AVERAGE_RATE, 1),
-        usual=median(each[-3:]),
-    )
+    all_money, all_points = guess * GUESS_WEIGHT, float(GUESS_WEIGHT)
+    each = [guess] * 3
+    for sale in view.sales:
+        points = LUXURY_POINTS[sale.luxury]
+        all_money = all_money * PRICE_MEMORY + sale.price
+        all_points = all_points * PRICE_MEMORY + points
+        each.append(sale.price / points)
+    return Rates(going=all_money / all_points, usual=median(each[-3:]))

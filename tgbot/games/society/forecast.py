@@ -4,30 +4,23 @@
 """
 
 from collections.abc import Sequence
-from math import exp, hypot, prod, sqrt
+from math import exp, prod, sqrt
 
 from msgspec import Struct
 
-from tgbot.games.society.counting import Rates, Rival
+from tgbot.games.society.counting import Rival
 
-# Rivals are expected to spend only above a reserve. The dearer the game has been, the sooner
-# they stop: the reserve grows with the average price of a point, up to a limit.
-BASE_RESERVE = -11.5
-RESERVE_PER_RATE = 25
-HIGHEST_RESERVE = 63
-# Nobody stops exactly at the reserve, so its edge is blurred over about this much money.
-RESERVE_BLUR = 15
-# A rival who has passed on this luxury is expected to spend only this part of what it could.
-APPETITE_AFTER_PASSING = 0.45
+# Rivals are expected to spend only the money that they have above this.
+RIVAL_RESERVE = 22
 # How quickly the luxuries to come draw out the rivals' spare money.
-EAGERNESS = 3.0
+EAGERNESS = 2.7
 # A rival is taken to end richer than estimated, by this many times the doubt.
-CAUTION = 1.0
-# What outbidding the table will cost, against the mean of the going rate and what it can afford.
-FUTURE_MARKUP = 1.3
+CAUTION = 0.95
+# The best bargains to come, against the mean of the going rate and the rate rivals can afford.
+BARGAIN_PRICE = 0.67
 # How far off the final lead in points may be: at the last luxury, and more with points to come.
-LAST_POINTS_DOUBT = 1.4
-FUTURE_POINTS_DOUBT = 1.6
+LAST_POINTS_DOUBT = 2.9
+FUTURE_POINTS_DOUBT = 1.75
 # The plans tried: to end this many doubts above the poorest rival.
 SAFETY_MARGINS = (-1, 0, 1, 2)
 
@@ -44,11 +37,10 @@ class Outlook(Struct, frozen=True):
 class Forecast:
     """The rest of the game once the current luxury is settled."""
 
-    def __init__(self, rivals: Sequence[Rival], rates: Rates, points_to_come: float) -> None:
-        reserve = min(BASE_RESERVE + RESERVE_PER_RATE * rates.average, HIGHEST_RESERVE)
-        spare = [_spare_money(rival, reserve) for rival in rivals]
+    def __init__(self, rivals: Sequence[Rival], going_rate: float, points_to_come: float) -> None:
+        spare = [max(0, rival.money - RIVAL_RESERVE) for rival in rivals]
         all_spare = sum(spare) + 1
-        worth_to_come = rates.going * points_to_come
+        worth_to_come = going_rate * points_to_come
         spent = 1 - exp(-EAGERNESS * worth_to_come / all_spare)
         self._outlooks = [
             Outlook(
@@ -60,7 +52,7 @@ class Forecast:
             for rival, money in zip(rivals, spare, strict=True)
         ]
         self._points_to_come = points_to_come
-        self._cost_to_come = FUTURE_MARKUP * sqrt(worth_to_come * all_spare) + 1
+        self._cost_to_come = BARGAIN_PRICE * sqrt(worth_to_come * all_spare) + 1
         self._points_doubt = LAST_POINTS_DOUBT + FUTURE_POINTS_DOUBT * sqrt(points_to_come)
 
     def chance(self, money: int, points: int) -> float:
@@ -88,12 +80,6 @@ class Forecast:
         survives = 1 - prod(1 - each for each in poorer)
         excused = sum(out / beaten for out, beaten in zip(poorer, behind, strict=True))
         return survives * prod(behind) * excused / sum(poorer)
-
-
-def _spare_money(rival: Rival, reserve: float) -> float:
-    above = rival.money - reserve
-    appetite = 1 if rival.bidding else APPETITE_AFTER_PASSING
-    return min(rival.money, appetite * (above + hypot(above, RESERVE_BLUR)) / 2)
 
 
 def _likelihood(lead: float, doubt: float) -> float:

@@ -1,0 +1,54 @@
+"""A short seeded run of the tournament. The full one is `python -m tools.tournament`."""
+
+from random import Random
+
+import pytest
+
+from tests.games.society_table import GAME, RICH, said, table
+from tgbot.games import GAMES
+from tgbot.games.society.model import Bid, Pass
+from tools import tournament
+from tools.tournament import Baseline, Record, contest, ladder, pairings
+
+LADDERS = [pairing for game in GAMES.values() for pairing in ladder(game)]
+
+
+@pytest.mark.parametrize("pairing", LADDERS, ids=str)
+def test_each_level_beats_the_ones_below_it(pairing):
+    assert contest(pairing, games=200, seed=0).share > 0.25
+
+
+def test_the_same_seed_gives_the_same_games():
+    first, again, other = (contest(LADDERS[-1], 20, seed).shares for seed in (1, 1, 2))
+    assert first == again != other
+
+
+@pytest.mark.parametrize(
+    ("baseline", "moves"),
+    [
+        pytest.param(Baseline(3, 0), {Bid(9), Bid(10), Bid(11)}, id="raises by 1 to 3"),
+        pytest.param(Baseline(2, 0), {Bid(9), Bid(10)}, id="capped by the points"),
+        pytest.param(Baseline(3, 35), {Bid(9)}, id="capped by the money kept"),
+        pytest.param(Baseline(1, 0), {Pass()}, id="passes at the cap"),
+    ],
+)
+def test_a_baseline_with_44_facing_a_bid_of_8_for_5_points(baseline, moves):
+    view = GAME.view(said(table(RICH, RICH, RICH), 8), 1)
+    assert {baseline(view, Random(seed)) for seed in range(30)} == moves
+
+
+def test_an_aim_is_met_only_when_the_whole_interval_clears_it():
+    def record(games):
+        return Record(next(pairings()), ([1.0] * 9 + [0.0] * 11) * (games // 20), [], 0)
+
+    assert record(100).share == record(2000).share == 0.45
+    assert record(2000).margin == pytest.approx(1.96 * (0.45 * 0.55 / 2000) ** 0.5, rel=1e-3)
+    assert (record(100).met, record(2000).met) == (False, True)
+
+
+def test_the_command_reports_every_pairing_and_fails_on_a_miss(capsys):
+    assert tournament.main(["--games", "2"]) == 1
+    printed = capsys.readouterr().out
+    assert all(str(pairing) in printed for pairing in pairings())
+    assert "MISSED" in printed
+    assert "p99" in printed
