@@ -29,10 +29,17 @@ async def in_lobby(browser, game, language, players, **options):
         tab = await Tab.open(browser, address, locale=language, **options)
         player = Player(tab)
         await tab.add_bot()
-        await player.start_private_chat()
         await player.open_lobby(game, computers=players - 1)
         yield player
         await tab.page.close()
+
+
+async def play_some(player, moves, bids):
+    await player.begin()
+    await player.open_private_chat()
+    await player.play(moves, bids)
+    if not await player.is_to_move():
+        sys.exit("The game ended before its picture was taken: change the seed in playing.py")
 
 
 async def save(tab, path):
@@ -44,18 +51,14 @@ async def save(tab, path):
 
 
 async def for_readme(browser):
-    for game, language, moves in (("society", "fa", 7), ("digits", "ru", 1)):
+    for game, language, moves in (("society", "fa", 8), ("digits", "ru", 1)):
         async with in_lobby(browser, game, language, 4, viewport=SIDE_BY_SIDE) as player:
-            await player.begin()
-            await player.play(moves, bids=1)
+            await play_some(player, moves, bids=1)
             if game == "digits":
+                hand = player.tab.private.locator(".from-bot").last
                 for position in (1, 2):
-                    await player.tap(
-                        player.tab.private.locator(".from-bot").last.locator(".key").nth(position)
-                    )
-                await expect(player.tab.private.locator(".key[data-style=primary]")).to_have_count(
-                    3
-                )
+                    await player.tap(hand.locator(".key").nth(position))
+                await expect(hand.locator(".key[data-style=primary]")).to_have_count(2)
             await save(player.tab, IMAGES / f"{game}.png")
 
 
@@ -65,8 +68,7 @@ async def at_phone_width(browser, folder):
         async with in_lobby(browser, game, language, largest, **phone) as player:
             tab, stem = player.tab, f"{folder}/{game}-{language}"
             await save(tab, f"{stem}-1-lobby.png")
-            await player.begin()
-            await player.play(moves=6 if game == "society" else 1)
+            await play_some(player, 6 if game == "society" else 1, bids=2)
             await save(tab, f"{stem}-2-board.png")
             await tab.show(tab.private)
             await save(tab, f"{stem}-3-hand.png")

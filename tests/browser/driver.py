@@ -37,7 +37,7 @@ async def chromium():
     async with (
         async_playwright() as playwright,
         await playwright.chromium.launch(
-            executable_path=find_chromium(), args=_OFFLINE_FLAGS
+            executable_path=find_chromium(), args=[*_OFFLINE_FLAGS, "--disable-lcd-text"]
         ) as browser,
     ):
         yield browser

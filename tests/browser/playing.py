@@ -4,24 +4,30 @@ import contextlib
 import json
 import tempfile
 from pathlib import Path
+from random import Random
 
 from playwright.async_api import expect
 
 from tgbot.playground.server import open_page
 from tgbot.playground.telegram import StandIn
-from tgbot.screens.intents import AddComputer, Begin, Open, SetLanguage, Show, read_button
+from tgbot.screens.intents import AddComputer, Begin, Open, Show, read_button
 from tgbot.screens.screen import CONFIRM, REMATCH
-from tgbot.service import serving
+from tgbot.service import Tuning, serving
 from tgbot.settings import Settings
 from tgbot.store.private_server import private_redis
 
+_SEED = 11
 _NO_LIMIT = 1_000_000
 _KEY_DATA = "keys => keys.map(key => key.value)"
 
 
 @contextlib.asynccontextmanager
 async def quick_playground():
-    """The playground in this process, with computer players who do not pause."""
+    """The playground in this process, with computer players who do not pause.
+
+    The deal is fixed: by chance, a game of 1111-9999 can end before a player's first turn.
+    """
+    tuning = Tuning(new_seed=lambda: _SEED, chance=Random(_SEED))
     with tempfile.TemporaryDirectory(prefix="tgbot-") as folder:
         async with (
             StandIn() as telegram,
@@ -36,7 +42,8 @@ async def quick_playground():
                     group_rate=_NO_LIMIT,
                     private_rate=_NO_LIMIT,
                     total_rate=_NO_LIMIT,
-                )
+                ),
+                tuning,
             ),
             open_page(telegram, "127.0.0.1", 0) as address,
         ):
@@ -76,14 +83,13 @@ class Player:
                 arg=shown,
             )
 
-    async def start_private_chat(self):
-        await self.tab.show(self.tab.private)
+    async def open_private_chat(self):
+        """Follow the board's link, and press Start."""
+        await self.my_turn.locator(".leads-out").click()
         await self.tab.private.locator(".welcome button").click()
         await expect(self.tab.private.locator(".from-bot").first).to_be_visible()
+        await expect(self.my_turn.locator(".leads-out")).to_have_count(0)
         await self.tab.show(self.tab.group)
-
-    async def choose_language(self, code):
-        await self.choose(SetLanguage, code=code)
 
     async def open_lobby(self, game, computers):
         await self.choose(Show, page="games")

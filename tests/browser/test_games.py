@@ -26,11 +26,11 @@ async def test_a_whole_game_to_its_result(address, open_tab, game, language):
     tab = await open_tab(address)
     player = Player(tab)
     await tab.add_bot()
-    await player.start_private_chat()
     await tab.say(tab.group, f"/lang {language}")
     await expect(tab.group.locator(".own + .from-bot .text")).to_contain_text(LETTERS[language])
     await player.open_lobby(game, computers=2)
     await player.begin()
+    await player.open_private_chat()
     await expect(tab.private.locator(".from-bot").last).to_contain_text("Game night")
 
     assert await player.play() > 0
@@ -55,7 +55,7 @@ async def test_a_newcomer_on_a_phone_gets_to_move_by_taps_alone(open_tab, tmp_pa
         tab = await open_tab(await printed_address(process), viewport=PHONE, locale="ru")
         player = Player(tab)
         await tab.add_bot()
-        await player.open_lobby("digits", computers=1)
+        await player.open_lobby("society", computers=2)
         await player.begin()
         assert await player.is_to_move()
         await expect(player.my_turn).to_contain_text(LETTERS["ru"])
