@@ -1,0 +1,1 @@
+"""The benchmark: `python -m tools.bench`. Its method is in docs/performance.md."""

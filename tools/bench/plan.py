@@ -1,0 +1,38 @@
+"""How much is measured."""
+
+from dataclasses import dataclass
+
+API_DELAY = 0.05
+# Long enough that no turn runs out, and nobody is nudged, during a run.
+TURN_SECONDS = 7200
+# How long anything may take before the run is given up as broken.
+PATIENCE = 120
+
+
+@dataclass(frozen=True)
+class Plan:
+    few_tables: int = 1_000
+    many_tables: int = 10_000
+    in_flight: int = 64
+    presses_a_second: int = 100
+    rounds: int = 7
+    cpu_seconds: float = 3
+    latency_seconds: float = 5
+    idle_seconds: float = 15
+    profile_seconds: float = 20
+    whole_games: int = 20
+    api_delay: float = API_DELAY
+    baselines: tuple[str, ...] = ("stock PTB", "aiogram", "bare aiohttp")
+
+
+FULL = Plan()
+QUICK = Plan(
+    few_tables=200,
+    many_tables=2_000,
+    rounds=3,
+    cpu_seconds=2,
+    latency_seconds=2,
+    idle_seconds=4,
+    profile_seconds=8,
+    whole_games=4,
+)
