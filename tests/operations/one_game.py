@@ -19,14 +19,21 @@ class Game:
         """Returns when it is the person's turn."""
         game = cls(telegram)
         for command in ("/digits", "/computer", "/begin"):
-            telegram.say(game._person, game._chat, command)
-            await telegram.acknowledged(PATIENCE)
+            await game.say(command)
         await game._next_turn(after=None)
         return game
 
+    @property
+    def board(self):
+        return newest_with(self._chat, intents.Play)
+
+    async def say(self, text):
+        self._telegram.say(self._person, self._chat, text)
+        await self._telegram.acknowledged(PATIENCE)
+
     def move(self):
         """Press one turn's buttons at once. Await the result to see the move made."""
-        board = newest_with(self._chat, intents.Play)
+        board = self.board
         for button in choose_presses(board, Random(0)):
             self._telegram.press(self._person, board, button)
         return self._next_turn(after=moment_of(board))
@@ -39,7 +46,7 @@ class Game:
 
     async def _next_turn(self, after):
         def has_come():
-            board = newest_with(self._chat, intents.Play)
+            board = self.board
             return board and mover_on(self._telegram, board) and moment_of(board) != after
 
         await self._telegram.until(lambda: has_come() or self._result(), PATIENCE, self._chat)

@@ -6,10 +6,11 @@ from importlib.metadata import version
 
 import pytest
 
-from tests.operations.helpers import ROOT, is_running, redis_pid
+from tests.operations.helpers import ROOT, is_running, redis_pid, until
 from tests.operations.installation import fetch, until_status
 from tests.operations.one_game import Game
 from tests.operations.proxy import PASSWORD, Proxy
+from tests.support.players import moment_of
 from tests.support.redis_server import HOST, RedisServer, free_port
 
 
@@ -125,6 +126,20 @@ async def test_a_game_moves_from_the_private_redis_to_a_shared_one(tgbot, telegr
         run = await tgbot.serve()
         await game.play_to_the_end()
         await run.stop()
+
+
+async def test_a_game_goes_back_to_a_backup_taken_while_it_ran(tgbot, telegram):
+    run = await tgbot.serve()
+    game = await Game.begin(telegram)
+    then = moment_of(game.board)
+    assert (await tgbot.finish("backup", "nightly.backup"))[0] == 0
+    await game.move()
+    await run.stop()
+    assert (await tgbot.finish("restore", "nightly.backup", "--replace"))[0] == 0
+    await tgbot.serve()
+    await game.say("/board")
+    await until(lambda: game.board and moment_of(game.board) == then)
+    await game.move()
 
 
 async def test_probes_follow_redis_and_metrics_match_the_guide_and_alerts(

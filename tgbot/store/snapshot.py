@@ -87,7 +87,7 @@ async def take_snapshot(url: str, bot_id: int) -> tuple[bytes, int]:
     if not rows:
         raise SnapshotError(f"This Redis holds nothing for bot {bot_id}.")
     entries = [_Entry(key, kind.decode(), life, items) for key, kind, life, items in rows]
-    return gzip.compress(msgspec.msgpack.encode(_Snapshot(1, bot_id, entries)), 6), len(entries)
+    return gzip.compress(msgspec.msgpack.encode(_Snapshot(1, bot_id, entries)), 1), len(entries)
 
 
 async def put_snapshot(url: str, bot_id: int, data: bytes, *, replace: bool) -> int:
