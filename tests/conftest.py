@@ -5,6 +5,7 @@ import pytest
 from tests.support.redis_server import RedisServer
 from tests.support.spec import check_calls
 from tests.support.stage import Stage
+from tgbot.chat.api import PTB_NAGGING
 from tgbot.playground.telegram import StandIn
 
 
@@ -33,4 +34,5 @@ async def stage(tmp_path, standin_options, caplog, request):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "logs_errors: the bot is expected to log an error")
-    config.addinivalue_line("filterwarnings", "ignore:Please use 'Bot.")
+    for nagging in PTB_NAGGING:
+        config.addinivalue_line("filterwarnings", f"ignore:{nagging}")

@@ -64,6 +64,8 @@ class Tuning:
 
 class Service:
     host: Host
+    courier: Courier
+    timekeeper: Timekeeper
 
     def __init__(self, settings: Settings, tuning: Tuning, connection: Connection) -> None:
         self._settings = settings
@@ -141,9 +143,9 @@ class Service:
 
     def _start_pumps(self, stack: AsyncExitStack, loops: Tasks) -> None:
         host = self.host
-        courier = Courier(host)
+        self.courier = courier = Courier(host)
         clock = TableClock(host.store, host.keeper, host.timing, self._tuning.chance)
-        timekeeper = Timekeeper(host, clock, self._hearing)
+        self.timekeeper = timekeeper = Timekeeper(host, clock, self._hearing)
 
         def on_commit(
             before: AnyTable | None, after: AnyTable, committed: Committed, due: float

@@ -42,11 +42,11 @@ async def test_two_friends_play_with_computers_and_nothing_of_the_table_stays(st
     table_id = party.table_id
 
     await party.play()
-    await stage.until(lambda: f"table:{table_id}" not in stage.keys())
+    await stage.until(lambda: f"table:{table_id}" not in stage.stored_keys)
 
-    kinds = {key.partition(":")[0] for key in stage.keys()}
+    kinds = {key.partition(":")[0] for key in stage.stored_keys}
     assert kinds <= {"prefs", "standings", "chats", "reachable", "seen", "budget", "pulse"}
-    lasting = {key for key in stage.keys() if stage.redis.ttl(stage.prefix + key) == -1}
+    lasting = {key for key in stage.stored_keys if stage.redis.ttl(stage.prefix + key) == -1}
     assert all(key.startswith(LASTING) for key in lasting)
 
 

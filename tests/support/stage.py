@@ -9,10 +9,11 @@ from random import Random
 
 import msgspec
 
-from tests.support.players import buttons_for, intent_of, mover_on, newest_with, play_to_result
+from tests.support.players import buttons_for, mover_on, newest_with, play_to_result
+from tgbot.games.interface import Refusal
 from tgbot.i18n.words import words_in
 from tgbot.playground.telegram import clean_text
-from tgbot.screens import intents
+from tgbot.screens import intents, notices
 from tgbot.screens.screen import plain
 from tgbot.service import Tuning, serving
 from tgbot.settings import Settings
@@ -22,17 +23,25 @@ from tgbot.tables.timing import Timing
 NO_LIMIT = 1_000_000
 NAMES = ("Anna", "Борис", "سارا", "Dmitri", "رضا", "Елена", "Farid", "مینا")
 QUICK = Timing(computer_pause=0, greeting_pause=0.05, first_retry=0.02, outage=30)
+YACHT = 12
+RICH_HAND = (15, 14, 13, 12, 11, 10, 5, 4, 3, 2, 1)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200c\u200e\u200f\u2068\u2069"))
 
 
 def readable(text):
     """Without the marks that only set its direction."""
-    return clean_text(text).translate(_INVISIBLE)
+    return clean_text(text).translate(_INVISIBLE).replace("\u00a0", " ")
 
 
 def says(shown, message, language="en", **values):
     """Whether a message or a pop-up holds this sentence of the catalogs."""
     return readable(plain(words_in(language).say(message, **values))) in readable(shown.text)
+
+
+def explains(shown, reason, *numbers, game=None, language="en"):
+    """Whether a message or a pop-up gives this reason for a refusal."""
+    explanation = notices.explain(words_in(language), Refusal(reason, numbers), game)
+    return readable(plain(explanation)) in readable(shown.text)
 
 
 class Stage:
@@ -82,27 +91,33 @@ class Stage:
             while self.redis.zcard(self.prefix + "owed") or len(self.service.host.tasks):  # noqa: ASYNC110
                 await asyncio.sleep(0.003)
 
-    async def skip(self, seconds):
+    async def pass_time(self, seconds):
         """Move the bot's clock on, with no outage, and wait until all that fell due is done."""
-        await self.settle()
+        self.redis.hset(self.prefix + "pulse", "at", self.now() + seconds)
         self.skipped += seconds
-        self.redis.hset(self.prefix + "pulse", "at", self.now())
-        self.redis.hset(self.prefix + "pulse", "resumed", 0)
-        for _ in range(2):
-            moment = self.now()
-            await self.until(lambda: not self._due_by(moment))  # noqa: B023
-            await self.settle()
-
-    def _due_by(self, moment):
-        """A table being attended to is leased, which looks like being due a lease from now."""
-        due = self.prefix + "due"
-        lease = self.timing.lease
-        return self.redis.zcount(due, 0, moment) or self.redis.zcount(
-            due, moment + lease - 1, self.now() + lease
+        moment, clocks = self.now(), self.service.timekeeper.pump
+        clocks.wake_at(moment)
+        await self.until(
+            lambda: not self._due_by(moment) and not self._leased() and not clocks.tasks
         )
 
-    def keys(self):
-        return {key.removeprefix(self.prefix) for key in self.redis.keys()}
+    def _leased(self):
+        """A table that has just been claimed is due again exactly a lease from then."""
+        expiry = self.now() + self.timing.lease
+        return self.redis.zcount(self.prefix + "due", expiry - 0.3, expiry)
+
+    def _due_by(self, moment):
+        return any(self.redis.zcount(self.prefix + name, 0, moment) for name in ("due", "owed"))
+
+    async def skip(self, seconds):
+        """The same, from a settled chat to a settled chat."""
+        await self.settle()
+        await self.pass_time(seconds)
+        await self.settle()
+
+    @property
+    def stored_keys(self):
+        return {key.removeprefix(self.prefix) for key in self.redis.scan_iter()}
 
     def writes_to(self, chat, since=0):
         methods = ("sendMessage", "editMessageText", "sendPhoto")
@@ -166,13 +181,13 @@ class Party:
         await self.stage.settle()
         return answer
 
-    async def press(self, person, kind, on=None, **fields):
-        message = on or newest_with(self.chat, kind, self.topic, **fields)
+    async def press(self, person, kind, message=None, **fields):
+        message = message or newest_with(self.chat, kind, self.topic, **fields)
         return await self.tap(person, message, buttons_for(message, kind, **fields)[0])
 
-    async def move(self, person, move, on=None):
+    async def move(self, person, move, message=None):
         """Press the button that makes this move."""
-        return await self.press(person, intents.Play, on, move=written(move))
+        return await self.press(person, intents.Play, message, move=written(move))
 
     async def lobby(self, game, computers=0):
         await self.say(self.people[0], f"/{game}")
@@ -188,13 +203,29 @@ class Party:
         if state:
             await self.rig(**state)
 
-    async def rig(self, **fields):
+    @staticmethod
+    def rigging(**fields):
         def change(loaded):
             state = msgspec.structs.replace(loaded.table.state, **fields)
             return msgspec.structs.replace(loaded.table, state=state)
 
-        await self.stage.service.host.keeper.change(self.table_id, change)
+        return change
+
+    async def rig(self, **fields):
+        await self.stage.service.host.keeper.change(self.table_id, self.rigging(**fields))
         await self.stage.settle()
+
+    async def auction(self, *hands):
+        """High Society with these hands; the first person is banker, and the yacht is up."""
+        lots = (YACHT, *(lot for lot in range(16) if lot != YACHT))
+        hands = hands or [RICH_HAND] * len(self.people)
+        await self.begin("society", banker=0, turn=0, lots=lots, hands=tuple(hands))
+
+    async def deal(self, *hands):
+        """1111-9999 with 4 2 3 9 in the centre; the first person moves first."""
+        hands = hands or [(5, 8, 7, 2)] * len(self.people)
+        dealer = len(self.people) - 1
+        await self.begin("digits", dealer=dealer, turn=0, centre=(4, 2, 3, 9), hands=tuple(hands))
 
     async def play(self, **options):
         result = await play_to_result(self.telegram, self.chat, self.topic, **options)
@@ -224,7 +255,7 @@ class Party:
 
     @property
     def mover(self):
-        return mover_on(self.telegram, self.board)
+        return self.board and mover_on(self.telegram, self.board)
 
     @property
     def waiting(self):
@@ -234,7 +265,8 @@ class Party:
     @property
     def table_id(self):
         places = self.stage.redis.hgetall(f"{self.stage.prefix}tables:{self.chat.id}")
-        return next((id_ for id_, topic in places.items() if topic == str(self.topic or 0)), None)
+        here = (id_ for id_, topic in places.items() if topic == str(self.topic or 0))
+        return next((id_ for id_ in here if f"table:{id_}" in self.stage.stored_keys), None)
 
     @property
     def key(self):
@@ -248,8 +280,13 @@ class Party:
         stored = self.stage.redis.hmget(self.key, "format", "game", "record")
         return open_table(self.table_id, *(field.encode() for field in stored))
 
-    def intents_on(self, message):
-        return [intent_of(button) for row in message.buttons for button in row]
+    @property
+    def state(self):
+        return self.table.state
+
+    @property
+    def revision(self):
+        return self.stage.redis.hget(self.key, "rev")
 
 
 def written(move):

@@ -19,6 +19,8 @@ from tgbot.screens.screen import Screen
 from tgbot.store.records import Place
 
 UPDATE_KINDS = ("message", "callback_query", "my_chat_member", "chat_member")
+# PTB warns at each use of `do_api_request`, and at each 429 that it meets.
+PTB_NAGGING = ("Please use 'Bot.", ".*attribute `retry_after`")
 _NO_PREVIEW = '{"is_disabled":true}'
 
 
@@ -43,7 +45,8 @@ class Api:
     def __init__(self, bot: Bot, metrics: Metrics) -> None:
         self._bot = bot
         self._metrics = metrics
-        warnings.filterwarnings("ignore", message="Please use 'Bot.")
+        for nagging in PTB_NAGGING:
+            warnings.filterwarnings("ignore", message=nagging)
 
     async def call(self, method: str, seconds: float | None = None, /, **parameters: Any) -> Any:
         """Raises nothing but CallError. A parameter of None is left out."""

@@ -1,6 +1,5 @@
 """Telegram's many errors, sorted by what can be done about them."""
 
-import warnings
 from datetime import timedelta
 
 from telegram import error as ptb
@@ -86,7 +85,6 @@ def classify(error: BaseException) -> CallError:
 
 
 def _seconds(error: ptb.RetryAfter) -> float:
-    """PTB is changing this from an int to a timedelta, and warns of it."""
-    with warnings.catch_warnings(action="ignore"):
-        wait = error.retry_after
+    """PTB is changing this from an int to a timedelta."""
+    wait = error.retry_after
     return wait.total_seconds() if isinstance(wait, timedelta) else float(wait)

@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass
 
 from tgbot.chat.handlers import at_table
+from tgbot.chat.handlers.limits import MESSAGE
 from tgbot.chat.handlers.request import Reply, Request, refused
 from tgbot.games.interface import Refusal
 from tgbot.i18n.reading import Unreadable
@@ -142,6 +143,7 @@ async def _refuse_in_private(
     request: Request, loaded: Loaded, reason: Reply, neutral: str
 ) -> Reply:
     assert reason.text is not None
+    request.charge(MESSAGE)
     host, place = request.host, Place(request.user)
     voice = host.voice(loaded.language, place)
     lines = [voice.words.name(loaded.table.title), reason.text(voice.words)]

@@ -1,0 +1,103 @@
+"""One person cannot spend what belongs to everyone."""
+
+import asyncio
+import itertools
+
+import pytest
+
+from tests.support.players import buttons_for
+from tests.support.stage import explains, says
+from tgbot.games.society.model import Bid
+from tgbot.screens import intents, notices
+from tgbot.store.budgets import BudgetStore, Rates
+from tgbot.store.connection import Connection
+from tgbot.store.keyspace import Keyspace
+from tgbot.store.tables import TABLES_PER_PERSON
+from tgbot.tables.faults import TableFault
+
+
+@pytest.fixture
+async def party(stage):
+    """Set up at speed, then left with the default limits."""
+    await stage.start(default_turn=3600)
+    party = await stage.party(3)
+    await party.auction()
+    await stage.start({"group_rate": 20, "private_rate": 60})
+    return party
+
+
+async def taps(party, person, count):
+    glance = buttons_for(party.board, intents.Glance)[0]
+    presses = [party.telegram.press(person, party.board, glance) for _ in range(count)]
+    return await asyncio.gather(*(press.answered() for press in presses))
+
+
+async def test_someone_taps_thirty_times_and_then_plays(party):
+    assert all(answer.alert for answer in await taps(party, party.mover, 30))
+    await party.move(party.mover, Bid(1))
+    assert party.table.moves == 1
+
+
+async def test_hammering_is_refused_and_the_others_play_on(party):
+    answers = await taps(party, party.waiting, 200)
+    assert sum(says(answer, notices.TOO_FAST) for answer in answers) > 100
+    await party.move(party.mover, Bid(1))
+    assert party.table.moves == 1
+
+
+async def test_hammering_commands_spends_less_than_half_of_the_groups_allowance(stage, party):
+    calls = len(stage.telegram.calls)
+    commands = itertools.cycle(("/help", "/rules", "/board", "/bid 0", "/top", "/play"))
+    for command in itertools.islice(commands, 50):
+        stage.telegram.say(party.admin, party.chat, command)
+    await stage.telegram.acknowledged()
+    for _ in range(14):
+        await stage.until(lambda: not stage.service.courier.pump.tasks)
+        await stage.pass_time(4)
+    assert len(stage.writes_to(party.chat, calls)) < 10
+
+
+async def test_one_person_sits_at_only_so_many_tables(stage):
+    parties = [await stage.party(1, started=False) for _ in range(TABLES_PER_PERSON + 1)]
+    person = parties[0].people[0]
+    for party in parties[:-1]:
+        await party.say(person, "/digits")
+
+    (reply,) = await parties[-1].say(person, "/digits")
+    assert explains(reply, TableFault.PERSON_BUSY, TABLES_PER_PERSON)
+    await parties[0].say(person, "/leave")
+    await parties[-1].say(person, "/digits")
+    assert parties[-1].table is not None
+
+
+async def greedy_sends(stage, rates, chats, seconds, bot=1):
+    """The times of all the writes that two workers are permitted, on a simulated clock."""
+    now, times = 1_000_000.0, []
+    async with Connection(stage.redis_server.url) as connection:
+        workers = [BudgetStore(Keyspace(connection, bot, lambda: now), rates) for _ in range(2)]
+        for step, chat in zip(itertools.count(), itertools.cycle(chats), strict=False):
+            permit = await workers[step % 2].spend(chat, urgent=True)
+            if permit.granted:
+                times.append(now + permit.wait)
+            else:
+                now += permit.wait + 1e-4
+            if now > 1_000_000 + seconds:
+                return times
+
+
+def most_within(times, seconds):
+    return max(sum(start <= each <= start + seconds for each in times) for start in times)
+
+
+@pytest.mark.parametrize("rate", [1, 4, 20, 60])
+async def test_a_groups_allowance_is_kept_and_spread_over_the_minute(stage, rate):
+    times = await greedy_sends(stage, Rates(rate, 60, 30), [-1], 200)
+    assert 0.8 * rate <= most_within(times, 60) <= rate
+    assert most_within(times, 5) <= max(1, rate // 4)
+    assert max(later - earlier for earlier, later in itertools.pairwise(times)) < 1.6 * 60 / rate
+
+
+async def test_the_private_and_total_allowances_are_kept(stage):
+    assert 50 <= most_within(await greedy_sends(stage, Rates(20, 60, 30), [1], 130), 60) <= 60
+    times = await greedy_sends(stage, Rates(20, 60, 30), range(1000, 9000), 5, bot=2)
+    assert 24 <= most_within(times, 1) <= 30

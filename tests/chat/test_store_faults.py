@@ -1,0 +1,160 @@
+"""Redis away or full, and tables that are damaged."""
+
+import asyncio
+
+import pytest
+
+from tests.support.players import move_buttons
+from tests.support.stage import says
+from tgbot.games import GAMES
+from tgbot.games.society.model import Bid
+from tgbot.screens import notices
+from tgbot.store.connection import Connection, StoreUnavailable
+from tgbot.store.formats import FORMAT
+
+
+@pytest.fixture
+async def party(stage):
+    party = await stage.party(3, "ru")
+    await party.auction()
+    return party
+
+
+def press_pass(party):
+    return party.telegram.press(party.mover, party.board, move_buttons(party.board, "x")[0])
+
+
+OUTAGES = {
+    "down": (lambda stage: stage.redis_server.kill(), lambda stage: stage.redis_server.start()),
+    "frozen": (lambda stage: stage.redis_server.freeze(), lambda stage: stage.redis_server.thaw()),
+    "full": (
+        lambda stage: stage.redis.config_set("maxmemory", 1),
+        lambda stage: stage.redis.config_set("maxmemory", 0),
+    ),
+}
+
+
+@pytest.mark.parametrize("outage", OUTAGES)
+async def test_a_presser_is_told_to_try_again_and_that_press_never_counts(stage, party, outage):
+    begin, end = OUTAGES[outage]
+    await party.move(party.mover, Bid(1))
+    await party.move(party.mover, Bid(2))
+    await party.move(party.mover, Bid(3))
+
+    begin(stage)
+    press = press_pass(party)
+    assert says(await press.answered(), notices.TRY_AGAIN, "ru")
+    end(stage)
+    stage.telegram.repeat(press)
+    await party.say(party.admin, "/help")
+
+    assert party.table.moves == 3
+    await party.move(party.mover, Bid(4))
+    assert party.table.moves == 4
+
+
+async def test_a_command_typed_while_redis_is_down_waits_for_it(stage, party):
+    stage.redis_server.kill()
+    stage.telegram.say(party.mover, party.chat, "/bid 7")
+    errors = stage.service.host.metrics.registry.get_sample_value
+    await stage.until(lambda: errors("tgbot_errors_total", {"kind": "store"}))
+
+    stage.redis_server.start()
+    await stage.settle()
+    assert party.state.calls[0].amount == 7
+
+
+@pytest.mark.parametrize("landed", ["at once", "too late"])
+async def test_a_commit_whose_reply_is_lost(stage, party, monkeypatch, landed):
+    run, delayed = Connection.run, []
+
+    async def lose_a_commit(connection, script, *arguments, replicated=False):
+        if not replicated or delayed:
+            return await run(connection, script, *arguments, replicated=replicated)
+        delayed.append(run(connection, script, *arguments))
+        if landed == "at once":
+            await delayed[0]
+        raise StoreUnavailable
+
+    monkeypatch.setattr(Connection, "run", lose_a_commit)
+    answer = await press_pass(party).answered()
+    if landed == "too late":
+        await delayed[0]
+
+    told_to_retry = says(answer, notices.TRY_AGAIN, "ru")
+    assert (told_to_retry, party.table.moves) == ((False, 1) if landed == "at once" else (True, 0))
+
+
+def overwrite(stage, party):
+    key = party.key
+    stage.redis.delete(key)
+    stage.redis.set(key, "a key of another type")
+
+
+DAMAGE = {
+    "record": lambda stage, party: stage.redis.hset(party.key, "record", '{"id":'),
+    "game": lambda stage, party: stage.redis.hset(party.key, "game", "chess"),
+    "revision": lambda stage, party: stage.redis.hset(party.key, "rev", "x"),
+    "state": lambda stage, party: stage.redis.hset(
+        party.key, "record", stage.redis.hget(party.key, "record").replace('"turn":0', '"turn":9')
+    ),
+    "key": overwrite,
+}
+
+
+@pytest.mark.logs_errors
+@pytest.mark.parametrize("found_by", ["a press", "a command", "the clock"])
+@pytest.mark.parametrize("damage", DAMAGE)
+async def test_a_damaged_table_closes_with_an_apology(stage, party, damage, found_by):
+    neighbours = await stage.party(2)
+    await neighbours.deal()
+    mover, table_id = party.mover, party.table_id
+    DAMAGE[damage](stage, party)
+
+    if found_by == "a press":
+        press_pass(party)
+    elif found_by == "a command":
+        stage.telegram.say(mover, party.chat, "/pass")
+    await stage.skip(31)
+
+    assert party.table is None
+    assert f"table:{table_id}" not in stage.stored_keys
+    # An overwritten key no longer tells where its table was.
+    assert says(party.last, notices.TABLE_BROKEN, "ru") or (damage, found_by) == (
+        "key",
+        "the clock",
+    )
+    await party.begin("digits")
+    assert await neighbours.play()
+
+
+@pytest.mark.logs_errors
+async def test_a_rule_that_raises_closes_its_table_and_logs_no_hand(
+    stage, party, monkeypatch, caplog
+):
+    monkeypatch.setattr(GAMES["society"], "apply", lambda *_: 1 / 0)
+    answer = await press_pass(party).answered()
+    await stage.settle()
+
+    assert says(answer, notices.TABLE_BROKEN, "ru")
+    assert party.table is None
+    assert "ZeroDivisionError" in caplog.text
+    assert "15, 14" not in caplog.text
+
+
+async def test_a_record_from_a_later_release_is_left_alone(stage, party):
+    stage.redis.hset(party.key, "format", FORMAT + 1)
+    assert says(await press_pass(party).answered(), notices.TRY_AGAIN, "ru")
+    stage.redis.hset(party.key, "format", FORMAT)
+    await party.move(party.mover, Bid(1))
+    assert party.table.moves == 1
+
+
+@pytest.mark.logs_errors
+async def test_a_second_bot_polling_with_the_token_is_reported_by_name(stage, party, caplog):
+    api = stage.service.host.api
+    async with asyncio.timeout(20):
+        while "Another bot is using the token" not in caplog.text:
+            await api.call("getUpdates", timeout=0)
+            await asyncio.sleep(0.05)
+    assert f"@{stage.telegram.bot_username}" in caplog.text
