@@ -14,7 +14,7 @@ from pathlib import Path
 from playwright.async_api import expect
 
 from tests.browser.driver import NO_CHROMIUM, PHONE, Tab, chromium, find_chromium
-from tests.browser.playing import Player, quick_playground
+from tests.browser.playing import SEED, Player, quick_playground
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 SIDE_BY_SIDE = {"width": 860, "height": 780}
@@ -24,8 +24,8 @@ NO_TOASTS = "() => document.querySelectorAll('.toast').forEach(toast => toast.re
 
 
 @contextlib.asynccontextmanager
-async def in_lobby(browser, game, language, players, **options):
-    async with quick_playground() as (address, _):
+async def in_lobby(browser, game, language, players, seed=SEED, **options):
+    async with quick_playground(seed) as (address, _):
         tab = await Tab.open(browser, address, locale=language, **options)
         player = Player(tab)
         await tab.add_bot()
@@ -39,7 +39,7 @@ async def play_some(player, moves, bids):
     await player.open_private_chat()
     await player.play(moves, bids)
     if not await player.is_to_move():
-        sys.exit("The game ended before its picture was taken: change the seed in playing.py")
+        sys.exit("The game ended before its picture was taken: choose another seed")
 
 
 async def save(tab, path):
@@ -51,8 +51,8 @@ async def save(tab, path):
 
 
 async def for_readme(browser):
-    for game, language, moves in (("society", "fa", 8), ("digits", "ru", 1)):
-        async with in_lobby(browser, game, language, 4, viewport=SIDE_BY_SIDE) as player:
+    for game, language, moves, seed in (("society", "fa", 7, 3), ("digits", "ru", 1, SEED)):
+        async with in_lobby(browser, game, language, 4, seed, viewport=SIDE_BY_SIDE) as player:
             await play_some(player, moves, bids=1)
             if game == "digits":
                 hand = player.tab.private.locator(".from-bot").last

@@ -16,18 +16,18 @@ from tgbot.service import Tuning, serving
 from tgbot.settings import Settings
 from tgbot.store.private_server import private_redis
 
-_SEED = 11
+SEED = 11
 _NO_LIMIT = 1_000_000
 _KEY_DATA = "keys => keys.map(key => key.value)"
 
 
 @contextlib.asynccontextmanager
-async def quick_playground():
+async def quick_playground(seed=SEED):
     """The playground in this process, with computer players who do not pause.
 
     The deal is fixed: by chance, a game of 1111-9999 can end before a player's first turn.
     """
-    tuning = Tuning(new_seed=lambda: _SEED, chance=Random(_SEED))
+    tuning = Tuning(new_seed=lambda: seed, chance=Random(seed))
     with tempfile.TemporaryDirectory(prefix="tgbot-") as folder:
         async with (
             StandIn() as telegram,
