@@ -2,6 +2,7 @@
 
 import re
 import struct
+from functools import cache
 from xml.etree import ElementTree
 
 import pytest
@@ -23,6 +24,7 @@ def texts_in(scene):
     return {visible(text.text): text.attrib for text in root.iter(f"{SVG}text")}
 
 
+@cache
 def drawn(text):
     canvas = Canvas(120, 40, mirrored=False)
     canvas.text(10, 20, text, 24, "black")

@@ -64,7 +64,7 @@ def _names(
 
     def signed(names: Sequence[str]) -> tuple[str, ...]:
         return tuple(
-            words.name(name) if playing else f"{COMPUTER} {words.name(name)}"
+            words.name(name) if playing else f"{COMPUTER}\u00a0{words.name(name)}"
             for name, (_, playing) in zip(names, sitters, strict=True)
         )
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
+from functools import lru_cache
 
 from tgbot.games.digits.arithmetic import digit_of, number_of
 from tgbot.games.digits.model import (
@@ -117,14 +118,17 @@ def _scores(scene: Scene, view: View) -> list[str]:
     return [f"🏁 {heading}", *(words.divided(*row) for row in rows)]
 
 
+@lru_cache(maxsize=4096)
 def _cards(words: Words, cards: Cards) -> str:
     return words.row(*cards, between=GAP)
 
 
+@lru_cache(maxsize=4096)
 def _target(words: Words, target: int) -> str:
     return "🎯 " + words.say("Target: {number}", number=bold(words.number(target)))
 
 
+@lru_cache(maxsize=4096)
 def _played(words: Words, play: Play) -> str:
     return coach.subtraction(words, play) + (" ⏰" if play.timed_out else "")
 

@@ -121,6 +121,9 @@ def board(scene: Scene, view: View) -> Panel:
     if not view.paying:
         prompt = scene.prompt(view.turn, later("{name}, bid or pass?"))
         return Panel([*lines, prompt], _bid_buttons(scene, view.price))
+    if scene.table.place.private:
+        # In solo play the hand below asks for the payment.
+        return Panel(lines)
     prompt = scene.prompt(view.turn, later("{name}, it is yours! Pay {price}."), price=view.price)
     pay = scene.move_button("💰 " + words.say("Pay the suggested way"), PaySuggested(), "success")
     return Panel([*lines, prompt], [[pay]])
@@ -148,7 +151,7 @@ def _call(scene: Scene, call: Call, is_highest: bool) -> str:
         last = words.say("time is up") if call.timed_out else words.say("pass")
     else:
         last = bold(words.number(call.amount)) if is_highest else words.number(call.amount)
-    said = words.series([*map(words.number, getattr(call, "earlier", ())), last])
+    said = words.series([*map(words.number, call.earlier), last])
     return f"{'🔨' if is_highest else '▫️'} {scene.short_name(call.seat)}: {said}"
 
 

@@ -8,7 +8,7 @@ from tgbot.screens.games import SCREENS
 from tgbot.screens.pictures.results import draw
 from tgbot.screens.scene import Scene
 
-_RASTERISE = Path(__file__).parent / "rasterise.py"
+_HERE = Path(__file__).parent
 _LONGEST_DRAWING = 30
 
 
@@ -26,5 +26,7 @@ def render_png(svg: str) -> bytes:
     resvg holds the GIL while it draws, which would stall every table. So a child process draws.
     """
     return subprocess.check_output(
-        [sys.executable, "-P", _RASTERISE], input=svg.encode(), timeout=_LONGEST_DRAWING
+        [sys.executable, "-P", _HERE / "rasterise.py", _HERE / "fonts"],
+        input=svg.encode(),
+        timeout=_LONGEST_DRAWING,
     )

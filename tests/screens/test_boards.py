@@ -1,0 +1,112 @@
+"""What the boards, hands and results say, in the worked examples of the rules."""
+
+import pytest
+from msgspec.structs import replace
+
+from tests.screens.gallery import screens_of
+from tests.screens.tables import begun, lobby_of, moved
+from tests.screens.test_seen_order import seen, visible
+from tgbot.games.digits.model import WORK_IT_OUT, Answer, Arrange
+from tgbot.games.society.model import Bid, Pass
+from tgbot.playground.telegram.text import parse_html
+
+YACHT = 12
+PEOPLE = ("Ann", "Bob", "Cy", "Di")
+
+
+def lines_of(table, kind, language="en", shown=visible):
+    text, _ = parse_html(dict(screens_of(table, language))[kind].text)
+    return [" ".join(shown(line).split()) for line in text.split("\n")]
+
+
+def with_state(table, **changes):
+    return replace(table, state=replace(table.state, **changes))
+
+
+def auction(*hands):
+    table = begun(lobby_of("society", PEOPLE, len(hands)))
+    return with_state(table, banker=0, turn=0, lots=(YACHT,), hands=hands)
+
+
+def arithmetic(*rules):
+    table = begun(lobby_of("digits", PEOPLE, 2, rules))
+    return with_state(table, turn=0, centre=(4, 2, 3, 9), hands=((5, 8, 7, 2), (3, 8, 6, 10)))
+
+
+def test_the_auction_board_shows_every_bid_so_far():
+    table = moved(auction(*[(10, 5, 3)] * 4), Bid(3), Bid(5), Pass(), Bid(7), Pass(), Bid(8))
+    assert lines_of(table, "board")[-5:] == [
+        "▫️ Cy: pass",
+        "▫️ Di: 7",
+        "▫️ Ann: 3, pass",
+        "🔨 Bob: 5, 8",
+        "👉 Di, bid or pass?",
+    ]
+
+
+def test_a_hand_shows_its_total_and_what_it_can_pay_exactly():
+    lines = lines_of(auction(*[(10, 2, 1, 0)] * 3), "hand 0")
+    assert {"💵 10 2 1 0", "💰 Your money: 13", "1–3, 10–13"} <= set(lines)
+
+
+def test_an_overpayment_is_announced():
+    table = moved(auction((10, 5, 4), (1,), (2,)), Bid(8), Pass(), Pass())
+    assert lines_of(table, "PageClosed") == [
+        "🛥️ Yacht · 8 points",
+        "🔨 Ann buys for 8",
+        "💵 Paid with 10, no change given",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("money", "first_call", "verdict"),
+    [
+        ((9, 5, 7), Bid(1), "🎉 Ann wins with the most points of the rest!"),
+        ((9, 5, 7), Pass(), "🎉 The points are equal, so Ann wins with more money!"),
+        ((9, 5, 9), Pass(), "🎉 Equal in points and in money, Ann and Cy share the win!"),
+        ((5, 5, 5), Pass(), "All are equally poor, so nobody wins."),
+    ],
+)
+def test_the_result_names_the_rule_that_decided_it(money, first_call, verdict):
+    table = moved(auction(*((card, 1) for card in money)), first_call, Pass(), Pass())
+    assert lines_of(table, "Ended")[-1] == verdict
+
+
+def test_the_number_board_shows_each_side_its_target_and_a_move_as_its_subtraction():
+    assert [line for line in lines_of(moved(arithmetic(), Arrange(5278)), "board") if line] == [
+        "🔢 Round 1 · in the centre: 4 2 3 9",
+        "🎯 Target: 4239",
+        "Ann: 5278 − 4239 = 1039",
+        "🎯 Target: 9324",
+        "👉 Bob: 3 8 6 10",
+        "🏁 Scores · lowest wins · limit 7500",
+        "Bob: 0",
+        "Ann: 1039",
+        "👉 Bob, tap your cards in order",
+    ]
+
+
+def test_in_persian_the_centre_is_not_seen_as_the_other_sides_number():
+    assert lines_of(arithmetic(), "board", "fa", seen)[0].startswith("۴ ۲ ۳ ۹ ")
+
+
+def test_a_closer_number_is_mentioned_in_private_alone():
+    table = moved(arithmetic(), Arrange(8752))
+    assert "💡 Good try! 5278 would be even closer." in lines_of(table, "hand 0")
+    assert "5278" not in " ".join(lines_of(table, "board"))
+
+
+def test_the_coach_hints_at_the_column_and_then_works_it_out():
+    table = moved(arithmetic(WORK_IT_OUT), Arrange(5278), Answer(1049))
+    assert lines_of(table, "hand 0")[-3:] == [
+        "✏️ 5278 − 4239 = ▢",
+        "💡 Not quite. Look again at the tens.",
+        "Remember the 1 that this column lent.",
+    ]
+    assert lines_of(moved(table, Answer(1041)), "hand 0")[-5:] == [
+        "Ones: borrow 10, 18 − 9 = 9",
+        "Tens: 7 − 1 − 3 = 3",
+        "Hundreds: 2 − 2 = 0",
+        "Thousands: 5 − 4 = 1",
+        "5278 − 4239 = 1039",
+    ]
