@@ -1,0 +1,111 @@
+"""The audit notices each kind of wrong, on histories written by hand."""
+
+import pytest
+
+from tgbot.games import GAMES
+from tgbot.games.society.model import Bid, Pass
+from tgbot.i18n.language import LANGUAGES
+from tgbot.i18n.words import words_in
+from tgbot.screens import notices
+from tgbot.screens.screen import popup
+from tgbot.store.records import Options, Place, Seat, Stamp, Table
+from tgbot.tables import play
+from tgbot.tables.progress import awaited, stamp_of
+from tools.chaos import audit
+from tools.chaos.answers import Attempt, Verdict, verdict_of
+from tools.chaos.audit import Breach, Findings
+
+OPENING = Table(
+    id="table001",
+    game="society",
+    place=Place(-1),
+    language="en",
+    options=Options(60),
+    seats=tuple(Seat(user) for user in (1, 2, 3)),
+    state=GAMES["society"].start(3, 0, seed=1),
+)
+
+
+def played(*moves):
+    """A history in which each move was made on a fresh board, and accepted."""
+    history, attempts = [OPENING], []
+    for move in moves:
+        table = history[-1]
+        user, seen = table.seats[awaited(table)].user, stamp_of(table)
+        attempts.append(Attempt(table.id, user, seen, move, Verdict.ACCEPTED))
+        history.append(play.move(table, user, seen, move, now=0))
+    return history, attempts
+
+
+def kinds(findings):
+    return [kind for kind, _ in findings.breaches]
+
+
+def breaches_in(history, attempts):
+    findings = Findings()
+    audit.replay(history, attempts, findings)
+    return kinds(findings)
+
+
+def test_a_faithful_history_passes():
+    assert breaches_in(*played(Bid(1), Bid(2), Pass(), Bid(3))) == []
+
+
+def test_an_accepted_move_that_is_not_stored_is_lost():
+    history, attempts = played(Bid(1), Bid(2))
+    assert breaches_in(history[:-1], attempts) == [Breach.LOST]
+
+
+def test_a_double_tap_that_is_accepted_twice_loses_one():
+    history, (attempt,) = played(Bid(1))
+    twin = Attempt(**vars(attempt))
+    assert breaches_in(history, [attempt, twin]) == [Breach.LOST]
+
+
+def test_two_moves_from_one_board_are_doubled():
+    history, attempts = played(Bid(1), Bid(2), Bid(3), Pass())
+    attempts[-1].seen = Stamp(1, 0)
+    assert breaches_in(history, attempts) == [Breach.DOUBLED]
+
+
+def test_a_commit_that_overwrites_another_is_unexplained():
+    history, attempts = played(Bid(1), Bid(2))
+    other, rival = played(Bid(1), Pass())
+    found = breaches_in([*history, other[-1]], [*attempts, rival[-1]])
+    assert found == [Breach.UNEXPLAINED, Breach.LOST]
+
+
+def test_a_move_stored_after_try_again_is_counted_but_allowed():
+    history, attempts = played(Bid(1))
+    attempts[0].verdict = Verdict.TRY_AGAIN
+    findings = Findings()
+    audit.replay(history, attempts, findings)
+    assert (findings.stored, findings.breaches) == ({Verdict.TRY_AGAIN: 1}, [])
+
+
+@pytest.mark.parametrize(
+    ("shown", "dropped", "repeated"),
+    [("a-b-c", 0, 0), ("abbc", 0, 1), ("ac", 1, 0), ("acb", 1, 0)],
+)
+def test_announcements_may_repeat_but_not_go_missing_or_astray(shown, dropped, repeated):
+    findings = Findings()
+    audit.check_announcements(list("abc"), list(shown), findings)
+    assert (findings.count(Breach.DROPPED), findings.repeated_announcements) == (dropped, repeated)
+
+
+@pytest.mark.parametrize(("times", "miscounted"), [(0, 3), (1, 0), (2, 3)])
+def test_a_result_must_count_exactly_once(times, miscounted):
+    finished = played(*[Pass()] * 48)[0][-1]
+    winners = GAMES["society"].result(finished.state).winners
+    counted = {("society", seat + 1): (times, times * (seat in winners)) for seat in range(3)}
+    findings = Findings()
+    audit.check_standings([finished], counted, findings)
+    assert kinds(findings) == [Breach.MISCOUNTED] * miscounted
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_answers_are_understood_in_every_language(language):
+    words = words_in(language)
+    answers = (notices.SAVED, notices.TRY_AGAIN)
+    verdicts = [verdict_of(popup(words, words.say(answer))) for answer in answers]
+    assert verdicts == [Verdict.ACCEPTED, Verdict.TRY_AGAIN]

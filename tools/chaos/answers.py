@@ -1,0 +1,61 @@
+"""What a player learns of a move from the words of its answer."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache
+
+from tgbot.games.interface import Fault, Refusal
+from tgbot.i18n.language import LANGUAGES
+from tgbot.i18n.words import words_in
+from tgbot.screens import notices
+from tgbot.screens.games import SCREENS
+from tgbot.screens.screen import plain
+from tgbot.store.records import Stamp
+from tgbot.tables.faults import TableFault
+
+
+class Verdict(IntEnum):
+    """In the order of how likely the move is to have been stored."""
+
+    ACCEPTED = 0
+    UNANSWERED = 1
+    TRY_AGAIN = 2
+    REFUSED = 3
+
+
+@dataclass(eq=False)
+class Attempt:
+    """A move that a person pressed or typed, on a message that showed the game at `seen`."""
+
+    table: str
+    user: int
+    seen: Stamp
+    move: object
+    verdict: Verdict
+    typed: bool = False
+
+
+def verdict_of(answer: str) -> Verdict:
+    """Unknown words count as acceptance, so that a new refusal fails the audit loudly."""
+    return _refusals().get(_letters(answer), Verdict.ACCEPTED)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text))
+
+
+@cache
+def _refusals() -> dict[str, Verdict]:
+    known: dict[str, Verdict] = {}
+    for words in map(words_in, LANGUAGES):
+        for game, screens in SCREENS.items():
+            refusals = [
+                notices.explain(words, Refusal(reason, (1, 1)), game)
+                for reason in (*Fault, *TableFault, *screens.EXPLANATIONS)
+            ]
+            if screens.NEUTRAL_REFUSAL:
+                refusals.append(words.say(screens.NEUTRAL_REFUSAL))
+            known |= {_letters(plain(text)): Verdict.REFUSED for text in refusals}
+        for notice in (notices.TRY_AGAIN, notices.TOO_FAST):
+            known[_letters(words.say(notice))] = Verdict.TRY_AGAIN
+    return known

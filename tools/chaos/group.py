@@ -1,0 +1,88 @@
+"""A group of people who know nothing but what their chats show."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from random import Random
+from typing import Any
+
+from tests.support.players import buttons_for, intent_of
+from tgbot.playground.telegram import Button, Chat, Message, Person, StandIn
+from tgbot.screens import intents
+from tools.chaos.answers import Verdict, verdict_of
+
+_NAMES = ("Anna", "Борис", "سارا", "Dmitri", "رضا", "Елена", "Farid", "مینا")
+# Telegram takes no answer to a press after this long.
+_ANSWER_SECONDS = 15
+_RETRY_SECONDS = 0.5
+_MESSAGES_IN_SIGHT = 30
+_SETTLED = (Verdict.ACCEPTED, Verdict.REFUSED)
+
+
+class Group:
+    def __init__(self, telegram: StandIn, size: int, language: str, chance: Random) -> None:
+        self.telegram = telegram
+        self.chance = chance
+        self.people = [telegram.add_person(name, language_code=language) for name in _NAMES[:size]]
+        self.chat = telegram.add_group("Friends", self.people, kind="supergroup", with_bot=True)
+        self.tables: list[str] = []
+        for person in self.people:
+            telegram.say(person, telegram.private_chat(person), "/start")
+
+    async def begin(self, game: str, computers: int) -> None:
+        """Open a lobby, seat everyone and begin, trying again whenever told to."""
+        host, *guests = self.people
+        self.command(host, game)
+        lobby = await self.telegram.until(self._new_lobby, None, self.chat)
+        join, add, begin = (
+            self.chance.choice(buttons_for(lobby, kind))
+            for kind in (intents.Join, intents.AddComputer, intents.Begin)
+        )
+        self.tables.append(intent_of(join).table)
+        presses = [(guest, join) for guest in guests] + [(host, add)] * computers + [(host, begin)]
+        for person, button in presses:
+            while await self.press(person, lobby, button) not in _SETTLED:  # noqa: ASYNC110
+                await asyncio.sleep(_RETRY_SECONDS)
+
+    def command(self, person: Person, name: str, argument: object = "") -> Message:
+        text = f"/{name}@{self.telegram.bot_username} {argument}"
+        return self.telegram.say(person, self.chat, text.strip())
+
+    async def press(self, person: Person, message: Message, button: Button) -> Verdict:
+        try:
+            answer = await self.telegram.press(person, message, button).answered(_ANSWER_SECONDS)
+        except TimeoutError:
+            return Verdict.UNANSWERED
+        return verdict_of(answer.text)
+
+    async def watch(self, condition: Callable[[], object], seconds: float) -> None:
+        """Wait for something to show in the group, but no longer than `seconds`."""
+        with suppress(TimeoutError):
+            await self.chat.changes.until(condition, seconds)
+
+    def board(self) -> Message | None:
+        """The newest board of the present game, if it has buttons to move by."""
+        board = _newest(self.chat, intents.ShowActions, table=self.tables[-1])
+        return board if board and buttons_for(board, intents.Play) else None
+
+    def hand(self, person: Person) -> Message | None:
+        return _newest(self.telegram.private_chat(person), intents.Play, table=self.tables[-1])
+
+    def results(self) -> int:
+        """How many games have shown their result. One that is repeated counts once."""
+        with_one_button = (each for each in self.chat.messages if len(each.buttons) == 1)
+        return len({each.html for each in with_one_button if buttons_for(each, intents.Rematch)})
+
+    def has_result(self) -> bool:
+        return self.results() >= len(self.tables)
+
+    def _new_lobby(self) -> Message | None:
+        lobby = _newest(self.chat, intents.Begin)
+        if lobby and intent_of(buttons_for(lobby, intents.Begin)[0]).table not in self.tables:
+            return lobby
+        return None
+
+
+def _newest(chat: Chat, kind: type[intents.Intent], **fields: Any) -> Message | None:
+    in_sight = reversed(chat.messages[-_MESSAGES_IN_SIGHT:])
+    return next((each for each in in_sight if buttons_for(each, kind, **fields)), None)

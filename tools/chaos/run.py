@@ -1,0 +1,197 @@
+"""One chaos run: set up, play while things break, let it settle, and audit."""
+
+import asyncio
+import math
+import signal
+from collections import Counter, defaultdict
+from contextlib import AsyncExitStack, closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+import msgspec
+
+from tests.support.redis_server import RedisServer, SentinelCluster, wait_until
+from tgbot.games import GAMES
+from tgbot.i18n.language import LANGUAGES
+from tgbot.i18n.words import words_in
+from tgbot.playground.telegram import StandIn
+from tgbot.screens.announcements import Worded, announcement
+from tgbot.screens.scene import Scene
+from tgbot.screens.screen import Voice
+from tgbot.store.records import AnyTable, Began, Ended, Ending, Standing
+from tgbot.tables.view import view_of
+from tools.chaos import audit
+from tools.chaos.audit import Breach, Findings
+from tools.chaos.faults import Outage, Saboteur, spoil_telegram
+from tools.chaos.group import Group
+from tools.chaos.journal import KEEP_HISTORY, Journal
+from tools.chaos.players import Players
+from tools.chaos.workers import Worker, hire
+
+# Shortens the pauses before the stand-in posts a failed update to a webhook again.
+_TIME_SCALE = 0.25
+_GAMES_TO_A_ROUND_OF_OUTAGES = 25
+# Keys that may outlive every table.
+_LASTING = {"prefs", "standings", "chats", "reachable", "pulse", "budget", "hold", "seen"}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Play goes on until `games` games have begun and all the outages are over.
+
+    `calm` is the number of moves between two outages, and `sizes` the people in each group.
+    """
+
+    seed: int = 1
+    games: int = 200
+    groups: int = 50
+    workers: int = 1
+    sentinel: bool = False
+    break_commit: bool = False
+    outages: tuple[Outage, ...] = tuple(Outage)
+    calm: int = 400
+    sizes: tuple[int, ...] = (1, 2, 3, 4, 5, 2, 3, 7, 1, 8)
+    patience: float = 120
+
+
+async def run(plan: Plan, folder: Path) -> Findings:
+    """The bots' logs and Redis's files are left in `folder`."""
+    async with AsyncExitStack() as stack:
+        redis = (SentinelCluster if plan.sentinel else RedisServer)(folder / "redis", *KEEP_HISTORY)
+        stack.enter_context(redis)
+        journal = stack.enter_context(closing(Journal()))
+        telegram = StandIn(time_scale=_TIME_SCALE, record=False, seed=plan.seed)
+        await stack.enter_async_context(telegram)
+        module = "tools.chaos.broken_commit" if plan.break_commit else "tgbot"
+        workers = hire(plan.workers, module, telegram, redis.url, folder)
+        for worker in workers:
+            stack.push_async_callback(worker.stop, signal.SIGKILL)
+            await worker.start()
+        saboteur = Saboteur(redis, workers, journal, Random(plan.seed))
+        chaos = _Run(plan, telegram, workers, saboteur)
+        await chaos.play()
+        await chaos.settle()
+        chaos.audit(journal, await saboteur.primary())
+        return chaos.findings
+
+
+class _Run:
+    def __init__(
+        self, plan: Plan, telegram: StandIn, workers: list[Worker], saboteur: Saboteur
+    ) -> None:
+        self.findings = Findings()
+        self._plan = plan
+        self._telegram = telegram
+        self._workers = workers
+        self._saboteur = saboteur
+        self._prefix = f"tgbot:{telegram.bot.id}:"
+        self._begun = 0
+        self._crowd = [self._players(number) for number in range(plan.groups)]
+
+    def _players(self, number: int) -> Players:
+        plan, languages = self._plan, list(LANGUAGES)
+        size, language = plan.sizes[number % len(plan.sizes)], languages[number % len(languages)]
+        group = Group(self._telegram, size, language, Random(f"{plan.seed}:{number}"))
+        return Players(group, plan.patience)
+
+    async def play(self) -> None:
+        plan, saboteur = self._plan, self._saboteur
+        outages = plan.outages * math.ceil(plan.games / _GAMES_TO_A_ROUND_OF_OUTAGES)
+        spoil_telegram(self._telegram)
+        async with asyncio.TaskGroup() as tasks:
+            sabotage = tasks.create_task(saboteur.cause(outages, plan.calm, self._moves))
+            if plan.workers > 1:
+                tasks.create_task(saboteur.keep_killing())
+            games = [self._keep_playing(*each, sabotage) for each in enumerate(self._crowd)]
+            await asyncio.wait([tasks.create_task(each) for each in games])
+            saboteur.called_off = True
+        self._telegram.faults.clear()
+
+    def _moves(self) -> int:
+        return sum(players.accepted for players in self._crowd)
+
+    async def _keep_playing(
+        self, number: int, players: Players, sabotage: asyncio.Task[None]
+    ) -> None:
+        group = players.group
+        size = len(group.people)
+        games = [game for game in GAMES.values() if size <= game.players[-1]]
+        while not group.tables or self._begun < self._plan.games or not sabotage.done():
+            self._begun += 1
+            game = games[(number + len(group.tables)) % len(games)]
+            wanted = max(game.players[0] - size, group.chance.choice((0, 0, 1, 3)))
+            try:
+                await players.play(game.name, min(wanted, game.players[-1] - size))
+            except TimeoutError:
+                last = group.chat.messages[-1].text
+                self.findings.breach(Breach.STUCK, f"tables {group.tables}; last seen: {last!r}")
+                return
+
+    async def settle(self) -> None:
+        """Give the bot time to finish its deliveries and clear its tables away, then stop it."""
+        patience, server = self._plan.patience, await self._saboteur.primary()
+        with suppress(TimeoutError):
+            await self._telegram.acknowledged(patience)
+            await asyncio.to_thread(
+                wait_until, lambda: not self._left_over(server), "all is tidy", patience
+            )
+        for worker in self._workers:
+            await worker.stop(signal.SIGTERM)
+
+    def _left_over(self, server: RedisServer) -> list[str]:
+        with server.client(decode_responses=True) as client:
+            keys = [key.removeprefix(self._prefix) for key in client.keys("*")]
+        return [key for key in keys if key.partition(":")[0] not in _LASTING]
+
+    def audit(self, journal: Journal, server: RedisServer) -> None:
+        findings = self.findings
+        histories = defaultdict(list)
+        for history in journal.histories():
+            histories[history[0].place.chat].append(history)
+        for players in self._crowd:
+            self._audit_group(players, histories[players.group.chat.id], server)
+            findings.faults += players.presses_at_once
+        for key in self._left_over(server):
+            findings.breach(Breach.LEFT_OVER, key)
+        for worker in self._workers:
+            findings.logged_errors += worker.logged_errors()
+            for bad_exit in worker.bad_exits:
+                findings.breach(Breach.BAD_EXIT, bad_exit)
+        findings.faults += self._saboteur.struck + self._telegram.faults.struck
+
+    def _audit_group(
+        self, players: Players, histories: list[list[AnyTable]], server: RedisServer
+    ) -> None:
+        findings, chat, attempts = self.findings, players.group.chat, players.attempts()
+        by_id = {history[-1].id: history for history in histories}
+        finished, owed = [], []
+        for table_id in players.group.tables:
+            history = by_id.get(table_id, [])
+            tried = [attempt for attempt in attempts if attempt.table == table_id]
+            closed = audit.replay(history, tried, findings)
+            if history and (last := history[-1]).ending is Ending.FINISHED:
+                finished.append(last)
+                entries: list[Worded] = [Began(), *closed, Ended()]
+                owed += [self._worded(last, entry) for entry in entries]
+        findings.games += Counter(table.game for table in finished)
+        shown = [message.html for message in chat.messages if message.from_bot]
+        audit.check_announcements(owed, shown, findings)
+        audit.check_standings(finished, self._standings(server, chat.id), findings)
+
+    def _worded(self, table: AnyTable, entry: Worded) -> str:
+        voice = Voice(words_in(table.language), self._telegram.bot_username, in_group=True)
+        screen = announcement(Scene(view_of(table), voice), entry)
+        assert screen is not None
+        return screen.text
+
+    def _standings(self, server: RedisServer, chat: int) -> dict[tuple[str, int], tuple[int, int]]:
+        with server.client(decode_responses=True) as client:
+            stored = client.hgetall(f"{self._prefix}standings:{chat}")
+        counted = {}
+        for field, record in stored.items():
+            game, _, user = field.partition(":")
+            if user:
+                standing = msgspec.json.decode(record, type=Standing)
+                counted[game, int(user)] = standing.games, standing.wins
+        return counted

@@ -1,0 +1,249 @@
+"""Play as fast as can be against Telegram's flood limits; count 429s and time the boards."""
+
+import argparse
+import asyncio
+import sys
+import tempfile
+import time
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from tests.support.players import choose_presses, intent_of, mover_on
+from tests.support.redis_server import RedisServer
+from tgbot.chat.host import Host
+from tgbot.launch import run_loop
+from tgbot.playground.telegram import Call, Person, StandIn
+from tgbot.screens import intents
+from tgbot.screens.announcements import announcement
+from tgbot.screens.scene import Scene
+from tgbot.screens.table import board
+from tgbot.service import Tuning, serving
+from tgbot.settings import Settings
+from tgbot.store.records import AnyTable, Ended
+from tgbot.tables.view import view_of
+from tools.chaos.group import Group
+
+MOST_SECONDS_BEHIND = 10
+
+# Just within what the bot takes from one person.
+_SECONDS_A_PRESS = 0.17
+_SECONDS_A_QUIET_TURN = 10
+_SECONDS_A_BLOW = 0.05
+_LATENCY = 0.05
+_WRITES = ("sendMessage", "editMessageText", "sendPhoto")
+_COMMANDS = ("board", "help", "rules", "top", "me", "lang", "settings", "hand", "stop", "pass")
+# Whoever hammers takes no seat, and leaves the next game's rules alone.
+_SPARED = intents.Join | intents.Open | intents.Rematch | intents.SetRule | intents.SetTurn
+
+
+@dataclass(frozen=True)
+class Scenario:
+    game: str
+    people: int
+    computers: int = 0
+    by_hands: bool = False
+    hammered: bool = False
+    quiet: bool = False
+
+    def __str__(self) -> str:
+        traits = {
+            f"{self.computers} computers": self.computers,
+            "by private hands": self.by_hands,
+            "hammered": self.hammered,
+            "quiet": self.quiet,
+        }
+        people = "1 person" if self.people == 1 else f"{self.people} people"
+        return ", ".join([self.game, people, *(trait for trait, on in traits.items() if on)])
+
+
+_BUSY = (
+    Scenario("society", 4),
+    Scenario("society", 7),
+    Scenario("digits", 4),
+    Scenario("digits", 8, by_hands=True),
+    Scenario("society", 1, computers=6),
+    Scenario("digits", 1, computers=6),
+)
+SCENARIOS = (
+    *_BUSY,
+    *(replace(scenario, hammered=True) for scenario in _BUSY),
+    Scenario("society", 3, quiet=True),
+)
+
+
+@dataclass
+class Gauge:
+    """One group's figures. A board is behind from a change until it shows that or a later one."""
+
+    games: int = 0
+    changes: int = 0
+    writes: int = 0
+    longest_behind: float = 0
+    _unshown: deque[tuple[str, float]] = field(default_factory=deque)
+    _newest: str = ""
+
+    def stored(self, text: str, now: float) -> None:
+        if text != self._newest:
+            self.changes += 1
+            self._newest = text
+            self._unshown.append((text, now))
+
+    def written(self, text: str | None, now: float) -> None:
+        self.writes += 1
+        self.read(now)
+        while any(text == owed for owed, _ in self._unshown):
+            self._unshown.popleft()
+
+    def read(self, now: float) -> None:
+        if self._unshown:
+            self.longest_behind = max(self.longest_behind, now - self._unshown[0][1])
+
+
+@dataclass
+class Measures:
+    """Times are in Telegram's seconds."""
+
+    gauges: dict[Scenario, Gauge]
+    refusals: int = 0
+    seconds: float = 0
+
+    @property
+    def passed(self) -> bool:
+        longest = max(gauge.longest_behind for gauge in self.gauges.values())
+        return self.refusals == 0 and longest <= MOST_SECONDS_BEHIND
+
+
+class _Party:
+    """A group in which everyone presses whatever is in sight, in turn or not."""
+
+    def __init__(self, group: Group, scenario: Scenario, gauge: Gauge, second: float) -> None:
+        self.group = group
+        self.scenario = scenario
+        self.gauge = gauge
+        self.has_finished = asyncio.Event()
+        self._second = second
+
+    async def play(self) -> None:
+        group, scenario = self.group, self.scenario
+        while True:
+            await group.begin(scenario.game, scenario.computers)
+            await asyncio.gather(*map(self._press_away, group.people))
+            self.gauge.games += 1
+            self.has_finished.set()
+
+    async def _press_away(self, person: Person) -> None:
+        group, scenario = self.group, self.scenario
+        while not group.has_result():
+            await self._pause(_SECONDS_A_QUIET_TURN if scenario.quiet else _SECONDS_A_PRESS)
+            message = group.hand(person) if scenario.by_hands else group.board()
+            if message and not (scenario.quiet and mover_on(group.telegram, message) != person):
+                for button in choose_presses(message, group.chance):
+                    await group.press(person, message, button)
+                    await self._pause(_SECONDS_A_PRESS)
+
+    async def hammer(self) -> None:
+        group, chance = self.group, self.group.chance
+        pest = group.telegram.add_person("Pest")
+        await group.telegram.until(lambda: group.tables, None)
+        while True:
+            await self._pause(_SECONDS_A_BLOW)
+            message = chance.choice([m for m in group.chat.messages[-200:] if m.buttons] or [None])
+            button = chance.choice(chance.choice(message.buttons)) if message else None
+            if chance.random() < 0.2:
+                group.command(pest, chance.choice(_COMMANDS))
+            elif message and button and button.data and not isinstance(intent_of(button), _SPARED):
+                group.telegram.press(pest, message, button)
+
+    async def _pause(self, seconds: float) -> None:
+        await asyncio.sleep(seconds * self._second)
+
+
+def _due_text(host: Host, table: AnyTable) -> str:
+    """What the group must come to see of a stored table: its board, or its result."""
+    scene = Scene(view_of(table), host.voice(table.language, table.place))
+    screen = announcement(scene, Ended()) if table.ending else board(scene)
+    assert screen is not None
+    return screen.text
+
+
+async def measure(
+    folder: Path,
+    scenarios: tuple[Scenario, ...] = SCENARIOS,
+    second: float = 1,
+    seed: int = 1,
+    **rates: Any,
+) -> Measures:
+    """All groups play at once on one bot, until each busy one has finished a game."""
+    measures = Measures({scenario: Gauge() for scenario in scenarios})
+    gauges: dict[int, Gauge] = {}
+    began = time.monotonic()
+
+    def now() -> float:
+        return (time.monotonic() - began) / second
+
+    def on_call(call: Call) -> None:
+        measures.refusals += call.status == 429
+        if call.method in _WRITES and call.result and call.params["chat_id"] in gauges:
+            gauges[call.params["chat_id"]].written(call.params.get("text"), now())
+
+    def on_commit(before: AnyTable | None, after: AnyTable, committed: object, due: float) -> None:
+        gauges[after.place.chat].stored(_due_text(service.host, after), now())
+
+    telegram = StandIn(True, _LATENCY * second, time_scale=second, record=False)
+    telegram.observers.append(on_call)
+    parties = []
+    for number, (scenario, gauge) in enumerate(measures.gauges.items()):
+        group = Group(telegram, scenario.people, "en", Random(f"{seed}:{number}"))
+        gauges[group.chat.id] = gauge
+        parties.append(_Party(group, scenario, gauge, second))
+
+    with RedisServer(folder) as redis:
+        async with telegram:
+            settings = Settings(telegram.token, telegram.url, redis_url=redis.url)
+            settings = replace(settings, computer_seconds=settings.computer_seconds * second)
+            async with serving(replace(settings, **rates), Tuning(second=second)) as service:
+                service.host.keeper.listeners.append(on_commit)
+                await _play(parties)
+                for gauge in gauges.values():
+                    gauge.read(now())
+    measures.seconds = now()
+    return measures
+
+
+async def _play(parties: list[_Party]) -> None:
+    async with asyncio.TaskGroup() as group:
+        tasks = [group.create_task(party.play()) for party in parties]
+        tasks += [group.create_task(party.hammer()) for party in parties if party.scenario.hammered]
+        for party in parties:
+            if not party.scenario.quiet:
+                await party.has_finished.wait()
+        for task in tasks:
+            task.cancel()
+
+
+def report(measures: Measures) -> Iterator[str]:
+    yield f"{'group':<48}{'games':>6}{'changes':>9}{'writes':>8}{'longest behind':>16}"
+    for scenario, gauge in measures.gauges.items():
+        counts = f"{gauge.games:>6}{gauge.changes:>9}{gauge.writes:>8}"
+        yield f"{scenario!s:<48}{counts}{gauge.longest_behind:>14.1f} s"
+    yield f"\nCalls refused with 429: {measures.refusals}"
+    yield f"{'Passed' if measures.passed else 'FAILED'} in {measures.seconds:.0f} s"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m tools.flood", description=__doc__)
+    parser.add_argument("--seed", type=int, default=1, help="default: %(default)s")
+    seed = parser.parse_args().seed
+    print("Playing in real time, for about ten minutes.", flush=True)
+    with tempfile.TemporaryDirectory(prefix="tgbot-flood-") as folder:
+        measures = run_loop(measure(Path(folder), seed=seed))
+    print(*report(measures), sep="\n")
+    return 0 if measures.passed else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
