@@ -170,3 +170,12 @@ def test_who_wins(money, points, winners, places):
     sales = tuple(Sale(seat + 1, luxury, seat) for seat, luxury in enumerate(state.lots))
     result = GAME.result(replace(state, sales=sales, turn=None))
     assert (result.winners, result.places) == (winners, places)
+
+
+def test_a_call_keeps_the_seats_earlier_bids():
+    state = said(table(RICH, RICH, RICH), 1, 2, 3, 4, "pass", 6, 7)
+    assert [(call.earlier, call.amount) for call in state.calls] == [
+        ((2,), None),
+        ((3,), 6),
+        ((1, 4), 7),
+    ]

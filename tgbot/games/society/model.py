@@ -50,11 +50,12 @@ class SocietyFault(StrEnum):
 
 
 class Call(Struct, frozen=True, array_like=True):
-    """What a seat last said in this auction. An amount of None is a pass."""
+    """What a seat last said on this lot, after its earlier bids. An amount of None is a pass."""
 
     seat: int
     amount: int | None
     timed_out: bool = False
+    earlier: tuple[int, ...] = ()
 
 
 class Sale(Struct, frozen=True, array_like=True):
@@ -74,7 +75,7 @@ class State(Struct, frozen=True):
     hands: tuple[Cards, ...]
     turn: int | None
     sales: tuple[Sale, ...] = ()
-    # One call a seat, oldest first. A pass replaces the seat's bid, which was already beaten.
+    # One call a seat, oldest first.
     calls: tuple[Call, ...] = ()
     paying: bool = False
 

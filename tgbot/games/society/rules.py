@@ -102,7 +102,10 @@ def time_out(state: State) -> Step[State, Sale]:
 
 
 def _speak(state: State, call: Call) -> Step[State, Sale]:
-    calls = (*(earlier for earlier in state.calls if earlier.seat != call.seat), call)
+    for said in state.calls:
+        if said.seat == call.seat and said.amount is not None:
+            call = replace(call, earlier=(*said.earlier, said.amount))
+    calls = (*(said for said in state.calls if said.seat != call.seat), call)
     state = replace(state, calls=calls)
     top = highest(state)
     silent = {said.seat for said in calls if said.amount is None or said is top}
