@@ -82,7 +82,8 @@ async def greedy_sends(stage, rates, chats, seconds, bot=1):
             else:
                 now += permit.wait + 1e-4
             if now > 1_000_000 + seconds:
-                return times
+                break
+    return times
 
 
 def most_within(times, seconds):

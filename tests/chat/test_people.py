@@ -84,7 +84,9 @@ async def test_too_few_players_are_offered_computers(stage):
 async def test_a_person_displaces_a_computer_at_a_full_table(stage):
     party = await stage.party(1)
     await party.lobby("society", computers=6)
-    assert explains(await party.press(party.people[0], intents.AddComputer), TableFault.TABLE_FULL)
+    assert not buttons_for(party.board, intents.AddComputer)
+    (reply,) = await party.say(party.people[0], "/computer")
+    assert explains(reply, TableFault.TABLE_FULL)
     await party.say(party.admin, "/join")
     assert [seat.user is None for seat in party.table.seats] == [False, *[True] * 5, False]
 
@@ -213,7 +215,7 @@ async def test_odd_names_can_be_told_apart(stage):
 
     seats = [line for line in readable(party.board.text).splitlines() if line.startswith("👤")]
     assert len(set(seats)) == 7
-    assert max(map(len, seats)) < 24
+    assert max(map(len, seats)) < 30
     assert "<b>&amp;</b>" in party.board.text
 
 

@@ -1,6 +1,5 @@
 """The lobby's screen."""
 
-from tgbot.games import GAMES
 from tgbot.screens.games import SCREENS
 from tgbot.screens.intents import AddComputer, Begin, Join, Leave, RemoveComputer, Show
 from tgbot.screens.scene import COMPUTER, Scene
@@ -44,7 +43,7 @@ def _next_step(scene: Scene) -> Lines:
             "{n} more players are needed. Wait for friends, or add computers with 🤖.",
             missing,
         )
-    elif len(scene.table.seats) == GAMES[scene.table.game].players[-1]:
+    elif scene.table.full:
         advice = words.say("The table is full. Begin when you are ready.")
     else:
         advice = words.say("Begin when you are ready. A 🤖 button adds a computer player.")
@@ -75,7 +74,7 @@ def _buttons(scene: Scene) -> Rows:
     has_computer = any(seat.user is None for seat in table.seats)
     return [
         [leave] if table.place.private else [join, leave],
-        *computer_buttons(scene),
+        *([] if table.full else computer_buttons(scene)),
         [remove, rules] if has_computer else [rules],
         [begin],
     ]

@@ -22,6 +22,7 @@ class TableView:
     awaited: int | None
     turn_seconds: float
     missing_players: int
+    full: bool
     stop_votes_missing: int
     # The spectator's view of the game; None in the lobby.
     play: Any
@@ -44,6 +45,7 @@ def view_of(table: AnyTable) -> TableView:
         awaited=progress.awaited(table),
         turn_seconds=progress.turn_seconds(table),
         missing_players=lobby.missing_players(table),
+        full=lobby.is_full(table),
         stop_votes_missing=seats.stop_votes_needed(table) - len(table.stop_votes),
         play=game.view(state) if begun else None,
         result=game.result(state) if table.ending and begun else None,

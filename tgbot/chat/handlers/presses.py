@@ -58,7 +58,7 @@ class Presses:
         if message is None:
             return refused(notices.UNKNOWN_BUTTON)
         request = request_from(
-            self._desk, f"press:{press.id}", message, press.from_user, pressed=True
+            self._desk, f"{press.id}:{press.data}", message, press.from_user, pressed=True
         )
         intent = intents.read_button(press.data or "")
         topic_unknown = message.chat.is_forum and not message.is_accessible

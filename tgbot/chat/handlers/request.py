@@ -16,7 +16,7 @@ from tgbot.screens.screen import Rows, Screen, Voice
 from tgbot.store.chats import Acquaintance
 from tgbot.store.records import Place, Seat
 
-LONGEST_NAME = 14
+LONGEST_NAME = 20
 LONGEST_TITLE = 32
 
 

@@ -35,6 +35,10 @@ def request_from(
     )
 
 
+def action_of(message: Message) -> str:
+    return f"{message.chat.id}:{message.id}:{message.date.timestamp():.0f}"
+
+
 def sender_of(message: Message) -> Sender:
     if message.sender_chat and message.sender_chat.id == message.chat.id:
         return Sender.ANONYMOUS_ADMIN

@@ -4,7 +4,7 @@ from telegram import Chat, ChatMember, ChatMemberRestricted, ChatMemberUpdated, 
 
 from tgbot.chat.handlers import membership
 from tgbot.chat.handlers.request import Desk
-from tgbot.chat.handlers.senders import request_from
+from tgbot.chat.handlers.senders import action_of, request_from
 
 
 async def handle_message(desk: Desk, message: Message) -> None:
@@ -18,7 +18,7 @@ async def handle_message(desk: Desk, message: Message) -> None:
     ):
         await membership.voice_changed(host, chat.id, can_write=True)
     elif message.left_chat_member:
-        action = f"{chat.id}:{message.id}"
+        action = action_of(message)
         if not (await host.store.chats.read(chat.id, message=action)).message_seen:
             await membership.person_left(host, chat.id, message.left_chat_member.id)
             await host.store.chats.mark_seen(action, 2 * host.timing.stale_message)

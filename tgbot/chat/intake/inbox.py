@@ -86,9 +86,9 @@ class Inbox:
             self._presses.turn_away(press, attempt.received)
             return False
         message = update.message
-        return not (message and message.text and message.from_user) or limits.may_act(
-            message.from_user.id
-        )
+        # Everyone who writes on behalf of a chat has the same user id.
+        sender = (message.sender_chat or message.from_user) if message and message.text else None
+        return sender is None or limits.may_act(sender.id)
 
     async def _on_press(self, update: Update, _: Context) -> None:
         assert update.callback_query is not None

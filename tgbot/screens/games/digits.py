@@ -55,6 +55,12 @@ EXPLANATIONS: Mapping[StrEnum, str] = {
 }
 NEUTRAL_REFUSAL: str | None = None
 
+# Translators: "Finish the round" is the house rule of that name.
+_CUT_SHORT = later(
+    "That ends the game in mid-round. For everyone to move, turn on “Finish the round” in the "
+    "settings."
+)
+
 
 def rules(voice: Voice) -> Lines:
     words = voice.words
@@ -271,6 +277,7 @@ def result(scene: Scene, view: View, result: Result) -> Lines:
         words.say(
             "Reached the limit of {limit}: {names}", limit=view.limit, names=scene.listing(over)
         ),
+        words.say(_CUT_SHORT) if len(view.plays) < len(view.tallies) else None,
         "🎉 " + bold(verdict),
     ]
 

@@ -1,0 +1,192 @@
+"""What each release stored must open whole, and play on, in every later one.
+
+The files in `released/` are never edited. After raising FORMAT, write the new one with
+`RECORD_RELEASE=1 pytest tests/store/test_released_records.py`.
+"""
+
+import json
+import os
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from tests.support.players import buttons_for, newest_with
+from tests.support.stage import NAMES, Party
+from tgbot.games.digits.model import Key, Place
+from tgbot.games.society.model import Bid, Pass
+from tgbot.screens import intents
+from tgbot.store import formats
+from tgbot.store.formats import FORMAT, open_table
+from tgbot.store.records import Letter, Shown, Standing
+
+RELEASED = Path(__file__).parent / "released"
+SNAPSHOTS = sorted(RELEASED.glob("format-*.json"))
+SCENES = ("lobby", "auction", "payment", "question", "outbox", "result")
+
+
+def seat_everyone(stage):
+    """The stand-in numbers people and chats in order, so these have the recorded ids."""
+    telegram, parties = stage.telegram, {}
+    for scene in SCENES:
+        people = [telegram.add_person(name) for name in NAMES[:3]]
+        admin = telegram.add_person("Admin")
+        chat = telegram.add_group(scene, people, [admin], "supergroup", with_bot=True)
+        parties[scene] = Party(stage, chat, people, admin)
+        for person in people:
+            telegram.private_chat(person).bot_status = "member"
+    return parties
+
+
+async def play_every_kind_of_record(stage, parties):
+    lobby, auction, payment, question, outbox, result = parties.values()
+    await lobby.begin("digits", computers=1)
+    await lobby.play()
+    await lobby.press(lobby.people[0], intents.Rematch)
+    await lobby.press(lobby.people[1], intents.Join)
+    await lobby.say(lobby.people[2], "/notify")
+    await lobby.whisper(lobby.people[2], "/lang ru")
+
+    await auction.say(auction.admin, "/lang fa")
+    await auction.auction()
+    for amount in (1, 2, 3, 4):
+        await auction.move(auction.mover, Bid(amount))
+    await auction.say(auction.mover, "/stop")
+    await payment.auction()
+    for move in (Bid(5), Pass(), Pass()):
+        await payment.move(payment.mover, move)
+
+    await question.say(question.admin, "/settings")
+    await question.press(question.admin, intents.SetRule, rule="work_it_out")
+    await question.press(question.admin, intents.SetTurn, seconds=3600)
+    await question.press(question.admin, intents.SetAdminsOnly)
+    await question.deal()
+    await question.move(question.people[1], Place(2), question.hand(question.people[1]))
+    for typed in ("/number 5278", "/number 1049"):
+        await question.say(question.mover, typed)
+    await question.move(question.mover, Key(1))
+
+    await outbox.auction()
+    await result.deal((5, 8, 7, 2), (5, 8, 7, 2), (10, 10, 2, 2))
+    last_words = {
+        outbox: ["/pass", "/pass", "/pass"],
+        result: ["/number 5278"] * 2 + ["/number 1122"],
+    }
+    for party, commands in last_words.items():
+        stage.telegram.inject("429", chat=party.chat, retry_after=5)
+        for person, command in zip(party.people, commands, strict=True):
+            stage.telegram.say(person, party.chat, command)
+    stage.telegram.say(outbox.people[2], outbox.chat, "/leave")
+    stage.telegram.say(outbox.admin, outbox.chat, "/help")
+    await stage.telegram.acknowledged()
+
+
+def dump(stage):
+    read = {
+        "hash": stage.redis.hgetall,
+        "set": lambda key: sorted(stage.redis.smembers(key)),
+        "zset": lambda key: dict(stage.redis.zrange(key, 0, -1, withscores=True)),
+        "string": stage.redis.get,
+    }
+    kinds = {key: stage.redis.type(key) for key in sorted(stage.redis.scan_iter())}
+    return {key: [kind, read[kind](key)] for key, kind in kinds.items() if kind != "none"}
+
+
+def restore(stage, keys):
+    write = {
+        "hash": lambda key, value: stage.redis.hset(key, mapping=value),
+        "set": lambda key, value: stage.redis.sadd(key, *value),
+        "zset": stage.redis.zadd,
+        "string": stage.redis.set,
+    }
+    for key, (kind, value) in keys.items():
+        write[kind](key, value)
+
+
+async def test_this_format_has_been_recorded(stage):
+    path = RELEASED / f"format-{FORMAT}.json"
+    if os.environ.get("RECORD_RELEASE") and not path.exists():
+        parties = seat_everyone(stage)
+        await stage.start()
+        await play_every_kind_of_record(stage, parties)
+        await stage.stop()
+        snapshot = {"now": stage.now(), "keys": dump(stage)}
+        path.write_text(json.dumps(snapshot, indent=1, ensure_ascii=False) + "\n", "utf-8")
+    assert path.exists()
+
+
+def holds(whole, part):
+    """Whether everything in `part` is in `whole`, which may have gained fields."""
+    if isinstance(part, dict):
+        return all(key in whole and holds(whole[key], value) for key, value in part.items())
+    if isinstance(part, list):
+        return len(whole) >= len(part) and all(map(holds, whole, part))
+    return whole == part
+
+
+def reopened(key, field, fields):
+    """The stored value as this release reads it, or None if the field is no record."""
+    kind = key.split(":")[2]
+    if (kind, field) == ("table", "record"):
+        return open_table("", *(fields[name].encode() for name in ("format", "game", "record")))
+    types = {"mail": Letter, "standings": Standing}
+    if kind == "table" and field.startswith(("board", "hand:")):
+        return msgspec.json.decode(fields[field], type=Shown)
+    if kind in types and field != "format":
+        return msgspec.json.decode(fields[field], type=types[kind])
+    return None
+
+
+@pytest.mark.parametrize("path", SNAPSHOTS, ids=lambda path: path.stem)
+def test_no_stored_field_is_lost_in_reading(path):
+    kinds = set()
+    for key, (kind, fields) in json.loads(path.read_text("utf-8"))["keys"].items():
+        for field in fields if kind == "hash" else ():
+            if (record := reopened(key, field, fields)) is None:
+                continue
+            kinds.add(type(record).__name__)
+            stored = json.loads(fields[field])
+            for step in range(int(fields["format"]), FORMAT) if field == "record" else ():
+                stored = formats.TABLE_UPGRADES[step](stored)
+            assert holds(json.loads(msgspec.json.encode(record)), stored), (key, field)
+    assert kinds == {"Table", "Shown", "Letter", "Standing"}
+
+
+@pytest.mark.parametrize("path", SNAPSHOTS, ids=lambda path: path.stem)
+async def test_every_stored_game_plays_on_to_its_result(stage, path):
+    snapshot = json.loads(path.read_text("utf-8"))
+    parties = seat_everyone(stage)
+    restore(stage, snapshot["keys"])
+    for chat in stage.telegram.chats.values():
+        # The recorded messages are gone from these chats, as if someone had deleted them.
+        chat.last_message_id = 1000
+    stage.skipped = snapshot["now"] + 20 - stage.now()
+    await stage.start()
+    await stage.settle()
+
+    assert newest_with(parties.pop("result").chat, intents.Rematch)
+    assert buttons_for(
+        newest_with(parties["outbox"].chat, intents.Show), intents.Show, page="games"
+    )
+    assert parties["auction"].table.language == "fa"
+    lobby = parties["lobby"]
+    assert "Anna" in (await lobby.say(lobby.admin, "/top"))[0].text
+    await lobby.say(lobby.people[0], "/begin")
+    for party in parties.values():
+        await party.say(party.admin, "/board")
+        assert await party.play()
+
+
+def test_an_older_format_is_upgraded_step_by_step(monkeypatch):
+    keys = json.loads(SNAPSHOTS[-1].read_text("utf-8"))["keys"]
+    stored = next(fields for key, (_, fields) in keys.items() if ":table:" in key)
+    monkeypatch.setattr(formats, "FORMAT", FORMAT + 2)
+    for step in (FORMAT, FORMAT + 1):
+        monkeypatch.setitem(
+            formats.TABLE_UPGRADES,
+            step,
+            lambda table, step=step: table | {"title": f"{table['title']} {step}"},
+        )
+
+    table = open_table("", *(stored[name].encode() for name in ("format", "game", "record")))
+    assert table.title.endswith(f" {FORMAT} {FORMAT + 1}")
