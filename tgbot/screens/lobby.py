@@ -66,7 +66,7 @@ def _buttons(scene: Scene) -> Rows:
     join = button("🙋 " + words.say("Join"), Join(table.id), "primary")
     leave = button("🚪 " + words.say("Leave"), Leave(table.id))
     # Translators: takes a computer player off the table.
-    remove = button("➖ " + words.say("Remove one"), RemoveComputer(table.id))
+    remove = button("🚫 " + words.say("Remove one"), RemoveComputer(table.id))
     rules = button("📖 " + words.say("Rules"), Show("rules", table.game))
     begin = button(
         "▶️ " + words.say("Begin"), Begin(table.id), None if table.missing_players else "success"

@@ -277,8 +277,8 @@ def result(scene: Scene, view: View, result: Result) -> Lines:
         words.say(
             "Reached the limit of {limit}: {names}", limit=view.limit, names=scene.listing(over)
         ),
-        words.say(_CUT_SHORT) if len(view.plays) < len(view.tallies) else None,
         "🎉 " + bold(verdict),
+        *(["", aside(words, words.say(_CUT_SHORT))] if len(view.plays) < len(view.tallies) else []),
     ]
 
 
