@@ -8,11 +8,13 @@ from tools.bench.arena import Arena, progress
 from tools.bench.figures import markdown_table
 from tools.bench.loads import keep_in_flight
 from tools.bench.plan import PATIENCE
+from tools.bench.sampled_bot import COLLECTOR
 
 _UNSAMPLED = "result pictures, and the profiler itself"
 _LOOP = "event loop and sockets"
 # A sample belongs to the innermost frame whose name begins like one of these.
 _AREAS = {
+    "garbage collection": (COLLECTOR,),
     "HTTP client": ("aiohttp", "yarl", "multidict", "tgbot.chat.transport"),
     "PTB": ("telegram",),
     "screens and words": ("tgbot.screens", "tgbot.i18n", "babel"),
