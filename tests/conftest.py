@@ -34,5 +34,4 @@ async def stage(tmp_path, standin_options, caplog, request):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "logs_errors: the bot is expected to log an error")
-    for nagging in PTB_NAGGING:
-        config.addinivalue_line("filterwarnings", f"ignore:{nagging}")
+    config.addinivalue_line("filterwarnings", f"ignore:{PTB_NAGGING}")

@@ -1,6 +1,7 @@
 """Runs the bot or the playground, with a Redis under it, until a signal says to stop."""
 
 import asyncio
+import gc
 import signal
 import sys
 import tempfile
@@ -37,7 +38,15 @@ async def run_bot(settings: Settings) -> None:
             url = await stack.enter_async_context(private_redis(settings.data_dir, settings.proxy))
             settings = replace(settings, redis_url=url)
         service = await stack.enter_async_context(serving(settings))
+        _calm_the_collector()
         await service.failed()
+
+
+def _calm_the_collector() -> None:
+    """By default it takes a fifth of the CPU under load, and pauses for 50 ms to scan imports."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 100)
 
 
 async def run_playground(settings: Settings, host: str, port: int) -> None:

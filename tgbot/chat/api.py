@@ -19,8 +19,8 @@ from tgbot.screens.screen import Screen
 from tgbot.store.records import Place
 
 UPDATE_KINDS = ("message", "callback_query", "my_chat_member", "chat_member")
-# PTB warns at each use of `do_api_request`, and at each 429 that it meets.
-PTB_NAGGING = ("Please use 'Bot.", ".*attribute `retry_after`")
+# PTB warns of a coming change at each 429 that it meets.
+PTB_NAGGING = ".*attribute `retry_after`"
 _NO_PREVIEW = '{"is_disabled":true}'
 
 
@@ -45,14 +45,14 @@ class Api:
     def __init__(self, bot: Bot, metrics: Metrics) -> None:
         self._bot = bot
         self._metrics = metrics
-        for nagging in PTB_NAGGING:
-            warnings.filterwarnings("ignore", message=nagging)
+        warnings.filterwarnings("ignore", message=PTB_NAGGING)
 
     async def call(self, method: str, seconds: float | None = None, /, **parameters: Any) -> Any:
         """Raises nothing but CallError. A parameter of None is left out."""
         self._metrics.call(method)
         try:
-            return await self._bot.do_api_request(method, parameters, read_timeout=seconds)
+            # PTB drops the underscore. Without it, it warns at each call that it knows the method.
+            return await self._bot.do_api_request(f"{method}_", parameters, read_timeout=seconds)
         except (TelegramError, KeyError, TypeError, AttributeError) as error:
             failure = classify(error)
         if isinstance(failure, FloodWaitError):
