@@ -9,7 +9,7 @@ from tests.support.players import buttons_for
 from tests.support.stage import explains, says
 from tgbot.games.society.model import Bid
 from tgbot.screens import intents, notices
-from tgbot.store.budgets import BudgetStore, Rates
+from tgbot.store.budgets import BudgetStore, Rates, Urgency
 from tgbot.store.connection import Connection
 from tgbot.store.keyspace import Keyspace
 from tgbot.store.tables import TABLES_PER_PERSON
@@ -76,7 +76,7 @@ async def greedy_sends(stage, rates, chats, seconds, bot=1):
     async with Connection(stage.redis_server.url) as connection:
         workers = [BudgetStore(Keyspace(connection, bot, lambda: now), rates) for _ in range(2)]
         for step, chat in zip(itertools.count(), itertools.cycle(chats), strict=False):
-            permit = await workers[step % 2].spend(chat, urgent=True)
+            permit = await workers[step % 2].spend(chat, Urgency.NEEDED)
             if permit.granted:
                 times.append(now + permit.wait)
             else:
@@ -102,3 +102,12 @@ async def test_the_private_and_total_allowances_are_kept(stage):
     assert 50 <= most_within(await greedy_sends(stage, Rates(20, 60, 30), [1], 130), 60) <= 60
     times = await greedy_sends(stage, Rates(20, 60, 30), range(1000, 9000), 5, bot=2)
     assert 24 <= most_within(times, 1) <= 30
+
+
+async def test_a_waiting_board_may_write_before_a_waiting_reply(stage):
+    async with Connection(stage.redis_server.url) as connection:
+        budgets = BudgetStore(Keyspace(connection, 1, lambda: 1_000_000.0), Rates(20, 60, 1000))
+        while (await budgets.spend(-1, Urgency.NEEDED)).granted:
+            pass
+        needed, news, aside = [(await budgets.spend(-1, urgency)).wait for urgency in Urgency]
+    assert 0 < needed < news < min(aside, 10)

@@ -5,13 +5,23 @@ burst and then an even pace spread an allowance over its minute, with no freeze 
 """
 
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import NamedTuple
 
 from tgbot.store.keyspace import Keyspace, tidies
 
-# How far ahead a message may book its place in the bot's total allowance. Booking further ahead
-# puts urgent messages first when all chats together want more than there is.
-_BOOKING_SECONDS = {True: 2.0, False: 0.5}
+
+class Urgency(IntEnum):
+    """How much of a chat's burst a write must leave for more urgent ones."""
+
+    NEEDED = 0  # play waits for it
+    NEWS = 1
+    ASIDE = 2
+
+
+# How far ahead a write may book its place in the bot's total allowance. Booking further ahead
+# puts the urgent ones first when all chats together want more than there is.
+_BOOKING_SECONDS = {Urgency.NEEDED: 2.0, Urgency.NEWS: 0.5, Urgency.ASIDE: 0.5}
 
 _SPEND = tidies(
     "chat, interval, burst, total_interval, total_burst, booking",
@@ -87,17 +97,16 @@ class BudgetStore:
         self._keys = keys
         self._group, self._private, self._total = rates.paces()
 
-    async def spend(self, chat: int, *, urgent: bool) -> Permit:
-        """What is not urgent leaves the last of a chat's burst for what is."""
+    async def spend(self, chat: int, urgency: Urgency) -> Permit:
         pace = self._private if chat > 0 else self._group
         granted, wait = await self._keys.run(
             _SPEND,
             chat,
             pace.interval,
-            pace.burst if urgent else max(1, pace.burst - 1),
+            max(1, pace.burst - urgency),
             self._total.interval,
             self._total.burst,
-            _BOOKING_SECONDS[urgent],
+            _BOOKING_SECONDS[urgency],
         )
         return Permit(bool(granted), float(wait))
 

@@ -13,6 +13,7 @@ from tgbot.screens import table as table_screens
 from tgbot.screens.announcements import announcement
 from tgbot.screens.pictures import render_png, result_picture
 from tgbot.screens.scene import Scene
+from tgbot.store.budgets import Urgency
 from tgbot.store.jobs import Progress
 from tgbot.store.records import Announcement, AnyTable, Began, Nudge, PageClosed, Picture, Shown
 from tgbot.tables import seats
@@ -85,7 +86,7 @@ async def _announce(host: Host, scene: Scene, shown: Shown, entry: Announcement)
         screen = announcement(scene, entry)
     if screen is None:
         return done
-    await take_turn(host, place.chat, urgent=True)
+    await take_turn(host, place.chat, Urgency.NEEDED)
     if isinstance(entry, Began | PageClosed):
         # The old board turns into the announcement, and the next is posted below.
         if not shown.message:
@@ -100,7 +101,7 @@ async def _announce(host: Host, scene: Scene, shown: Shown, entry: Announcement)
 
 async def _send_picture(host: Host, scene: Scene) -> None:
     """The result has been announced in words, so a picture that cannot be had is left out."""
-    await take_turn(host, scene.table.place.chat, urgent=False)
+    await take_turn(host, scene.table.place.chat, Urgency.ASIDE)
     try:
         png = await asyncio.to_thread(render_png, result_picture(scene))
     except Exception:

@@ -13,6 +13,7 @@ from tgbot.chat.failures import (
 )
 from tgbot.chat.host import Host
 from tgbot.screens.menus import command_menu
+from tgbot.store.budgets import Urgency
 from tgbot.store.jobs import Progress
 from tgbot.store.records import Letter, Place
 
@@ -51,7 +52,7 @@ async def _send(host: Host, place: Place, letter: Letter) -> None:
         scope = {"type": "chat", "chat_id": place.chat}
         await host.api.set_commands(command_menu(voice.words, voice.in_group), scope)
         return
-    await take_turn(host, place.chat, urgent=False)
+    await take_turn(host, place.chat, Urgency.NEWS if place.private else Urgency.ASIDE)
     content = Content(letter.text, letter.keyboard)
     if letter.replaces:
         await host.api.edit(place.chat, letter.replaces, content)

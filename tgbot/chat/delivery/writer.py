@@ -16,6 +16,7 @@ from tgbot.chat.failures import (
     RefusedError,
 )
 from tgbot.chat.host import Host
+from tgbot.store.budgets import Urgency
 from tgbot.store.formats import DamagedTable
 from tgbot.store.jobs import Progress
 from tgbot.store.records import Place, Shown
@@ -31,9 +32,9 @@ class NotYet(Exception):  # noqa: N818
         self.at = at
 
 
-async def take_turn(host: Host, chat: int, *, urgent: bool) -> None:
+async def take_turn(host: Host, chat: int, urgency: Urgency) -> None:
     """Return when one write to the chat may be made."""
-    permit = await host.store.budgets.spend(chat, urgent=urgent)
+    permit = await host.store.budgets.spend(chat, urgency)
     if not permit.granted:
         raise NotYet(host.now() + permit.wait)
     if permit.wait:
@@ -82,7 +83,7 @@ async def show(
     in_place = shown.message and shown.posts == posts
     if in_place and shown.digest == digest:
         return shown
-    await take_turn(host, place.chat, urgent=urgent)
+    await take_turn(host, place.chat, Urgency.NEEDED if urgent else Urgency.NEWS)
     if in_place:
         if await edited(host, shown, content):
             return replace(shown, digest=digest, failures=0)
