@@ -12,7 +12,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from tests.support.players import choose_presses, intent_of, mover_on
+from tests.support.players import choose_presses, intent_of, moment_of, mover_on
 from tests.support.redis_server import RedisServer
 from tgbot.chat.host import Host
 from tgbot.launch import run_loop
@@ -29,10 +29,10 @@ from tools.chaos.group import Group
 
 MOST_SECONDS_BEHIND = 10
 
-# Just within what the bot takes from one person.
-_SECONDS_A_PRESS = 0.17
+_SECONDS_TO_REACT = 0.2
+_SECONDS_ON_AN_OLD_BOARD = 1.5
 _SECONDS_A_QUIET_TURN = 10
-_SECONDS_A_BLOW = 0.05
+_SECONDS_A_BLOW = 0.08
 _LATENCY = 0.05
 _WRITES = ("sendMessage", "editMessageText", "sendPhoto")
 _COMMANDS = ("board", "help", "rules", "top", "me", "lang", "settings", "hand", "stop", "pass")
@@ -136,14 +136,18 @@ class _Party:
             self.has_finished.set()
 
     async def _press_away(self, person: Person) -> None:
-        group, scenario = self.group, self.scenario
+        group, scenario, clock = self.group, self.scenario, asyncio.get_running_loop().time
+        pressed, again_at = None, 0.0
         while not group.has_result():
-            await self._pause(_SECONDS_A_QUIET_TURN if scenario.quiet else _SECONDS_A_PRESS)
+            await self._pause(_SECONDS_A_QUIET_TURN if scenario.quiet else _SECONDS_TO_REACT)
             message = group.hand(person) if scenario.by_hands else group.board()
-            if message and not (scenario.quiet and mover_on(group.telegram, message) != person):
+            if message is None or (moment_of(message) == pressed and clock() < again_at):
+                continue
+            if not scenario.quiet or mover_on(group.telegram, message) == person:
+                pressed = moment_of(message)
                 for button in choose_presses(message, group.chance):
                     await group.press(person, message, button)
-                    await self._pause(_SECONDS_A_PRESS)
+                again_at = clock() + _SECONDS_ON_AN_OLD_BOARD * self._second
 
     async def hammer(self) -> None:
         group, chance = self.group, self.group.chance
@@ -151,12 +155,14 @@ class _Party:
         await group.telegram.until(lambda: group.tables, None)
         while True:
             await self._pause(_SECONDS_A_BLOW)
-            message = chance.choice([m for m in group.chat.messages[-200:] if m.buttons] or [None])
-            button = chance.choice(chance.choice(message.buttons)) if message else None
             if chance.random() < 0.2:
-                group.command(pest, chance.choice(_COMMANDS))
-            elif message and button and button.data and not isinstance(intent_of(button), _SPARED):
-                group.telegram.press(pest, message, button)
+                # Deleted at once, so that the players keep the board in sight.
+                group.telegram.delete(group.command(pest, chance.choice(_COMMANDS)))
+            elif recent := [each for each in group.chat.messages if each.buttons][-4:]:
+                message = chance.choice(recent)
+                button = chance.choice(chance.choice(message.buttons))
+                if button.data and not isinstance(intent_of(button), _SPARED):
+                    await group.press(pest, message, button)
 
     async def _pause(self, seconds: float) -> None:
         await asyncio.sleep(seconds * self._second)
@@ -175,9 +181,10 @@ async def measure(
     scenarios: tuple[Scenario, ...] = SCENARIOS,
     second: float = 1,
     seed: int = 1,
+    seconds: float | None = None,
     **rates: Any,
 ) -> Measures:
-    """All groups play at once on one bot, until each busy one has finished a game."""
+    """All groups play at once on one bot, for `seconds` or until each has finished a game."""
     measures = Measures({scenario: Gauge() for scenario in scenarios})
     gauges: dict[int, Gauge] = {}
     began = time.monotonic()
@@ -197,7 +204,7 @@ async def measure(
     telegram.observers.append(on_call)
     parties = []
     for number, (scenario, gauge) in enumerate(measures.gauges.items()):
-        group = Group(telegram, scenario.people, "en", Random(f"{seed}:{number}"))
+        group = Group(telegram, scenario.people, "fa", Random(f"{seed}:{number}"))
         gauges[group.chat.id] = gauge
         parties.append(_Party(group, scenario, gauge, second))
 
@@ -207,21 +214,20 @@ async def measure(
             settings = replace(settings, computer_seconds=settings.computer_seconds * second)
             async with serving(replace(settings, **rates), Tuning(second=second)) as service:
                 service.host.keeper.listeners.append(on_commit)
-                await _play(parties)
+                await _play(parties, seconds)
                 for gauge in gauges.values():
                     gauge.read(now())
     measures.seconds = now()
     return measures
 
 
-async def _play(parties: list[_Party]) -> None:
+async def _play(parties: list[_Party], seconds: float | None) -> None:
     async with asyncio.TaskGroup() as group:
         tasks = [group.create_task(party.play()) for party in parties]
         tasks += [group.create_task(party.hammer()) for party in parties if party.scenario.hammered]
-        for party in parties:
-            if not party.scenario.quiet:
-                await party.has_finished.wait()
-        for task in tasks:
+        finished = [group.create_task(party.has_finished.wait()) for party in parties]
+        await asyncio.wait(finished, timeout=seconds)
+        for task in (*tasks, *finished):
             task.cancel()
 
 
@@ -237,10 +243,11 @@ def report(measures: Measures) -> Iterator[str]:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m tools.flood", description=__doc__)
     parser.add_argument("--seed", type=int, default=1, help="default: %(default)s")
-    seed = parser.parse_args().seed
-    print("Playing in real time, for about ten minutes.", flush=True)
+    parser.add_argument("--seconds", type=float, default=600, help="default: %(default)s")
+    arguments = parser.parse_args()
+    print(f"Playing in real time, for {arguments.seconds:g} seconds.", flush=True)
     with tempfile.TemporaryDirectory(prefix="tgbot-flood-") as folder:
-        measures = run_loop(measure(Path(folder), seed=seed))
+        measures = run_loop(measure(Path(folder), **vars(arguments)))
     print(*report(measures), sep="\n")
     return 0 if measures.passed else 1
 

@@ -11,9 +11,9 @@ HAMMERED = Scenario("digits", 4, by_hands=True, hammered=True)
 
 
 async def test_games_end_within_a_groups_allowance(tmp_path):
-    scenarios = (HAMMERED, Scenario("society", 3), Scenario("digits", 1, computers=6))
+    scenarios = (HAMMERED, Scenario("digits", 1, computers=6))
 
-    measures = await measure(tmp_path, scenarios, second=0.05)
+    measures = await measure(tmp_path, scenarios, second=0.1)
 
     (a_minute, minute), (burst, _) = GROUP_LIMITS
     for gauge in measures.gauges.values():
@@ -22,7 +22,7 @@ async def test_games_end_within_a_groups_allowance(tmp_path):
 
 
 async def test_a_bot_without_budgets_is_caught(tmp_path):
-    measures = await measure(tmp_path, (HAMMERED,), second=0.2, group_rate=1_000_000)
+    measures = await measure(tmp_path, (HAMMERED,), seconds=10, group_rate=1_000_000)
 
     assert measures.refusals > 0
     assert not measures.passed

@@ -76,6 +76,7 @@ def hire(count: int, module: str, telegram: StandIn, redis_url: str, folder: Pat
         "TGBOT_TOKEN": telegram.token,
         "TGBOT_API_URL": telegram.url,
         "TGBOT_REDIS_URL": redis_url,
+        "TGBOT_LANGUAGE": "en",
         # Longer than anyone's patience, so that no nudge or time-out rescues a stuck game.
         "TGBOT_TURN_SECONDS": "3600",
         "TGBOT_COMPUTER_SECONDS": "0.05",
