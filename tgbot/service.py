@@ -22,6 +22,7 @@ from tgbot.chat.intake.inbox import Inbox
 from tgbot.chat.intake.polling import Poller
 from tgbot.chat.intake.webhook import Webhook
 from tgbot.chat.metrics import Metrics
+from tgbot.chat.painter import Painter
 from tgbot.chat.startup import publish_command_menus, sign_in
 from tgbot.chat.timekeeper import Timekeeper
 from tgbot.chat.transport import make_bot
@@ -111,10 +112,12 @@ class Service:
             timing=timing,
             metrics=self._metrics,
             tasks=Tasks(),
+            painter=Painter(),
             username=bot.username,
             default_language=settings.language,
             new_seed=self._tuning.new_seed,
         )
+        stack.push_async_callback(host.painter.close)
         desk = Desk(host, Limits(self._rates, host.now), Admins(host.api, host.now))
         inbox = Inbox(bot, desk)
         await stack.enter_async_context(inbox.application)

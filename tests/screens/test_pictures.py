@@ -12,9 +12,10 @@ from tests.screens.test_seen_order import visible
 from tgbot.games import GAMES
 from tgbot.games.society.views import poorest
 from tgbot.i18n.language import LANGUAGES
-from tgbot.screens.pictures import render_png, result_picture
+from tgbot.screens.pictures import result_picture
 from tgbot.screens.pictures.canvas import Canvas
 from tgbot.screens.pictures.lettering import drawable
+from tgbot.screens.pictures.rasterise import render_png
 
 SVG = "{http://www.w3.org/2000/svg}"
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tgbot.chat.api import Api, Content
 from tgbot.chat.background import Tasks
 from tgbot.chat.metrics import Metrics
+from tgbot.chat.painter import Painter
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import words_in
 from tgbot.screens import notices
@@ -30,6 +31,7 @@ class Host:
     timing: Timing
     metrics: Metrics
     tasks: Tasks
+    painter: Painter
     username: str
     default_language: str
     new_seed: Callable[[], int]

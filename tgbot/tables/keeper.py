@@ -193,4 +193,4 @@ def _for_storing(table: AnyTable, board: Shown, mark: int) -> AnyTable:
 
 
 def _fingerprint(action: str) -> int:
-    return int.from_bytes(hashlib.blake2b(action.encode(), digest_size=6).digest())
+    return int.from_bytes(hashlib.blake2b(action.encode(errors="replace"), digest_size=6).digest())

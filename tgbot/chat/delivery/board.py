@@ -1,6 +1,5 @@
 """A table's announcements, in order, and then its board."""
 
-import asyncio
 import logging
 
 from msgspec.structs import replace
@@ -11,7 +10,7 @@ from tgbot.chat.failures import CallError, ChatLostError, ChatMovedError, Refuse
 from tgbot.chat.host import Host
 from tgbot.screens import table as table_screens
 from tgbot.screens.announcements import announcement
-from tgbot.screens.pictures import render_png, result_picture
+from tgbot.screens.pictures import result_picture
 from tgbot.screens.scene import Scene
 from tgbot.store.budgets import Urgency
 from tgbot.store.jobs import Progress
@@ -103,7 +102,7 @@ async def _send_picture(host: Host, scene: Scene) -> None:
     """The result has been announced in words, so a picture that cannot be had is left out."""
     await take_turn(host, scene.table.place.chat, Urgency.ASIDE)
     try:
-        png = await asyncio.to_thread(render_png, result_picture(scene))
+        png = await host.painter.paint(result_picture(scene))
     except Exception:
         host.metrics.error("table")
         log.exception("Could not draw a result", extra={"table": scene.table.id})

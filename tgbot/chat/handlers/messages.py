@@ -10,7 +10,7 @@ from telegram import Message
 from tgbot.chat.handlers import commands, in_chat, membership, typed_moves
 from tgbot.chat.handlers.limits import MESSAGE
 from tgbot.chat.handlers.request import Desk, Reply, Request, Sender, TooFast, refused
-from tgbot.chat.handlers.senders import action_of, request_from, sender_of
+from tgbot.chat.handlers.senders import request_typed, sender_of
 from tgbot.i18n.reading import is_pass, looks_numeric
 from tgbot.screens import notices
 from tgbot.screens.intents import Show
@@ -36,7 +36,7 @@ async def handle(desk: Desk, message: Message) -> None:
     if host.now() - message.date.timestamp() > host.timing.stale_message and name not in _KEEPING:
         log.info("Ignoring an old message. If this happens to new ones, check the system's clock.")
         return
-    request = request_from(desk, action_of(message), message, message.from_user)
+    request = request_typed(desk, message, message.from_user)
     known = await request.known()
     if known.message_seen:
         return

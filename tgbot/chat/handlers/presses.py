@@ -1,17 +1,16 @@
 """Button presses. A press is answered only once its effect is stored."""
 
 import asyncio
+import logging
 import time
 from collections import OrderedDict
 from contextlib import suppress
 from typing import TypeVar
 
-from telegram import CallbackQuery
-
 from tgbot.chat.failures import CallError, RefusedError
 from tgbot.chat.handlers import at_table, in_chat
+from tgbot.chat.handlers.callback_query import Press
 from tgbot.chat.handlers.request import Desk, Reply, Request, TooFast, refused
-from tgbot.chat.handlers.senders import request_from
 from tgbot.chat.metrics import PressOutcome
 from tgbot.i18n.language import language_of_app
 from tgbot.screens import intents, notices
@@ -19,6 +18,8 @@ from tgbot.screens.screen import popup
 from tgbot.store.connection import StoreUnavailable
 from tgbot.store.formats import DamagedTable
 from tgbot.store.records import Place
+
+log = logging.getLogger(__name__)
 
 Key = TypeVar("Key")
 
@@ -35,33 +36,33 @@ class Presses:
         # Presses that were told to try again, and so must not count if delivered again.
         self._dropped: OrderedDict[str, str] = OrderedDict()
 
-    def turn_away(self, press: CallbackQuery, received: float) -> None:
+    def turn_away(self, press: Press, received: float) -> None:
         self._drop(press, notices.TOO_FAST, "throttled", received)
 
-    async def handle(self, press: CallbackQuery, received: float) -> None:
+    async def handle(self, press: Press, received: float) -> None:
         if press.id in self._dropped:
             return
         try:
             reply = await self._reply_to(press)
         except TooFast:
             self.turn_away(press, received)
-        except Exception as error:
+        except StoreUnavailable:
             self._drop(press, notices.TRY_AGAIN, "failed", received)
-            if not isinstance(error, StoreUnavailable):
-                raise
             self._host.metrics.error("store")
+        except Exception:
+            self._drop(press, notices.TRY_AGAIN, "failed", received)
+            self._host.metrics.error("update")
+            log.exception("A press raised")
         else:
             self._answer(press, reply, "refused" if reply.refused else "done", received)
 
-    async def _reply_to(self, press: CallbackQuery) -> Reply:
+    async def _reply_to(self, press: Press) -> Reply:
         message = press.message
         if message is None:
             return refused(notices.UNKNOWN_BUTTON)
-        request = request_from(
-            self._desk, f"{press.id}:{press.data}", message, press.from_user, pressed=True
-        )
-        intent = intents.read_button(press.data or "")
-        topic_unknown = message.chat.is_forum and not message.is_accessible
+        request = press.request(self._desk, message)
+        intent = intents.read_button(press.data)
+        topic_unknown = message.chat.is_forum and not message.accessible
         try:
             if isinstance(intent, intents.AtTable):
                 reply = await at_table.handle(request, intent)
@@ -76,16 +77,12 @@ class Presses:
             reply.language = await _language_if_known(request)
         return reply
 
-    def _drop(
-        self, press: CallbackQuery, notice: str, outcome: PressOutcome, received: float
-    ) -> None:
+    def _drop(self, press: Press, notice: str, outcome: PressOutcome, received: float) -> None:
         _remember(self._dropped, press.id, notice)
         self._answer(press, refused(notice), outcome, received)
 
-    def _answer(
-        self, press: CallbackQuery, reply: Reply, outcome: PressOutcome, received: float
-    ) -> None:
-        host, user = self._host, press.from_user
+    def _answer(self, press: Press, reply: Reply, outcome: PressOutcome, received: float) -> None:
+        host, user = self._host, press.presser
         if reply.language:
             _remember(self._languages, user.id, reply.language)
         language = self._languages.get(user.id) or language_of_app(

@@ -47,6 +47,11 @@ def refused(reason: str | Refusal, game: str | None = None) -> Reply:
     return Reply(lambda words: notices.explain(words, reason, game), refused=True)
 
 
+def place_of(chat: int, thread: int | None, is_topic: bool | None) -> Place:
+    """A plain chain of replies has a thread id too, and is no topic."""
+    return Place(chat, thread if thread and is_topic and chat < 0 else 0)
+
+
 class TooFast(Exception):  # noqa: N818
     """The person has used up their share of the chat."""
 

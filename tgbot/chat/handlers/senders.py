@@ -1,37 +1,38 @@
 """Reading from PTB's objects who is asking, and where."""
 
-from telegram import Chat, MaybeInaccessibleMessage, Message, User
+from dataclasses import replace
+
+from telegram import Chat, Message, User
 from telegram.constants import ChatID
 
-from tgbot.chat.handlers.request import Desk, Request, Sender
+from tgbot.chat.handlers.request import Desk, Request, Sender, place_of
 from tgbot.store.records import Place
 
 _SHARED_IDENTITIES = (ChatID.ANONYMOUS_ADMIN, ChatID.FAKE_CHANNEL, ChatID.SERVICE_CHAT)
 
 
-def request_from(
-    desk: Desk,
-    action: str,
-    source: MaybeInaccessibleMessage | Chat,
-    user: User,
-    *,
-    pressed: bool = False,
-) -> Request:
-    chat = source if isinstance(source, Chat) else source.chat
-    message = source if isinstance(source, Message) else None
-    # A plain chain of replies has a thread id too, and is no topic.
-    in_topic = message is not None and message.is_topic_message and chat.type != Chat.PRIVATE
+def request_in(desk: Desk, chat: Chat, user: User) -> Request:
+    """For something that a person did to a chat, such as adding the bot."""
     return Request(
         desk=desk,
-        action=action,
-        place=Place(chat.id, (message and in_topic and message.message_thread_id) or 0),
+        action="",
+        place=Place(chat.id),
         chat_title=chat.title or "",
         user=user.id,
         user_name=user.full_name,
         app_language=user.language_code,
-        sender=Sender.PERSON if pressed or message is None else sender_of(message),
-        pressed=pressed,
-        message=message.message_id if message else 0,
+        pressed=False,
+        message=0,
+    )
+
+
+def request_typed(desk: Desk, message: Message, user: User) -> Request:
+    return replace(
+        request_in(desk, message.chat, user),
+        action=action_of(message),
+        place=place_of(message.chat.id, message.message_thread_id, message.is_topic_message),
+        sender=sender_of(message),
+        message=message.id,
     )
 
 

@@ -4,7 +4,7 @@ from telegram import Chat, ChatMember, ChatMemberRestricted, ChatMemberUpdated, 
 
 from tgbot.chat.handlers import membership
 from tgbot.chat.handlers.request import Desk
-from tgbot.chat.handlers.senders import action_of, request_from
+from tgbot.chat.handlers.senders import action_of, request_in
 
 
 async def handle_message(desk: Desk, message: Message) -> None:
@@ -26,7 +26,7 @@ async def handle_message(desk: Desk, message: Message) -> None:
         message.group_chat_created
         or any(member.username == host.username for member in message.new_chat_members)
     ):
-        request = request_from(desk, "", chat, message.from_user)
+        request = request_in(desk, chat, message.from_user)
         await membership.greet(request, may_be_upgrade=chat.type == Chat.SUPERGROUP)
 
 
@@ -43,7 +43,7 @@ async def handle_own_status(desk: Desk, change: ChatMemberUpdated) -> None:
     muted = isinstance(status, ChatMemberRestricted) and not status.can_send_messages
     await membership.voice_changed(host, chat.id, can_write=_is_in(status) and not muted)
     if _is_in(status) and not _is_in(change.old_chat_member):
-        request = request_from(desk, "", chat, change.from_user)
+        request = request_in(desk, chat, change.from_user)
         await membership.greet(request, may_be_upgrade=chat.type == Chat.SUPERGROUP)
 
 

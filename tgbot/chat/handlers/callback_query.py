@@ -1,0 +1,52 @@
+"""The little that is read of a press. Building PTB's objects for it cost a tenth of a move."""
+
+from msgspec import Struct, field
+
+from tgbot.chat.handlers.request import Desk, Request, place_of
+
+
+class Presser(Struct):
+    id: int
+    first_name: str = ""
+    last_name: str = ""
+    language_code: str | None = None
+
+
+class PressedChat(Struct):
+    id: int
+    title: str = ""
+    is_forum: bool = False
+
+
+class PressedMessage(Struct):
+    chat: PressedChat
+    message_id: int
+    date: int
+    message_thread_id: int = 0
+    is_topic_message: bool = False
+
+    @property
+    def accessible(self) -> bool:
+        """An inaccessible message does not say in which topic it is."""
+        return self.date != 0
+
+
+class Press(Struct):
+    id: str
+    presser: Presser = field(name="from")
+    message: PressedMessage | None = None
+    data: str = ""
+
+    def request(self, desk: Desk, message: PressedMessage) -> Request:
+        presser = self.presser
+        return Request(
+            desk=desk,
+            action=f"{self.id}:{self.data}",
+            place=place_of(message.chat.id, message.message_thread_id, message.is_topic_message),
+            chat_title=message.chat.title,
+            user=presser.id,
+            user_name=f"{presser.first_name} {presser.last_name}",
+            app_language=presser.language_code,
+            pressed=True,
+            message=message.message_id if message.accessible else 0,
+        )
