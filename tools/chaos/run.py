@@ -31,7 +31,7 @@ from tools.chaos.workers import Worker, hire
 
 # Shortens the pauses before the stand-in posts a failed update to a webhook again.
 _TIME_SCALE = 0.25
-_GAMES_TO_A_ROUND_OF_OUTAGES = 25
+_GAMES_TO_A_ROUND_OF_OUTAGES = 40
 # Keys that may outlive every table.
 _LASTING = {"prefs", "standings", "chats", "reachable", "pulse", "budget", "hold", "seen"}
 
@@ -50,7 +50,7 @@ class Plan:
     sentinel: bool = False
     break_commit: bool = False
     outages: tuple[Outage, ...] = tuple(Outage)
-    calm: int = 400
+    calm: int = 250
     sizes: tuple[int, ...] = (1, 2, 3, 4, 5, 2, 3, 7, 1, 8)
     patience: float = 120
 
