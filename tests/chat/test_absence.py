@@ -1,5 +1,7 @@
 """Clocks, nudges and players who are away."""
 
+from functools import partial
+
 import pytest
 
 from tests.support.players import buttons_for, move_buttons
@@ -8,6 +10,7 @@ from tgbot.games.digits.model import Place
 from tgbot.games.society.model import Bid, Pass
 from tgbot.screens import intents
 from tgbot.store.records import Presence
+from tgbot.tables import seats
 from tgbot.tables.faults import TableFault
 
 
@@ -152,3 +155,25 @@ async def test_after_an_outage_the_mover_gets_a_fresh_turn(stage):
     assert party.table.moves == 0
     await stage.pass_time(61)
     assert party.table.moves == 1
+
+
+async def test_someone_who_was_away_cannot_stop_the_game_alone(stage):
+    party = await stage.party(3)
+    await party.auction()
+    absent = party.people[2]
+    away = partial(seats.adjust, user=absent.id, presence=Presence.AWAY)
+    await stage.service.host.change_all([party.table_id], away)
+
+    await party.say(absent, "/stop")
+    assert party.table.seats[2].playing
+
+
+async def test_a_pause_is_counted_from_when_it_began(stage):
+    await stage.start(default_turn=0)
+    party = await stage.party(3)
+    await party.auction()
+    await stage.skip(2 * stage.timing.paused_table)
+
+    stage.telegram.mute_bot(party.chat)
+    await stage.skip(60)
+    assert party.table.silenced

@@ -55,9 +55,12 @@ async def test_every_command_in_the_menus_works_and_the_menus_follow_the_languag
 
 async def test_games_in_two_topics_and_general_stay_apart_and_a_fourth_is_refused(stage):
     general = await stage.party(2, kind="forum")
-    *topics, fourth = [general.in_topic(stage.telegram.open_topic(general.chat)) for _ in range(3)]
+    *topics, fourth = [
+        general.in_topic(stage.telegram.open_topic(general.chat, name)) for name in "XYZ"
+    ]
     for party in (general, *topics):
         await party.begin("digits")
+    assert "Friends / Y" in general.hand(general.people[0]).text
     (reply,) = await fourth.say(general.admin, "/digits")
     assert explains(reply, TableFault.CHAT_FULL, 3)
     assert reply.topic == fourth.topic

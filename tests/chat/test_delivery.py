@@ -173,3 +173,21 @@ async def test_a_four_player_game_keeps_to_its_count_of_messages(stage):
     written_in_all = sum(len(stage.writes_to(chat, calls)) for chat in chats)
     assert written_in_all <= moves("tgbot_moves_total", {"game": "society"}) + 4 * 16 + 15
     assert not move_buttons(party.last, "x")
+
+
+@pytest.mark.parametrize("fault", ["429", "5xx"])
+async def test_trouble_with_the_command_menu_holds_up_nothing_else(stage, fault):
+    party = await stage.party(3)
+    await party.auction()
+    trouble = stage.telegram.inject(fault, method="setMyCommands", retry_after=900, times=None)
+    stage.telegram.say(party.admin, party.chat, "/lang ru")
+    await stage.until(lambda: stage.telegram.faults.struck)
+
+    asked = stage.telegram.say(party.admin, party.chat, "/help")
+    await press_unseen(party, party.mover, Bid(1))
+    await stage.until(lambda: party.mover is party.people[1] and party.last.id > asked.id)
+
+    trouble.lift()
+    await stage.pass_time(901)
+    await stage.settle()
+    assert "игр" in str(stage.telegram.profile.menu(party.admin, party.chat))

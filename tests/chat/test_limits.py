@@ -76,7 +76,7 @@ async def greedy_sends(stage, rates, chats, seconds, bot=1):
     async with Connection(stage.redis_server.url) as connection:
         workers = [BudgetStore(Keyspace(connection, bot, lambda: now), rates) for _ in range(2)]
         for step, chat in zip(itertools.count(), itertools.cycle(chats), strict=False):
-            permit = await workers[step % 2].spend(chat, Urgency.NEEDED)
+            permit = await workers[step % 2].spend(chat, "board", Urgency.NEEDED)
             if permit.granted:
                 times.append(now + permit.wait)
             else:
@@ -104,10 +104,45 @@ async def test_the_private_and_total_allowances_are_kept(stage):
     assert 24 <= most_within(times, 1) <= 30
 
 
-async def test_a_waiting_board_may_write_before_a_waiting_reply(stage):
+async def turns_taken(stage, writers, seconds=120):
+    """Who is permitted each write to one group, when all of them always want to write."""
+    now, taken = 1_000_000.0, []
+    asks_at = dict.fromkeys(writers, now)
     async with Connection(stage.redis_server.url) as connection:
-        budgets = BudgetStore(Keyspace(connection, 1, lambda: 1_000_000.0), Rates(20, 60, 1000))
-        while (await budgets.spend(-1, Urgency.NEEDED)).granted:
-            pass
-        needed, news, aside = [(await budgets.spend(-1, urgency)).wait for urgency in Urgency]
-    assert 0 < needed < news < min(aside, 10)
+        budgets = BudgetStore(Keyspace(connection, 1, lambda: now), Rates(20, 60, 1000))
+        while now < 1_000_000 + seconds:
+            writer = min(asks_at, key=asks_at.get)
+            now = asks_at[writer]
+            permit = await budgets.spend(-1, writer, writers[writer])
+            asks_at[writer] = now + permit.wait + 0.01
+            if permit.granted:
+                taken.append(writer)
+    return "".join(taken[2:])
+
+
+@pytest.mark.parametrize("urgency", [Urgency.NEEDED, Urgency.NEWS])
+async def test_replies_neither_starve_nor_hold_a_board_up_twice(stage, urgency):
+    taken = await turns_taken(stage, {"r": Urgency.ASIDE, "b": urgency})
+    assert "rr" not in taken
+    assert "bbbb" not in taken
+
+
+async def test_tables_in_one_forum_take_turns(stage):
+    taken = await turns_taken(stage, dict.fromkeys("abc", Urgency.NEEDED))
+    assert all(set(taken[at : at + 3]) == set("abc") for at in range(len(taken) - 3))
+
+
+async def test_a_person_past_their_share_can_still_join_and_is_answered_in_their_language(stage):
+    party = await stage.party(1, "ru")
+    await party.lobby("digits")
+    await party.whisper(party.admin, "/lang fa")
+    await stage.start({"group_rate": 20})
+    telegram, lobby = stage.telegram, party.board
+
+    for _ in range(8):
+        press = telegram.press(party.admin, lobby, buttons_for(lobby, intents.Show)[0])
+        answer = await press.answered()
+    await telegram.press(party.admin, lobby, buttons_for(lobby, intents.Join)[0]).answered()
+
+    assert says(answer, notices.TOO_FAST, "fa")
+    assert party.table.seat_of(party.admin.id) == 1

@@ -144,3 +144,24 @@ async def test_the_boards_cards_belong_to_the_mover(stage):
     assert "5 _ _ _" in readable((await party.tap(party.mover, party.board, card)).text)
     again = await refused(party, party.mover, party.board, card)
     assert explains(again, DigitsFault.ALREADY_PLACED, game="digits")
+
+
+async def test_a_refused_press_stays_refused_when_it_is_delivered_again(stage, party):
+    early = stage.telegram.press(party.people[1], party.board, button_for(party.board, Pass()))
+    await early.answered()
+    await party.move(party.mover, Bid(1))
+
+    await stage.start()
+    stage.telegram.repeat(early)
+    await stage.settle()
+    assert party.table.moves == 1
+
+
+@pytest.mark.parametrize(("app_language", "told_in"), [("ru", "ru"), ("de", "fa")])
+async def test_an_onlooker_is_told_in_their_apps_language_or_else_the_groups(
+    stage, party, app_language, told_in
+):
+    await party.say(party.admin, "/lang fa")
+    onlooker = stage.telegram.add_person("Guest", language_code=app_language)
+    answer = await party.press(onlooker, intents.Glance)
+    assert explains(answer, TableFault.NOT_SEATED, language=told_in)

@@ -110,7 +110,7 @@ async def test_a_rematch_keeps_the_settings_and_computers_and_passes_the_deal_on
     await party.press(party.people[2], intents.Rematch)
     assert [seat.user for seat in party.table.seats] == [party.people[2].id, None]
     for person in reversed(party.people[:2]):
-        await party.press(person, intents.Join)
+        await party.press(person, intents.Rematch)
     await party.press(party.people[0], intents.Begin)
 
     after = party.table

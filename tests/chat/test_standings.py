@@ -104,3 +104,28 @@ async def test_privacy_erases_the_pressers_part_alone(stage):
     assert standings(party)[f"digits:{other.id}"]["games"] == 2
     lasting = {key for key in stage.stored_keys if not key.startswith(("seen:", "budget:"))}
     assert not any(str(person.id) in key or key.startswith("notify") for key in lasting)
+
+
+async def test_a_game_that_was_left_does_not_bring_erased_data_back(stage):
+    party = await stage.party(2)
+    person, other = party.people
+    await party.begin("digits")
+    await party.say(person, "/leave")
+    await party.say(person, "/privacy")
+    await party.press(person, intents.Erase)
+
+    await party.play()
+    assert list(await stage.until(lambda: standings(party))) == [f"digits:{other.id}"]
+
+
+async def test_a_damaged_standing_does_not_take_the_others_with_it(stage):
+    party = await stage.party(2)
+    await finish(party)
+    stage.redis.hset(
+        f"{stage.prefix}standings:{party.chat.id}", f"digits:{party.people[1].id}", "{"
+    )
+
+    (top,) = await party.say(party.admin, "/top")
+    assert "Anna" in top.text
+    await finish(party)
+    assert sorted(each["games"] for each in standings(party).values()) == [1, 2]

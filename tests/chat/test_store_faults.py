@@ -85,6 +85,23 @@ async def test_a_commit_whose_reply_is_lost(stage, party, monkeypatch, landed):
     assert (told_to_retry, party.table.moves) == ((False, 1) if landed == "at once" else (True, 0))
 
 
+async def test_a_report_whose_reply_is_lost_drops_nothing_that_is_owed(stage, party, monkeypatch):
+    jobs, (first, second, third) = stage.service.host.store.jobs, party.people
+    report = jobs.report
+
+    async def move_again_and_lose_the_reply(*arguments):
+        monkeypatch.setattr(jobs, "report", report)
+        await stage.telegram.press(
+            second, party.board, move_buttons(party.board, "x")[0]
+        ).answered()
+        await report(*arguments)
+        raise StoreUnavailable
+
+    monkeypatch.setattr(jobs, "report", move_again_and_lose_the_reply)
+    await party.move(first, Bid(1))
+    assert party.mover is third
+
+
 def overwrite(stage, party):
     key = party.key
     stage.redis.delete(key)

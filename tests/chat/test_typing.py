@@ -5,7 +5,7 @@ import pytest
 from tests.support.players import buttons_for
 from tests.support.stage import explains, says
 from tgbot.games.digits.model import DigitsFault
-from tgbot.games.society.model import Pass, SocietyFault
+from tgbot.games.society.model import Bid, Pass, SocietyFault
 from tgbot.i18n.reading import Unreadable
 from tgbot.screens import intents, notices
 from tgbot.tables.faults import TableFault
@@ -134,3 +134,46 @@ async def test_a_private_chat_gets_help(stage, text):
     solo = await stage.solo()
     (reply,) = await solo.say(solo.admin, text)
     assert buttons_for(reply, intents.Show, page="games")
+
+
+@pytest.mark.parametrize("in_private", [False, True])
+async def test_a_pass_sent_twice_does_not_pass_on_the_next_lot(stage, in_private):
+    party = await stage.party(3)
+    await party.auction((9, 1), (9, 1), (9, 1))
+    banker = party.mover
+    for move in (Bid(1), Bid(10), Pass()):
+        await party.move(party.mover, move)
+
+    for _ in range(2):
+        stage.telegram.say(
+            banker, party.private(banker) if in_private else party.chat, "/pass", age=1
+        )
+    await stage.settle()
+
+    assert (len(party.state.sales), party.state.calls) == (1, ())
+
+
+async def test_a_number_in_private_is_never_guessed_to_be_for_some_game(stage):
+    stopped, party = await stage.party(3), await stage.party(3)
+    person = party.people[0] = stopped.people[0]
+    await stopped.auction()
+    old_hand = stopped.hand(person)
+    await stopped.say(stopped.admin, "/stop")
+    await party.auction()
+
+    (reply,) = await party.whisper(person, "12", reply_to=old_hand)
+    assert explains(reply, TableFault.OLD_PAGE)
+    (reply,) = await party.whisper(person, "/stop")
+    assert says(reply, notices.SEND_IN_GROUP)
+    for command in ("/society", "/begin"):
+        await party.whisper(person, command)
+    assert any(says(each, notices.WHICH_TABLE) for each in await party.whisper(person, "25"))
+    assert party.table.moves == 0
+
+
+async def test_the_reason_for_a_refused_bid_waits_for_start(stage):
+    party = await stage.party(3, started=False)
+    await party.auction()
+    await party.say(party.mover, "/bid 999")
+    arrived = await party.whisper(party.mover, "/start hand")
+    assert any(explains(each, SocietyFault.BEYOND_MONEY, 90, game="society") for each in arrived)

@@ -56,7 +56,7 @@ class Host:
         pause: float = 0,
         life: float | None = None,
         once: bool = False,
-    ) -> None:
+    ) -> bool:
         """Leave a message for delivery. One on the same subject that still waits gives way."""
         content, due = Content.of(screen), self.now() + pause
         letter = Letter(
@@ -68,12 +68,13 @@ class Host:
             replaces=replaces,
             reply_to=reply_to,
         )
-        await self.store.mail.post(place.chat, subject, letter, once)
+        posted = await self.store.mail.post(place.chat, subject, letter, once)
         self.on_letter(due)
+        return posted
 
-    async def post_command_menu(self, chat: int, language: str, pause: float = 0) -> None:
+    async def post_command_menu(self, chat: int, pause: float = 0) -> None:
         due = self.now() + pause
-        letter = Letter(due=due, expires=due + self.timing.paused_table, menu_language=language)
+        letter = Letter(due=due, expires=due + self.timing.paused_table, sets_menu=True)
         await self.store.mail.post(chat, "commands", letter)
         self.on_letter(due)
 
@@ -103,8 +104,7 @@ class Host:
 
         await self.store.chats.move(old_chat, new_chat)
         await self.change_all(await self.store.tables.in_chat(old_chat), move)
-        if language := (await self.store.chats.read(new_chat)).preferences.language:
-            await self.post_command_menu(new_chat, language)
+        await self.post_command_menu(new_chat)
 
     async def close_damaged(self, damage: DamagedTable, seen_in: Place | None = None) -> None:
         """Apologise and delete the table, so that its group can play again."""

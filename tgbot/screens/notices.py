@@ -46,6 +46,7 @@ ADMINS_ONLY = later("Only an admin of this group can do that.")
 ADMINS_UNKNOWN = later("I could not check who the admins are. Try again in a moment.")
 USE_THE_BUTTON = later("You are writing on behalf of a chat. Use the button, so I know who plays.")
 GROUPS_ONLY = later("That works in a group. Here you can play against computers.")
+SEND_IN_GROUP = later("Send that in the group where you are playing.")
 UNKNOWN_LANGUAGE = later("I do not know that language. Choose one of these.")
 UNKNOWN_LEVEL = later("Choose how well the computer should play.")
 WHICH_TABLE = later(

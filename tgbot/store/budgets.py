@@ -5,32 +5,41 @@ burst and then an even pace spread an allowance over its minute, with no freeze 
 """
 
 from dataclasses import dataclass
-from enum import IntEnum
+from enum import Enum
 from typing import NamedTuple
 
 from tgbot.store.keyspace import Keyspace, tidies
 
 
-class Urgency(IntEnum):
-    """How much of a chat's burst a write must leave for more urgent ones."""
+class Urgency(Enum):
+    """How many of the chat's intervals a write lets later ones go first, and how many seconds
+    ahead it may book its place in the bot's total allowance.
+    """
 
-    NEEDED = 0  # play waits for it
-    NEWS = 1
-    ASIDE = 2
+    NEEDED = (0, 2.0)  # play waits for it
+    NEWS = (0.5, 0.5)
+    ASIDE = (1.5, 0.5)
 
 
-# How far ahead a write may book its place in the bot's total allowance. Booking further ahead
-# puts the urgent ones first when all chats together want more than there is.
-_BOOKING_SECONDS = {Urgency.NEEDED: 2.0, Urgency.NEWS: 0.5, Urgency.ASIDE: 0.5}
-
+# Writers that find the bucket full queue by the end of their patience, so none is starved.
 _SPEND = tidies(
-    "chat, interval, burst, total_interval, total_burst, booking",
+    "chat, writer, patience, booking, interval, burst, total_interval, total_burst",
     """
 local own, all = prefix .. 'budget:' .. chat, prefix .. 'budget:all'
+local queue = prefix .. 'queue:' .. chat
 local state = redis.call('MGET', own, all, prefix .. 'hold:' .. chat)
 local own_empty, all_empty = tonumber(state[1] or 0), tonumber(state[2] or 0)
 local own_wait = math.max(own_empty - (burst - 1) * interval, tonumber(state[3] or 0)) - now
-if own_wait > 0 then return {0, tostring(own_wait)} end
+
+if own_wait > 0 or redis.call('EXISTS', queue) == 1 then
+  redis.call('ZADD', queue, 'LT', now + patience * interval, writer)
+  redis.call('EXPIRE', queue, math.ceil(math.max(own_wait, 0) + interval) + 60)
+  local ahead = redis.call('ZRANK', queue, writer)
+  -- Those ahead have a moment to come. If they do not, they have died or changed their minds.
+  if ahead > 0 and own_wait <= 0 then own_wait = own_wait + interval / 6 end
+  if own_wait > 0 then return {0, tostring(own_wait)} end
+  redis.call('ZREMRANGEBYRANK', queue, 0, ahead)
+end
 local wait = math.max(0, all_empty - (total_burst - 1) * total_interval - now)
 if wait > tonumber(booking) then return {0, tostring(wait)} end
 
@@ -76,10 +85,14 @@ class Rates:
     second: float = 1.0
 
     def paces(self) -> tuple[Pace, Pace, Pace]:
-        """Windows are taken a little long, since messages take uneven times to arrive."""
+        """Windows are taken a little long, since messages take uneven times to arrive.
+
+        A larger burst for groups would slow their pace, until a reply, a sale and the next board
+        no longer fitted into ten seconds.
+        """
         minute, five_seconds, second = (self.second * length for length in (61, 6, 1.15))
         return (
-            _pace(self.group // 5, (self.group, minute), (self.group // 4, five_seconds)),
+            _pace(self.group // 10, (self.group, minute), (self.group // 4, five_seconds)),
             _pace(self.private // 20, (self.private, minute)),
             _pace(self.total // 10, (self.total, second)),
         )
@@ -97,16 +110,17 @@ class BudgetStore:
         self._keys = keys
         self._group, self._private, self._total = rates.paces()
 
-    async def spend(self, chat: int, urgency: Urgency) -> Permit:
+    async def spend(self, chat: int, writer: str, urgency: Urgency) -> Permit:
         pace = self._private if chat > 0 else self._group
         granted, wait = await self._keys.run(
             _SPEND,
             chat,
+            writer,
+            *urgency.value,
             pace.interval,
-            max(1, pace.burst - urgency),
+            pace.burst,
             self._total.interval,
             self._total.burst,
-            _BOOKING_SECONDS[urgency],
         )
         return Permit(bool(granted), float(wait))
 

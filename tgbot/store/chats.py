@@ -40,11 +40,17 @@ return redis.call('HGET', key, 'language')
 """,
 )
 
-_FLAG = writes(
-    "name, seconds",
+_MARK_SEEN = writes(
+    "action, seconds", "redis.call('SET', prefix .. 'seen:' .. action, 1, 'EX', seconds)"
+)
+
+_SET_REACHABLE = writes(
+    "user, reachable",
     """
-if seconds == '0' then redis.call('DEL', prefix .. name)
-else redis.call('SET', prefix .. name, 1, 'EX', seconds) end
+local key = prefix .. 'reachable:' .. user
+if reachable == '0' then return redis.call('DEL', key) end
+redis.call('SET', key, 1, 'EX', 6 * MONTH)
+if redis.call('EXISTS', prefix .. 'mail:' .. user) == 1 then owe('mail::' .. user, now) end
 """,
 )
 
@@ -109,8 +115,6 @@ end
 """,
 )
 
-_REACHABLE_SECONDS = 180 * 86400
-
 
 class Acquaintance(NamedTuple):
     """What is known of a chat and of the person who acts in it."""
@@ -159,10 +163,10 @@ class ChatStore:
         await self._keys.run(_CHOOSE, chat, field, value, replicated=True)
 
     async def set_reachable(self, user: int, reachable: bool) -> None:
-        await self._keys.run(_FLAG, f"reachable:{user}", _REACHABLE_SECONDS * reachable)
+        await self._keys.run(_SET_REACHABLE, user, int(reachable))
 
-    async def mark_seen(self, message: str, seconds: float) -> None:
-        await self._keys.run(_FLAG, f"seen:{message}", int(seconds) + 1)
+    async def mark_seen(self, action: str, seconds: float) -> None:
+        await self._keys.run(_MARK_SEEN, action, int(seconds) + 1)
 
     async def move(self, old_chat: int, new_chat: int) -> None:
         """Hand a group's preferences, standings and mail to the supergroup it became, once."""

@@ -5,12 +5,14 @@ Every key begins with `tgbot:<bot id>:`.
     table:<id>        hash: format, game, rev, record, home, counted, board, hand:<user>
     tables:<chat>     hash: table id to its topic, or to "over"
     seated:<user>     set of the live tables at which a person sits
+    left:<user>       set of the tables that they no longer play at, but that may yet count
     live              set of all live tables
     due               sorted set: when each table's clock is next looked at
     pulse             hash: when a clock last ran, and when the last outage ended
     owed, leases      sorted set and hash: deliveries waiting, and who is making them
     mail:<chat>       hash: format, and the letters that wait
     budget:<chat>     when a chat's allowance is whole again; budget:all for the bot
+    queue:<chat>      sorted set: who waits for that allowance
     hold:<chat>       until when nothing is sent there
     prefs:<chat>      hash: format and a chat's choices; never expires
     standings:<chat>  hash: format and <game>:<user>; never expires
@@ -18,7 +20,7 @@ Every key begins with `tgbot:<bot id>:`.
     notify:<chat>     set of people who wait for the next lobby
     reachable:<user>  the person has opened the private chat
     moved:<chat>      the supergroup that a group became
-    seen:<message>    a message that has been dealt with
+    seen:<action>     a message that has been dealt with, or a press that was refused
 """
 
 from collections.abc import Callable

@@ -15,15 +15,16 @@ _POST = writes(
     f"""
 local box = prefix .. 'mail:' .. chat
 if redis.call('HLEN', box) > {LETTERS_PER_CHAT} and redis.call('HEXISTS', box, subject) == 0 then
-  return
+  return 0
 end
 if once == '1'
   and not redis.call('SET', prefix .. 'seen:' .. chat .. ':' .. subject, 1, 'NX', 'EX', life) then
-  return
+  return 0
 end
 redis.call('HSET', box, 'format', FORMAT, subject, letter)
 if redis.call('TTL', box) < tonumber(life) then redis.call('EXPIRE', box, life) end
 owe('mail::' .. chat, due)
+return 1
 """,
 )
 
@@ -49,14 +50,16 @@ class MailStore:
     def __init__(self, keys: Keyspace) -> None:
         self._keys = keys
 
-    async def post(self, chat: int, subject: str, letter: Letter, once: bool = False) -> None:
+    async def post(self, chat: int, subject: str, letter: Letter, once: bool = False) -> bool:
         """A letter replaces one on the same subject that is still waiting.
 
         With `once`, further letters on the subject are dropped for as long as this one would live.
         """
         life = int(letter.expires - self._keys.clock()) + 1
-        await self._keys.run(
-            _POST, chat, subject, msgspec.json.encode(letter), letter.due, life, int(once)
+        return bool(
+            await self._keys.run(
+                _POST, chat, subject, msgspec.json.encode(letter), letter.due, life, int(once)
+            )
         )
 
     async def waiting(self, chat: int) -> list[Waiting]:

@@ -39,6 +39,7 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     name: str = ""
     level: Level = Level.MEDIUM
     presence: Presence = Presence.PRESENT
+    # False once Telegram has refused this seat's hand, until its owner gets in touch.
     reachable: bool = True
     ranked: bool = True
     missed_turns: int = 0
@@ -119,7 +120,8 @@ class Table(Struct, Generic[StateT, EventT], frozen=True, omit_defaults=True, kw
     state: StateT | None = None
     ending: Ending | None = None
     moves: int = 0
-    # When the lobby last changed, the last move was made, or play was taken up again.
+    # When the lobby last changed, the last move was made, or play paused or resumed.
+    # Turns, a computer's pause and expiry are all timed from it.
     touched: float = 0
     nudged_at_move: int = -1
     stop_votes: tuple[tuple[int, float], ...] = ()
@@ -158,6 +160,8 @@ class Home(Struct, frozen=True):
     language: str
     live: bool
     people: tuple[str, ...]
+    # Those who no longer play here, but whose result may yet be counted.
+    former: tuple[str, ...]
 
 
 class Stamp(Struct, frozen=True, order=True, array_like=True):
@@ -196,8 +200,8 @@ class Letter(Struct, frozen=True, omit_defaults=True, kw_only=True):
     topic: int = 0
     replaces: int = 0
     reply_to: int = 0
-    # Instead of a message: set the chat's command menu in this language.
-    menu_language: str = ""
+    # Instead of a message: set the chat's command menu in its language.
+    sets_menu: bool = False
 
 
 class Preferences(Struct, frozen=True):

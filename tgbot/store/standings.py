@@ -1,6 +1,7 @@
 """Each chat's standings."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 
 import msgspec
 
@@ -52,7 +53,8 @@ class StandingStore:
 
     async def of_person(self, user: int, game: str) -> Sequence[Standing]:
         """One for each chat in which they have finished this game."""
-        return [_STANDING.decode(each) for each in await self._keys.run(_OF_PERSON, user, game)]
+        stored = await self._keys.run(_OF_PERSON, user, game)
+        return list(_decoded(dict(enumerate(stored))).values())
 
     async def count(
         self,
@@ -82,4 +84,9 @@ class StandingStore:
 
 
 def _decoded(stored: Mapping[int, bytes]) -> dict[int, Standing]:
-    return {user: _STANDING.decode(value) for user, value in stored.items()}
+    """A damaged standing is left out, so that it does not take the others with it."""
+    standings = {}
+    for key, value in stored.items():
+        with suppress(msgspec.DecodeError):
+            standings[key] = _STANDING.decode(value)
+    return standings

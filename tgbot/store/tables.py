@@ -22,7 +22,7 @@ COMMIT_WINDOW = 2.0
 _SHOWN = msgspec.json.Decoder(Shown)
 
 _LOAD = reads(
-    "id, user",
+    "id, user, action",
     """
 local row = redis.call('HMGET', prefix .. 'table:' .. id,
   'rev', 'format', 'game', 'record', 'board', 'hand:' .. user, 'counted')
@@ -31,6 +31,7 @@ row[9] = redis.call('HEXISTS', leases, 'board:' .. id .. ':0')
   + redis.call('HEXISTS', leases, 'hand:' .. id .. ':' .. user)
 local time = redis.call('TIME')
 row[10] = time[1] * 1000 + math.floor(time[2] / 1000)
+row[11] = redis.call('EXISTS', prefix .. 'seen:' .. action)
 return row
 """,
 )
@@ -46,6 +47,7 @@ local function unindex(id, home)
   if not home then return end
   redis.call('HDEL', prefix .. 'tables:' .. home.chat, id)
   for _, user in ipairs(home.people) do redis.call('SREM', prefix .. 'seated:' .. user, id) end
+  for _, user in ipairs(home.former or {}) do redis.call('SREM', prefix .. 'left:' .. user, id) end
 end
 
 local function existing(ids)
@@ -107,9 +109,11 @@ if home then
   redis.call('HSET', key, 'home', home_json)
   redis.call('HSET', prefix .. 'tables:' .. home.chat, id, home.live and home.topic or 'over')
   if home.live then redis.call('SADD', prefix .. 'live', id) end
-  for _, user in ipairs(home.people) do
-    redis.call('SADD', prefix .. 'seated:' .. user, id)
-    redis.call('EXPIRE', prefix .. 'seated:' .. user, MONTH)
+  for index, users in pairs({{['seated:'] = home.people, ['left:'] = home.former}}) do
+    for _, user in ipairs(users) do
+      redis.call('SADD', prefix .. index .. user, id)
+      redis.call('EXPIRE', prefix .. index .. user, MONTH)
+    end
   end
   for _, name in ipairs({{'table:' .. id, 'tables:' .. home.chat, 'live', 'due', 'owed'}}) do
     redis.call('EXPIRE', prefix .. name, MONTH)
@@ -146,9 +150,7 @@ return found
 """,
 )
 
-_OF_PERSON = reads(
-    "user", _INDEXES + "return existing(redis.call('SMEMBERS', prefix .. 'seated:' .. user))"
-)
+_INDEXED = reads("index", _INDEXES + "return existing(redis.call('SMEMBERS', prefix .. index))")
 _HOME = reads("id", "return redis.call('HGET', prefix .. 'table:' .. id, 'home')")
 _NOTHING = reads("", "return 1")
 
@@ -173,6 +175,8 @@ class Loaded:
     delivering: bool
     # By Redis's clock.
     read_at: float
+    user: int
+    action_seen: bool
 
     @property
     def language(self) -> str:
@@ -192,12 +196,13 @@ class TableStore:
     def __init__(self, keys: Keyspace) -> None:
         self._keys = keys
 
-    async def load(self, table_id: str, user: int = 0) -> Loaded | None:
+    async def load(self, table_id: str, user: int = 0, action: str = "") -> Loaded | None:
         try:
-            row = await self._keys.run(_LOAD, table_id, user)
+            row = await self._keys.run(_LOAD, table_id, user, action)
         except ScriptFailed as error:
             raise DamagedTable(table_id) from error
-        revision, version, game, record, board, hand, counted, language, delivering, time = row
+        revision, version, game, record, board, hand, counted, language, *rest = row
+        delivering, time, seen = rest
         if revision is None and record is None:
             return None
         if not (revision or b"").isdigit():
@@ -212,6 +217,8 @@ class TableStore:
             counted=counted is not None,
             delivering=delivering > 0,
             read_at=time / 1000,
+            user=user,
+            action_seen=bool(seen),
         )
 
     async def commit(
@@ -261,7 +268,13 @@ class TableStore:
         return next((table_id.decode() for table_id, topic in found if topic == wanted), None)
 
     async def of_person(self, user: int) -> list[str]:
-        return sorted(table_id.decode() for table_id in await self._keys.run(_OF_PERSON, user))
+        return await self._indexed(f"seated:{user}")
+
+    async def left_by(self, user: int) -> list[str]:
+        return await self._indexed(f"left:{user}")
+
+    async def _indexed(self, index: str) -> list[str]:
+        return sorted(table_id.decode() for table_id in await self._keys.run(_INDEXED, index))
 
     async def home(self, table_id: str) -> Home | None:
         try:
@@ -272,9 +285,15 @@ class TableStore:
 
 def _home_of(table: AnyTable) -> Home:
     live = table.ending is None
-    seated = (seat for seat in table.seats if seat.user and seat.presence is not Presence.LEFT)
-    people = tuple(str(seat.user) for seat in seated) if live else ()
-    return Home(str(table.place.chat), str(table.place.topic), table.language, live, people)
+    people: list[str] = []
+    former: list[str] = []
+    for seat in table.seats:
+        if seat.user and live and seat.presence is not Presence.LEFT:
+            people.append(str(seat.user))
+        elif seat.user and seat.ranked:
+            former.append(str(seat.user))
+    chat, topic = str(table.place.chat), str(table.place.topic)
+    return Home(chat, topic, table.language, live, tuple(people), tuple(former))
 
 
 def _shown(stored: bytes | None) -> Shown:

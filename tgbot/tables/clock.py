@@ -78,4 +78,4 @@ class TableClock:
             table.id, [Job(Kind.BOARD, table.id), *hand_jobs(table)]
         ):
             return None
-        return schedule.next_look(table, self._timing, now)
+        return schedule.next_look(table, now)

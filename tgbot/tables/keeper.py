@@ -98,17 +98,21 @@ class Keeper:
         """
         mark = _fingerprint(action or secrets.token_hex(8))
         for _ in range(_ATTEMPTS):
-            loaded = loaded or await self._store.tables.load(table_id, user)
+            loaded = loaded or await self._store.tables.load(table_id, user, f"{mark}")
             if loaded is None:
                 return Outcome(None, refusal=Refusal(TableFault.GONE))
             if mark in loaded.table.applied:
                 await self._store.tables.await_replica()
                 return Outcome(loaded.table, loaded, repeated=True)
+            if loaded.action_seen:
+                return Outcome(loaded.table, loaded, Refusal(TableFault.OLD_PAGE))
             try:
                 changed = change(loaded)
             except Exception as error:
                 raise DamagedTable(table_id) from error
             if isinstance(changed, Refusal):
+                # Delivered again a moment later, a press out of turn might be in turn.
+                await self._store.chats.mark_seen(f"{mark}", 2 * self._timing.stale_message)
                 return Outcome(loaded.table, loaded, changed)
             if changed is loaded.table:
                 return Outcome(changed, loaded)

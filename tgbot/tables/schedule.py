@@ -8,7 +8,7 @@ from tgbot.store.records import AnyTable, Shown
 from tgbot.tables.progress import awaits_person, paused, stamp_of, turn_seconds, unannounced
 from tgbot.tables.timing import Timing
 
-_SOONEST_LOOK = 0.03
+_SOONEST_LOOK, _LATEST_LOOK = 0.03, 10
 
 
 class Duty(Enum):
@@ -51,15 +51,15 @@ def expires_at(table: AnyTable, timing: Timing, resumed: float = 0) -> float:
     return max(table.touched + idle, resumed + min(idle, timing.stale_message))
 
 
-def next_look(table: AnyTable, timing: Timing, now: float) -> float:
+def next_look(table: AnyTable, now: float) -> float:
     """When to see whether a delivery has been made: the longer it has taken, the more rarely."""
-    return now + min(max(_SOONEST_LOOK, (now - table.touched) / 5), timing.longest_retry)
+    return now + min(max(_SOONEST_LOOK, (now - table.touched) / 5), _LATEST_LOOK)
 
 
 def _for_computer(table: AnyTable, board: Shown, timing: Timing, now: float) -> Plan:
     at = table.touched + timing.computer_pause
     if unannounced(table, board) or board.stamp.page != stamp_of(table).page:
-        return Plan(max(at, next_look(table, timing, now)), Duty.LOOK_AGAIN)
+        return Plan(max(at, next_look(table, now)), Duty.LOOK_AGAIN)
     return Plan(at, Duty.COMPUTER_MOVE)
 
 

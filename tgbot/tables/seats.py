@@ -35,6 +35,10 @@ def come_back(table: AnyTable, user: int, now: float) -> AnyTable | Refusal:
         return Refusal(TableFault.NOT_SEATED)
     if table.seats[number].playing:
         return Refusal(TableFault.ALREADY_SEATED)
+    return _seated_again(table, number, now)
+
+
+def _seated_again(table: AnyTable, number: int, now: float) -> AnyTable:
     if paused(table) or awaited(table) == number:
         table = replace(table, touched=now, nudged_at_move=-1)
     return with_seat(table, number, replace(table.seats[number], presence=Presence.PRESENT))
@@ -94,10 +98,11 @@ def vote_to_stop(table: AnyTable, user: int, now: float, vote_seconds: float) ->
     number = table.seat_of(user)
     if number is None:
         return Refusal(TableFault.NOT_SEATED)
+    if not table.seats[number].playing:
+        # Whoever asks is evidently back, and so counts among those who must agree.
+        table = _seated_again(table, number, now)
     standing = {
-        voter: at
-        for voter, at in table.stop_votes
-        if now - at < vote_seconds and table.seat_of(voter) is not None
+        voter: at for voter, at in table.stop_votes if now - at < vote_seconds and voter in voters
     }
     votes = {**standing, user: now}
     if len(votes) >= stop_votes_needed(table):
@@ -114,8 +119,8 @@ def resume(table: AnyTable, now: float) -> AnyTable:
     return replace(table, silenced=False, touched=touched, board_checks=table.board_checks + 1)
 
 
-def silence(table: AnyTable, board_checks: int) -> AnyTable:
+def silence(table: AnyTable, board_checks: int, now: float) -> AnyTable:
     """Pause for a chat that refuses the bot, unless there has been cause to try again since."""
     if table.silenced or table.board_checks != board_checks:
         return table
-    return replace(table, silenced=True)
+    return replace(table, silenced=True, touched=now)

@@ -46,7 +46,9 @@ async def deliver_board(host: Host, table: AnyTable, shown: Shown) -> Progress:
     except RefusedError as refusal:
         level = logging.INFO if isinstance(refusal, ChatLostError) else logging.ERROR
         log.log(level, "Pausing a table: %s", refusal, extra={"table": table.id})
-        await host.keeper.change(table.id, lambda now: seats.silence(now.table, table.board_checks))
+        await host.keeper.change(
+            table.id, lambda found: seats.silence(found.table, table.board_checks, host.now())
+        )
         return Progress(shown)
     except CallError as failure:
         return await after_failure(host, shown, failure)
@@ -62,6 +64,7 @@ async def _reconcile(host: Host, table: AnyTable, scene: Scene, shown: Shown) ->
     news = scene.stamp != shown.stamp
     shown = await show(
         host,
+        table.id,
         table.place,
         shown,
         content,
@@ -85,7 +88,7 @@ async def _announce(host: Host, scene: Scene, shown: Shown, entry: Announcement)
         screen = announcement(scene, entry)
     if screen is None:
         return done
-    await take_turn(host, place.chat, Urgency.NEEDED)
+    await take_turn(host, place.chat, scene.table.id, Urgency.NEEDED)
     if isinstance(entry, Began | PageClosed):
         # The old board turns into the announcement, and the next is posted below.
         if not shown.message:
@@ -100,7 +103,7 @@ async def _announce(host: Host, scene: Scene, shown: Shown, entry: Announcement)
 
 async def _send_picture(host: Host, scene: Scene) -> None:
     """The result has been announced in words, so a picture that cannot be had is left out."""
-    await take_turn(host, scene.table.place.chat, Urgency.ASIDE)
+    await take_turn(host, scene.table.place.chat, scene.table.id, Urgency.ASIDE)
     try:
         png = await host.painter.paint(result_picture(scene))
     except Exception:

@@ -69,5 +69,7 @@ class Courier:
         for _ in range(_REPORT_ATTEMPTS):
             with suppress(StoreUnavailable):
                 return await self._host.store.jobs.report(errand, progress, self._host.timing.lease)
+            # That try may have run, and used up the flag which says that more is owed.
+            progress = Progress(progress.shown, self._host.now())
             await asyncio.sleep(_REPORT_PAUSE)
         return False

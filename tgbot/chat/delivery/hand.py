@@ -30,11 +30,12 @@ async def deliver_hand(host: Host, loaded: Loaded, user: int) -> Progress:
         screen = table_screens.hand(scene, number, hand_of(table, number))
     if screen.buttons and loaded.board.stamp.page != stamp.page:
         # Private chats are quicker than a group. Left to run ahead, they would bury its board.
-        look_again = schedule.next_look(table, host.timing, host.now())
+        look_again = schedule.next_look(table, host.now())
         return Progress(shown, None if table.silenced else look_again)
     try:
         shown = await show(
             host,
+            table.id,
             place,
             shown,
             Content.of(screen),

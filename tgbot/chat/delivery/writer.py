@@ -32,11 +32,12 @@ class NotYet(Exception):  # noqa: N818
         self.at = at
 
 
-async def take_turn(host: Host, chat: int, urgency: Urgency) -> None:
+async def take_turn(host: Host, chat: int, writer: str, urgency: Urgency) -> None:
     """Return when one write to the chat may be made."""
-    permit = await host.store.budgets.spend(chat, urgency)
+    asked = host.now()
+    permit = await host.store.budgets.spend(chat, writer, urgency)
     if not permit.granted:
-        raise NotYet(host.now() + permit.wait)
+        raise NotYet(asked + permit.wait)
     if permit.wait:
         await asyncio.sleep(permit.wait)
 
@@ -47,8 +48,9 @@ async def retry_time(host: Host, chat: int, failure: CallError, failures: int) -
         pause = failure.seconds + _FLOOD_MARGIN
     else:
         pause = min(host.timing.first_retry * 2 ** min(failures, 16), host.timing.longest_retry)
+    at = host.now() + pause
     await host.store.budgets.hold(chat, pause)
-    return host.now() + pause
+    return at
 
 
 async def after_failure(host: Host, shown: Shown, failure: CallError) -> Progress:
@@ -70,6 +72,7 @@ async def edited(host: Host, shown: Shown, content: Content) -> bool:
 
 async def show(
     host: Host,
+    table_id: str,
     place: Place,
     shown: Shown,
     content: Content,
@@ -83,7 +86,7 @@ async def show(
     in_place = shown.message and shown.posts == posts
     if in_place and shown.digest == digest:
         return shown
-    await take_turn(host, place.chat, Urgency.NEEDED if urgent else Urgency.NEWS)
+    await take_turn(host, place.chat, table_id, Urgency.NEEDED if urgent else Urgency.NEWS)
     if in_place:
         if await edited(host, shown, content):
             return replace(shown, digest=digest, failures=0)

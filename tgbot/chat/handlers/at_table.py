@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from tgbot.chat.handlers.limits import EDIT, MESSAGE
-from tgbot.chat.handlers.request import Reply, Request, done, refused
+from tgbot.chat.handlers.request import Reply, Request, TooFast, done, refused
 from tgbot.games.interface import Fault, Refusal
 from tgbot.i18n.language import SOURCE_LANGUAGE
 from tgbot.i18n.words import Words, words_in
@@ -39,7 +39,7 @@ async def handle(request: Request, intent: intents.AtTable) -> Reply:
         case intents.Glance():
             return await _glance(request, intent.table)
         case intents.Join():
-            return await _join(request, intent.table)
+            return await join(request, intent.table)
         case intents.Leave():
             return await act(lambda table, now: seats.leave(table, user, now), notices.LEFT)
         case intents.AddComputer(level=level):
@@ -111,7 +111,8 @@ def reply_to(outcome: Outcome, success: Reply) -> Reply:
         reply = refused(outcome.refusal, table.game if table else None)
         if table and outcome.refusal.reason is TableFault.TOO_FEW:
             reply.buttons = lambda voice: computer_buttons(Scene(view_of(table), voice))
-    reply.language = outcome.loaded.language if outcome.loaded else None
+    if (loaded := outcome.loaded) and loaded.table.seat_of(loaded.user) is not None:
+        reply.language = loaded.language
     return reply
 
 
@@ -176,13 +177,14 @@ async def _glance(request: Request, table_id: str) -> Reply:
     )
 
 
-async def _join(request: Request, table_id: str) -> Reply:
+async def join(request: Request, table_id: str) -> Reply:
     def change(table: AnyTable, now: float) -> AnyTable | Refusal:
         if table.state is not None and table.seat_of(request.user) is not None:
             return seats.come_back(table, request.user, now)
         return lobby.join(table, request.seat(), now)
 
-    request.charge(EDIT)
+    if not request.desk.limits.may_join(request.place, request.user):
+        raise TooFast
     reachable = (await request.known()).reachable
     outcome = await apply(request, table_id, change)
     reply = reply_to(outcome, done(notices.JOINED))

@@ -18,12 +18,23 @@ class PressedChat(Struct):
     is_forum: bool = False
 
 
+class Topic(Struct):
+    name: str = ""
+
+
+class RepliedMessage(Struct):
+    """In a topic, a message that replies to nothing seems to reply to the topic's opening."""
+
+    forum_topic_created: Topic = field(default_factory=Topic)
+
+
 class PressedMessage(Struct):
     chat: PressedChat
     message_id: int
     date: int
     message_thread_id: int = 0
     is_topic_message: bool = False
+    reply_to_message: RepliedMessage = field(default_factory=RepliedMessage)
 
     @property
     def accessible(self) -> bool:
@@ -44,6 +55,7 @@ class Press(Struct):
             action=f"{self.id}:{self.data}",
             place=place_of(message.chat.id, message.message_thread_id, message.is_topic_message),
             chat_title=message.chat.title,
+            topic_name=message.reply_to_message.forum_topic_created.name,
             user=presser.id,
             user_name=f"{presser.first_name} {presser.last_name}",
             app_language=presser.language_code,

@@ -74,7 +74,8 @@ async def handle(request: Request, command: Command) -> Reply:
         return await _all_hands(request)
     table_id = await tables.at(request.place)
     if table_id is None:
-        return at_table.no_table()
+        elsewhere = request.place.private and await tables.of_person(request.user)
+        return refused(notices.SEND_IN_GROUP) if elsewhere else at_table.no_table()
     if unseating:
         return await at_table.unseat(request, table_id, command.replied_person)
     if name == "computer":

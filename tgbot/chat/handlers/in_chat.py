@@ -106,7 +106,7 @@ async def _set_language(request: Request, code: str) -> Reply:
     affected = await (tables.of_person(place.chat) if place.private else tables.in_chat(place.chat))
     await host.change_all(affected, switch)
     await request.show("languages", menus.language_set(host.voice(code, place)), in_place=True)
-    await host.post_command_menu(place.chat, code)
+    await host.post_command_menu(place.chat)
     return Reply()
 
 
@@ -128,7 +128,8 @@ async def _erase(request: Request) -> Reply:
     host, user = request.host, request.user
     reply = done(notices.ERASED)
     reply.alert, reply.language = True, await request.own_language()
-    playing = await host.store.tables.of_person(user)
+    tables = host.store.tables
+    playing = [*await tables.of_person(user), *await tables.left_by(user)]
     await host.change_all(playing, lambda table: seats.adjust(table, user, ranked=False))
     await host.store.chats.erase(user)
     return reply

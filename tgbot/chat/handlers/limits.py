@@ -59,5 +59,9 @@ class Limits:
         share = self._private_share if place.private else self._group_share
         return share.take((place.chat, user), cost)
 
+    def may_join(self, place: Place, user: int) -> bool:
+        """Counted apart, so that only joining and leaving over and over can use it up."""
+        return self._group_share.take((place.chat, user, "join"))
+
     def may_warn(self, place: Place, user: int) -> bool:
         return self._warnings.take((place.chat, user))

@@ -18,8 +18,9 @@ async def greet(request: Request, *, may_be_upgrade: bool = False) -> None:
     host, voice = request.host, await request.voice()
     place = Place(request.place.chat)
     pause = host.timing.greeting_pause if may_be_upgrade else 0
-    await host.post(place, GREETING, menus.greeting(voice), pause=pause, life=HOUR / 6, once=True)
-    await host.post_command_menu(place.chat, voice.words.language.code, pause)
+    greeting = menus.greeting(voice)
+    if await host.post(place, GREETING, greeting, pause=pause, life=HOUR / 6, once=True):
+        await host.post_command_menu(place.chat, pause)
 
 
 async def voice_changed(host: Host, chat: int, can_write: bool) -> None:
@@ -28,7 +29,7 @@ async def voice_changed(host: Host, chat: int, can_write: bool) -> None:
     def change(table: AnyTable) -> AnyTable:
         if can_write:
             return seats.resume(table, host.now())
-        return seats.silence(table, table.board_checks)
+        return seats.silence(table, table.board_checks, host.now())
 
     await host.change_all(await host.store.tables.in_chat(chat), change)
 

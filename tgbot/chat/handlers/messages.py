@@ -76,9 +76,13 @@ def _understand(message: Message, username: str) -> tuple[str, Work | None]:
 
 
 async def _speak(request: Request, reply: Reply) -> None:
-    if reply.text and (reply.refused or reply.spoken):
-        request.charge(MESSAGE)
+    if not reply.text or not (reply.refused or reply.spoken):
+        return
+    if request.affords(MESSAGE):
         await _post(request, reply)
+    elif reply.refused:
+        # What was done must not be answered with "try again".
+        raise TooFast
 
 
 async def _post(request: Request, reply: Reply) -> None:

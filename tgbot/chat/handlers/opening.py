@@ -1,5 +1,6 @@
 """Opening a lobby, afresh or for a rematch."""
 
+from tgbot.chat.handlers import at_table
 from tgbot.chat.handlers.limits import MESSAGE
 from tgbot.chat.handlers.request import Reply, Request, refused
 from tgbot.games import GAMES
@@ -57,9 +58,13 @@ async def _open(
     if outcome.refusal is None:
         await _call_subscribers(request, table)
         return Reply()
-    if outcome.refusal.reason is TableFault.PLACE_TAKEN and outcome.table:
-        return await point_to(request, outcome.table)
-    return refused(outcome.refusal)
+    other = outcome.table
+    if outcome.refusal.reason is not TableFault.PLACE_TAKEN or other is None:
+        return refused(outcome.refusal)
+    if previous and other.state is None and other.game == game:
+        # Someone else was quicker to ask for the same rematch.
+        return await at_table.join(request, other.id)
+    return await point_to(request, other)
 
 
 async def point_to(request: Request, table: AnyTable) -> Reply:

@@ -44,8 +44,6 @@ class Presses:
             return
         try:
             reply = await self._reply_to(press)
-        except TooFast:
-            self.turn_away(press, received)
         except StoreUnavailable:
             self._drop(press, notices.TRY_AGAIN, "failed", received)
             self._host.metrics.error("store")
@@ -70,6 +68,9 @@ class Presses:
                 reply = refused(notices.UNKNOWN_BUTTON)
             else:
                 reply = await in_chat.handle(request, intent)
+        except TooFast:
+            _remember(self._dropped, press.id, notices.TOO_FAST)
+            reply = refused(notices.TOO_FAST)
         except DamagedTable as damage:
             await self._host.close_damaged(damage, request.place)
             reply = refused(notices.TABLE_BROKEN)

@@ -78,6 +78,7 @@ class Request:
     action: str
     place: Place
     chat_title: str
+    topic_name: str = ""
     user: int
     user_name: str
     app_language: str | None
@@ -98,7 +99,9 @@ class Request:
 
     @property
     def title(self) -> str:
-        return tidy_name(self.chat_title, LONGEST_TITLE)
+        """With the topic, since one person may hold hands from several in one forum."""
+        parts = (tidy_name(part, LONGEST_TITLE) for part in (self.chat_title, self.topic_name))
+        return " / ".join(filter(None, parts))
 
     def seat(self) -> Seat:
         return Seat(user=self.user, name=self.name)
@@ -114,20 +117,25 @@ class Request:
         return self._known
 
     async def chat_language(self) -> str:
-        """A group keeps the language of whoever first spoke; a person's follows their game."""
-        store = self.host.store
+        """A group keeps the language of whoever first spoke to the bot."""
         if chosen := (await self.known()).preferences.language:
             return chosen
+        if self.place.private:
+            return await self.own_language()
         guess = language_of_app(self.app_language, self.host.default_language)
-        if not self.place.private:
-            return await store.chats.meet(self.place.chat, guess)
-        for table_id in await store.tables.of_person(self.user):
-            if home := await store.tables.home(table_id):
-                return home.language
-        return guess
+        return await self.host.store.chats.meet(self.place.chat, guess)
 
     async def own_language(self) -> str:
-        return (await self.known()).own_language or await self.chat_language()
+        """Their choice, else their game's, else their app's, else that of the chat they are in."""
+        known, tables = await self.known(), self.host.store.tables
+        if known.own_language:
+            return known.own_language
+        homes = [await tables.home(table_id) for table_id in await tables.of_person(self.user)]
+        languages = {int(home.chat): home.language for home in homes if home}
+        if languages:
+            return languages.get(self.place.chat) or next(iter(languages.values()))
+        around = known.preferences.language or self.host.default_language
+        return language_of_app(self.app_language, around)
 
     async def voice(self) -> Voice:
         return self.host.voice(await self.chat_language(), self.place)
@@ -140,11 +148,14 @@ class Request:
             return refused(notices.ADMINS_UNKNOWN)
         return None if self.user in admins else refused(notices.ADMINS_ONLY)
 
+    def affords(self, cost: float) -> bool:
+        """Take a write from the person's share of the chat. A request pays only once."""
+        self._charged = self._charged or self.desk.limits.may_cause(self.place, self.user, cost)
+        return self._charged
+
     def charge(self, cost: float) -> None:
-        """Take a write from the person's share of the chat, once for each request."""
-        if not self._charged and not self.desk.limits.may_cause(self.place, self.user, cost):
+        if not self.affords(cost):
             raise TooFast
-        self._charged = True
 
     async def show(self, subject: str, screen: Screen, *, in_place: bool = False) -> None:
         """Post a screen, or with `in_place` turn the pressed message into it."""

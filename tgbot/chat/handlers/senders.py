@@ -27,10 +27,12 @@ def request_in(desk: Desk, chat: Chat, user: User) -> Request:
 
 
 def request_typed(desk: Desk, message: Message, user: User) -> Request:
+    opening = message.reply_to_message.forum_topic_created if message.reply_to_message else None
     return replace(
         request_in(desk, message.chat, user),
         action=action_of(message),
         place=place_of(message.chat.id, message.message_thread_id, message.is_topic_message),
+        topic_name=opening.name if opening else "",
         sender=sender_of(message),
         message=message.id,
     )

@@ -17,7 +17,6 @@ from tgbot.tables.faults import TableFault
 from tgbot.tables.progress import stamp_of
 from tgbot.tables.view import hand_of
 
-# A quick player can answer a board before its delivery is recorded.
 _RECORDING_PAUSES = (0.01, 0.03, 0.1, 0.2)
 _LONG_AGO = Stamp(-1, 0)
 
@@ -39,16 +38,9 @@ async def handle(request: Request, typed: Typed) -> Reply:
         return loaded if typed.game or request.place.private else Reply()
     if typed.game is None and loaded.table.seat_of(request.user) is None:
         return Reply()
-    waited = False
-    for pause in _RECORDING_PAUSES:
-        if not loaded.delivering or _is_fresh(request, loaded):
-            break
-        await asyncio.sleep(pause)
-        loaded, waited = (
-            await request.host.store.tables.load(loaded.table.id, request.user) or loaded,
-            True,
-        )
-    return await _move(request, typed, loaded, _seen(request, typed, loaded, waited))
+    latest = await _once_recorded(request, loaded)
+    too_early = _typed_before_page(request, typed, loaded.board, latest.board)
+    return await _move(request, typed, latest, _LONG_AGO if too_early else _delivered(latest))
 
 
 async def _in_group(request: Request) -> Loaded | Reply:
@@ -63,20 +55,16 @@ async def _in_private(request: Request, typed: Typed) -> Loaded | Reply:
     tables = request.host.store.tables
     found = [await tables.load(each, request.user) for each in await tables.of_person(request.user)]
     playing = [each for each in found if each and each.table.state is not None]
+    if not playing:
+        return at_table.no_table()
+    named = [each for each in playing if each.table.game == typed.game]
     replied = [each for each in playing if 0 < typed.reply_to == _here(request, each).message]
-    if typed.reply_to and not replied and len(playing) > 1:
-        return refused(notices.WHICH_TABLE)
-    meant = replied or [each for each in playing if _takes(each.table, typed)] or playing
+    meant = replied or named or playing
     if len(meant) > 1:
         return refused(notices.WHICH_TABLE)
-    return meant[0] if meant else at_table.no_table()
-
-
-def _takes(table: AnyTable, typed: Typed) -> bool:
-    """A game whose typed moves are secret is played in its group, unless a command names it."""
-    if typed.game:
-        return table.game == typed.game
-    return table.place.private or SCREENS[table.game].NEUTRAL_REFUSAL is None
+    if 0 < typed.reply_to < _here(request, meant[0]).first_message:
+        return refused(Refusal(TableFault.OLD_PAGE))
+    return meant[0]
 
 
 def _here(request: Request, loaded: Loaded) -> Shown:
@@ -88,22 +76,29 @@ def _delivered(loaded: Loaded) -> Stamp:
     return max(loaded.board.stamp, loaded.hand.stamp)
 
 
-def _is_fresh(request: Request, loaded: Loaded) -> bool:
-    table, seen = loaded.table, _delivered(loaded)
-    number = table.seat_of(request.user)
-    return number is None or seen >= Stamp(stamp_of(table).page, table.seats[number].moved_at)
+async def _once_recorded(request: Request, loaded: Loaded) -> Loaded:
+    """A quick player can answer a board before its delivery is recorded. Wait that moment out."""
+    for pause in _RECORDING_PAUSES:
+        table = loaded.table
+        number = table.seat_of(request.user)
+        if number is None or not loaded.delivering:
+            break
+        if _delivered(loaded) >= Stamp(stamp_of(table).page, table.seats[number].moved_at):
+            break
+        await asyncio.sleep(pause)
+        loaded = await request.host.store.tables.load(table.id, request.user) or loaded
+    return loaded
 
 
-def _seen(request: Request, typed: Typed, loaded: Loaded, waited: bool) -> Stamp:
-    """What was typed before a page was posted, or in reply to an earlier one, is not about it."""
-    board = loaded.board
-    if board.chat == request.place.chat:
-        earlier = request.message < board.first_message and (
-            waited or typed.date < board.first_date
-        )
-        if earlier or (typed.game is None and 0 < typed.reply_to < board.first_message):
-            return _LONG_AGO
-    return _delivered(loaded)
+def _typed_before_page(request: Request, typed: Typed, on_arrival: Shown, board: Shown) -> bool:
+    """As when /pass is sent twice, and the first ends the auction: the second is not for the next.
+
+    Within one chat, message ids tell which came first. Across chats there are only dates.
+    """
+    if board.chat != request.place.chat:
+        return typed.date < board.first_date or on_arrival.stamp.page != board.stamp.page
+    replies_to_earlier = typed.game is None and 0 < typed.reply_to < board.first_message
+    return replies_to_earlier or request.message < board.first_message
 
 
 async def _move(request: Request, typed: Typed, loaded: Loaded, seen: Stamp) -> Reply:
@@ -143,11 +138,11 @@ async def _refuse_in_private(
     request: Request, loaded: Loaded, reason: Reply, neutral: str
 ) -> Reply:
     assert reason.text is not None
-    request.charge(MESSAGE)
     host, place = request.host, Place(request.user)
     voice = host.voice(loaded.language, place)
     lines = [voice.words.name(loaded.table.title), reason.text(voice.words)]
-    await host.post(place, f"refusal:{request.action}", voice.screen(lines))
+    if request.desk.limits.may_cause(place, request.user, MESSAGE):
+        await host.post(place, f"refusal:{request.action}", voice.screen(lines))
     reply = refused(neutral)
     reply.buttons = lambda voice: [[voice.private_chat_button()]]
     return reply
