@@ -144,10 +144,10 @@ async def test_a_pass_sent_twice_does_not_pass_on_the_next_lot(stage, in_private
     for move in (Bid(1), Bid(10), Pass()):
         await party.move(party.mover, move)
 
+    # Both are sent before the next board can have been seen.
+    stage.telegram.latency = 0.5
     for _ in range(2):
-        stage.telegram.say(
-            banker, party.private(banker) if in_private else party.chat, "/pass", age=1
-        )
+        stage.telegram.say(banker, party.private(banker) if in_private else party.chat, "/pass")
     await stage.settle()
 
     assert (len(party.state.sales), party.state.calls) == (1, ())

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tgbot.games import GAMES
 from tgbot.games.interface import Refusal, Step
 from tgbot.store.records import AnyTable, Ending, Nudge, PageClosed, Presence, Stamp, StandIn
+from tgbot.tables import seats
 from tgbot.tables.faults import TableFault
 from tgbot.tables.progress import announce, awaited, end, stamp_of, with_seat
 
@@ -35,6 +36,19 @@ def move(table: AnyTable, user: int, seen: Stamp, chosen: object, now: float) ->
     if seat.missed_turns:
         table = with_seat(table, number, replace(seat, missed_turns=0))
     return _take(table, number, step, now)
+
+
+def move_or_come_back(
+    table: AnyTable, user: int, seen: Stamp, chosen: object, now: float
+) -> AnyTable | Refusal:
+    """Any move brings an absent player back, even one that then does not count."""
+    number = table.seat_of(user)
+    if number is None or table.seats[number].presence is not Presence.AWAY:
+        return move(table, user, seen, chosen, now)
+    back = seats.come_back(table, user, now)
+    assert not isinstance(back, Refusal)
+    moved = move(back, user, seen, chosen, now)
+    return back if isinstance(moved, Refusal) else moved
 
 
 def computer_moves(table: AnyTable, chance: Random, now: float) -> AnyTable:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tgbot.chat.handlers import at_table, in_chat, membership, typed_moves
+from tgbot.chat.handlers import at_table, changes, in_chat, membership, typed_moves
 from tgbot.chat.handlers.request import Reply, Request, Sender, done, refused
 from tgbot.games import GAMES
 from tgbot.games.interface import Level
@@ -75,7 +75,7 @@ async def handle(request: Request, command: Command) -> Reply:
     table_id = await tables.at(request.place)
     if table_id is None:
         elsewhere = request.place.private and await tables.of_person(request.user)
-        return refused(notices.SEND_IN_GROUP) if elsewhere else at_table.no_table()
+        return refused(notices.SEND_IN_GROUP) if elsewhere else changes.no_table()
     if unseating:
         return await at_table.unseat(request, table_id, command.replied_person)
     if name == "computer":
@@ -85,7 +85,7 @@ async def handle(request: Request, command: Command) -> Reply:
 
 async def _use_the_button(request: Request) -> Reply:
     table_id = await request.host.store.tables.at(request.place)
-    reply = at_table.no_table()
+    reply = changes.no_table()
     reply.text = lambda words: words.say(notices.USE_THE_BUTTON)
     if table_id:
         join = intents.Join(table_id)
@@ -113,7 +113,7 @@ async def _start(request: Request, payload: str) -> Reply:
 async def _all_hands(request: Request) -> Reply:
     table_ids = await request.host.store.tables.of_person(request.user)
     replies = [await at_table.handle(request, intents.SendHand(each)) for each in table_ids]
-    return min(replies, key=lambda reply: reply.refused, default=at_table.no_table())
+    return min(replies, key=lambda reply: reply.refused, default=changes.no_table())
 
 
 async def _language(request: Request, argument: str) -> Reply:

@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import dataclass
 
-from tgbot.chat.handlers import at_table
+from tgbot.chat.handlers import changes, moves
 from tgbot.chat.handlers.limits import MESSAGE
 from tgbot.chat.handlers.request import Reply, Request, refused
 from tgbot.games.interface import Refusal
@@ -12,7 +12,7 @@ from tgbot.screens import notices
 from tgbot.screens.games import SCREENS
 from tgbot.store.records import AnyTable, Place, Shown, Stamp
 from tgbot.store.tables import Loaded
-from tgbot.tables import seats
+from tgbot.tables import play, seats
 from tgbot.tables.faults import TableFault
 from tgbot.tables.progress import stamp_of
 from tgbot.tables.view import hand_of
@@ -47,7 +47,7 @@ async def _in_group(request: Request) -> Loaded | Reply:
     tables = request.host.store.tables
     table_id = await tables.at(request.place)
     loaded = await tables.load(table_id, request.user) if table_id else None
-    return loaded or at_table.no_table()
+    return loaded or changes.no_table()
 
 
 async def _in_private(request: Request, typed: Typed) -> Loaded | Reply:
@@ -56,7 +56,7 @@ async def _in_private(request: Request, typed: Typed) -> Loaded | Reply:
     found = [await tables.load(each, request.user) for each in await tables.of_person(request.user)]
     playing = [each for each in found if each and each.table.state is not None]
     if not playing:
-        return at_table.no_table()
+        return changes.no_table()
     named = [each for each in playing if each.table.game == typed.game]
     replied = [each for each in playing if 0 < typed.reply_to == _here(request, each).message]
     meant = replied or named or playing
@@ -114,14 +114,14 @@ async def _move(request: Request, typed: Typed, loaded: Loaded, seen: Stamp) -> 
         move = SCREENS[game].read(typed.text, hand_of(table, table.seat_of(user) or 0))
         if isinstance(move, Unreadable):
             return Refusal(move)
-        moved = at_table.make_move(table, user, seen, move, now)
+        moved = play.move_or_come_back(table, user, seen, move, now)
         if isinstance(moved, Refusal) or not request.place.private:
             return moved
         # What was typed has pushed the hand up the chat, so it is sent again below.
         return seats.send_hand_again(moved, user)
 
-    outcome = await at_table.apply(request, loaded.table.id, change, loaded)
-    reply = at_table.acknowledgement(outcome, user, move)
+    outcome = await changes.apply(request, loaded.table.id, change, loaded)
+    reply = moves.acknowledgement(outcome, user, move)
     if request.place.private or outcome.repeated or outcome.table is None:
         return reply
     if not outcome.refusal:
