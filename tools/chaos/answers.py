@@ -13,6 +13,8 @@ from tgbot.screens.screen import plain
 from tgbot.store.records import Stamp
 from tgbot.tables.faults import TableFault
 
+_PLURAL_FORMS = (1, 2, 5)
+
 
 class Verdict(IntEnum):
     """In the order of how likely the move is to have been stored."""
@@ -50,8 +52,9 @@ def _refusals() -> dict[str, Verdict]:
     for words in map(words_in, LANGUAGES):
         for game, screens in SCREENS.items():
             refusals = [
-                notices.explain(words, Refusal(reason, (1, 1)), game)
+                notices.explain(words, Refusal(reason, (number, number)), game)
                 for reason in (*Fault, *TableFault, *screens.EXPLANATIONS)
+                for number in _PLURAL_FORMS
             ]
             if screens.NEUTRAL_REFUSAL:
                 refusals.append(words.say(screens.NEUTRAL_REFUSAL))

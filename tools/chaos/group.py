@@ -39,10 +39,13 @@ class Group:
             for kind in (intents.Join, intents.AddComputer, intents.Begin)
         )
         self.tables.append(intent_of(join).table)
-        presses = [(guest, join) for guest in guests] + [(host, add)] * computers + [(host, begin)]
+        presses = [(guest, join) for guest in guests] + [(host, add)] * computers
         for person, button in presses:
             while await self.press(person, lobby, button) not in _SETTLED:  # noqa: ASYNC110
                 await asyncio.sleep(_RETRY_SECONDS)
+        # During a failover, a worker that still reads the old primary can refuse wrongly.
+        while not self.board() and await self.press(host, lobby, begin) is not Verdict.ACCEPTED:
+            await self.watch(self.board, _RETRY_SECONDS)
 
     def command(self, person: Person, name: str, argument: object = "") -> Message:
         text = f"/{name}@{self.telegram.bot_username} {argument}"
