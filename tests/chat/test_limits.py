@@ -90,45 +90,51 @@ def most_within(times, seconds):
     return max(sum(start <= each <= start + seconds for each in times) for start in times)
 
 
-@pytest.mark.parametrize("rate", [1, 4, 20, 60])
-async def test_a_groups_allowance_is_kept_and_spread_over_the_minute(stage, rate):
-    times = await greedy_sends(stage, Rates(rate, 60, 30), [-1], 200)
-    assert 0.8 * rate <= most_within(times, 60) <= rate
-    assert most_within(times, 5) <= max(1, rate // 4)
-    assert max(later - earlier for earlier, later in itertools.pairwise(times)) < 1.6 * 60 / rate
-
-
 async def test_the_private_and_total_allowances_are_kept(stage):
     assert 50 <= most_within(await greedy_sends(stage, Rates(20, 60, 30), [1], 130), 60) <= 60
     times = await greedy_sends(stage, Rates(20, 60, 30), range(1000, 9000), 5, bot=2)
-    assert 24 <= most_within(times, 1) <= 30
+    assert 20 <= most_within(times, 1) <= 30
 
 
-async def turns_taken(stage, writers, seconds=120):
-    """Who is permitted each write to one group, when all of them always want to write."""
+async def turns_taken(stage, writers, rate=20, seconds=200):
+    """When each write to one group is permitted and to whom, if all always want to write."""
     now, taken = 1_000_000.0, []
     asks_at = dict.fromkeys(writers, now)
     async with Connection(stage.redis_server.url) as connection:
-        budgets = BudgetStore(Keyspace(connection, 1, lambda: now), Rates(20, 60, 1000))
+        budgets = BudgetStore(Keyspace(connection, 1, lambda: now), Rates(rate, 60, 1000))
         while now < 1_000_000 + seconds:
             writer = min(asks_at, key=asks_at.get)
             now = asks_at[writer]
             permit = await budgets.spend(-1, writer, writers[writer])
             asks_at[writer] = now + permit.wait + 0.01
             if permit.granted:
-                taken.append(writer)
-    return "".join(taken[2:])
+                taken.append((now, writer))
+    return taken
+
+
+def longest_gap(taken, writer):
+    times = [at for at, who in taken if who == writer]
+    return max(later - earlier for earlier, later in itertools.pairwise(times))
 
 
 @pytest.mark.parametrize("urgency", [Urgency.NEEDED, Urgency.NEWS])
-async def test_replies_neither_starve_nor_hold_a_board_up_twice(stage, urgency):
-    taken = await turns_taken(stage, {"r": Urgency.ASIDE, "b": urgency})
-    assert "rr" not in taken
-    assert "bbbb" not in taken
+async def test_replies_neither_starve_nor_hold_a_board_up(stage, urgency):
+    taken = await turns_taken(stage, {"reply": Urgency.ASIDE, "board": urgency})
+    assert longest_gap(taken, "board") < 3.7
+    assert longest_gap(taken, "reply") < 31
+
+
+@pytest.mark.parametrize("rate", [1, 4, 10, 20, 60, 200])
+async def test_a_groups_allowance_is_kept_and_spread_over_the_minute(stage, rate):
+    taken = await turns_taken(stage, {"reply": Urgency.ASIDE, "board": Urgency.NEEDED}, rate)
+    times = [at for at, _ in taken]
+    assert 0.75 * rate <= most_within(times, 60) <= rate
+    assert most_within(times, 5) <= max(1, rate // 4)
+    assert max(later - earlier for earlier, later in itertools.pairwise(times)) < 1.6 * 60 / rate
 
 
 async def test_tables_in_one_forum_take_turns(stage):
-    taken = await turns_taken(stage, dict.fromkeys("abc", Urgency.NEEDED))
+    taken = [who for _, who in await turns_taken(stage, dict.fromkeys("abc", Urgency.NEEDED))][2:]
     assert all(set(taken[at : at + 3]) == set("abc") for at in range(len(taken) - 3))
 
 

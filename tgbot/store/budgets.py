@@ -4,6 +4,8 @@ Each is a leaky bucket kept as one number: the time at which the bucket is empty
 burst and then an even pace spread an allowance over its minute, with no freeze at the end.
 """
 
+import asyncio
+import time
 from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
@@ -22,21 +24,32 @@ class Urgency(Enum):
 
 
 # Writers that find the bucket full queue by the end of their patience, so none is starved.
+# In a group an aside never queues: it takes what no board wants, or draws on a reserve of its own.
 _SPEND = tidies(
-    "chat, writer, patience, booking, interval, burst, total_interval, total_burst",
+    "chat, writer, patience, booking, interval, burst, reserve_interval, "
+    "total_interval, total_burst",
     """
 local own, all = prefix .. 'budget:' .. chat, prefix .. 'budget:all'
-local queue = prefix .. 'queue:' .. chat
+local queue, reserve = prefix .. 'queue:' .. chat, own .. ':reserve'
 local state = redis.call('MGET', own, all, prefix .. 'hold:' .. chat)
 local own_empty, all_empty = tonumber(state[1] or 0), tonumber(state[2] or 0)
-local own_wait = math.max(own_empty - (burst - 1) * interval, tonumber(state[3] or 0)) - now
+local held_until = tonumber(state[3] or 0)
+local own_wait = math.max(own_empty - (burst - 1) * interval, held_until) - now
+-- Those in the queue have a moment to come. If they do not, they have died or changed their minds.
+local grace = interval / 6
+local contested = own_wait > 0 or redis.call('EXISTS', queue) == 1
 
-if own_wait > 0 or redis.call('EXISTS', queue) == 1 then
+if contested and reserve_interval ~= '0' then
+  if own_wait + grace > 0 then
+    own, own_empty, interval = reserve, tonumber(redis.call('GET', reserve) or 0), reserve_interval
+    local reserve_wait = math.max(own_empty, held_until) - now
+    if reserve_wait > 0 then return {0, tostring(math.min(reserve_wait, own_wait + grace))} end
+  end
+elseif contested then
   redis.call('ZADD', queue, 'LT', now + patience * interval, writer)
   redis.call('EXPIRE', queue, math.ceil(math.max(own_wait, 0) + interval) + 60)
   local ahead = redis.call('ZRANK', queue, writer)
-  -- Those ahead have a moment to come. If they do not, they have died or changed their minds.
-  if ahead > 0 and own_wait <= 0 then own_wait = own_wait + interval / 6 end
+  if ahead > 0 and own_wait <= 0 then own_wait = own_wait + grace end
   if own_wait > 0 then return {0, tostring(own_wait)} end
   redis.call('ZREMRANGEBYRANK', queue, 0, ahead)
 end
@@ -68,6 +81,14 @@ class Pace(NamedTuple):
     interval: float
 
 
+class Paces(NamedTuple):
+    group: Pace
+    # Between two asides while boards use all the rest; 0 if the allowance is too small to share.
+    reserve_interval: float
+    private: Pace
+    total: Pace
+
+
 def _pace(burst: int, *limits: tuple[int, float]) -> Pace:
     """The quickest even pace that keeps to "so many in any so many seconds", for each limit."""
     burst = max(1, burst)
@@ -84,17 +105,20 @@ class Rates:
     # Tests shorten Telegram's second.
     second: float = 1.0
 
-    def paces(self) -> tuple[Pace, Pace, Pace]:
-        """Windows are taken a little long, since messages take uneven times to arrive.
-
-        A larger burst for groups would slow their pace, until a reply, a sale and the next board
-        no longer fitted into ten seconds.
-        """
-        minute, five_seconds, second = (self.second * length for length in (61, 6, 1.15))
-        return (
-            _pace(self.group // 10, (self.group, minute), (self.group // 4, five_seconds)),
-            _pace(self.private // 20, (self.private, minute)),
-            _pace(self.total // 10, (self.total, second)),
+    def paces(self) -> Paces:
+        """Windows are taken a little long, since messages take uneven times to arrive."""
+        minute, five_seconds, second = (self.second * length for length in (61, 6, 1.35))
+        reserve = self.group // 10
+        reserve_in_five = reserve and reserve // 10 + 1
+        return Paces(
+            group=_pace(
+                self.group // 10,
+                (self.group - reserve, minute),
+                (self.group // 4 - reserve_in_five, five_seconds),
+            ),
+            reserve_interval=reserve and minute / reserve,
+            private=_pace(self.private // 20, (self.private, minute)),
+            total=_pace(self.total // 10, (self.total, second)),
         )
 
 
@@ -108,10 +132,12 @@ class Permit(NamedTuple):
 class BudgetStore:
     def __init__(self, keys: Keyspace, rates: Rates) -> None:
         self._keys = keys
-        self._group, self._private, self._total = rates.paces()
+        self._paces = rates.paces()
+        self._empty_at = 0.0
 
     async def spend(self, chat: int, writer: str, urgency: Urgency) -> Permit:
-        pace = self._private if chat > 0 else self._group
+        pace = self._paces.private if chat > 0 else self._paces.group
+        has_reserve = chat < 0 and urgency is Urgency.ASIDE
         granted, wait = await self._keys.run(
             _SPEND,
             chat,
@@ -119,10 +145,20 @@ class BudgetStore:
             *urgency.value,
             pace.interval,
             pace.burst,
-            self._total.interval,
-            self._total.burst,
+            self._paces.reserve_interval if has_reserve else 0,
+            self._paces.total.interval,
+            self._paces.total.burst,
         )
         return Permit(bool(granted), float(wait))
+
+    async def await_turn(self, permit: Permit) -> None:
+        """A process that stalls wakes all its waiting writes at once, so they are paced again."""
+        if permit.wait:
+            await asyncio.sleep(permit.wait)
+        burst, interval = self._paces.total
+        while (wait := self._empty_at - burst * interval - time.monotonic()) > 0:  # noqa: ASYNC110
+            await asyncio.sleep(wait)
+        self._empty_at = max(self._empty_at, time.monotonic()) + interval
 
     async def hold(self, chat: int, seconds: float) -> None:
         """Send nothing to this one chat for a while."""

@@ -1,6 +1,5 @@
 """Writing to a chat within its allowance."""
 
-import asyncio
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,8 +37,7 @@ async def take_turn(host: Host, chat: int, writer: str, urgency: Urgency) -> Non
     permit = await host.store.budgets.spend(chat, writer, urgency)
     if not permit.granted:
         raise NotYet(asked + permit.wait)
-    if permit.wait:
-        await asyncio.sleep(permit.wait)
+    await host.store.budgets.await_turn(permit)
 
 
 async def retry_time(host: Host, chat: int, failure: CallError, failures: int) -> float:
