@@ -85,6 +85,26 @@ async def test_a_commit_whose_reply_is_lost(stage, party, monkeypatch, landed):
     assert (told_to_retry, party.table.moves) == ((False, 1) if landed == "at once" else (True, 0))
 
 
+async def test_a_commit_that_a_failover_takes_away_is_not_answered_as_made(
+    stage, party, monkeypatch
+):
+    """The old primary has the move but no replica does. The new one never had it."""
+    run, key, before, waits = Connection.run, party.key, stage.redis.hgetall(party.key), []
+
+    async def fail_over(connection, script, *arguments, replicated=False):
+        if replicated and waits:
+            stage.redis.hset(key, mapping=before)
+        reply = await run(connection, script, *arguments)
+        if replicated and not waits:
+            waits.append(script)
+            raise StoreUnavailable
+        return reply
+
+    monkeypatch.setattr(Connection, "run", fail_over)
+    assert says(await press_pass(party).answered(), notices.TRY_AGAIN, "ru")
+    assert party.table.moves == 0
+
+
 async def test_a_report_whose_reply_is_lost_drops_nothing_that_is_owed(stage, party, monkeypatch):
     jobs, (first, second, third) = stage.service.host.store.jobs, party.people
     report = jobs.report

@@ -152,7 +152,6 @@ return found
 
 _INDEXED = reads("index", _INDEXES + "return existing(redis.call('SMEMBERS', prefix .. index))")
 _HOME = reads("id", "return redis.call('HGET', prefix .. 'table:' .. id, 'home')")
-_NOTHING = reads("", "return 1")
 
 
 class Rejected(Enum):
@@ -196,9 +195,11 @@ class TableStore:
     def __init__(self, keys: Keyspace) -> None:
         self._keys = keys
 
-    async def load(self, table_id: str, user: int = 0, action: str = "") -> Loaded | None:
+    async def load(
+        self, table_id: str, user: int = 0, action: str = "", replicated: bool = False
+    ) -> Loaded | None:
         try:
-            row = await self._keys.run(_LOAD, table_id, user, action)
+            row = await self._keys.run(_LOAD, table_id, user, action, replicated=replicated)
         except ScriptFailed as error:
             raise DamagedTable(table_id) from error
         revision, version, game, record, board, hand, counted, language, *rest = row
@@ -250,9 +251,13 @@ class TableStore:
         board, claimed = reply
         return Committed([Errand(Job.parse(job), lease) for job in claimed], _shown(board))
 
-    async def await_replica(self) -> None:
-        """Under Sentinel, make sure that what was just read would survive a failover."""
-        await self._keys.run(_NOTHING, replicated=True)
+    async def has_applied(self, table_id: str, mark: int) -> bool:
+        """Whether an action is stored and, under Sentinel, would survive a failover.
+
+        It is one call, since a failover between reading and confirming would confirm nothing.
+        """
+        loaded = await self.load(table_id, replicated=True)
+        return loaded is not None and mark in loaded.table.applied
 
     async def remove(self, table_id: str, unless_owed: Sequence[Job] = ()) -> bool:
         return bool(await self._keys.run(_REMOVE, table_id, " ".join(map(str, unless_owed))))

@@ -102,8 +102,10 @@ class Keeper:
             if loaded is None:
                 return Outcome(None, refusal=Refusal(TableFault.GONE))
             if mark in loaded.table.applied:
-                await self._store.tables.await_replica()
-                return Outcome(loaded.table, loaded, repeated=True)
+                if await self._store.tables.has_applied(table_id, mark):
+                    return Outcome(loaded.table, loaded, repeated=True)
+                loaded = None
+                continue
             if loaded.action_seen:
                 return Outcome(loaded.table, loaded, Refusal(TableFault.OLD_PAGE))
             try:
@@ -150,9 +152,7 @@ class Keeper:
         began = clock()
         while (waited := clock() - began) < _LOOK_UP_SECONDS:
             with suppress(StoreUnavailable):
-                found = await self._store.tables.load(table_id)
-                if found and mark in found.table.applied:
-                    await self._store.tables.await_replica()
+                if await self._store.tables.has_applied(table_id, mark):
                     return True
                 if waited > COMMIT_WINDOW:
                     break
