@@ -8,7 +8,7 @@ PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 CATALOGS := $(patsubst %.po,tgbot/i18n/%.mo,$(wildcard locales/*/LC_MESSAGES/*.po))
 LOCK := uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header
 
-.PHONY: help run test lint catalogs screenshots tournament chaos bench lock
+.PHONY: help run test lint catalogs screenshots tournament chaos flood bench lock
 .NOTPARALLEL:
 
 help: ## this list
@@ -37,6 +37,9 @@ tournament: $(VENV)/.dev ## measure the computer players
 
 chaos: $(VENV)/.dev $(CATALOGS) ## play many games while things break
 	$(BIN)/python -m tools.chaos $(ARGS)
+
+flood: $(VENV)/.dev $(CATALOGS) ## play at full speed against Telegram's limits
+	$(BIN)/python -m tools.flood $(ARGS)
 
 bench: $(VENV)/.dev $(VENV)/.bench $(CATALOGS) ## measure speed beside other stacks
 	$(BIN)/python -m tools.bench $(ARGS)
