@@ -152,3 +152,20 @@ async def test_a_person_past_their_share_can_still_join_and_is_answered_in_their
 
     assert says(answer, notices.TOO_FAST, "fa")
     assert party.table.seat_of(party.admin.id) == 1
+
+
+async def test_a_board_that_waits_for_the_total_allowance_keeps_its_place_in_the_group(stage):
+    now = 1_000_000.0
+    async with Connection(stage.redis_server.url) as connection:
+        budgets = BudgetStore(Keyspace(connection, 1, lambda: now), Rates(20, 60, 30))
+        for _ in range(3):
+            assert (await budgets.spend(-1, "reply", Urgency.ASIDE)).granted
+        now += 3.7
+        for person in range(1, 30):
+            await budgets.spend(person, "hand", Urgency.NEEDED)
+
+        put_off = await budgets.spend(-1, "board", Urgency.NEWS)
+        now += put_off.wait
+        reply = await budgets.spend(-1, "reply", Urgency.ASIDE)
+        board = await budgets.spend(-1, "board", Urgency.NEWS)
+    assert (put_off.granted, reply.granted, board.granted) == (False, False, True)

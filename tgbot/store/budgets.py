@@ -37,24 +37,29 @@ local held_until = tonumber(state[3] or 0)
 local own_wait = math.max(own_empty - (burst - 1) * interval, held_until) - now
 -- Those in the queue have a moment to come. If they do not, they have died or changed their minds.
 local grace = interval / 6
-local contested = own_wait > 0 or redis.call('EXISTS', queue) == 1
+local queued = redis.call('EXISTS', queue) == 1
+local wait = math.max(0, all_empty - (total_burst - 1) * total_interval - now)
+local all_busy = wait > tonumber(booking)
 
-if contested and reserve_interval ~= '0' then
-  if own_wait + grace > 0 then
+if reserve_interval ~= '0' then
+  if own_wait > 0 or queued then
     own, own_empty, interval = reserve, tonumber(redis.call('GET', reserve) or 0), reserve_interval
     local reserve_wait = math.max(own_empty, held_until) - now
-    if reserve_wait > 0 then return {0, tostring(math.min(reserve_wait, own_wait + grace))} end
+    if reserve_wait > 0 then
+      return {0, tostring(math.min(reserve_wait, math.max(own_wait, 0) + grace))}
+    end
   end
-elseif contested then
+  if all_busy then return {0, tostring(wait)} end
+elseif own_wait > 0 or queued or all_busy then
   redis.call('ZADD', queue, 'LT', now + patience * interval, writer)
-  redis.call('EXPIRE', queue, math.ceil(math.max(own_wait, 0) + interval) + 60)
+  local life = math.ceil((math.max(own_wait, wait) + interval) * 1000)
+  if redis.call('PTTL', queue) < life then redis.call('PEXPIRE', queue, life) end
   local ahead = redis.call('ZRANK', queue, writer)
   if ahead > 0 and own_wait <= 0 then own_wait = own_wait + grace end
   if own_wait > 0 then return {0, tostring(own_wait)} end
+  if all_busy then return {0, tostring(wait)} end
   redis.call('ZREMRANGEBYRANK', queue, 0, ahead)
 end
-local wait = math.max(0, all_empty - (total_burst - 1) * total_interval - now)
-if wait > tonumber(booking) then return {0, tostring(wait)} end
 
 local function fill(key, empty_at)
   redis.call('SET', key, empty_at, 'PX', math.ceil((empty_at - now) * 1000) + 1000)
