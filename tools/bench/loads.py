@@ -20,11 +20,12 @@ class Cost(NamedTuple):
 
 async def keep_in_flight(contender: Contender, presses: int, seconds: float) -> Cost:
     """Counts CPU until everything that the moves set off is delivered."""
-    moves, end = 0, time.monotonic() + seconds
+    moves = 0
 
     async def press_on() -> None:
         nonlocal moves
-        while time.monotonic() < end:
+        end = time.monotonic() + seconds
+        while not moves or time.monotonic() < end:
             await contender.play()
             moves += 1
 
