@@ -2,7 +2,8 @@
 
 from tgbot.games import GAMES
 from tgbot.screens.games import SCREENS
-from tgbot.screens.intents import Rematch, Show, Stop
+from tgbot.screens.intents import Rematch, Stop
+from tgbot.screens.menus import play_button
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import REMATCH, Screen, bold, duration
 from tgbot.screens.table import ENDINGS, come_back_button
@@ -89,8 +90,7 @@ def _ended(scene: Scene) -> Screen:
     words, table, voice = scene.words, scene.table, scene.voice
     assert table.ending is not None
     if table.result is None or table.lineup is None:
-        again = voice.button("🎲 " + words.say("Play"), Show("games"))
-        return voice.screen(["🛑 " + words.say(ENDINGS[table.ending])], [[again]])
+        return voice.screen(["🛑 " + words.say(ENDINGS[table.ending])], [[play_button(voice)]])
     house_rules = GAMES[table.game].house_rules
     rematch = Rematch(
         table.game,

@@ -3,7 +3,7 @@
 from tgbot.screens.games import SCREENS
 from tgbot.screens.intents import AddComputer, Begin, Join, Leave, RemoveComputer, Show
 from tgbot.screens.scene import COMPUTER, Scene
-from tgbot.screens.screen import Lines, Rows, Screen
+from tgbot.screens.screen import Button, Lines, Rows, Screen, Style, Voice
 from tgbot.screens.titles import LEVELS, game_heading, house_rule, turn_time
 
 
@@ -50,20 +50,22 @@ def _next_step(scene: Scene) -> Lines:
     return [words.pointed(advice)]
 
 
-def computer_buttons(scene: Scene) -> Rows:
+def computer_buttons(voice: Voice, table_id: str) -> Rows:
     return [
         [
-            scene.voice.button(
-                f"{COMPUTER} {scene.words.say(name)}", AddComputer(scene.table.id, level)
-            )
+            voice.button(f"{COMPUTER} {voice.words.say(name)}", AddComputer(table_id, level))
             for level, name in LEVELS.items()
         ]
     ]
 
 
+def join_button(voice: Voice, table_id: str, style: Style | None = None) -> Button:
+    return voice.button("🙋 " + voice.words.say("Join"), Join(table_id), style)
+
+
 def _buttons(scene: Scene) -> Rows:
     words, table, button = scene.words, scene.table, scene.voice.button
-    join = button("🙋 " + words.say("Join"), Join(table.id), "primary")
+    join = join_button(scene.voice, table.id, "primary")
     leave = button("🚪 " + words.say("Leave"), Leave(table.id))
     # Translators: takes a computer player off the table.
     remove = button("🚫 " + words.say("Remove one"), RemoveComputer(table.id))
@@ -74,7 +76,7 @@ def _buttons(scene: Scene) -> Rows:
     has_computer = any(seat.user is None for seat in table.seats)
     return [
         [leave] if table.place.private else [join, leave],
-        *([] if table.full else computer_buttons(scene)),
+        *([] if table.full else computer_buttons(scene.voice, table.id)),
         [remove, rules] if has_computer else [rules],
         [begin],
     ]

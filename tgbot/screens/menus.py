@@ -4,7 +4,7 @@ from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import Words, later, words_in
 from tgbot.screens.games import SCREENS
 from tgbot.screens.intents import Notify, Open, Page, SetLanguage, Show
-from tgbot.screens.screen import Button, Lines, Screen, Voice, bold, in_rows
+from tgbot.screens.screen import Button, Lines, Screen, Style, Voice, bold, in_rows
 from tgbot.screens.titles import game_heading, game_name, game_title
 
 # In the order of Telegram's command menu.
@@ -63,14 +63,14 @@ def _language_buttons(voice: Voice) -> list[Button]:
     ]
 
 
-def _play_button(voice: Voice) -> Button:
-    return voice.button("🎲 " + voice.words.say("Play"), Show("games"), "primary")
+def play_button(voice: Voice, style: Style | None = None) -> Button:
+    return voice.button("🎲 " + voice.words.say("Play"), Show("games"), style)
 
 
 def greeting(voice: Voice) -> Screen:
     advice = voice.words.say("Choose a language, then press Play. Computers can fill empty seats.")
     return voice.screen(
-        [*_introduction(voice), advice], [_language_buttons(voice), [_play_button(voice)]]
+        [*_introduction(voice), advice], [_language_buttons(voice), [play_button(voice, "primary")]]
     )
 
 
@@ -95,7 +95,8 @@ def help_(voice: Voice) -> Screen:
         url = f"https://t.me/{voice.bot}?startgroup=play"
         last = voice.link("👥 " + words.say("Add me to a group"), url)
     return voice.screen(
-        [*_introduction(voice), advice], [[_play_button(voice)], *in_rows(buttons, 2), [last]]
+        [*_introduction(voice), advice],
+        [[play_button(voice, "primary")], *in_rows(buttons, 2), [last]],
     )
 
 
@@ -108,7 +109,7 @@ def languages(voice: Voice) -> Screen:
 def language_set(voice: Voice) -> Screen:
     return voice.screen(
         ["🌐 " + voice.words.say("From now on I speak English here.")],
-        [_language_buttons(voice), [_play_button(voice)]],
+        [_language_buttons(voice), [play_button(voice, "primary")]],
     )
 
 

@@ -1,6 +1,7 @@
 """The versions of stored records, and how an older one is brought up to date."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -26,6 +27,15 @@ class DamagedTable(Exception):  # noqa: N818
     def __init__(self, table_id: str) -> None:
         super().__init__(f"table {table_id} is damaged")
         self.table_id = table_id
+
+
+@contextmanager
+def damaging(table_id: str) -> Iterator[None]:
+    """A rule or a screen that raises would do so for ever, so it damages its table."""
+    try:
+        yield
+    except Exception as error:
+        raise DamagedTable(table_id) from error
 
 
 @cache

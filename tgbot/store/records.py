@@ -212,6 +212,9 @@ class Preferences(Struct, frozen=True):
     admins_only: bool = False
     rules: frozenset[str] = frozenset()
 
+    def turn_or(self, default: float) -> float:
+        return default if self.turn_seconds is None else self.turn_seconds
+
 
 class Standing(Struct, frozen=True):
     """One person's record at one game in one chat."""

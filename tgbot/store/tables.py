@@ -272,6 +272,10 @@ class TableStore:
         wanted = str(place.topic).encode()
         return next((table_id.decode() for table_id, topic in found if topic == wanted), None)
 
+    async def load_at(self, place: Place, user: int = 0) -> Loaded | None:
+        table_id = await self.at(place)
+        return await self.load(table_id, user) if table_id else None
+
     async def of_person(self, user: int) -> list[str]:
         return await self._indexed(f"seated:{user}")
 

@@ -3,7 +3,7 @@
 from functools import partial
 from random import Random
 
-from tgbot.store.formats import DamagedTable
+from tgbot.store.formats import damaging
 from tgbot.store.jobs import DueTable, Job, Kind
 from tgbot.store.records import AnyTable, Ending
 from tgbot.store.store import Store
@@ -29,10 +29,8 @@ class TableClock:
             await self._store.tables.remove(due.table_id)
             return None
         now = self._store.clock()
-        try:
+        with damaging(due.table_id):
             plan = schedule.plan(loaded.table, loaded.board, self._timing, now, due.resumed)
-        except Exception as error:
-            raise DamagedTable(due.table_id) from error
         if plan.duty is Duty.CLEAR_AWAY:
             next_at = await self._clear_away(loaded, due.resumed)
         elif plan.duty is Duty.LOOK_AGAIN or plan.at > now:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from tgbot.games import GAMES
 from tgbot.games.interface import Refusal
 from tgbot.store.connection import StoreUnavailable
-from tgbot.store.formats import DamagedTable
+from tgbot.store.formats import damaging
 from tgbot.store.jobs import Job, Kind
 from tgbot.store.records import AnyTable, Shown
 from tgbot.store.store import Store
@@ -27,7 +27,7 @@ from tgbot.store.tables import (
 )
 from tgbot.tables import schedule
 from tgbot.tables.faults import TableFault
-from tgbot.tables.progress import unannounced
+from tgbot.tables.progress import announced_count, unannounced
 from tgbot.tables.timing import Timing
 
 _ATTEMPTS = 20
@@ -76,8 +76,7 @@ class Keeper:
         stored = await self._commit(replace(table, applied=(mark,)), None, mark)
         if not isinstance(stored, Rejected):
             return Outcome(stored)
-        other_id = await self._store.tables.at(table.place)
-        other = await self._store.tables.load(other_id) if other_id else None
+        other = await self._store.tables.load_at(table.place)
         if other and mark in other.table.applied:
             return Outcome(other.table, other, repeated=True)
         return Outcome(other.table if other else None, other, _REFUSALS[stored])
@@ -108,10 +107,8 @@ class Keeper:
                 continue
             if loaded.action_seen:
                 return Outcome(loaded.table, loaded, Refusal(TableFault.OLD_PAGE))
-            try:
+            with damaging(table_id):
                 changed = change(loaded)
-            except Exception as error:
-                raise DamagedTable(table_id) from error
             if isinstance(changed, Refusal):
                 # Delivered again a moment later, a press out of turn might be in turn.
                 await self._store.chats.mark_seen(f"{mark}", 2 * self._timing.stale_message)
@@ -128,12 +125,10 @@ class Keeper:
 
     async def _commit(self, table: AnyTable, base: Loaded | None, mark: int) -> AnyTable | Rejected:
         before = base.table if base else None
-        try:
+        with damaging(table.id):
             board = base.board if base else Shown()
             due = schedule.plan(table, board, self._timing, self._store.clock()).at
             owed = deliveries_owed(before, table)
-        except Exception as error:
-            raise DamagedTable(table.id) from error
         try:
             committed = await self._store.tables.commit(table, base, due, owed, self._timing.lease)
         except StoreUnavailable:
@@ -187,11 +182,10 @@ def _heading(table: AnyTable) -> tuple[object, ...]:
 
 
 def _for_storing(table: AnyTable, board: Shown, mark: int) -> AnyTable:
-    waiting = unannounced(table, board)
     return replace(
         table,
-        outbox=waiting,
-        outbox_start=table.outbox_start + len(table.outbox) - len(waiting),
+        outbox=unannounced(table, board),
+        outbox_start=announced_count(table, board),
         applied=(*table.applied[1 - _ACTIONS_REMEMBERED :], mark),
     )
 

@@ -41,6 +41,11 @@ def unannounced(table: AnyTable, board: Shown) -> tuple[Announcement, ...]:
     return table.outbox[max(0, board.announced - table.outbox_start) :]
 
 
+def announced_count(table: AnyTable, board: Shown) -> int:
+    """How many of all the announcements that the table has ever made are delivered."""
+    return table.outbox_start + len(table.outbox) - len(unannounced(table, board))
+
+
 def announce(table: AnyTable, *announcements: Announcement) -> AnyTable:
     return replace(table, outbox=(*table.outbox, *announcements))
 

@@ -5,7 +5,7 @@ import logging
 from msgspec.structs import replace
 
 from tgbot.chat.api import Content
-from tgbot.chat.delivery.writer import NotYet, after_failure, drawing, edited, show, take_turn
+from tgbot.chat.delivery.writer import NotYet, after_failure, edited, show, take_turn
 from tgbot.chat.failures import CallError, ChatLostError, ChatMovedError, RefusedError
 from tgbot.chat.host import Host
 from tgbot.screens import table as table_screens
@@ -13,10 +13,11 @@ from tgbot.screens.announcements import announcement
 from tgbot.screens.pictures import result_picture
 from tgbot.screens.scene import Scene
 from tgbot.store.budgets import Urgency
+from tgbot.store.formats import damaging
 from tgbot.store.jobs import Progress
 from tgbot.store.records import Announcement, AnyTable, Began, Nudge, PageClosed, Picture, Shown
 from tgbot.tables import seats
-from tgbot.tables.progress import awaits_person, unannounced
+from tgbot.tables.progress import announced_count, awaits_person, unannounced
 from tgbot.tables.view import hand_of, view_of
 
 log = logging.getLogger(__name__)
@@ -28,11 +29,11 @@ async def deliver_board(host: Host, table: AnyTable, shown: Shown) -> Progress:
     if table.silenced:
         return Progress(shown)
     waiting = unannounced(table, shown)
-    announced = table.outbox_start + len(table.outbox) - len(waiting)
+    announced = announced_count(table, shown)
     if shown.chat != table.place.chat or shown.announced != announced:
         same_chat = shown if shown.chat == table.place.chat else Shown(table.place.chat)
         shown = replace(same_chat, announced=announced)
-    with drawing(table.id):
+    with damaging(table.id):
         scene = Scene(view_of(table), host.voice(table.language, table.place))
     try:
         if waiting:
@@ -57,7 +58,7 @@ async def deliver_board(host: Host, table: AnyTable, shown: Shown) -> Progress:
 async def _reconcile(host: Host, table: AnyTable, scene: Scene, shown: Shown) -> Progress:
     if table.ending and not shown.message:
         return Progress(shown)
-    with drawing(table.id):
+    with damaging(table.id):
         solo = table.place.private and table.state is not None
         person = next((number for number, seat in enumerate(table.seats) if seat.user), 0)
         content = Content.of(table_screens.board(scene, hand_of(table, person) if solo else None))
@@ -84,7 +85,7 @@ async def _announce(host: Host, scene: Scene, shown: Shown, entry: Announcement)
         if shown.failures < _PICTURE_ATTEMPTS:
             await _send_picture(host, scene)
         return done
-    with drawing(scene.table.id):
+    with damaging(scene.table.id):
         screen = announcement(scene, entry)
     if screen is None:
         return done

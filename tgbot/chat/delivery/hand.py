@@ -3,11 +3,12 @@
 from msgspec.structs import replace
 
 from tgbot.chat.api import Content
-from tgbot.chat.delivery.writer import NotYet, after_failure, drawing, show
+from tgbot.chat.delivery.writer import NotYet, after_failure, show
 from tgbot.chat.failures import CallError, RefusedError
 from tgbot.chat.host import Host
 from tgbot.screens import table as table_screens
 from tgbot.screens.scene import Scene
+from tgbot.store.formats import damaging
 from tgbot.store.jobs import Progress
 from tgbot.store.records import Place, Presence, Stamp
 from tgbot.store.tables import Loaded
@@ -18,7 +19,7 @@ from tgbot.tables.view import hand_of, view_of
 
 async def deliver_hand(host: Host, loaded: Loaded, user: int) -> Progress:
     table, shown, place = loaded.table, replace(loaded.hand, chat=user), Place(user)
-    with drawing(table.id):
+    with damaging(table.id):
         number = [seat.user for seat in table.seats].index(user)
         seat = table.seats[number]
         finished = table.ending or seat.presence is Presence.LEFT

@@ -1,8 +1,6 @@
 """Writing to a chat within its allowance."""
 
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from msgspec.structs import replace
 
@@ -16,7 +14,6 @@ from tgbot.chat.failures import (
 )
 from tgbot.chat.host import Host
 from tgbot.store.budgets import Urgency
-from tgbot.store.formats import DamagedTable
 from tgbot.store.jobs import Progress
 from tgbot.store.records import Place, Shown
 
@@ -95,12 +92,3 @@ async def show(
     if not shown.first_message:
         shown = replace(shown, first_message=sent.message, first_date=sent.date)
     return replace(shown, message=sent.message, digest=digest, posts=posts, failures=0)
-
-
-@contextmanager
-def drawing(table_id: str) -> Iterator[None]:
-    """A screen that raises would do so for ever, so it damages its table."""
-    try:
-        yield
-    except Exception as error:
-        raise DamagedTable(table_id) from error

@@ -20,11 +20,11 @@ from tgbot.tables.view import hand_of, view_of
 async def handle(request: Request, intent: intents.AtTable) -> Reply:
     user, host = request.user, request.host
 
-    async def act(change: TableChange, notice: str, cost: float = 0) -> Reply:
+    async def act(change: TableChange, notice: str | None = None, cost: float = 0) -> Reply:
         if cost:
             request.charge(cost)
         outcome = await apply(request, intent.table, change)
-        return reply_to(outcome, done(notice))
+        return reply_to(outcome, done(notice) if notice else Reply())
 
     match intent:
         case intents.Play():
@@ -55,16 +55,9 @@ async def handle(request: Request, intent: intents.AtTable) -> Reply:
                 lambda table, now: seats.come_back(table, user, now), notices.WELCOME_BACK
             )
         case intents.Browse(leaf=leaf):
-            outcome = await apply(
-                request, intent.table, lambda table, _: seats.browse(table, user, leaf)
-            )
-            return reply_to(outcome, Reply())
+            return await act(lambda table, _: seats.browse(table, user, leaf))
         case intents.PostBoard():
-            request.charge(MESSAGE)
-            outcome = await apply(
-                request, intent.table, lambda table, _: seats.post_board_again(table)
-            )
-            return reply_to(outcome, Reply())
+            return await act(lambda table, _: seats.post_board_again(table), cost=MESSAGE)
         case intents.SendHand():
             return await _send_hand(request, intent.table)
         case intents.Stop():

@@ -4,15 +4,13 @@ from collections.abc import Callable
 
 from tgbot.chat.handlers.request import Reply, Request, refused
 from tgbot.games.interface import Refusal
-from tgbot.screens import intents
 from tgbot.screens.lobby import computer_buttons
-from tgbot.screens.scene import Scene
+from tgbot.screens.menus import play_button
 from tgbot.store.records import AnyTable
 from tgbot.store.tables import Loaded
 from tgbot.tables import seats
 from tgbot.tables.faults import TableFault
 from tgbot.tables.keeper import Outcome
-from tgbot.tables.view import view_of
 
 TableChange = Callable[[AnyTable, float], AnyTable | Refusal]
 
@@ -47,7 +45,7 @@ def reply_to(outcome: Outcome, success: Reply) -> Reply:
     if outcome.refusal:
         reply = refused(outcome.refusal, table.game if table else None)
         if table and outcome.refusal.reason is TableFault.TOO_FEW:
-            reply.buttons = lambda voice: computer_buttons(Scene(view_of(table), voice))
+            reply.buttons = lambda voice: computer_buttons(voice, table.id)
     if (loaded := outcome.loaded) and loaded.table.seat_of(loaded.user) is not None:
         reply.language = loaded.language
     return reply
@@ -55,7 +53,5 @@ def reply_to(outcome: Outcome, success: Reply) -> Reply:
 
 def no_table() -> Reply:
     reply = refused(Refusal(TableFault.NO_TABLE))
-    reply.buttons = lambda voice: [
-        [voice.button("🎲 " + voice.words.say("Play"), intents.Show("games"))]
-    ]
+    reply.buttons = lambda voice: [[play_button(voice)]]
     return reply

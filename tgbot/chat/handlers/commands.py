@@ -11,6 +11,7 @@ from tgbot.i18n.reading import LONGEST_TYPED, fold, read_language
 from tgbot.i18n.words import words_in
 from tgbot.screens import intents, menus, notices
 from tgbot.screens.games import SCREENS
+from tgbot.screens.lobby import computer_buttons, join_button
 from tgbot.screens.titles import LEVELS
 
 _PAGES: dict[str, intents.Page] = {
@@ -88,8 +89,7 @@ async def _use_the_button(request: Request) -> Reply:
     reply = changes.no_table()
     reply.text = lambda words: words.say(notices.USE_THE_BUTTON)
     if table_id:
-        join = intents.Join(table_id)
-        reply.buttons = lambda voice: [[voice.button("🙋 " + voice.words.say("Join"), join)]]
+        reply.buttons = lambda voice: [[join_button(voice, table_id)]]
     return reply
 
 
@@ -136,10 +136,5 @@ async def _computer(request: Request, table_id: str, argument: str) -> Reply:
     if level := (names | {"": Level.MEDIUM}).get(fold(argument[:LONGEST_TYPED])):
         return await at_table.handle(request, intents.AddComputer(table_id, level))
     reply = refused(notices.UNKNOWN_LEVEL)
-    reply.buttons = lambda voice: [
-        [
-            voice.button("🤖 " + voice.words.say(name), intents.AddComputer(table_id, level))
-            for level, name in LEVELS.items()
-        ]
-    ]
+    reply.buttons = lambda voice: computer_buttons(voice, table_id)
     return reply

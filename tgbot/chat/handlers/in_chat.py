@@ -11,12 +11,11 @@ from tgbot.screens import intents, menus, notices, records
 from tgbot.screens.screen import Screen
 from tgbot.screens.settings import TURN_CHOICES, settings
 from tgbot.store.records import AnyTable
-from tgbot.store.tables import Loaded
 from tgbot.tables import seats
 
 
 async def handle(request: Request, intent: intents.InChat) -> Reply:
-    await request.known()
+    known = await request.known()
     chats, chat = request.host.store.chats, request.place.chat
     match intent:
         case intents.Show():
@@ -29,9 +28,9 @@ async def handle(request: Request, intent: intents.InChat) -> Reply:
             return await _notify(request)
         case intents.Erase():
             return await _erase(request)
-    if (await request.known()).preferences.admins_only or isinstance(intent, intents.SetAdminsOnly):  # noqa: SIM102
-        if refusal := await request.unless_admin():
-            return refusal
+    for_admins = known.preferences.admins_only or isinstance(intent, intents.SetAdminsOnly)
+    if for_admins and (refusal := await request.unless_admin()):
+        return refusal
     request.charge(EDIT if request.pressed else MESSAGE)
     match intent:
         case intents.SetLanguage(code) if code in LANGUAGES:
@@ -48,26 +47,20 @@ async def handle(request: Request, intent: intents.InChat) -> Reply:
     return done(notices.SAVED)
 
 
-async def _table_here(request: Request) -> Loaded | None:
-    tables = request.host.store.tables
-    table_id = await tables.at(request.place)
-    return await tables.load(table_id) if table_id else None
-
-
 async def _show(request: Request, intent: intents.Show) -> Reply:
     voice, subject = await request.voice(), str(intent.page)
-    standings = request.host.store.standings
+    tables, standings = request.host.store.tables, request.host.store.standings
     match intent.page:
         case "help":
             screen = menus.help_(voice)
         case "languages":
             screen = menus.languages(voice)
         case "games":
-            if here := await _table_here(request):
+            if here := await tables.load_at(request.place):
                 return await opening.point_to(request, here.table)
             screen = menus.games(voice)
         case "rules":
-            here = None if intent.game in GAMES else await _table_here(request)
+            here = None if intent.game in GAMES else await tables.load_at(request.place)
             wanted = here.table.game if here else intent.game
             screen = menus.rules(voice, wanted if wanted in GAMES else next(iter(GAMES)))
         case "settings":
@@ -89,7 +82,7 @@ async def _show(request: Request, intent: intents.Show) -> Reply:
 async def _settings(request: Request) -> Screen:
     host = request.host
     chosen = (await host.store.chats.read(request.place.chat)).preferences
-    turn = host.timing.default_turn if chosen.turn_seconds is None else chosen.turn_seconds
+    turn = chosen.turn_or(host.timing.default_turn)
     return settings(await request.voice(), chosen, turn)
 
 

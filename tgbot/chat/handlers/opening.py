@@ -22,7 +22,7 @@ async def open_lobby(request: Request, game: str) -> Reply:
     if game not in GAMES:
         return refused(notices.UNKNOWN_BUTTON)
     chosen = (await request.known()).preferences
-    turn = request.host.timing.default_turn if chosen.turn_seconds is None else chosen.turn_seconds
+    turn = chosen.turn_or(request.host.timing.default_turn)
     rules = tuple(rule for rule in GAMES[game].house_rules if rule in chosen.rules)
     computers = [Seat()] * (GAMES[game].players[0] - 1) if request.place.private else []
     return await _open(request, game, Options(turn, rules), computers, None)

@@ -44,9 +44,7 @@ async def handle(request: Request, typed: Typed) -> Reply:
 
 
 async def _in_group(request: Request) -> Loaded | Reply:
-    tables = request.host.store.tables
-    table_id = await tables.at(request.place)
-    loaded = await tables.load(table_id, request.user) if table_id else None
+    loaded = await request.host.store.tables.load_at(request.place, request.user)
     return loaded or changes.no_table()
 
 
