@@ -8,6 +8,7 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import count
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -212,7 +213,8 @@ async def measure(
         async with telegram:
             settings = Settings(telegram.token, telegram.url, redis_url=redis.url)
             settings = replace(settings, computer_seconds=settings.computer_seconds * second)
-            async with serving(replace(settings, **rates), Tuning(second=second)) as service:
+            tuning = Tuning(second=second, new_seed=count(seed).__next__, chance=Random(seed))
+            async with serving(replace(settings, **rates), tuning) as service:
                 service.host.keeper.listeners.append(on_commit)
                 await _play(parties, seconds)
                 for gauge in gauges.values():

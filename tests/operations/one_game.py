@@ -1,8 +1,10 @@
-"""A game of 1111-9999 against a bot in another process: one person and one computer player."""
+"""A game against a bot in another process, whose deal no test can choose.
 
-from random import Random
+It is High Society, and the person only passes: on any deal they then have a turn at every lot.
+1111-9999 can end before a player's first turn.
+"""
 
-from tests.support.players import choose_presses, moment_of, mover_on, newest_with, play_to_result
+from tests.support.players import moment_of, move_buttons, mover_on, newest_with, play_to_result
 from tgbot.screens import intents
 
 PATIENCE = 60
@@ -18,7 +20,7 @@ class Game:
     async def begin(cls, telegram):
         """Returns when it is the person's turn."""
         game = cls(telegram)
-        for command in ("/digits", "/computer", "/begin"):
+        for command in ("/society", "/computer", "/computer", "/begin"):
             await game.say(command)
         await game._next_turn(after=None)
         return game
@@ -32,21 +34,17 @@ class Game:
         await self._telegram.acknowledged(PATIENCE)
 
     def move(self):
-        """Press one turn's buttons at once. Await the result to see the move made."""
+        """Press Pass at once. Await the result to see the move made."""
         board = self.board
-        for button in choose_presses(board, Random(0)):
-            self._telegram.press(self._person, board, button)
+        self._telegram.press(self._person, board, move_buttons(board, "x")[0])
         return self._next_turn(after=moment_of(board))
 
     async def play_to_the_end(self):
-        return self._result() or await play_to_result(self._telegram, self._chat, patience=PATIENCE)
-
-    def _result(self):
-        return newest_with(self._chat, intents.Rematch)
+        return await play_to_result(self._telegram, self._chat, patience=PATIENCE)
 
     async def _next_turn(self, after):
         def has_come():
             board = self.board
             return board and mover_on(self._telegram, board) and moment_of(board) != after
 
-        await self._telegram.until(lambda: has_come() or self._result(), PATIENCE, self._chat)
+        await self._telegram.until(has_come, PATIENCE, self._chat)
