@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from tgbot.backup import backup, restore
-from tgbot.check import HOW_TO_GET_A_TOKEN, check
+from tgbot.admin.backup import backup, restore
+from tgbot.admin.check import HOW_TO_GET_A_TOKEN, check
 from tgbot.launch import PLAYGROUND_SETTINGS, run_bot, run_loop, run_playground
 from tgbot.logs import Redactor, configure_logging
 from tgbot.playground import DEFAULT_PORT, PortInUse
 from tgbot.service import StartupError
 from tgbot.settings import Settings, SettingsError, load_settings
-from tgbot.store.private_server import PrivateRedisError
+from tgbot.store.server.process import PrivateRedisError
 from tgbot.store.snapshot import SnapshotError
 
 FAILED = 1

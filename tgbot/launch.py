@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from tgbot.playground import serve
 from tgbot.service import serving
 from tgbot.settings import Settings
-from tgbot.store.private_server import private_redis
+from tgbot.store.server.process import private_redis
 
 # All that the playground takes from the operator. The proxy serves only to download Valkey.
 PLAYGROUND_SETTINGS = ("language", "log_level", "log_format", "proxy")

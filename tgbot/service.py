@@ -10,32 +10,32 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
+from tgbot.chat.admins import Admins
 from tgbot.chat.api import Api
-from tgbot.chat.background import Tasks
-from tgbot.chat.delivery.courier import Courier
+from tgbot.chat.delivery.dispatcher import Dispatcher
+from tgbot.chat.drawing import Voices
 from tgbot.chat.failures import CallError, TokenRefusedError
-from tgbot.chat.handlers.admins import Admins
-from tgbot.chat.handlers.limits import Limits
-from tgbot.chat.handlers.request import Desk
-from tgbot.chat.host import Host
+from tgbot.chat.front import ChatFront
 from tgbot.chat.intake.inbox import Inbox
 from tgbot.chat.intake.polling import Poller
 from tgbot.chat.intake.webhook import Webhook
-from tgbot.chat.metrics import Metrics
+from tgbot.chat.letters import Letters
+from tgbot.chat.limits import Limits
 from tgbot.chat.painter import Painter
 from tgbot.chat.startup import publish_command_menus, sign_in
-from tgbot.chat.timekeeper import Timekeeper
 from tgbot.chat.transport import make_bot
 from tgbot.chat.web import listening
+from tgbot.hosting.aside import Quarantine
+from tgbot.hosting.background import Alarm, Tasks
+from tgbot.hosting.commits import Commits
+from tgbot.hosting.deadlines import Deadlines
+from tgbot.hosting.runner import TableRunner
+from tgbot.metrics import Metrics
 from tgbot.settings import Settings
 from tgbot.store.budgets import Rates
-from tgbot.store.connection import Connection
 from tgbot.store.keyspace import Clock, Keyspace
-from tgbot.store.records import AnyTable
+from tgbot.store.redis.connection import Connection
 from tgbot.store.store import Store
-from tgbot.store.tables import Committed
-from tgbot.tables.clock import TableClock
-from tgbot.tables.keeper import Keeper
 from tgbot.tables.timing import Timing
 
 log = logging.getLogger(__name__)
@@ -64,9 +64,10 @@ class Tuning:
 
 
 class Service:
-    host: Host
-    courier: Courier
-    timekeeper: Timekeeper
+    front: ChatFront
+    commits: Commits
+    dispatcher: Dispatcher
+    deadlines: Deadlines
 
     def __init__(self, settings: Settings, tuning: Tuning, connection: Connection) -> None:
         self._settings = settings
@@ -77,8 +78,7 @@ class Service:
         self._rates = Rates(
             settings.group_rate, settings.private_rate, settings.total_rate, tuning.second
         )
-        bot_id = int(settings.token.partition(":")[0])
-        self._store = Store(Keyspace(connection, bot_id, tuning.clock), self._rates)
+        self._store = Store(Keyspace(connection, settings.bot_id, tuning.clock), self._rates)
         self._metrics = Metrics()
         self._webhook = None
         if settings.webhook_url and settings.webhook_secret:
@@ -105,21 +105,10 @@ class Service:
         await self._listen(server)
         await sign_in(bot)
 
-        self.host = host = Host(
-            api=Api(bot, self._metrics),
-            store=self._store,
-            keeper=Keeper(self._store, timing),
-            timing=timing,
-            metrics=self._metrics,
-            tasks=Tasks(),
-            painter=Painter(),
-            username=bot.username,
-            default_language=settings.language,
-            new_seed=self._tuning.new_seed,
-        )
-        stack.push_async_callback(host.painter.close)
-        desk = Desk(host, Limits(self._rates, host.now), Admins(host.api, host.now))
-        inbox = Inbox(bot, desk)
+        self._wire(Api(bot, self._metrics), Voices(bot.username, settings.language))
+        front = self.front
+        stack.push_async_callback(front.painter.close)
+        inbox = Inbox(bot, front)
         await stack.enter_async_context(inbox.application)
         loops = Tasks()
         self._start_pumps(stack, loops)
@@ -127,13 +116,13 @@ class Service:
             stack.push_async_callback(server.aclose)
             stack.push_async_callback(loops.cancel)
             self._webhook.inbox = inbox
-            await self._webhook.register(host.api)
+            await self._webhook.register(front.api)
         else:
-            self._poller = Poller(host, inbox)
+            self._poller = Poller(front, inbox)
             stack.push_async_callback(self._poller.drain, _DRAIN_SECONDS)
             stack.push_async_callback(loops.cancel)
             loops.start(self._essential(self._poller.run()))
-        loops.start(publish_command_menus(host.api, settings.language))
+        loops.start(publish_command_menus(front.api, settings.language))
         log.info("Serving @%s by %s", bot.username, "webhook" if self._webhook else "long polling")
 
     async def _listen(self, stack: AsyncExitStack) -> None:
@@ -144,25 +133,39 @@ class Service:
             except OSError as error:
                 raise StartupError(f"Cannot listen at TGBOT_LISTEN: {error.strerror}") from None
 
+    def _wire(self, api: Api, voices: Voices) -> None:
+        store, timing, metrics = self._store, self._timing, self._metrics
+        self.commits = commits = Commits(store, timing)
+        quarantine = Quarantine(store, commits, timing, metrics, voices.draw_everywhere)
+        tables = TableRunner(store, commits, quarantine, timing, metrics)
+        deliveries = Alarm(store.clock)
+        self.front = ChatFront(
+            api=api,
+            store=store,
+            tables=tables,
+            letters=Letters(store, timing, deliveries),
+            voice=voices,
+            limits=Limits(self._rates, store.clock),
+            admins=Admins(api, store.clock),
+            timing=timing,
+            metrics=metrics,
+            tasks=Tasks(),
+            painter=Painter(),
+            new_seed=self._tuning.new_seed,
+        )
+        self.dispatcher = Dispatcher(self.front, commits.claimed, deliveries)
+        self.deadlines = Deadlines(
+            store, tables, commits.deadline, timing, self._tuning.chance, self._hearing
+        )
+
     def _start_pumps(self, stack: AsyncExitStack, loops: Tasks) -> None:
-        host = self.host
-        self.courier = courier = Courier(host)
-        clock = TableClock(host.store, host.keeper, host.timing, self._tuning.chance)
-        self.timekeeper = timekeeper = Timekeeper(host, clock, self._hearing)
-
-        def on_commit(
-            before: AnyTable | None, after: AnyTable, committed: Committed, due: float
-        ) -> None:
-            courier.take_on(after, committed)
-            timekeeper.pump.wake_at(due)
-            if before and after.moves > before.moves:
-                host.metrics.moves(after.game, after.moves - before.moves)
-
-        host.keeper.listeners.append(on_commit)
-        host.on_letter = courier.pump.wake_at
-        for tasks in (host.tasks, courier.pump.tasks, timekeeper.pump.tasks):
+        # What is committed while the rest drains is still delivered.
+        handovers = Tasks()
+        handovers.start(self._essential(self.dispatcher.take_handovers()))
+        stack.push_async_callback(handovers.cancel)
+        for tasks in (self.front.tasks, self.dispatcher.pump.tasks, self.deadlines.pump.tasks):
             stack.push_async_callback(tasks.drain, _DRAIN_SECONDS)
-        for pump in (courier.pump, timekeeper.pump):
+        for pump in (self.dispatcher.pump, self.deadlines.pump):
             loops.start(self._essential(pump.run()))
 
     async def _essential(self, loop: Coroutine[Any, Any, None]) -> None:

@@ -15,7 +15,8 @@ from urllib.parse import SplitResult, unquote, urlsplit
 import platformdirs
 from dotenv.parser import parse_stream
 
-from tgbot.store.address import parse_address
+from tgbot.i18n.language import LANGUAGES
+from tgbot.store.redis.address import parse_address
 
 TELEGRAM_API_URL = "https://api.telegram.org"
 _WEEK_SECONDS = 7 * 24 * 3600
@@ -270,7 +271,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "redis_url": _redis_url,
     "private_redis": lambda text: _one_of("yes", "no")(text) == "yes",
     "data_dir": _folder,
-    "language": _one_of("fa", "ru", "en"),
+    "language": lambda text: _one_of(*LANGUAGES)(text),
     "turn_seconds": _seconds(least=0.1),
     "computer_seconds": _seconds(least=0),
     "group_rate": _rate,

@@ -15,17 +15,17 @@ from typing import Any
 
 from tests.support.players import choose_presses, intent_of, moment_of, mover_on
 from tests.support.redis_server import RedisServer
-from tgbot.chat.host import Host
+from tgbot.chat.drawing import Voices
+from tgbot.hosting.commits import Commits
 from tgbot.launch import run_loop
 from tgbot.playground.telegram import Call, Person, StandIn
 from tgbot.screens import intents
 from tgbot.screens.announcements import announcement
-from tgbot.screens.scene import Scene
 from tgbot.screens.table import board
 from tgbot.service import Tuning, serving
 from tgbot.settings import Settings
-from tgbot.store.records import AnyTable, Ended
-from tgbot.tables.view import view_of
+from tgbot.tables.events import Ended
+from tgbot.tables.record import TableRecord
 from tools.chaos.group import Group
 
 MOST_SECONDS_BEHIND = 10
@@ -169,10 +169,10 @@ class _Party:
         await asyncio.sleep(seconds * self._second)
 
 
-def _due_text(host: Host, table: AnyTable) -> str:
+def _due_text(voices: Voices, record: TableRecord) -> str:
     """What the group must come to see of a stored table: its board, or its result."""
-    scene = Scene(view_of(table), host.voice(table.language, table.place))
-    screen = announcement(scene, Ended()) if table.ending else board(scene)
+    scene = voices.scene(record, record.board)
+    screen = announcement(scene, Ended()) if record.table.ending else board(scene)
     assert screen is not None
     return screen.text
 
@@ -198,8 +198,11 @@ async def measure(
         if call.method in _WRITES and call.result and call.params["chat_id"] in gauges:
             gauges[call.params["chat_id"]].written(call.params.get("text"), now())
 
-    def on_commit(before: AnyTable | None, after: AnyTable, committed: object, due: float) -> None:
-        gauges[after.place.chat].stored(_due_text(service.host, after), now())
+    async def watched_save(*arguments: Any, **options: Any) -> Any:
+        stored = await Commits.save(service.commits, *arguments, **options)
+        if isinstance(stored, TableRecord):
+            gauges[stored.board.place.chat].stored(_due_text(service.front.voice, stored), now())
+        return stored
 
     telegram = StandIn(True, _LATENCY * second, time_scale=second, record=False)
     telegram.observers.append(on_call)
@@ -215,7 +218,7 @@ async def measure(
             settings = replace(settings, computer_seconds=settings.computer_seconds * second)
             tuning = Tuning(second=second, new_seed=count(seed).__next__, chance=Random(seed))
             async with serving(replace(settings, **rates), tuning) as service:
-                service.host.keeper.listeners.append(on_commit)
+                service.commits.save = watched_save
                 await _play(parties, seconds)
                 for gauge in gauges.values():
                     gauge.read(now())

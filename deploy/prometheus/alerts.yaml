@@ -26,10 +26,10 @@ groups:
         labels: { severity: critical }
         annotations: { summary: Another program takes updates with this token. }
 
-      - alert: TgbotTableClosed
-        expr: sum(increase(tgbot_errors_total{kind="table"}[15m])) > 0
+      - alert: TgbotTableSetAside
+        expr: max(tgbot_tables_set_aside) > 0 or sum(increase(tgbot_errors_total{kind="table"}[15m])) > 0
         labels: { severity: warning }
-        annotations: { summary: A table was closed after an error. The log has the traceback. }
+        annotations: { summary: A table was set aside. The log says why. }
 
       - alert: TgbotErrors
         expr: sum by (kind) (rate(tgbot_errors_total{kind=~"store|telegram|update"}[5m])) > 0.1

@@ -13,6 +13,7 @@ from tools.bench.figures import Figure, tabulate
 from tools.bench.plan import Plan
 from tools.bench.processes import cpu_seconds
 from tools.bench.profiling import profile, summary
+from tools.release import RELEASE, is_in_history
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the benchmark reads /proc")
 
@@ -40,6 +41,7 @@ async def test_every_part_gives_its_figures():
     assert [figure.name for figure in timed] == [
         "CPU: tgbot to stock PTB",
         "CPU: 40 tables to 20",
+        *([f"CPU per move: this code to {RELEASE}"] if is_in_history() else []),
         "Press to answer, p99: tgbot, 20 tables",
         "Press to answer, p99: tgbot, 40 tables",
         "Press to answer, p99: 40 tables to 20",

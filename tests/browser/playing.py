@@ -14,7 +14,7 @@ from tgbot.screens.intents import AddComputer, Begin, Open, Show, read_button
 from tgbot.screens.screen import CONFIRM, REMATCH
 from tgbot.service import Tuning, serving
 from tgbot.settings import Settings
-from tgbot.store.private_server import private_redis
+from tgbot.store.server.process import private_redis
 
 SEED = 11
 _NO_LIMIT = 1_000_000
@@ -92,7 +92,7 @@ class Player:
         await self.tab.show(self.tab.group)
 
     async def open_lobby(self, game, computers):
-        await self.choose(Show, page="games")
+        await self.choose(Show, menu="games")
         await self.choose(Open, game=game)
         for _ in range(computers):
             await self.choose(AddComputer)

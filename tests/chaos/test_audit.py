@@ -8,8 +8,9 @@ from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import words_in
 from tgbot.screens import notices
 from tgbot.screens.screen import popup
-from tgbot.store.records import Options, Place, Seat, Stamp, Table
-from tgbot.tables import play
+from tgbot.tables import log, play
+from tgbot.tables.commands import Move
+from tgbot.tables.model import Options, Seat, Stamp, Table
 from tgbot.tables.progress import awaited, stamp_of
 from tools.chaos import audit
 from tools.chaos.answers import Attempt, Verdict, verdict_of
@@ -18,8 +19,6 @@ from tools.chaos.audit import Breach, Findings
 OPENING = Table(
     id="table001",
     game="society",
-    place=Place(-1),
-    language="en",
     options=Options(60),
     seats=tuple(Seat(user) for user in (1, 2, 3)),
     state=GAMES["society"].start(3, 0, seed=1),
@@ -33,7 +32,7 @@ def played(*moves):
         table = history[-1]
         user, seen = table.seats[awaited(table)].user, stamp_of(table)
         attempts.append(Attempt(table.id, user, seen, move, Verdict.ACCEPTED))
-        history.append(play.move(table, user, seen, move, now=0))
+        history.append(play.move(table, awaited(table), Move(move), now=0).table)
     return history, attempts
 
 
@@ -73,6 +72,18 @@ def test_a_commit_that_overwrites_another_is_unexplained():
     other, rival = played(Bid(1), Pass())
     found = breaches_in([*history, other[-1]], [*attempts, rival[-1]])
     assert found == [Breach.UNEXPLAINED, Breach.LOST]
+
+
+@pytest.mark.parametrize(
+    ("logged", "wrong"),
+    [((1, 2), False), ((1,), True), ((1, 3), True), ((1, 1), True), (None, True)],
+)
+def test_a_log_must_replay_to_the_last_table(logged, wrong):
+    entries = [log.Entry(0, seat, Move(Bid(amount))) for seat, amount in enumerate(logged or ())]
+    findings = Findings()
+    kept = logged and log.Log(log.opening_of(OPENING, seed=1), entries)
+    audit.check_log(kept, played(Bid(1), Bid(2))[0][-1], findings)
+    assert kinds(findings) == [Breach.MISLOGGED] * wrong
 
 
 def test_a_move_stored_after_try_again_is_counted_but_allowed():

@@ -1,17 +1,16 @@
 """Clocks, nudges and players who are away."""
 
-from functools import partial
-
 import pytest
+from msgspec.structs import replace
 
 from tests.support.players import buttons_for, move_buttons
 from tests.support.stage import explains, says
 from tgbot.games.digits.model import Place
 from tgbot.games.society.model import Bid, Pass
 from tgbot.screens import intents
-from tgbot.store.records import Presence
-from tgbot.tables import seats
 from tgbot.tables.faults import TableFault
+from tgbot.tables.model import Presence
+from tgbot.tables.progress import with_seat
 
 
 async def let_time_run_out(stage, turn=60):
@@ -161,8 +160,8 @@ async def test_someone_who_was_away_cannot_stop_the_game_alone(stage):
     party = await stage.party(3)
     await party.auction()
     absent = party.people[2]
-    away = partial(seats.adjust, user=absent.id, presence=Presence.AWAY)
-    await stage.service.host.change_all([party.table_id], away)
+    away = replace(party.table.seats[2], presence=Presence.AWAY)
+    await party.tamper(lambda table: with_seat(table, 2, away))
 
     await party.say(absent, "/stop")
     assert party.table.seats[2].playing
@@ -176,4 +175,4 @@ async def test_a_pause_is_counted_from_when_it_began(stage):
 
     stage.telegram.mute_bot(party.chat)
     await stage.skip(60)
-    assert party.table.silenced
+    assert party.record.board.shut

@@ -8,7 +8,6 @@ from tests.support.players import buttons_for, move_buttons
 from tests.support.stage import explains, says
 from tgbot.games.society.model import Bid
 from tgbot.screens import intents, notices
-from tgbot.screens.menus import COMMANDS
 from tgbot.tables.faults import TableFault
 
 
@@ -48,7 +47,7 @@ async def test_every_command_in_the_menus_works_and_the_menus_follow_the_languag
     in_this_group = menus_set(stage, type="chat", chat_id=party.chat.id)[-1]
     assert in_this_group["commands"] == by_language["ru"]["commands"]
 
-    for command in COMMANDS:
+    for command in (each["command"] for each in in_this_group["commands"]):
         assert await party.say(party.admin, f"/{command}"), command
         await party.say(party.admin, "/stop")
 
@@ -102,7 +101,7 @@ async def silenced_table(stage, mishap):
     await party.auction()
     MISHAPS[mishap][0](stage.telegram, party)
     await stage.skip(31)
-    assert party.table.silenced
+    assert party.record.board.shut
     return party
 
 
@@ -143,7 +142,7 @@ async def test_a_group_becomes_a_supergroup_in_mid_game(stage, signs):
     # With no sign at all, the first message sent to the old group tells.
     await stage.skip(0 if signs else 61)
 
-    assert party.table.language == "ru"
+    assert party.record.board.language == "ru"
     assert party.mover is mover
     assert (await party.tap(mover, old_board, move_buttons(old_board, "c")[0])).text
     assert party.state.drafts[0].order == (0,)

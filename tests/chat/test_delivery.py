@@ -92,13 +92,18 @@ async def test_an_edit_that_may_have_landed_is_not_trusted(stage):
 
 
 async def test_a_delivery_that_a_dead_worker_held_is_taken_over(stage):
+    await stage.start(lease=1000, default_turn=3600)
     party = await stage.party(3)
     await party.auction()
     stage.telegram.inject("hang_before", method="editMessageText")
     await press_unseen(party, party.mover, Bid(1))
     await stage.until(lambda: stage.telegram.faults.struck)
+    # Death: the write is abandoned, and nothing is reported.
+    await stage.service.dispatcher.pump.tasks.cancel()
 
-    await stage.pass_time(stage.timing.lease + 1)
+    await stage.pass_time(900)
+    assert party.mover is party.people[0]
+    await stage.pass_time(101)
     await stage.until(lambda: party.mover is party.people[1])
 
 
@@ -109,7 +114,7 @@ async def test_computers_wait_while_the_outbox_does(stage):
     await stage.telegram.press(
         party.people[0], party.board, buttons_for(party.board, intents.Begin)[0]
     ).answered()
-    await stage.service.host.keeper.change(party.table_id, party.rigging(turn=1))
+    await party.tamper(party.rigging(turn=1))
 
     await stage.pass_time(300)
     assert party.table.moves == 0
@@ -166,7 +171,7 @@ async def test_a_four_player_game_keeps_to_its_count_of_messages(stage):
     party = await stage.party(4)
     calls = len(stage.telegram.calls)
     await party.begin("society")
-    moves = stage.service.host.metrics.registry.get_sample_value
+    moves = stage.service.front.metrics.registry.get_sample_value
     await party.play()
 
     chats = [party.chat, *map(party.private, party.people)]

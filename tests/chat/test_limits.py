@@ -10,8 +10,8 @@ from tests.support.stage import explains, says
 from tgbot.games.society.model import Bid
 from tgbot.screens import intents, notices
 from tgbot.store.budgets import BudgetStore, Rates, Urgency
-from tgbot.store.connection import Connection
 from tgbot.store.keyspace import Keyspace
+from tgbot.store.redis.connection import Connection
 from tgbot.store.tables import TABLES_PER_PERSON
 from tgbot.tables.faults import TableFault
 
@@ -52,7 +52,7 @@ async def test_hammering_commands_spends_less_than_half_of_the_groups_allowance(
         stage.telegram.say(party.admin, party.chat, command)
     await stage.telegram.acknowledged()
     for _ in range(14):
-        await stage.until(lambda: not stage.service.courier.pump.tasks)
+        await stage.until(lambda: not stage.service.dispatcher.pump.tasks)
         await stage.pass_time(4)
     assert len(stage.writes_to(party.chat, calls)) < 10
 

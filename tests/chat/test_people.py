@@ -8,9 +8,10 @@ from tests.support.players import buttons_for
 from tests.support.stage import explains, readable, says
 from tgbot.games.society.model import Bid, Pass
 from tgbot.screens import intents, notices
-from tgbot.store.records import Presence, Stamp
-from tgbot.tables import play
+from tgbot.tables.commands import Actor, Move, Role
 from tgbot.tables.faults import TableFault
+from tgbot.tables.model import Presence, Stamp
+from tgbot.tables.stopping import VOTE_SECONDS
 
 
 @pytest.mark.parametrize("way", ["leaves", "is removed", "sends /leave"])
@@ -32,7 +33,7 @@ async def test_a_computer_takes_a_leavers_seat(stage, role, way):
     assert [each.user for each in party.table.seats] == [person.id for person in party.people]
     assert party.table.seats[seat].presence is Presence.LEFT
     await party.play(turns=8)
-    assert party.table.seats[seat].moved_at > 2
+    assert party.table.seats[seat].last_move > 2
 
 
 async def test_the_table_closes_when_the_last_person_leaves(stage):
@@ -42,7 +43,9 @@ async def test_the_table_closes_when_the_last_person_leaves(stage):
     board, table_id = party.board, party.table_id
 
     assert await party.say(party.people[0], "/leave") == []
-    await stage.until(lambda: not any(table_id in key for key in stage.stored_keys))
+    await stage.until(
+        lambda: [key for key in stage.stored_keys if table_id in key] == [f"log:{table_id}"]
+    )
 
     assert not board.buttons
     assert not stage.stored_keys & {"due", "owed", "leases", "live"}
@@ -128,7 +131,7 @@ async def test_half_of_the_players_must_agree_to_stop_within_a_few_minutes(stage
     (reply,) = await party.say(stage.telegram.add_person("Onlooker"), "/stop")
     assert says(reply, notices.ADMINS_ONLY)
     await party.say(first, "/stop")
-    await stage.skip(stage.timing.stop_vote + 1)
+    await stage.skip(VOTE_SECONDS + 1)
     await party.say(second, "/stop")
     assert explains(await party.press(second, intents.Stop), TableFault.ALREADY_VOTED)
     await party.press(third, intents.Stop)
@@ -229,7 +232,7 @@ async def test_an_anonymous_admin_sets_the_language_and_a_channel_is_sent_to_the
     channel = stage.telegram.add_group("News", [], kind="channel")
     (reply,) = await party.say(party.admin, "/join", as_chat=channel)
 
-    assert party.table.language == "ru"
+    assert party.record.board.language == "ru"
     assert says(reply, notices.USE_THE_BUTTON, "ru")
     assert len(party.table.seats) == 1
     await party.press(party.admin, intents.Join, reply)
@@ -239,15 +242,12 @@ async def test_an_anonymous_admin_sets_the_language_and_a_channel_is_sent_to_the
 async def test_two_presses_at_once_on_two_workers_make_one_move(stage):
     party = await stage.party(3)
     await party.auction()
-    keeper, user = stage.service.host.keeper, party.mover.id
-    from_one_read = await stage.service.host.store.tables.load(party.table_id)
+    tables, actor = stage.service.front.tables, Actor(Role.MEMBER, party.mover.id)
+    from_one_read = await stage.service.front.store.tables.load(party.table_id)
 
     def bid(amount):
-        return keeper.change(
-            party.table_id,
-            lambda loaded: play.move(loaded.table, user, Stamp(1, 0), Bid(amount), stage.now()),
-            loaded=from_one_read,
-        )
+        move = Move(Bid(amount), Stamp(1, 0))
+        return tables.execute(party.table_id, actor, move, loaded=from_one_read)
 
     outcomes = await asyncio.gather(bid(3), bid(4))
 

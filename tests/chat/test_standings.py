@@ -12,7 +12,7 @@ from tgbot.tables import ratings
 
 def standings(party):
     stored = party.stage.redis.hgetall(f"{party.stage.prefix}standings:{party.chat.id}")
-    return {key: json.loads(value) for key, value in stored.items() if key != "format"}
+    return {key: json.loads(value) for key, value in stored.items() if key.count(":") == 1}
 
 
 async def finish(party):
@@ -46,23 +46,24 @@ async def test_computers_are_not_ranked_and_beating_them_earns_no_rating(stage):
 
 
 async def test_a_result_counts_once_however_often_it_is_attended_to(stage, monkeypatch):
-    async def crash_before_deleting(*_):
+    async def crash_before_deleting(*_, **__):
         return False
 
     party = await stage.party(2)
     await party.begin("digits")
-    store, table_id = stage.service.host.store, party.table_id
+    store, table_id = stage.service.front.store, party.table_id
     monkeypatch.setattr(TableStore, "remove", crash_before_deleting)
     await party.play()
     counted = await stage.until(lambda: standings(party))
 
     await stage.start()
     await stage.skip(60)
-    store = stage.service.host.store
+    store = stage.service.front.store
     loaded = await store.tables.load(table_id)
     again = partial(
         store.standings.count,
         loaded.table,
+        party.chat.id,
         loaded.revision,
         partial(ratings.after_game, loaded.table),
     )
@@ -129,3 +130,4 @@ async def test_a_damaged_standing_does_not_take_the_others_with_it(stage):
     assert "Anna" in top.text
     await finish(party)
     assert sorted(each["games"] for each in standings(party).values()) == [1, 2]
+    assert "{" in stage.redis.hvals(f"{stage.prefix}standings:{party.chat.id}")

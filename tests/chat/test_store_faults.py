@@ -1,4 +1,4 @@
-"""Redis away or full, and tables that are damaged."""
+"""Redis away or full."""
 
 import asyncio
 
@@ -6,11 +6,9 @@ import pytest
 
 from tests.support.players import move_buttons
 from tests.support.stage import says
-from tgbot.games import GAMES
 from tgbot.games.society.model import Bid
 from tgbot.screens import notices
-from tgbot.store.connection import Connection, StoreUnavailable
-from tgbot.store.formats import FORMAT
+from tgbot.store.redis.connection import Connection, StoreUnavailable
 
 
 @pytest.fixture
@@ -56,7 +54,7 @@ async def test_a_presser_is_told_to_try_again_and_that_press_never_counts(stage,
 async def test_a_command_typed_while_redis_is_down_waits_for_it(stage, party):
     stage.redis_server.kill()
     stage.telegram.say(party.mover, party.chat, "/bid 7")
-    errors = stage.service.host.metrics.registry.get_sample_value
+    errors = stage.service.front.metrics.registry.get_sample_value
     await stage.until(lambda: errors("tgbot_errors_total", {"kind": "store"}))
 
     stage.redis_server.start()
@@ -106,7 +104,7 @@ async def test_a_commit_that_a_failover_takes_away_is_not_answered_as_made(
 
 
 async def test_a_report_whose_reply_is_lost_drops_nothing_that_is_owed(stage, party, monkeypatch):
-    jobs, (first, second, third) = stage.service.host.store.jobs, party.people
+    jobs, (first, second, third) = stage.service.front.store.jobs, party.people
     report = jobs.report
 
     async def move_again_and_lose_the_reply(*arguments):
@@ -122,74 +120,9 @@ async def test_a_report_whose_reply_is_lost_drops_nothing_that_is_owed(stage, pa
     assert party.mover is third
 
 
-def overwrite(stage, party):
-    key = party.key
-    stage.redis.delete(key)
-    stage.redis.set(key, "a key of another type")
-
-
-DAMAGE = {
-    "record": lambda stage, party: stage.redis.hset(party.key, "record", '{"id":'),
-    "game": lambda stage, party: stage.redis.hset(party.key, "game", "chess"),
-    "revision": lambda stage, party: stage.redis.hset(party.key, "rev", "x"),
-    "state": lambda stage, party: stage.redis.hset(
-        party.key, "record", stage.redis.hget(party.key, "record").replace('"turn":0', '"turn":9')
-    ),
-    "key": overwrite,
-}
-
-
-@pytest.mark.logs_errors
-@pytest.mark.parametrize("found_by", ["a press", "a command", "the clock"])
-@pytest.mark.parametrize("damage", DAMAGE)
-async def test_a_damaged_table_closes_with_an_apology(stage, party, damage, found_by):
-    neighbours = await stage.party(2)
-    await neighbours.deal()
-    mover, table_id = party.mover, party.table_id
-    DAMAGE[damage](stage, party)
-
-    if found_by == "a press":
-        press_pass(party)
-    elif found_by == "a command":
-        stage.telegram.say(mover, party.chat, "/pass")
-    await stage.skip(31)
-
-    assert party.table is None
-    assert f"table:{table_id}" not in stage.stored_keys
-    # An overwritten key no longer tells where its table was.
-    assert says(party.last, notices.TABLE_BROKEN, "ru") or (damage, found_by) == (
-        "key",
-        "the clock",
-    )
-    await party.begin("digits")
-    assert await neighbours.play()
-
-
-@pytest.mark.logs_errors
-async def test_a_rule_that_raises_closes_its_table_and_logs_no_hand(
-    stage, party, monkeypatch, caplog
-):
-    monkeypatch.setattr(GAMES["society"], "apply", lambda *_: 1 / 0)
-    answer = await press_pass(party).answered()
-    await stage.settle()
-
-    assert says(answer, notices.TABLE_BROKEN, "ru")
-    assert party.table is None
-    assert "ZeroDivisionError" in caplog.text
-    assert "15, 14" not in caplog.text
-
-
-async def test_a_record_from_a_later_release_is_left_alone(stage, party):
-    stage.redis.hset(party.key, "format", FORMAT + 1)
-    assert says(await press_pass(party).answered(), notices.TRY_AGAIN, "ru")
-    stage.redis.hset(party.key, "format", FORMAT)
-    await party.move(party.mover, Bid(1))
-    assert party.table.moves == 1
-
-
 @pytest.mark.logs_errors
 async def test_a_second_bot_polling_with_the_token_is_reported_by_name(stage, party, caplog):
-    api = stage.service.host.api
+    api = stage.service.front.api
     async with asyncio.timeout(20):
         while "Another bot is using the token" not in caplog.text:
             await api.call("getUpdates", timeout=0)

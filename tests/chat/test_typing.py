@@ -133,7 +133,7 @@ async def test_talk_and_other_bots_commands_get_no_reply_in_a_group(stage):
 async def test_a_private_chat_gets_help(stage, text):
     solo = await stage.solo()
     (reply,) = await solo.say(solo.admin, text)
-    assert buttons_for(reply, intents.Show, page="games")
+    assert buttons_for(reply, intents.Show, menu="games")
 
 
 @pytest.mark.parametrize("in_private", [False, True])

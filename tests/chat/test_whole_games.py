@@ -10,6 +10,7 @@ from tgbot.screens import intents
 TABLES = [
     (name, size) for name, game in GAMES.items() for size in (game.players[0], game.players[-1])
 ]
+LOGS = ("log", "logs")
 LASTING = ("prefs:", "standings:", "chats:")
 
 
@@ -19,7 +20,7 @@ async def test_a_group_plays_from_the_greeting_to_the_result(stage, game, size, 
     party = await stage.party(size)
     opener = party.people[0]
     await party.press(opener, intents.SetLanguage, code=language)
-    await party.press(opener, intents.Show, page="games")
+    await party.press(opener, intents.Show, menu="games")
     await party.press(opener, intents.Open, game=game)
     for person in party.people[1:]:
         await party.press(person, intents.Join)
@@ -36,7 +37,7 @@ async def test_a_group_plays_from_the_greeting_to_the_result(stage, game, size, 
 
 
 @pytest.mark.parametrize("game", GAMES)
-async def test_two_friends_play_with_computers_and_nothing_of_the_table_stays(stage, game):
+async def test_two_friends_play_with_computers_and_only_the_log_stays(stage, game):
     party = await stage.party(2)
     await party.begin(game, computers=2)
     table_id = party.table_id
@@ -45,7 +46,7 @@ async def test_two_friends_play_with_computers_and_nothing_of_the_table_stays(st
     await stage.until(lambda: f"table:{table_id}" not in stage.stored_keys)
 
     kinds = {key.partition(":")[0] for key in stage.stored_keys}
-    assert kinds <= {"prefs", "standings", "chats", "reachable", "seen", "budget", "pulse"}
+    assert kinds <= {"prefs", "standings", "chats", "reachable", "seen", "budget", "pulse", *LOGS}
     lasting = {key for key in stage.stored_keys if stage.redis.ttl(stage.prefix + key) == -1}
     assert all(key.startswith(LASTING) for key in lasting)
 

@@ -1,11 +1,13 @@
 """Seeded random play, and the tables that every game is tested at."""
 
-from itertools import combinations
+from itertools import combinations, product
 from random import Random
 from typing import NamedTuple
 
 import pytest
+from msgspec import inspect
 
+from tests.extending.heaps import Heaps
 from tgbot.games import GAMES
 from tgbot.games.interface import AnyGame, Step
 
@@ -24,12 +26,50 @@ class Setup(NamedTuple):
 
 SETUPS = [
     Setup(game, players, rules)
-    for game in GAMES.values()
+    for game in (*GAMES.values(), Heaps())
     for players in game.players
     for count in range(len(game.house_rules) + 1)
     for rules in combinations(game.house_rules, count)
 ]
 MOST_TURNS = 2000
+ODD_NUMBERS = (-1, 0, 1, 2, 3, 4, 9, 10, 40, 200, 1111, 9999, 10_000, 10**30)
+MOST_OF_A_KIND = 200
+
+
+def odd_values(kind):
+    match kind:
+        case inspect.IntType():
+            return ODD_NUMBERS
+        case inspect.BoolType():
+            return False, True
+        case inspect.StrType():
+            return "", "x", "<b>"
+        case inspect.EnumType():
+            return tuple(kind.cls)
+        case inspect.LiteralType():
+            return kind.values
+        case inspect.NoneType():
+            return (None,)
+        case inspect.UnionType():
+            return [value for each in kind.types for value in odd_values(each)]
+        case inspect.VarTupleType():
+            items = odd_values(kind.item_type)
+            return [(), *((item,) for item in items), tuple(items[-2:]), tuple(items[3:1:-1])]
+        case inspect.TupleType():
+            return _combinations(kind.item_types)
+        case inspect.StructType():
+            return [kind.cls(*each) for each in _combinations(f.type for f in kind.fields)]
+    raise NotImplementedError(f"give odd_values some of the type {kind}")
+
+
+def _combinations(kinds):
+    every = list(product(*map(odd_values, kinds)))
+    return Random(0).sample(every, min(len(every), MOST_OF_A_KIND))
+
+
+def odd_moves(game):
+    """Every kind of move, with values that are mostly wrong."""
+    return [move for kind in game.move_types for move in odd_values(inspect.type_info(kind))]
 
 
 def every_setup(name=None):

@@ -5,25 +5,11 @@ from random import Random
 import msgspec
 import pytest
 
-from tests.games.playing import after, every_setup, play, states
+from tests.games.playing import after, every_setup, odd_moves, play, states
 from tgbot.games import GAMES
 from tgbot.games.interface import Fault, Level, Refusal
 
 SEEDS = range(3)
-ODD_NUMBERS = (-1, 0, 1, 2, 3, 4, 9, 10, 40, 200, 1111, 9999, 10_000, 10**30)
-ODD_VALUES = {int: ODD_NUMBERS, tuple[int, ...]: ((), (0,), (1,), (15,), (3, 2), (99,), (-1, 9))}
-
-
-def odd_moves(game):
-    """Every kind of move, with values that are mostly wrong."""
-    for kind in game.move_types:
-        match msgspec.structs.fields(kind):
-            case ():
-                yield kind()
-            case (field,):
-                yield from map(kind, ODD_VALUES[field.type])
-            case _:
-                raise NotImplementedError(kind)
 
 
 def round_trip(value, kind):

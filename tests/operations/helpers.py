@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tgbot.store.connection import Script, StoreUnavailable
+from tgbot.store.redis.connection import Script, StoreUnavailable
 
 ROOT = Path(__file__).parents[2]
 

@@ -33,10 +33,13 @@ class Game:
         self._telegram.say(self._person, self._chat, text)
         await self._telegram.acknowledged(PATIENCE)
 
-    def move(self):
-        """Press Pass at once. Await the result to see the move made."""
+    def move(self, typed=None):
+        """Pass at once, by button or in words. Await the result to see the move made."""
         board = self.board
-        self._telegram.press(self._person, board, move_buttons(board, "x")[0])
+        if typed:
+            self._telegram.say(self._person, self._chat, typed, reply_to=board)
+        else:
+            self._telegram.press(self._person, board, move_buttons(board, "x")[0])
         return self._next_turn(after=moment_of(board))
 
     async def play_to_the_end(self):

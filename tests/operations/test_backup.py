@@ -5,11 +5,11 @@ import pytest
 
 from tests.operations.helpers import GET, SET
 from tests.support.redis_server import RedisServer
-from tgbot.backup import backup, restore
+from tgbot.admin.backup import backup, restore
 from tgbot.settings import Settings
-from tgbot.store.connection import Connection
-from tgbot.store.private_server import DataFolderInUse, private_redis
-from tgbot.store.server_program import install_valkey
+from tgbot.store.redis.connection import Connection
+from tgbot.store.server.process import DataFolderInUse, private_redis
+from tgbot.store.server.program import install_valkey
 from tgbot.store.snapshot import SnapshotError
 
 BOT = Settings(token="12:token")

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from tests.support.redis_server import HOST, RedisServer, free_port
-from tgbot.check import check
+from tgbot.admin.check import check
 from tgbot.settings import Settings
 
 

@@ -5,8 +5,8 @@ import pytest
 
 from tests.operations.helpers import COUNT, GET, SET, once_available, tool
 from tests.support.redis_server import HOST, RedisServer, SentinelServer, free_port
-from tgbot.store.connection import Connection, Script, ScriptFailed, StoreUnavailable
-from tgbot.store.server_program import VALKEY_VERSION, install_valkey
+from tgbot.store.redis.connection import Connection, Script, ScriptFailed, StoreUnavailable
+from tgbot.store.server.program import VALKEY_VERSION, install_valkey
 
 ECHO = Script("return ARGV")
 

@@ -11,13 +11,13 @@ import pytest
 
 from tests.operations.helpers import COUNT, is_running, once_available, redis_pid, until
 from tests.operations.proxy import PASSWORD, Proxy
-from tgbot.store.connection import Connection
-from tgbot.store.private_server import PrivateRedisError, private_redis, private_url
-from tgbot.store.server_program import install_valkey
+from tgbot.store.redis.connection import Connection
+from tgbot.store.server.process import PrivateRedisError, private_redis, private_url
+from tgbot.store.server.program import install_valkey
 
 HOLDER = """
 import asyncio, pathlib, sys
-from tgbot.store.private_server import private_redis
+from tgbot.store.server.process import private_redis
 async def main():
     async with private_redis(pathlib.Path(sys.argv[1])):
         print("ready", flush=True)

@@ -5,7 +5,7 @@ import pytest
 
 from tests.operations.helpers import COUNT, GET, SET, once_available, until
 from tests.support.redis_server import SentinelCluster
-from tgbot.store.connection import Connection, Script, StoreUnavailable
+from tgbot.store.redis.connection import Connection, Script, StoreUnavailable
 
 ADD = Script("#!lua\nreturn redis.call('SADD', 'written', ARGV[1])")
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.operations.helpers import ROOT
 from tgbot.settings import Settings, SettingsError, load_settings
-from tgbot.store.address import Login, RedisAddress, parse_address
+from tgbot.store.redis.address import Login, RedisAddress, parse_address
 
 TOKEN = "123456:top-secret_TOKEN"
 WEBHOOK = {

@@ -4,7 +4,17 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from tests.screens.tables import NAMES, begun, course, lobby_of, moved, scene_of, voice_of
+from tests.screens.tables import (
+    NAMES,
+    after,
+    begun,
+    course,
+    lobby_of,
+    moved,
+    person,
+    scene_of,
+    voice_of,
+)
 from tgbot.games import GAMES
 from tgbot.games.digits.arithmetic import closest, number_of
 from tgbot.games.digits.model import (
@@ -26,14 +36,15 @@ from tgbot.screens import announcements, menus, notices, records
 from tgbot.screens import table as screens
 from tgbot.screens.games import SCREENS
 from tgbot.screens.settings import settings
-from tgbot.store import records as stored
-from tgbot.store.records import Ending, Picture, Preferences, Presence, Standing
-from tgbot.tables import play, seats
+from tgbot.tables.commands import CLOCK, AskToStop, Leave, Move, Remind, Role, TimeOut
+from tgbot.tables.events import Picture, StandIn
 from tgbot.tables.faults import TableFault
-from tgbot.tables.progress import awaited, end, stamp_of
+from tgbot.tables.model import Ending, Presence
+from tgbot.tables.preferences import Preferences
+from tgbot.tables.progress import awaited, end
+from tgbot.tables.ratings import Standing
 from tgbot.tables.view import hand_of
 
-PRIVATE = stored.Place(1)
 REASONS = {
     None: [*Fault, *TableFault, *Unreadable],
     "society": list(SocietyFault),
@@ -57,15 +68,16 @@ def coached(table):
 
 
 def _troubled(table):
-    yield play.nudge(table)
-    yield seats.vote_to_stop(table, 1, 0, 60)
-    yield seats.leave(table, 1, 0)
-    yield seats.adjust(table, 1, reachable=False)
-    yield play.time_out(table, 0)
+    yield after(table, CLOCK, Remind())
+    yield after(table, 1, AskToStop())
+    yield after(table, 1, Leave())
+    yield replace(table, unreachable=(1,))
+    yield after(table, CLOCK, TimeOut())
     away = tuple(replace(seat, presence=Presence.AWAY) for seat in table.seats)
-    yield replace(table, seats=away, outbox=(stored.StandIn(0),))
-    for ending in (Ending.STOPPED, Ending.DESERTED, Ending.EXPIRED):
-        yield end(table, ending, 0)
+    yield replace(table, seats=away, outbox=(StandIn(0),))
+    yield after(table, person(9, Role.ADMIN), AskToStop())
+    for ending in (Ending.DESERTED, Ending.EXPIRED):
+        yield end(table, ending, 0).table
 
 
 @cache
@@ -73,15 +85,15 @@ def every_table(names):
     tables = []
     for name, game in GAMES.items():
         full = lobby_of(name, names)
-        solo = lobby_of(name, (names[0], None, None), place=PRIVATE)
+        solo = lobby_of(name, (names[0], None, None), solo=True)
         tables += [lobby_of(name, names, 1, game.house_rules), full, solo]
         tables += _troubled(begun(full))
         for table in (full, solo):
             *turns, last = course(table)
             tables += [*turns[:20], *turns[20::15], last]
-    for place in (stored.Place(-100), PRIVATE):
-        table = begun(lobby_of("digits", names, 2, [WORK_IT_OUT], place))
-        tables += [after for _, _, after in coached(table)]
+    for is_solo in (False, True):
+        table = begun(lobby_of("digits", names, 2, [WORK_IT_OUT], is_solo))
+        tables += [then for _, _, then in coached(table)]
     return [*tables, _arranged_ahead(names)[-1], _spoilt_for_choice(names)]
 
 
@@ -93,7 +105,7 @@ def _arranged_ahead(names):
     table = begun(lobby_of("digits", names, 2))
     seat = 1 - awaited(table)
     move = Arrange(number_of(hand_of(table, seat).cards))
-    return table, seat, move, play.move(table, seat + 1, stamp_of(table), move, 0)
+    return table, seat, move, after(table, seat + 1, Move(move))
 
 
 def screens_of(table, language):
@@ -102,7 +114,7 @@ def screens_of(table, language):
     if table.state is None:
         yield "lobby", screens.board(scene)
         return
-    solo_hand = hand_of(table, 0) if table.place.private else None
+    solo_hand = hand_of(table, 0) if table.solo else None
     yield "solo" if solo_hand else "board", screens.board(scene, solo_hand)
     yield "actions", screens.actions(scene)
     yield "place taken", screens.place_taken(scene)
@@ -144,8 +156,8 @@ def every_screen(language, names=NAMES):
     return list({repr(screen): (kind, screen) for kind, screen in found}.values())
 
 
-def _acknowledged(words, before, seat, move, after):
-    hands = hand_of(before, seat), hand_of(after, seat)
+def _acknowledged(words, before, seat, move, then):
+    hands = hand_of(before, seat), hand_of(then, seat)
     return SCREENS[before.game].acknowledge(words, move, *hands)[0]
 
 
@@ -163,8 +175,8 @@ def every_popup(language):
     texts.append(_acknowledged(words, *_arranged_ahead(NAMES)))
     for seed in range(30):
         table = begun(lobby_of("digits", players=2, rules=[WORK_IT_OUT]), seed)
-        for before, move, after in coached(table):
-            texts.append(_acknowledged(words, before, awaited(before), move, after))
+        for before, move, then in coached(table):
+            texts.append(_acknowledged(words, before, awaited(before), move, then))
     for table in every_table(NAMES):
         if (seat := awaited(table)) is None:
             continue

@@ -3,15 +3,23 @@
 from functools import cache
 from random import Random
 
+from msgspec.structs import replace
+
+from tgbot.chat import venues
 from tgbot.games import GAMES
 from tgbot.games.interface import Level, Refusal
 from tgbot.i18n.direction import tidy_name
 from tgbot.i18n.words import words_in
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Voice
-from tgbot.store.records import Options, Place, Seat, Table
-from tgbot.tables import lobby, play
-from tgbot.tables.progress import awaited, stamp_of
+from tgbot.tables import commands, computers
+from tgbot.tables.commands import Actor, Begin, Move, Role, TimeOut
+from tgbot.tables.decide import decide
+from tgbot.tables.events import Moved
+from tgbot.tables.model import Options, Seat, Table
+from tgbot.tables.progress import awaited
+from tgbot.tables.record import TableRecord
+from tgbot.tables.venues import Place
 from tgbot.tables.view import view_of
 
 BOT = "our_bot"
@@ -31,32 +39,42 @@ HOSTILE_NAMES = (
 LONGEST_NAME = 20
 
 
-def lobby_of(game, names=NAMES, players=None, rules=(), place=GROUP):
+class Played(Table, frozen=True, kw_only=True):
+    """A table with all that it has announced, and the people whom the bot cannot reach."""
+
+    outbox: tuple = ()
+    unreachable: tuple = ()
+
+
+def lobby_of(game, names=NAMES, players=None, rules=(), solo=False):
     seats = tuple(
         Seat(level=Level.EASY) if name is COMPUTER else Seat(user, tidy_name(name, LONGEST_NAME))
         for user, name in enumerate(names[: players or GAMES[game].players[-1]], 1)
     )
-    options = Options(0 if place.private else 60, tuple(rules))
-    return Table(
-        id="Ab3_-xYz",
-        game=game,
-        place=place,
-        language="en",
-        options=options,
-        seats=seats,
-        title="Club 7",
-    )
+    options = Options(0 if solo else 60, tuple(rules))
+    return Played(id="Ab3_-xYz", game=game, options=options, seats=seats, solo=solo)
+
+
+def after(table, actor, command):
+    """`actor` may be a user's id."""
+    decision = decide(table, actor if isinstance(actor, Actor) else person(actor), command, 0)
+    assert not isinstance(decision, Refusal), decision
+    news = (event for event in decision.events if not isinstance(event, Moved))
+    return replace(decision.table, outbox=(*table.outbox, *news))
+
+
+def person(user, role=Role.MEMBER):
+    return Actor(role, user, f"User {user}")
 
 
 def begun(table, seed=1):
-    return lobby.begin(table, 1, seed, 0)
+    return after(table, 1, Begin(seed))
 
 
 def moved(table, *moves):
     """After these moves, each by whoever is awaited."""
     for move in moves:
-        table = play.move(table, table.seats[awaited(table)].user, stamp_of(table), move, 0)
-        assert not isinstance(table, Refusal), table
+        table = after(table, table.seats[awaited(table)].user, Move(move))
     return table
 
 
@@ -67,10 +85,10 @@ def course(table, seed=1):
     yield table
     while not table.ending:
         game, seat = GAMES[table.game], awaited(table)
-        if table.seats[seat].user is None:
-            table = play.computer_moves(table, chance, 0)
+        if not table.seats[seat].playing:
+            table = after(table, commands.COMPUTER, computers.think(table, chance))
         elif chance.random() < 0.03:
-            table = play.time_out(table, 0)
+            table = after(table, commands.CLOCK, TimeOut())
         else:
             table = moved(table, game.choose(game.view(table.state, seat), Level.EASY, chance))
         yield table
@@ -86,5 +104,16 @@ def voice_of(language, in_group=True):
     return Voice(words_in(language), BOT, in_group)
 
 
+def record_of(table):
+    if table.solo:
+        return TableRecord(table, (venues.solo_message(1, Place(1), "en"),))
+    hands = [
+        replace(venues.private_hand(seat.user), shut=seat.user in table.unreachable)
+        for seat in table.seats
+        if seat.user
+    ]
+    return TableRecord(table, (venues.group_board(GROUP, "en", "Club 7"), *hands))
+
+
 def scene_of(table, language="en"):
-    return Scene(view_of(table), voice_of(language, not table.place.private))
+    return Scene(view_of(record_of(table)), voice_of(language, not table.solo))

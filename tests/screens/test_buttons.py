@@ -1,6 +1,7 @@
 """Button data: it fits, it is distrusted, and what older releases wrote is still read."""
 
 from pathlib import Path
+from typing import get_args
 
 import pytest
 from msgspec.structs import replace
@@ -9,8 +10,10 @@ from tests.screens.tables import begun, finished, lobby_of, scene_of
 from tgbot.games import GAMES
 from tgbot.games.society.model import HAND_SIZE, MONEY_DECK, Bid, Pay
 from tgbot.screens.announcements import announcement
-from tgbot.screens.intents import AtTable, InChat, Play, read_button, read_move
-from tgbot.store.records import Ended, Options, Stamp
+from tgbot.screens.intents import Intent, Play, read_button
+from tgbot.tables.events import Ended
+from tgbot.tables.model import Options, Stamp
+from tgbot.tables.play import read_move
 
 # Buttons stay in chats for ever: add lines to this file, and never change one.
 RELEASED = [
@@ -32,7 +35,7 @@ def test_a_released_button_keeps_its_meaning(game, data, meant):
 
 def test_every_intent_and_move_is_among_the_released_buttons():
     intents = [meaning(game, data) for game, data, _ in RELEASED]
-    assert {*map(type, intents)} == {*AtTable.__subclasses__(), *InChat.__subclasses__()}
+    assert {*map(type, intents)} == set(get_args(Intent))
     moves = {type(intent.move) for intent in intents if isinstance(intent, Play)}
     assert moves == {move for game in GAMES.values() for move in game.move_types}
 

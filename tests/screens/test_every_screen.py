@@ -13,6 +13,7 @@ from tgbot.games.interface import Refusal
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import words_in
 from tgbot.playground.telegram.text import MAX_ENTITIES, is_blank, parse_html
+from tgbot.screens.commands import command_menu
 from tgbot.screens.intents import (
     AtTable,
     InChat,
@@ -20,11 +21,10 @@ from tgbot.screens.intents import (
     Rematch,
     SetLanguage,
     read_button,
-    read_move,
 )
-from tgbot.screens.menus import command_menu
 from tgbot.screens.notices import explain
 from tgbot.screens.screen import CONFIRM, POPUP_LENGTH, REMATCH, UNDO, plain, popup
+from tgbot.tables.play import read_move
 
 each_language = pytest.mark.parametrize("language", LANGUAGES)
 

@@ -6,14 +6,15 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from tests.screens import tables
 from tests.screens.gallery import screens_of
 from tests.screens.tables import begun, course, lobby_of, moved
 from tgbot.games.digits.arithmetic import number_of
 from tgbot.games.digits.model import WORK_IT_OUT, Arrange, Key, Place
 from tgbot.games.interface import with_item
 from tgbot.i18n.language import LANGUAGES
-from tgbot.tables import play
-from tgbot.tables.progress import awaited, stamp_of
+from tgbot.tables.commands import Move
+from tgbot.tables.progress import awaited
 from tgbot.tables.view import hand_of
 
 
@@ -41,8 +42,8 @@ def test_other_money_cards_change_only_their_owners_hand(language, players):
 def test_arranging_cards_changes_only_their_owners_hand(language):
     table = begun(lobby_of("digits", players=3))
     for seat in range(3):
-        after = play.move(table, seat + 1, stamp_of(table), Place(2), 0)
-        assert changed_screens(table, after, language) == [f"hand {seat}"]
+        placed = tables.after(table, seat + 1, Move(Place(2)))
+        assert changed_screens(table, placed, language) == [f"hand {seat}"]
 
 
 def test_keying_an_answer_changes_only_its_owners_hand():

@@ -17,8 +17,11 @@ from tgbot.games.digits.model import Key, Place
 from tgbot.games.society.model import Bid, Pass
 from tgbot.screens import intents
 from tgbot.store import formats
-from tgbot.store.formats import FORMAT, open_table
-from tgbot.store.records import Letter, Shown, Standing
+from tgbot.store.formats import FORMAT
+from tgbot.store.mail import Letter
+from tgbot.store.table_fields import read_record
+from tgbot.store.upgrades import TABLE_UPGRADES
+from tgbot.tables.ratings import Standing
 
 RELEASED = Path(__file__).parent / "released"
 SNAPSHOTS = sorted(RELEASED.glob("format-*.json"))
@@ -86,6 +89,7 @@ def dump(stage):
         "hash": stage.redis.hgetall,
         "set": lambda key: sorted(stage.redis.smembers(key)),
         "zset": lambda key: dict(stage.redis.zrange(key, 0, -1, withscores=True)),
+        "list": lambda key: stage.redis.lrange(key, 0, -1),
         "string": stage.redis.get,
     }
     kinds = {key: stage.redis.type(key) for key in sorted(stage.redis.scan_iter())}
@@ -97,6 +101,7 @@ def restore(stage, keys):
         "hash": lambda key, value: stage.redis.hset(key, mapping=value),
         "set": lambda key, value: stage.redis.sadd(key, *value),
         "zset": stage.redis.zadd,
+        "list": lambda key, value: stage.redis.rpush(key, *value),
         "string": stage.redis.set,
     }
     for key, (kind, value) in keys.items():
@@ -124,32 +129,52 @@ def holds(whole, part):
     return whole == part
 
 
-def reopened(key, field, fields):
-    """The stored value as this release reads it, or None if the field is no record."""
-    kind = key.split(":")[2]
-    if (kind, field) == ("table", "record"):
-        return open_table("", *(fields[name].encode() for name in ("format", "game", "record")))
-    types = {"mail": Letter, "standings": Standing}
-    if kind == "table" and field.startswith(("board", "hand:")):
-        return msgspec.json.decode(fields[field], type=Shown)
-    if kind in types and field != "format":
-        return msgspec.json.decode(fields[field], type=types[kind])
-    return None
+def as_bytes(fields):
+    return {name.encode(): value.encode() for name, value in fields.items()}
+
+
+def stored_records(path):
+    for key, (kind, fields) in json.loads(path.read_text("utf-8"))["keys"].items():
+        if kind == "hash":
+            yield key.split(":")[2], fields
 
 
 @pytest.mark.parametrize("path", SNAPSHOTS, ids=lambda path: path.stem)
 def test_no_stored_field_is_lost_in_reading(path):
+    """A table that would lose one is not read at all."""
     kinds = set()
-    for key, (kind, fields) in json.loads(path.read_text("utf-8"))["keys"].items():
-        for field in fields if kind == "hash" else ():
-            if (record := reopened(key, field, fields)) is None:
-                continue
-            kinds.add(type(record).__name__)
-            stored = json.loads(fields[field])
-            for step in range(int(fields["format"]), FORMAT) if field == "record" else ():
-                stored = formats.TABLE_UPGRADES[step](stored)
-            assert holds(json.loads(msgspec.json.encode(record)), stored), (key, field)
-    assert kinds == {"Table", "Shown", "Letter", "Standing"}
+    for kind, fields in stored_records(path):
+        read = {}
+        if kind == "table":
+            record = read_record("", as_bytes(fields))
+            read = {venue.key: venue.shown for venue in record.venues if venue.key in fields}
+            assert {"board", *(name for name in fields if name.startswith("hand:"))} == set(read)
+        elif kind in ("mail", "standings"):
+            shape = Letter if kind == "mail" else Standing
+            names = fields.keys() - {"format"}
+            read = {name: msgspec.json.decode(fields[name], type=shape) for name in names}
+        for name, value in read.items():
+            kinds.add(type(value).__name__)
+            assert holds(json.loads(msgspec.json.encode(value)), json.loads(fields[name]))
+    assert kinds == {"Shown", "Letter", "Standing"}
+
+
+def test_format_1_is_parted_into_a_table_and_its_venues():
+    for kind, fields in stored_records(RELEASED / "format-1.json"):
+        if kind != "table":
+            continue
+        old, new = json.loads(fields["record"]), read_record("", as_bytes(fields))
+        board, *hands = new.venues
+        assert (board.place.chat, board.language, board.title) == (
+            old["place"][0],
+            old["language"],
+            old["title"],
+        )
+        people = [seat["user"] for seat in old["seats"] if "user" in seat]
+        assert [hand.viewer for hand in hands] == people
+        assert holds(json.loads(msgspec.json.encode(new.table.state)), old.get("state"))
+        assert len(new.news.entries) == len(old.get("outbox", ()))
+        assert list(new.applied) == old["applied"]
 
 
 @pytest.mark.parametrize("path", SNAPSHOTS, ids=lambda path: path.stem)
@@ -166,9 +191,9 @@ async def test_every_stored_game_plays_on_to_its_result(stage, path):
 
     assert newest_with(parties.pop("result").chat, intents.Rematch)
     assert buttons_for(
-        newest_with(parties["outbox"].chat, intents.Show), intents.Show, page="games"
+        newest_with(parties["outbox"].chat, intents.Show), intents.Show, menu="games"
     )
-    assert parties["auction"].table.language == "fa"
+    assert parties["auction"].record.board.language == "fa"
     lobby = parties["lobby"]
     assert "Anna" in (await lobby.say(lobby.admin, "/top"))[0].text
     await lobby.say(lobby.people[0], "/begin")
@@ -178,15 +203,8 @@ async def test_every_stored_game_plays_on_to_its_result(stage, path):
 
 
 def test_an_older_format_is_upgraded_step_by_step(monkeypatch):
-    keys = json.loads(SNAPSHOTS[-1].read_text("utf-8"))["keys"]
-    stored = next(fields for key, (_, fields) in keys.items() if ":table:" in key)
-    monkeypatch.setattr(formats, "FORMAT", FORMAT + 2)
-    for step in (FORMAT, FORMAT + 1):
-        monkeypatch.setitem(
-            formats.TABLE_UPGRADES,
-            step,
-            lambda table, step=step: table | {"title": f"{table['title']} {step}"},
-        )
+    stored = next(fields for kind, fields in stored_records(SNAPSHOTS[0]) if kind == "table")
+    monkeypatch.setattr(formats, "FORMAT", FORMAT + 1)
+    monkeypatch.setitem(TABLE_UPGRADES, FORMAT, lambda fields: fields | {b"applied": b"[7]"})
 
-    table = open_table("", *(stored[name].encode() for name in ("format", "game", "record")))
-    assert table.title.endswith(f" {FORMAT} {FORMAT + 1}")
+    assert read_record("", as_bytes(stored)).applied == (7,)

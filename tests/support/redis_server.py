@@ -14,7 +14,7 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-from tgbot.store.server_program import find_server
+from tgbot.store.server.program import find_server
 
 HOST = "127.0.0.1"
 

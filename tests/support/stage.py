@@ -17,7 +17,8 @@ from tgbot.screens import intents, notices
 from tgbot.screens.screen import plain
 from tgbot.service import Tuning, serving
 from tgbot.settings import Settings
-from tgbot.store.formats import open_table
+from tgbot.store.table_fields import read_record
+from tgbot.store.tables import Rejected
 from tgbot.tables.timing import Timing
 
 NO_LIMIT = 1_000_000
@@ -88,15 +89,15 @@ class Stage:
         """Wait until the bot has dealt with every update and owes no chat anything."""
         await self.telegram.acknowledged(20)
         async with asyncio.timeout(20):
-            while self.redis.zcard(self.prefix + "owed") or len(self.service.host.tasks):  # noqa: ASYNC110
+            while self.redis.zcard(self.prefix + "owed") or len(self.service.front.tasks):  # noqa: ASYNC110
                 await asyncio.sleep(0.003)
 
     async def pass_time(self, seconds):
         """Move the bot's clock on, with no outage, and wait until all that fell due is done."""
         self.redis.hset(self.prefix + "pulse", "at", self.now() + seconds)
         self.skipped += seconds
-        moment, clocks = self.now(), self.service.timekeeper.pump
-        clocks.wake_at(moment)
+        moment, clocks = self.now(), self.service.deadlines.pump
+        clocks.alarm.set(moment)
         await self.until(
             lambda: not self._due_by(moment) and not self._leased() and not clocks.tasks
         )
@@ -203,16 +204,21 @@ class Party:
         if state:
             await self.rig(**state)
 
+    async def tamper(self, change):
+        """Store a table that no command would lead to."""
+        service = self.stage.service
+        loaded = await service.front.tables.load(self.table_id)
+        record = msgspec.structs.replace(loaded.record, table=change(loaded.table))
+        if await service.commits.save(record, loaded, mark=0) is Rejected.CONFLICT:
+            await self.tamper(change)
+
     @staticmethod
     def rigging(**fields):
-        def change(loaded):
-            state = msgspec.structs.replace(loaded.table.state, **fields)
-            return msgspec.structs.replace(loaded.table, state=state)
-
-        return change
+        swap = msgspec.structs.replace
+        return lambda table: swap(table, state=swap(table.state, **fields))
 
     async def rig(self, **fields):
-        await self.stage.service.host.keeper.change(self.table_id, self.rigging(**fields))
+        await self.tamper(self.rigging(**fields))
         await self.stage.settle()
 
     async def auction(self, *hands):
@@ -265,7 +271,8 @@ class Party:
     @property
     def table_id(self):
         places = self.stage.redis.hgetall(f"{self.stage.prefix}tables:{self.chat.id}")
-        here = (id_ for id_, topic in places.items() if topic == str(self.topic or 0))
+        here = [id_ for id_, topic in places.items() if topic == str(self.topic or 0)]
+        here.sort(key=lambda id_: self.stage.redis.zscore(self.stage.prefix + "aside", id_) or 0)
         return next((id_ for id_ in here if f"table:{id_}" in self.stage.stored_keys), None)
 
     @property
@@ -273,12 +280,17 @@ class Party:
         return f"{self.stage.prefix}table:{self.table_id}"
 
     @property
-    def table(self):
+    def record(self):
         """As stored, or None."""
-        if self.table_id is None:
-            return None
-        stored = self.stage.redis.hmget(self.key, "format", "game", "record")
-        return open_table(self.table_id, *(field.encode() for field in stored))
+        table_id = self.table_id
+        stored = self.stage.redis.hgetall(f"{self.stage.prefix}table:{table_id}")
+        fields = {name.encode(): value.encode() for name, value in stored.items()}
+        return read_record(table_id, fields) if fields else None
+
+    @property
+    def table(self):
+        record = self.record
+        return record and record.table
 
     @property
     def state(self):

@@ -14,9 +14,10 @@ from telegram import Bot, InputFile
 from telegram.error import TelegramError
 
 from tgbot.chat.failures import CallError, FloodWaitError, NotModifiedError, RefusedError, classify
-from tgbot.chat.metrics import Metrics
+from tgbot.metrics import Metrics
 from tgbot.screens.screen import Screen
-from tgbot.store.records import Place
+from tgbot.tables.ids import ChatId, UserId
+from tgbot.tables.venues import Place
 
 UPDATE_KINDS = ("message", "callback_query", "my_chat_member", "chat_member")
 # PTB warns of a coming change at each 429 that it meets.
@@ -75,7 +76,7 @@ class Api:
         except (KeyError, TypeError, ValueError):
             raise CallError("the reply to sendMessage is no message") from None
 
-    async def edit(self, chat: int, message: int, content: Content) -> None:
+    async def edit(self, chat: ChatId, message: int, content: Content) -> None:
         with suppress(NotModifiedError):
             await self.call("editMessageText", chat_id=chat, message_id=message, **_shown(content))
 
@@ -88,7 +89,7 @@ class Api:
             disable_notification=True,
         )
 
-    async def delete(self, chat: int, message: int) -> None:
+    async def delete(self, chat: ChatId, message: int) -> None:
         """Only tidiness depends on it, so a failure is let go."""
         with suppress(CallError):
             await self.call("deleteMessage", chat_id=chat, message_id=message)
@@ -102,7 +103,7 @@ class Api:
             url=url,
         )
 
-    async def admins(self, chat: int, seconds: float) -> frozenset[int]:
+    async def admins(self, chat: ChatId, seconds: float) -> frozenset[UserId]:
         members = await self.call("getChatAdministrators", seconds, chat_id=chat)
         try:
             return frozenset(member["user"]["id"] for member in members)

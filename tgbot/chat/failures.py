@@ -4,6 +4,8 @@ from datetime import timedelta
 
 from telegram import error as ptb
 
+from tgbot.tables.ids import ChatId
+
 _MESSAGE_GONE = ("message to edit not found", "message can't be edited", "message_id_invalid")
 _CHAT_LOST = (
     "chat not found",
@@ -52,7 +54,7 @@ class ChatLostError(RefusedError):
 
 
 class ChatMovedError(RefusedError):
-    def __init__(self, new_chat: int) -> None:
+    def __init__(self, new_chat: ChatId) -> None:
         super().__init__("the group has become a supergroup")
         self.new_chat = new_chat
 
@@ -63,7 +65,7 @@ def classify(error: BaseException) -> CallError:
         case ptb.RetryAfter():
             return FloodWaitError(_seconds(error))
         case ptb.ChatMigrated():
-            return ChatMovedError(error.new_chat_id)
+            return ChatMovedError(ChatId(error.new_chat_id))
         case ptb.Conflict():
             return ConflictError(str(error))
         case ptb.Forbidden():

@@ -13,7 +13,7 @@ from tgbot.chat.api import Api
 from tgbot.chat.failures import CallError, FloodWaitError, RefusedError, TokenRefusedError, classify
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import words_in
-from tgbot.screens.menus import command_menu
+from tgbot.screens.commands import command_menu
 
 log = logging.getLogger(__name__)
 

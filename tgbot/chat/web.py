@@ -7,9 +7,8 @@ from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from tgbot.chat.intake.webhook import LARGEST_UPDATE, Webhook
-from tgbot.chat.metrics import Metrics
-from tgbot.store.connection import StoreUnavailable
-from tgbot.store.jobs import Census
+from tgbot.metrics import Census, Metrics
+from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
 
 _SHUTDOWN_SECONDS = 5

@@ -3,18 +3,19 @@
 import re
 import unicodedata
 from enum import StrEnum
+from functools import cache
+from itertools import chain
 
 from tgbot.i18n.language import LANGUAGES
+from tgbot.i18n.words import later, words_in
 
 LONGEST_TYPED = 64
 
 _LETTERS = str.maketrans("يكىё−–—", "یکیе---")
 _SEPARATOR = r"(?: ?[,٬،-] ?| )"
 _THOUSANDS = re.compile(rf"[1-9][0-9]{{0,2}}(?:{_SEPARATOR}[0-9]{{3}})+")
-_FOUR_CARDS = re.compile(_SEPARATOR.join(["(10|[0-9])"] * 4))
-# The same four with no gaps, which only a 10 among them makes longer than four digits.
-_FOUR_CARDS_JOINED = re.compile("(10|[1-9])" * 4)
-_PASS_WORDS = frozenset(("pass", "پاس", "пас", "пасс"))
+# Translators: what people may type to pass, with commas between. Add any usual spelling.
+_PASSING = later("pass, i pass")
 
 
 class Unreadable(StrEnum):
@@ -53,17 +54,28 @@ def read_number(text: str) -> int | Unreadable:
     return Unreadable.NOT_A_NUMBER
 
 
-def read_cards(text: str) -> int | Unreadable:
-    """A number, which may also be typed card by card, where a 10 is the digit 1."""
+def read_cards(text: str, count: int = 4) -> int | Unreadable:
+    """A number, which may also be typed as so many playing cards, where a 10 is the digit 1."""
     if len(text) <= LONGEST_TYPED:
-        folded = fold(text)
-        if cards := _FOUR_CARDS.fullmatch(folded) or _FOUR_CARDS_JOINED.fullmatch(folded):
-            return int("".join(card[0] for card in cards.groups()))
+        for card, gap in (("(10|[0-9])", _SEPARATOR), ("(10|[1-9])", "")):
+            if cards := re.fullmatch(gap.join([card] * count), fold(text)):
+                return int("".join(card[0] for card in cards.groups()))
     return read_number(text)
 
 
+def means(text: str, phrases: str) -> bool:
+    """Whether this is one of the phrases that a message of the catalogs lists, in any language."""
+    return len(text) <= LONGEST_TYPED and fold(text) in _spellings(phrases, tuple(LANGUAGES))
+
+
+@cache
+def _spellings(phrases: str, languages: tuple[str, ...]) -> frozenset[str]:
+    listed = (re.split("[,،]", words_in(code).say(phrases)) for code in languages)
+    return frozenset(map(fold, chain(*listed)))
+
+
 def is_pass(text: str) -> bool:
-    return len(text) <= LONGEST_TYPED and fold(text) in _PASS_WORDS
+    return means(text, _PASSING)
 
 
 def looks_numeric(text: str) -> bool:

@@ -1,6 +1,7 @@
 """The messages that a table sends besides its board."""
 
 from tgbot.games import GAMES
+from tgbot.i18n.words import Words
 from tgbot.screens.games import SCREENS
 from tgbot.screens.intents import Rematch, Stop
 from tgbot.screens.menus import play_button
@@ -8,7 +9,8 @@ from tgbot.screens.scene import Scene
 from tgbot.screens.screen import REMATCH, Screen, bold, duration
 from tgbot.screens.table import ENDINGS, come_back_button
 from tgbot.screens.titles import game_title
-from tgbot.store.records import Began, Ended, Nudge, PageClosed, Presence, StandIn, StopAsked
+from tgbot.tables.events import Began, Ended, Nudge, PageClosed, StandIn, StopAsked
+from tgbot.tables.model import Presence
 
 Worded = Began | PageClosed[object] | Nudge | StandIn | StopAsked | Ended
 
@@ -72,17 +74,17 @@ def _stop_asked(scene: Scene, name: str) -> Screen:
     return scene.voice.screen(
         [
             "🛑 " + words.say("{name} asks to stop the game.", name=asker),
-            votes_missing(scene),
+            votes_missing(words, scene.table.stop_votes_missing),
         ],
         [[scene.voice.button(words.say("Stop the game"), Stop(scene.table.id), "danger")]],
     )
 
 
-def votes_missing(scene: Scene) -> str:
-    return scene.words.count(
+def votes_missing(words: Words, missing: int) -> str:
+    return words.count(
         "{n} more player must agree within a few minutes.",
         "{n} more players must agree within a few minutes.",
-        max(1, scene.table.stop_votes_missing),
+        missing,
     )
 
 

@@ -4,17 +4,16 @@ Buttons stay in chats for ever, so a tag and the order of its fields never chang
 goes last, with a default. Each button carries its whole meaning: "rule on", never "toggle".
 """
 
-from functools import cache, reduce
-from operator import or_
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import msgspec
 from msgspec import Meta, Struct
 
-from tgbot.games import GAMES
 from tgbot.games.interface import Level
+from tgbot.tables.ids import TableId
+from tgbot.tables.model import OfGame
 
-TableId = Annotated[str, Meta(pattern=r"^[A-Za-z0-9_-]{8}\Z")]
+CheckedTableId = Annotated[TableId, Meta(pattern=r"^[A-Za-z0-9_-]{8}\Z")]
 Count = Annotated[int, Meta(ge=0, le=10**6)]
 TurnSeconds = Annotated[float, Meta(ge=0, le=7 * 86400)]
 
@@ -22,7 +21,7 @@ ANY_SEAT = -1
 
 
 class AtTable(Struct, frozen=True, array_like=True, omit_defaults=True):
-    table: TableId
+    table: CheckedTableId
 
 
 class Join(AtTable, frozen=True, tag="j"):
@@ -50,7 +49,7 @@ class Play(AtTable, frozen=True, tag="m"):
 
     page: Count
     moves: Count
-    move: Any
+    move: OfGame
     seat: int = ANY_SEAT
 
 
@@ -86,13 +85,13 @@ class InChat(Struct, frozen=True, array_like=True, omit_defaults=True):
     pass
 
 
-Page = Literal["help", "games", "languages", "rules", "settings", "top", "me", "privacy"]
+Menu = Literal["help", "games", "languages", "rules", "settings", "top", "me", "privacy"]
 
 
 class Show(InChat, frozen=True, tag="v"):
-    page: Page
+    menu: Menu
     game: str = ""
-    # Whether the page takes the place of the menu that was pressed.
+    # Whether it takes the place of the message that was pressed.
     in_place: bool = False
 
 
@@ -134,17 +133,32 @@ class Erase(InChat, frozen=True, tag="e"):
     pass
 
 
-Intent = AtTable | InChat
+Intent = (
+    Join
+    | Leave
+    | AddComputer
+    | RemoveComputer
+    | Begin
+    | Play
+    | Glance
+    | Browse
+    | ComeBack
+    | Stop
+    | PostBoard
+    | SendHand
+    | ShowActions
+    | Show
+    | Open
+    | Rematch
+    | SetLanguage
+    | SetTurn
+    | SetRule
+    | SetAdminsOnly
+    | Notify
+    | Erase
+)
 
-
-@cache
-def _decoder() -> msgspec.json.Decoder[Intent]:
-    return msgspec.json.Decoder(reduce(or_, AtTable.__subclasses__() + InChat.__subclasses__()))
-
-
-@cache
-def _move_type(game: str) -> Any:
-    return reduce(or_, GAMES[game].move_types)
+_DECODER: msgspec.json.Decoder[Intent] = msgspec.json.Decoder(Intent)
 
 
 def button_data(intent: Intent) -> str:
@@ -155,14 +169,6 @@ def button_data(intent: Intent) -> str:
 def read_button(data: str) -> Intent | None:
     """Anyone can send any data, so all of it is checked."""
     try:
-        return _decoder().decode(f"[{data}]")
+        return _DECODER.decode(f"[{data}]")
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         return None
-
-
-def read_move(game: str, written: object) -> object | None:
-    try:
-        move: object = msgspec.convert(written, _move_type(game))
-    except msgspec.ValidationError:
-        return None
-    return move

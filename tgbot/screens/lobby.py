@@ -5,13 +5,14 @@ from tgbot.screens.intents import AddComputer, Begin, Join, Leave, RemoveCompute
 from tgbot.screens.scene import COMPUTER, Scene
 from tgbot.screens.screen import Button, Lines, Rows, Screen, Style, Voice
 from tgbot.screens.titles import LEVELS, game_heading, house_rule, turn_time
+from tgbot.tables.ids import TableId
 
 
 def lobby(scene: Scene) -> Screen:
     words, table = scene.words, scene.table
     clock = turn_time(words, table.turn_seconds)
     options: Lines = ["📜 " + house_rule(words, table.game, rule) for rule in table.options.rules]
-    if not table.place.private:
+    if not table.solo:
         options.insert(0, "⏱ " + words.say("Time for a move: {time}", time=clock))
     return scene.voice.screen(
         [
@@ -50,7 +51,7 @@ def _next_step(scene: Scene) -> Lines:
     return [words.pointed(advice)]
 
 
-def computer_buttons(voice: Voice, table_id: str) -> Rows:
+def computer_buttons(voice: Voice, table_id: TableId) -> Rows:
     return [
         [
             voice.button(f"{COMPUTER} {voice.words.say(name)}", AddComputer(table_id, level))
@@ -59,7 +60,7 @@ def computer_buttons(voice: Voice, table_id: str) -> Rows:
     ]
 
 
-def join_button(voice: Voice, table_id: str, style: Style | None = None) -> Button:
+def join_button(voice: Voice, table_id: TableId, style: Style | None = None) -> Button:
     return voice.button("🙋 " + voice.words.say("Join"), Join(table_id), style)
 
 
@@ -75,7 +76,7 @@ def _buttons(scene: Scene) -> Rows:
     )
     has_computer = any(seat.user is None for seat in table.seats)
     return [
-        [leave] if table.place.private else [join, leave],
+        [leave] if table.solo else [join, leave],
         *([] if table.full else computer_buttons(scene.voice, table.id)),
         [remove, rules] if has_computer else [rules],
         [begin],

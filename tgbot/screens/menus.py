@@ -3,21 +3,16 @@
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import Words, later, words_in
 from tgbot.screens.games import SCREENS
-from tgbot.screens.intents import Notify, Open, Page, SetLanguage, Show
+from tgbot.screens.intents import Menu, Notify, Open, SetLanguage, Show
 from tgbot.screens.screen import Button, Lines, Screen, Style, Voice, bold, in_rows
 from tgbot.screens.titles import game_heading, game_name, game_title
 
-# In the order of Telegram's command menu.
+# In the order of Telegram's command menu, which `commands` adds the games' own to.
 COMMANDS = {
     "play": later("Start a game"),
-    "society": later("Play High Society"),
-    "digits": later("Play the four-digit game"),
     "join": later("Take a seat"),
     "computer": later("Seat a computer player"),
     "begin": later("Begin the game"),
-    "bid": later("Bid an amount"),
-    "pass": later("Pass in this auction"),
-    "number": later("Play a number"),
     "hand": later("Send my hand again"),
     "board": later("Show the board again"),
     "leave": later("Give up my seat"),
@@ -31,15 +26,6 @@ COMMANDS = {
     "privacy": later("What is stored about me"),
     "help": later("What this is and how to begin"),
 }
-_GROUP_COMMANDS = frozenset(("join", "notify", "top"))
-
-
-def command_menu(words: Words, in_group: bool) -> list[tuple[str, str]]:
-    return [
-        (name, words.say(description))
-        for name, description in COMMANDS.items()
-        if in_group or name not in _GROUP_COMMANDS
-    ]
 
 
 def _introduction(voice: Voice) -> Lines:
@@ -76,14 +62,14 @@ def greeting(voice: Voice) -> Screen:
 
 def help_(voice: Voice) -> Screen:
     words = voice.words
-    pages: list[tuple[str, Page]] = [
+    menus: list[tuple[str, Menu]] = [
         ("📖 " + words.say("Rules"), "rules"),
         ("🌐 " + words.say("Language"), "languages"),
         ("⚙️ " + words.say("Settings"), "settings"),
         ("📈 " + words.say("My record"), "me"),
         ("🔒 " + words.say("Privacy"), "privacy"),
     ]
-    buttons = [voice.button(label, Show(page)) for label, page in pages]
+    buttons = [voice.button(label, Show(menu)) for label, menu in menus]
     if voice.in_group:
         advice = words.say("Press Play, or send {command}", command=voice.command("play"))
         buttons.append(voice.button("🏅 " + words.say("Standings"), Show("top")))

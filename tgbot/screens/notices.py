@@ -32,6 +32,9 @@ _EXPLANATIONS: Mapping[StrEnum, str] = {
     TableFault.ALREADY_MOVED: later("Your move is already made. The board will catch up."),
     TableFault.OTHER_GAME: later("That move belongs to another game."),
     TableFault.ALREADY_VOTED: later("You have already asked to stop. It is up to the others now."),
+    TableFault.ADMINS_ONLY: later("Only an admin of this group can do that."),
+    TableFault.TARGET_NOT_SEATED: later("That person has no seat at this table."),
+    TableFault.NOT_ALLOWED: later("That cannot be done now."),
     Unreadable.MISSING: later("Write the number after the command."),
     Unreadable.TOO_LONG: later("That is far too long for a number in this game."),
     Unreadable.NEGATIVE: later("The number cannot be negative."),
@@ -42,7 +45,8 @@ _EXPLANATIONS: Mapping[StrEnum, str] = {
 TRY_AGAIN = later("I could not save that just now. Check the board and try again.")
 TOO_FAST = later("Not so fast, please. Try again in a moment.")
 UNKNOWN_BUTTON = later("I do not know this button. Use the newest message.")
-ADMINS_ONLY = later("Only an admin of this group can do that.")
+ADMINS_ONLY = _EXPLANATIONS[TableFault.ADMINS_ONLY]
+NOT_DONE = _EXPLANATIONS[TableFault.NOT_ALLOWED]
 ADMINS_UNKNOWN = later("I could not check who the admins are. Try again in a moment.")
 USE_THE_BUTTON = later("You are writing on behalf of a chat. Use the button, so I know who plays.")
 GROUPS_ONLY = later("That works in a group. Here you can play against computers.")
@@ -52,11 +56,12 @@ UNKNOWN_LEVEL = later("Choose how well the computer should play.")
 WHICH_TABLE = later(
     "You are in several games. Reply to the hand that you mean, or use its buttons."
 )
-TARGET_NOT_SEATED = later("That person has no seat at this table.")
 HAND_UNREACHABLE = later("I cannot write to you first. Open the private chat and press Start.")
-TABLE_BROKEN = later(
-    "Sorry, something broke at this table and I had to close it. Please start anew."
+TABLE_SET_ASIDE = later(
+    "Sorry, this game cannot go on just now. It is kept, and resumes once the fault is mended. "
+    "Meanwhile you can start another."
 )
+NEWER_RECORD = later("I am being updated and cannot do that just now. Try again a little later.")
 
 JOINED = later("You have a seat.")
 LEFT = later("You have left this table.")

@@ -7,13 +7,13 @@ from tgbot.screens.intents import Erase
 from tgbot.screens.scene import distinct_names, short_names
 from tgbot.screens.screen import Lines, Screen, Voice, aside, bold
 from tgbot.screens.titles import game_title
-from tgbot.store.records import Standing
-from tgbot.tables.ratings import ranked, rating
+from tgbot.tables.ids import UserId
+from tgbot.tables.ratings import Standing, ranked, rating
 
 _TOP_LENGTH = 10
 _MEDALS = ("🥇", "🥈", "🥉")
 
-ByGame = Mapping[str, Mapping[int, Standing]]
+ByGame = Mapping[str, Mapping[UserId, Standing]]
 
 
 def _tally(words: Words, standings: Sequence[Standing]) -> str:
@@ -45,7 +45,11 @@ def top(voice: Voice, by_game: ByGame) -> Screen:
 
 
 def me(
-    voice: Voice, user: int, name: str, here: ByGame, everywhere: Mapping[str, Sequence[Standing]]
+    voice: Voice,
+    user: UserId,
+    name: str,
+    here: ByGame,
+    everywhere: Mapping[str, Sequence[Standing]],
 ) -> Screen:
     """A group is told nothing about a person's other groups."""
     words = voice.words
@@ -79,9 +83,12 @@ def privacy(voice: Voice) -> Screen:
                 "game you wait for. I keep none of your messages."
             ),
             "",
+            words.say("I keep each game's deal, players and moves for 30 days after it ends."),
+            "",
             words.say(
-                "The button erases all of this for whoever presses it. A game that you are "
-                "playing goes on but is not counted for you, and is deleted when it ends."
+                "The button erases all of this for whoever presses it. Your games stay for the "
+                "other players, without your name. One that you are playing goes on, but is not "
+                "counted for you."
             ),
         ],
         [[voice.button("🗑 " + words.say("Erase my data"), Erase(), "danger")]],

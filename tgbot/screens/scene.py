@@ -8,7 +8,7 @@ from tgbot.i18n.direction import tidy_name
 from tgbot.i18n.words import Words, later
 from tgbot.screens.intents import ANY_SEAT, Play
 from tgbot.screens.screen import Button, Style, Voice, bold
-from tgbot.store.records import Stamp
+from tgbot.tables.model import Stamp
 from tgbot.tables.view import TableView
 
 COMPUTER = "🤖"
@@ -24,6 +24,8 @@ class Scene:
         self.voice = voice
         self.words = voice.words
         self.stamp = stamp or table.stamp
+        # Whether the reader's hand stands under the board, in the same message.
+        self.with_hand = table.place.private
         sitters = [(None if seat.user is None else seat.name, seat.playing) for seat in table.seats]
         # `names` is plain text, each unlike the others.
         self.names, self._full, self._short = _names(self.words, tuple(sitters))

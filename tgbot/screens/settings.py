@@ -1,10 +1,10 @@
 """A chat's settings."""
 
-from tgbot.screens.games import SCREENS
+from tgbot.screens.games import SCREENS, extras_of
 from tgbot.screens.intents import SetAdminsOnly, SetRule, SetTurn
 from tgbot.screens.screen import Lines, Rows, Screen, Voice, bold, in_rows
 from tgbot.screens.titles import game_title, house_rule, turn_time
-from tgbot.store.records import Preferences
+from tgbot.tables.preferences import Preferences
 
 TURN_CHOICES = (30, 60, 120, 600, 3600, 4 * 3600, 12 * 3600, 0)
 
@@ -23,9 +23,10 @@ def settings(voice: Voice, chosen: Preferences, turn_seconds: float) -> Screen:
     ]
     buttons: Rows = []
     if voice.in_group:
+        notes = [extras_of(game).clock_note for game in SCREENS]
         lines += [
             "⏱ " + words.say("Time for a move: {time}", time=bold(turn_time(words, turn_seconds))),
-            words.say("The four-digit game allows twice that.") if turn_seconds else None,
+            *(words.say(note) for note in notes if note and turn_seconds),
             "",
         ]
         times = [

@@ -1,7 +1,5 @@
 """A table's board and hands: the game's own panels, and what the table adds to them."""
 
-from typing import Any
-
 from tgbot.i18n.words import later
 from tgbot.screens.games import SCREENS
 from tgbot.screens.intents import (
@@ -18,7 +16,7 @@ from tgbot.screens.lobby import lobby
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Button, Lines, Panel, Screen, bold, in_rows
 from tgbot.screens.titles import game_title
-from tgbot.store.records import Ending, Presence
+from tgbot.tables.model import Ending, OfGame, Presence
 
 ENDINGS = {
     Ending.FINISHED: later("The game is over."),
@@ -28,7 +26,7 @@ ENDINGS = {
 }
 
 
-def board(scene: Scene, solo_hand: Any = None) -> Screen:
+def board(scene: Scene, solo_hand: OfGame = None) -> Screen:
     """In solo play the board and the hand share a chat, and so one message."""
     words, table = scene.words, scene.table
     if table.ending:
@@ -58,7 +56,7 @@ def _absences(scene: Scene) -> Panel:
         panel.lines.append("⏸ " + words.say("The game is paused until someone comes back."))
     if any(seat.presence is Presence.AWAY for seat in seats):
         panel.buttons.append([come_back_button(scene)])
-    if any(seat.playing and not seat.reachable for seat in seats):
+    if any(seat.playing and seat.user in scene.table.unreachable for seat in seats):
         panel.buttons.append([scene.voice.private_chat_button()])
     return panel
 
@@ -69,7 +67,7 @@ def come_back_button(scene: Scene) -> Button:
     )
 
 
-def hand(scene: Scene, number: int, own: Any) -> Screen:
+def hand(scene: Scene, number: int, own: OfGame) -> Screen:
     """It names its group, since one person may hold hands from several."""
     words, table, seat = scene.words, scene.table, scene.table.seats[number]
     group = [words.name(table.title)] if table.title else []
@@ -92,7 +90,7 @@ def actions(scene: Scene) -> Screen:
         button("📖 " + words.say("Rules"), Show("rules", table.game, in_place=True)),
         _board_button(scene),
     ]
-    if not table.place.private:
+    if not table.solo:
         choices.append(button("💬 " + words.say("Send my hand"), SendHand(table.id)))
         choices.append(button("🚪 " + words.say("Leave"), Leave(table.id)))
     choices.append(button("🛑 " + words.say("Stop the game"), Stop(table.id), "danger"))

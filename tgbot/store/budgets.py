@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
-from tgbot.store.keyspace import Keyspace, tidies
+from tgbot.store.keyspace import Keyspace, writes_even_if_full
+from tgbot.tables.ids import ChatId
 
 
 class Urgency(Enum):
@@ -25,7 +26,7 @@ class Urgency(Enum):
 
 # Writers that find the bucket full queue by the end of their patience, so none is starved.
 # In a group an aside never queues: it takes what no board wants, or draws on a reserve of its own.
-_SPEND = tidies(
+_SPEND = writes_even_if_full(
     "chat, writer, patience, booking, interval, burst, reserve_interval, "
     "total_interval, total_burst",
     """
@@ -70,7 +71,7 @@ return {1, tostring(wait)}
 """,
 )
 
-_HOLD = tidies(
+_HOLD = writes_even_if_full(
     "chat, seconds",
     """
 local key = prefix .. 'hold:' .. chat
@@ -140,7 +141,7 @@ class BudgetStore:
         self._paces = rates.paces()
         self._empty_at = 0.0
 
-    async def spend(self, chat: int, writer: str, urgency: Urgency) -> Permit:
+    async def spend(self, chat: ChatId, writer: str, urgency: Urgency) -> Permit:
         pace = self._paces.private if chat > 0 else self._paces.group
         has_reserve = chat < 0 and urgency is Urgency.ASIDE
         granted, wait = await self._keys.run(
@@ -165,6 +166,6 @@ class BudgetStore:
             await asyncio.sleep(wait)
         self._empty_at = max(self._empty_at, time.monotonic()) + interval
 
-    async def hold(self, chat: int, seconds: float) -> None:
+    async def hold(self, chat: ChatId, seconds: float) -> None:
         """Send nothing to this one chat for a while."""
         await self._keys.run(_HOLD, chat, seconds)

@@ -4,16 +4,19 @@ from typing import NamedTuple
 
 from tgbot.store.keyspace import Keyspace, reads, writes
 from tgbot.store.mail import GREETING
-from tgbot.store.records import Preferences
+from tgbot.tables.ids import NOBODY, ChatId, UserId
+from tgbot.tables.preferences import Preferences
 
 _RULE = "rule:"
 
 _READ = reads(
     "chat, user, message",
     """
+local prefs, own = prefix .. 'prefs:' .. chat, prefix .. 'prefs:' .. user
+must_know(prefs)
 return {
-  redis.call('HGETALL', prefix .. 'prefs:' .. chat),
-  redis.call('HGET', prefix .. 'prefs:' .. user, 'language'),
+  redis.call('HGETALL', prefs),
+  known(own) and redis.call('HGET', own, 'language'),
   redis.call('EXISTS', prefix .. 'reachable:' .. user),
   redis.call('GET', prefix .. 'moved:' .. chat) or '0',
   redis.call('EXISTS', prefix .. 'seen:' .. message),
@@ -25,6 +28,7 @@ _CHOOSE = writes(
     "chat, field, value",
     """
 local key = prefix .. 'prefs:' .. chat
+must_know(key)
 redis.call('HSET', key, 'format', FORMAT)
 if value == '' then redis.call('HDEL', key, field) else redis.call('HSET', key, field, value) end
 """,
@@ -34,6 +38,7 @@ _MEET = writes(
     "chat, language",
     """
 local key = prefix .. 'prefs:' .. chat
+must_know(key)
 redis.call('HSETNX', key, 'format', FORMAT)
 redis.call('HSETNX', key, 'language', language)
 return redis.call('HGET', key, 'language')
@@ -57,6 +62,7 @@ if redis.call('EXISTS', prefix .. 'mail:' .. user) == 1 then owe('mail::' .. use
 _MOVE = writes(
     "old, new",
     f"""
+must_know(prefix .. 'standings:' .. old)
 if not redis.call('SET', prefix .. 'moved:' .. old, new, 'NX', 'EX', MONTH) then return end
 local function follow(user)
   redis.call('SADD', prefix .. 'chats:' .. user, new)
@@ -101,7 +107,9 @@ _SUBSCRIBERS = reads("chat", "return redis.call('SMEMBERS', prefix .. 'notify:' 
 _ERASE = writes(
     "user",
     """
-for _, chat in ipairs(redis.call('SMEMBERS', prefix .. 'chats:' .. user)) do
+local chats = redis.call('SMEMBERS', prefix .. 'chats:' .. user)
+for _, chat in ipairs(chats) do must_know(prefix .. 'standings:' .. chat) end
+for _, chat in ipairs(chats) do
   local standings = prefix .. 'standings:' .. chat
   for _, field in ipairs(redis.call('HKEYS', standings)) do
     if field:match(':(%d+)$') == user then redis.call('HDEL', standings, field) end
@@ -116,13 +124,13 @@ end
 )
 
 
-class Acquaintance(NamedTuple):
+class ChatProfile(NamedTuple):
     """What is known of a chat and of the person who acts in it."""
 
     preferences: Preferences
     own_language: str | None
     reachable: bool
-    moved_to: int
+    moved_to: ChatId
     message_seen: bool
 
 
@@ -130,7 +138,7 @@ class ChatStore:
     def __init__(self, keys: Keyspace) -> None:
         self._keys = keys
 
-    async def read(self, chat: int, user: int = 0, message: str = "") -> Acquaintance:
+    async def read(self, chat: ChatId, user: UserId = NOBODY, message: str = "") -> ChatProfile:
         flat, language, reachable, moved_to, seen = await self._keys.run(_READ, chat, user, message)
         fields = dict(zip(map(bytes.decode, flat[::2]), map(bytes.decode, flat[1::2]), strict=True))
         preferences = Preferences(
@@ -139,44 +147,44 @@ class ChatStore:
             admins_only="admins_only" in fields,
             rules=frozenset(key.removeprefix(_RULE) for key in fields if key.startswith(_RULE)),
         )
-        own_language = language and language.decode()
-        return Acquaintance(preferences, own_language, bool(reachable), int(moved_to), bool(seen))
+        own_language, moved = language and language.decode(), ChatId(int(moved_to))
+        return ChatProfile(preferences, own_language, bool(reachable), moved, bool(seen))
 
-    async def meet(self, chat: int, language: str) -> str:
+    async def meet(self, chat: ChatId, language: str) -> str:
         """Give a group its first language. Returns the one it has."""
         stored: bytes = await self._keys.run(_MEET, chat, language)
         return stored.decode()
 
-    async def set_language(self, chat: int, language: str) -> None:
+    async def set_language(self, chat: ChatId, language: str) -> None:
         await self._choose(chat, "language", language)
 
-    async def set_turn_seconds(self, chat: int, seconds: float) -> None:
+    async def set_turn_seconds(self, chat: ChatId, seconds: float) -> None:
         await self._choose(chat, "turn_seconds", str(seconds))
 
-    async def set_admins_only(self, chat: int, on: bool) -> None:
+    async def set_admins_only(self, chat: ChatId, on: bool) -> None:
         await self._choose(chat, "admins_only", "1" * on)
 
-    async def set_rule(self, chat: int, rule: str, on: bool) -> None:
+    async def set_rule(self, chat: ChatId, rule: str, on: bool) -> None:
         await self._choose(chat, _RULE + rule, "1" * on)
 
-    async def _choose(self, chat: int, field: str, value: str) -> None:
+    async def _choose(self, chat: ChatId, field: str, value: str) -> None:
         await self._keys.run(_CHOOSE, chat, field, value, replicated=True)
 
-    async def set_reachable(self, user: int, reachable: bool) -> None:
+    async def set_reachable(self, user: UserId, reachable: bool) -> None:
         await self._keys.run(_SET_REACHABLE, user, int(reachable))
 
     async def mark_seen(self, action: str, seconds: float) -> None:
         await self._keys.run(_MARK_SEEN, action, int(seconds) + 1)
 
-    async def move(self, old_chat: int, new_chat: int) -> None:
+    async def move(self, old_chat: ChatId, new_chat: ChatId) -> None:
         """Hand a group's preferences, standings and mail to the supergroup it became, once."""
         await self._keys.run(_MOVE, old_chat, new_chat, replicated=True)
 
-    async def subscribe(self, chat: int, user: int, wanted: bool) -> None:
+    async def subscribe(self, chat: ChatId, user: UserId, wanted: bool) -> None:
         await self._keys.run(_SUBSCRIBE, chat, user, int(wanted))
 
-    async def subscribers(self, chat: int) -> list[int]:
-        return [int(user) for user in await self._keys.run(_SUBSCRIBERS, chat)]
+    async def subscribers(self, chat: ChatId) -> list[UserId]:
+        return [UserId(int(user)) for user in await self._keys.run(_SUBSCRIBERS, chat)]
 
-    async def erase(self, user: int) -> None:
+    async def erase(self, user: UserId) -> None:
         await self._keys.run(_ERASE, user, replicated=True)

@@ -1,57 +1,71 @@
-"""The versions of stored records, and how an older one is brought up to date."""
+"""The versions of stored records, and reading one without losing any of it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
-from typing import Any
+from typing import TypeVar
 
 import msgspec
+from msgspec import Struct
 
-from tgbot.games import GAMES
-from tgbot.store.connection import StoreUnavailable
-from tgbot.store.records import AnyTable, Table
+from tgbot.tables.ids import TableId
 
-FORMAT = 1
+FORMAT = 2
 
-# Each step turns the plain JSON of a table in one format into that of the next.
-TABLE_UPGRADES: dict[int, Callable[[Any], Any]] = {}
+T = TypeVar("T")
 
 
-class NewerFormat(StoreUnavailable):
-    """Written by a later release, as during a rolling upgrade. It is left for that release."""
+class NewerFormat(Exception):  # noqa: N818
+    """A later release wrote this record. It is left as it is, for that release."""
 
 
-class DamagedTable(Exception):  # noqa: N818
+class BrokenTable(Exception):  # noqa: N818
     """A table whose record cannot be read, or whose rules or screens raise."""
 
-    def __init__(self, table_id: str) -> None:
-        super().__init__(f"table {table_id} is damaged")
+    def __init__(self, table_id: TableId) -> None:
+        super().__init__(f"table {table_id} cannot go on")
         self.table_id = table_id
 
 
+class ForeignTable(BrokenTable):
+    """A table with a format, a game or a field that this worker does not know."""
+
+
 @contextmanager
-def damaging(table_id: str) -> Iterator[None]:
-    """A rule or a screen that raises would do so for ever, so it damages its table."""
+def breaks_only(table_id: TableId) -> Iterator[None]:
+    """Whatever is raised in the block is this one table's trouble."""
     try:
         yield
+    except NewerFormat as error:
+        raise ForeignTable(table_id) from error
     except Exception as error:
-        raise DamagedTable(table_id) from error
+        raise BrokenTable(table_id) from error
 
 
-@cache
-def _decoder(game_name: str) -> msgspec.json.Decoder[AnyTable]:
-    game = GAMES[game_name]
-    generic: Any = Table
-    return msgspec.json.Decoder(generic[game.state_type, game.event_type])
+def check_format(stamp: bytes | str | None, what: str) -> None:
+    if stamp is not None and not (stamp.isdigit() and int(stamp) <= FORMAT):
+        raise NewerFormat(f"the format of {what} is {stamp!r}, and this release knows {FORMAT}")
 
 
-def open_table(table_id: str, version: bytes | None, game: bytes | None, record: bytes) -> AnyTable:
-    try:
-        stored_as = int(version or b"")
-        if stored_as > FORMAT:
-            raise NewerFormat(f"table {table_id} has format {stored_as}")
-        for step in range(stored_as, FORMAT):
-            record = msgspec.json.encode(TABLE_UPGRADES[step](msgspec.json.decode(record)))
-        return _decoder((game or b"").decode()).decode(record)
-    except (ValueError, KeyError, msgspec.DecodeError) as error:
-        raise DamagedTable(table_id) from error
+def read_whole(decoder: msgspec.json.Decoder[T], stored: bytes) -> T:
+    """Raises NewerFormat if saving the value again would drop a field."""
+    value = decoder.decode(stored)
+    if msgspec.json.encode(value) != stored and _has_more(msgspec.json.decode(stored), value):
+        raise NewerFormat(f"a stored {type(value).__name__} has a field that this release lacks")
+    return value
+
+
+def _has_more(written: object, value: object) -> bool:
+    if isinstance(value, Struct):
+        config, parts = value.__struct_config__, msgspec.structs.astuple(value)
+        if isinstance(written, list):
+            return _has_more(written[config.tag is not None :], parts)
+        assert isinstance(written, dict)
+        known = dict(zip(value.__struct_encode_fields__, parts, strict=True))
+        return any(
+            name not in known or _has_more(part, known[name])
+            for name, part in written.items()
+            if name != config.tag_field
+        )
+    if isinstance(written, list) and isinstance(value, tuple | list):
+        return len(written) > len(value) or any(map(_has_more, written, value))
+    return False

@@ -10,27 +10,34 @@ from typing import Generic, NamedTuple, Self, TypeVar
 
 import msgspec
 
-from tgbot.store.keyspace import Keyspace, reads, tidies
-from tgbot.store.records import Shown
+from tgbot.metrics import Census
+from tgbot.store.keyspace import Keyspace, reads, writes_even_if_full
+from tgbot.tables.ids import NOWHERE, ChatId, TableId
+from tgbot.tables.venues import BOARD, Shown
 
 _EARLIEST = (
     "local function earliest(key) return redis.call('ZRANGE', key, 0, 0, 'WITHSCORES')[2] end"
 )
 
-_CLAIM_DELIVERIES = tidies(
-    "most, lease, lease_seconds",
+_CLAIM_DELIVERIES = writes_even_if_full(
+    "most, lease, lease_seconds, kinds",
     _EARLIEST
     + """
 local claimed = {}
 for _, job in ipairs(redis.call('ZRANGE', owed, '-inf', now, 'BYSCORE', 'LIMIT', 0, most)) do
-  redis.call('ZADD', owed, now + lease_seconds, job)
-  claimed[#claimed + 1] = {job, 1 - redis.call('HSET', leases, job, lease)}
+  if kinds:find(' ' .. (job:match('^(%a+):[%w_-]*:%-?%d+$') or '?') .. ' ', 1, true) then
+    redis.call('ZADD', owed, now + lease_seconds, job)
+    claimed[#claimed + 1] = {job, 1 - redis.call('HSET', leases, job, lease)}
+  else
+    -- Left for a worker that knows it, and out of the others' way meanwhile.
+    redis.call('ZADD', owed, now + 1, job)
+  end
 end
 return {claimed, earliest(owed) or 'inf'}
 """,
 )
 
-_REPORT = tidies(
+_REPORT = writes_even_if_full(
     "job, lease, lease_seconds, next_at, id, field, shown",
     """
 local holder = redis.call('HGET', leases, job)
@@ -48,7 +55,7 @@ return 0
 """,
 )
 
-_CLAIM_TABLES = tidies(
+_CLAIM_TABLES = writes_even_if_full(
     "most, lease_seconds, outage_seconds",
     _EARLIEST
     + """
@@ -68,7 +75,7 @@ return {claimed, earliest(due) or 'inf', redis.call('HGET', pulse, 'resumed') or
 """,
 )
 
-_POSTPONE = tidies(
+_POSTPONE = writes_even_if_full(
     "id, rev, at",
     """
 if redis.call('HGET', prefix .. 'table:' .. id, 'rev') == rev then
@@ -81,7 +88,12 @@ _CENSUS = reads(
     "",
     _EARLIEST
     + """
-return {redis.call('SCARD', prefix .. 'live'), redis.call('ZCARD', owed), earliest(owed) or 'inf'}
+return {
+  redis.call('SCARD', prefix .. 'live'),
+  redis.call('ZCOUNT', prefix .. 'aside', '-inf', now),
+  redis.call('ZCARD', owed),
+  earliest(owed) or 'inf',
+}
 """,
 )
 
@@ -93,11 +105,11 @@ class Kind(StrEnum):
 
 
 class Job(NamedTuple):
-    """A table's board with its announcements, one person's hand there, or one chat's mail."""
+    """Bringing one of a table's venues up to date, or sending one chat's mail."""
 
     kind: Kind
-    table_id: str = ""
-    chat: int = 0
+    table_id: TableId = TableId("")
+    chat: ChatId = NOWHERE
 
     def __str__(self) -> str:
         return f"{self.kind}:{self.table_id}:{self.chat}"
@@ -105,10 +117,20 @@ class Job(NamedTuple):
     @classmethod
     def parse(cls, stored: bytes) -> Self:
         kind, table_id, chat = stored.decode().split(":")
-        return cls(Kind(kind), table_id, int(chat))
+        return cls(Kind(kind), TableId(table_id), ChatId(int(chat)))
+
+    @classmethod
+    def at(cls, table_id: TableId, venue: str) -> Self:
+        kind, _, chat = venue.partition(":")
+        return cls(Kind(kind), table_id, ChatId(int(chat or 0)))
+
+    @property
+    def venue(self) -> str:
+        """Its key."""
+        return BOARD if self.kind is Kind.BOARD else f"{self.kind}:{self.chat}"
 
 
-class Errand(NamedTuple):
+class Delivery(NamedTuple):
     """A claimed job. An abandoned one was under way in a worker that never reported back."""
 
     job: Job
@@ -118,14 +140,14 @@ class Errand(NamedTuple):
 
 @dataclass(slots=True)
 class Progress:
-    """What one step of an errand achieved. With no `next_at`, nothing more is owed."""
+    """What one step of a delivery achieved. With no `next_at`, nothing more is owed."""
 
     shown: Shown | None = None
     next_at: float | None = None
 
 
 class DueTable(NamedTuple):
-    table_id: str
+    table_id: TableId
     # When the last outage ended.
     resumed: float
 
@@ -138,12 +160,6 @@ class Claimed(NamedTuple, Generic[Work]):
     next_at: float
 
 
-class Census(NamedTuple):
-    live_tables: int
-    deliveries_owed: int
-    longest_overdue: float
-
-
 def new_lease() -> str:
     return secrets.token_hex(6)
 
@@ -152,23 +168,27 @@ class JobStore:
     def __init__(self, keys: Keyspace) -> None:
         self._keys = keys
 
-    async def claim_deliveries(self, most: int, lease_seconds: float) -> Claimed[Errand]:
+    async def claim_deliveries(self, most: int, lease_seconds: float) -> Claimed[Delivery]:
         lease = new_lease()
-        claimed, next_at = await self._keys.run(_CLAIM_DELIVERIES, most, lease, lease_seconds)
-        errands = [Errand(Job.parse(job), lease, bool(abandoned)) for job, abandoned in claimed]
-        return Claimed(errands, float(next_at))
+        claimed, next_at = await self._keys.run(
+            _CLAIM_DELIVERIES, most, lease, lease_seconds, f" {' '.join(Kind)} "
+        )
+        deliveries = [
+            Delivery(Job.parse(job), lease, bool(abandoned)) for job, abandoned in claimed
+        ]
+        return Claimed(deliveries, float(next_at))
 
-    async def report(self, errand: Errand, progress: Progress, lease_seconds: float) -> bool:
+    async def report(self, delivery: Delivery, progress: Progress, lease_seconds: float) -> bool:
         """Record a step. True if there is more to do at once, under a renewed lease."""
-        job = errand.job
+        job = delivery.job
         again = await self._keys.run(
             _REPORT,
             str(job),
-            errand.lease,
+            delivery.lease,
             lease_seconds,
             "" if progress.next_at is None else progress.next_at,
             job.table_id,
-            "board" if job.kind is Kind.BOARD else f"hand:{job.chat}",
+            job.venue,
             b"" if progress.shown is None else msgspec.json.encode(progress.shown),
         )
         return bool(again)
@@ -184,10 +204,10 @@ class JobStore:
             [DueTable(each.decode(), float(resumed)) for each in claimed], float(next_at)
         )
 
-    async def postpone(self, table_id: str, revision: int, until: float) -> None:
+    async def postpone(self, table_id: TableId, revision: int, until: float) -> None:
         """Set when a table is next looked at, unless a later commit has done so."""
         await self._keys.run(_POSTPONE, table_id, revision, until)
 
     async def census(self) -> Census:
-        live, owed, earliest = await self._keys.run(_CENSUS)
-        return Census(live, owed, max(0.0, self._keys.clock() - float(earliest)))
+        live, aside, owed, earliest = await self._keys.run(_CENSUS)
+        return Census(live, aside, owed, max(0.0, self._keys.clock() - float(earliest)))

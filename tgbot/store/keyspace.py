@@ -2,7 +2,11 @@
 
 Every key begins with `tgbot:<bot id>:`.
 
-    table:<id>        hash: format, game, rev, record, home, counted, board, hand:<user>
+    table:<id>        hash: format, game, rev, record, venues, news, applied, home (its index
+                      entry), counted, erased:<user>, and under each venue's key what it has shown
+    log:<id>          list: a game's opening, with the format, and then its commands
+    logs:<user>       sorted set: the logs that name a person
+    aside             sorted set: the tables that are set aside, and since when
     tables:<chat>     hash: table id to its topic, or to "over"
     seated:<user>     set of the live tables at which a person sits
     left:<user>       set of the tables that they no longer play at, but that may yet count
@@ -26,18 +30,28 @@ Every key begins with `tgbot:<bot id>:`.
 from collections.abc import Callable
 from typing import Any
 
-from tgbot.store.connection import Connection, Script
-from tgbot.store.formats import FORMAT
+from tgbot.store.formats import FORMAT, NewerFormat
+from tgbot.store.redis.connection import Connection, Script, ScriptFailed
 
 Clock = Callable[[], float]
 Argument = str | bytes | int | float
 
+_NEWER = "a later release wrote"
 _PRELUDE = f"""
 local prefix, now = ARGV[1], tonumber(ARGV[2])
 local FORMAT, MONTH = {FORMAT}, 30 * 86400
 local owed, leases = prefix .. 'owed', prefix .. 'leases'
 
--- A delivery under way is flagged with '!', so that its courier looks again before letting go.
+local function known(key)
+  return (tonumber(redis.call('HGET', key, 'format') or 0) or math.huge) <= FORMAT
+end
+
+-- Call it before the first write: an error undoes nothing.
+local function must_know(key)
+  if not known(key) then error('{_NEWER} ' .. key) end
+end
+
+-- A delivery under way is flagged with '!', so that its worker looks again before letting go.
 local function owe(job, at)
   local lease = redis.call('HGET', leases, job)
   if not lease then
@@ -63,7 +77,7 @@ def writes(parameters: str, body: str) -> Script:
     return _script("", parameters, body)
 
 
-def tidies(parameters: str, body: str) -> Script:
+def writes_even_if_full(parameters: str, body: str) -> Script:
     """A script that runs even in a full Redis: it finishes work, and so frees memory."""
     return _script(" flags=allow-oom", parameters, body)
 
@@ -75,6 +89,11 @@ class Keyspace:
         self.clock = clock
 
     async def run(self, script: Script, *arguments: Argument, replicated: bool = False) -> Any:
-        return await self._connection.run(
-            script, self._prefix, self.clock(), *arguments, replicated=replicated
-        )
+        try:
+            return await self._connection.run(
+                script, self._prefix, self.clock(), *arguments, replicated=replicated
+            )
+        except ScriptFailed as error:
+            if _NEWER in str(error):
+                raise NewerFormat(str(error)) from None
+            raise

@@ -3,9 +3,11 @@
 from typing import NamedTuple
 
 import msgspec
+from msgspec import Struct
 
-from tgbot.store.keyspace import Keyspace, reads, tidies, writes
-from tgbot.store.records import Letter
+from tgbot.store.formats import read_whole
+from tgbot.store.keyspace import Keyspace, reads, writes, writes_even_if_full
+from tgbot.tables.ids import ChatId
 
 LETTERS_PER_CHAT = 30
 GREETING = "greeting"
@@ -14,6 +16,7 @@ _POST = writes(
     "chat, subject, letter, due, life, once",
     f"""
 local box = prefix .. 'mail:' .. chat
+must_know(box)
 if redis.call('HLEN', box) > {LETTERS_PER_CHAT} and redis.call('HEXISTS', box, subject) == 0 then
   return 0
 end
@@ -28,9 +31,16 @@ return 1
 """,
 )
 
-_WAITING = reads("chat", "return redis.call('HGETALL', prefix .. 'mail:' .. chat)")
+_WAITING = reads(
+    "chat",
+    """
+local box = prefix .. 'mail:' .. chat
+must_know(box)
+return redis.call('HGETALL', box)
+""",
+)
 
-_DISCARD = tidies(
+_DISCARD = writes_even_if_full(
     "chat, subject, letter",
     """
 local box = prefix .. 'mail:' .. chat
@@ -38,6 +48,23 @@ if redis.call('HGET', box, subject) == letter then redis.call('HDEL', box, subje
 if redis.call('HLEN', box) == 1 then redis.call('DEL', box) end
 """,
 )
+
+
+class Letter(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """A message that belongs to no table: a greeting, a menu, a reply to a command."""
+
+    due: float
+    expires: float
+    text: str = ""
+    keyboard: str = ""
+    topic: int = 0
+    replaces: int = 0
+    reply_to: int = 0
+    # Instead of a message: set the chat's command menu in its language.
+    sets_menu: bool = False
+
+
+_LETTER = msgspec.json.Decoder(Letter)
 
 
 class Waiting(NamedTuple):
@@ -50,7 +77,7 @@ class MailStore:
     def __init__(self, keys: Keyspace) -> None:
         self._keys = keys
 
-    async def post(self, chat: int, subject: str, letter: Letter, once: bool = False) -> bool:
+    async def post(self, chat: ChatId, subject: str, letter: Letter, once: bool = False) -> bool:
         """A letter replaces one on the same subject that is still waiting.
 
         With `once`, further letters on the subject are dropped for as long as this one would live.
@@ -62,8 +89,8 @@ class MailStore:
             )
         )
 
-    async def waiting(self, chat: int) -> list[Waiting]:
-        """Oldest first."""
+    async def waiting(self, chat: ChatId) -> list[Waiting]:
+        """Oldest first. Raises NewerFormat."""
         flat = await self._keys.run(_WAITING, chat)
         letters = [
             Waiting(subject, stored, _letter(stored))
@@ -72,13 +99,13 @@ class MailStore:
         ]
         return sorted(letters, key=lambda each: each.letter.due)
 
-    async def discard(self, chat: int, waiting: Waiting) -> None:
+    async def discard(self, chat: ChatId, waiting: Waiting) -> None:
         """Unless it has been replaced meanwhile."""
         await self._keys.run(_DISCARD, chat, waiting.subject, waiting.stored)
 
 
 def _letter(stored: bytes) -> Letter:
     try:
-        return msgspec.json.decode(stored, type=Letter)
+        return read_whole(_LETTER, stored)
     except msgspec.DecodeError:
         return Letter(due=0, expires=0)

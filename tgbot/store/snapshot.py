@@ -10,8 +10,9 @@ from typing import Literal
 
 import msgspec
 
-from tgbot.store.connection import Connection
+from tgbot.store.formats import FORMAT
 from tgbot.store.keyspace import Keyspace, reads, writes
+from tgbot.store.redis.connection import Connection
 
 _PATIENCE_SECONDS = 120
 
@@ -74,8 +75,11 @@ class _Entry(msgspec.Struct, array_like=True):
     items: list[bytes]
 
 
-class _Snapshot(msgspec.Struct):
-    format: Literal[1]
+class _Stamped(msgspec.Struct):
+    format: int
+
+
+class _Snapshot(_Stamped):
     bot_id: int
     entries: list[_Entry]
 
@@ -87,13 +91,18 @@ async def take_snapshot(url: str, bot_id: int) -> tuple[bytes, int]:
     if not rows:
         raise SnapshotError(f"This Redis holds nothing for bot {bot_id}.")
     entries = [_Entry(key, kind.decode(), life, items) for key, kind, life, items in rows]
-    return gzip.compress(msgspec.msgpack.encode(_Snapshot(1, bot_id, entries)), 1), len(entries)
+    return gzip.compress(msgspec.msgpack.encode(_Snapshot(FORMAT, bot_id, entries)), 1), len(
+        entries
+    )
 
 
 async def put_snapshot(url: str, bot_id: int, data: bytes, *, replace: bool) -> int:
     """Store all of a snapshot or none of it, and give the number of keys."""
     try:
-        snapshot = msgspec.msgpack.decode(gzip.decompress(data), type=_Snapshot)
+        unpacked = gzip.decompress(data)
+        if msgspec.msgpack.decode(unpacked, type=_Stamped).format > FORMAT:
+            raise SnapshotError("A later release of tgbot made this backup. Restore it with that.")
+        snapshot = msgspec.msgpack.decode(unpacked, type=_Snapshot)
     except (OSError, EOFError, zlib.error, msgspec.DecodeError):
         raise SnapshotError("This is not a whole file from `tgbot backup`.") from None
     if snapshot.bot_id != bot_id:

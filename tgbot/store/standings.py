@@ -1,39 +1,55 @@
 """Each chat's standings."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 
 import msgspec
 
+from tgbot.store.formats import read_whole
 from tgbot.store.keyspace import Keyspace, reads, writes
-from tgbot.store.records import AnyTable, Standing
+from tgbot.tables.ids import ChatId, UserId
+from tgbot.tables.model import AnyTable
+from tgbot.tables.ratings import Standing
 
 _STANDING = msgspec.json.Decoder(Standing)
 
-_ALL = reads("chat", "return redis.call('HGETALL', prefix .. 'standings:' .. chat)")
+_ALL = reads(
+    "chat",
+    """
+local key = prefix .. 'standings:' .. chat
+must_know(key)
+return redis.call('HGETALL', key)
+""",
+)
 
 _OF_PERSON = reads(
     "user, game",
     """
 local found = {}
 for _, chat in ipairs(redis.call('SMEMBERS', prefix .. 'chats:' .. user)) do
-  found[#found + 1] = redis.call('HGET', prefix .. 'standings:' .. chat, game .. ':' .. user) or nil
+  local key = prefix .. 'standings:' .. chat
+  must_know(key)
+  found[#found + 1] = redis.call('HGET', key, game .. ':' .. user) or nil
 end
 return found
 """,
 )
 
 # The rest of the arguments come in threes: a person, their old standing and their new one.
+# An old one that could not be read is kept under another name.
 _COUNT = writes(
-    "id, rev, chat, game",
+    "id, rev, chat, game, damaged",
     """
 local table_key, key = prefix .. 'table:' .. id, prefix .. 'standings:' .. chat
+must_know(key)
 local stored = redis.call('HMGET', table_key, 'rev', 'counted')
 if stored[1] ~= rev or stored[2] then return 0 end
-for at = 7, #ARGV, 3 do
+for at = 8, #ARGV, 3 do
   if (redis.call('HGET', key, game .. ':' .. ARGV[at]) or '') ~= ARGV[at + 1] then return 0 end
 end
-for at = 7, #ARGV, 3 do
+for at = 8, #ARGV, 3 do
+  if ARGV[at + 1] ~= '' and damaged:find(' ' .. ARGV[at] .. ' ', 1, true) then
+    redis.call('HSET', key, 'damaged:' .. game .. ':' .. ARGV[at], ARGV[at + 1])
+  end
   redis.call('HSET', key, 'format', FORMAT, game .. ':' .. ARGV[at], ARGV[at + 2])
   redis.call('SADD', prefix .. 'chats:' .. ARGV[at], chat)
   redis.call('PERSIST', prefix .. 'chats:' .. ARGV[at])
@@ -48,45 +64,51 @@ class StandingStore:
     def __init__(self, keys: Keyspace) -> None:
         self._keys = keys
 
-    async def of_chat(self, chat: int, game: str) -> dict[int, Standing]:
+    async def of_chat(self, chat: ChatId, game: str) -> dict[UserId, Standing]:
         return _decoded(await self._stored(chat, game))
 
-    async def of_person(self, user: int, game: str) -> Sequence[Standing]:
+    async def of_person(self, user: UserId, game: str) -> Sequence[Standing]:
         """One for each chat in which they have finished this game."""
         stored = await self._keys.run(_OF_PERSON, user, game)
-        return list(_decoded(dict(enumerate(stored))).values())
+        return list(filter(None, map(_standing, stored)))
 
     async def count(
         self,
         table: AnyTable,
+        chat: ChatId,
         revision: int,
-        update: Callable[[Mapping[int, Standing]], Mapping[int, Standing]],
+        update: Callable[[Mapping[UserId, Standing]], Mapping[UserId, Standing]],
     ) -> bool:
         """Change the standings and mark the table as counted, in one step or not at all."""
-        stored = await self._stored(table.place.chat, table.game)
+        stored = await self._stored(chat, table.game)
+        standings = _decoded(stored)
+        damaged = "".join(f" {user} " for user in stored.keys() - standings.keys())
         changes = [
             part
-            for user, standing in update(_decoded(stored)).items()
+            for user, standing in update(standings).items()
             for part in (str(user).encode(), stored.get(user, b""), msgspec.json.encode(standing))
         ]
         return bool(
-            await self._keys.run(_COUNT, table.id, revision, table.place.chat, table.game, *changes)
+            await self._keys.run(_COUNT, table.id, revision, chat, table.game, damaged, *changes)
         )
 
-    async def _stored(self, chat: int, game: str) -> dict[int, bytes]:
+    async def _stored(self, chat: ChatId, game: str) -> dict[UserId, bytes]:
         flat = await self._keys.run(_ALL, chat)
         wanted = f"{game}:".encode()
         return {
-            int(field.removeprefix(wanted)): value
+            UserId(int(field.removeprefix(wanted))): value
             for field, value in zip(flat[::2], flat[1::2], strict=True)
             if field.startswith(wanted)
         }
 
 
-def _decoded(stored: Mapping[int, bytes]) -> dict[int, Standing]:
+def _decoded(stored: Mapping[UserId, bytes]) -> dict[UserId, Standing]:
     """A damaged standing is left out, so that it does not take the others with it."""
-    standings = {}
-    for key, value in stored.items():
-        with suppress(msgspec.DecodeError):
-            standings[key] = _STANDING.decode(value)
-    return standings
+    return {user: standing for user, each in stored.items() if (standing := _standing(each))}
+
+
+def _standing(stored: bytes) -> Standing | None:
+    try:
+        return read_whole(_STANDING, stored)
+    except msgspec.DecodeError:
+        return None

@@ -4,6 +4,7 @@ from tgbot.store.budgets import BudgetStore, Rates
 from tgbot.store.chats import ChatStore
 from tgbot.store.jobs import JobStore
 from tgbot.store.keyspace import Keyspace
+from tgbot.store.logs import LogStore
 from tgbot.store.mail import MailStore
 from tgbot.store.standings import StandingStore
 from tgbot.store.tables import TableStore
@@ -13,6 +14,7 @@ class Store:
     def __init__(self, keys: Keyspace, rates: Rates) -> None:
         self.clock = keys.clock
         self.tables = TableStore(keys)
+        self.logs = LogStore(keys)
         self.jobs = JobStore(keys)
         self.budgets = BudgetStore(keys, rates)
         self.mail = MailStore(keys)

@@ -3,15 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any
 
 import msgspec
 
-from tgbot.store.connection import ScriptFailed
-from tgbot.store.formats import DamagedTable, open_table
-from tgbot.store.jobs import Errand, Job, new_lease
-from tgbot.store.keyspace import Keyspace, reads, tidies, writes
-from tgbot.store.records import AnyTable, Home, Place, Presence, Shown
+from tgbot.store.formats import BrokenTable, breaks_only
+from tgbot.store.jobs import Delivery, Job, new_lease
+from tgbot.store.keyspace import Keyspace, reads, writes, writes_even_if_full
+from tgbot.store.logs import KEEP_LOG, log_line
+from tgbot.store.redis.connection import ScriptFailed
+from tgbot.store.table_fields import (
+    IndexEntry,
+    index_entry,
+    read_record,
+    read_shown,
+    read_venues,
+    written,
+)
+from tgbot.store.upgrades import Fields
+from tgbot.tables.ids import NOBODY, ChatId, TableId, UserId
+from tgbot.tables.log import Entry, Opening
+from tgbot.tables.model import AnyTable
+from tgbot.tables.record import TableRecord
+from tgbot.tables.venues import Place, Shown, Venue, Venues
 
 TABLES_PER_CHAT = 3
 TABLES_PER_PERSON = 10
@@ -19,35 +32,34 @@ TABLES_PER_PERSON = 10
 # passed, a move that is not stored never will be, and its player can safely be told to try again.
 COMMIT_WINDOW = 2.0
 
-_SHOWN = msgspec.json.Decoder(Shown)
-
 _LOAD = reads(
     "id, user, action",
     """
-local row = redis.call('HMGET', prefix .. 'table:' .. id,
-  'rev', 'format', 'game', 'record', 'board', 'hand:' .. user, 'counted')
-row[8] = redis.call('HGET', prefix .. 'prefs:' .. user, 'language')
-row[9] = redis.call('HEXISTS', leases, 'board:' .. id .. ':0')
-  + redis.call('HEXISTS', leases, 'hand:' .. id .. ':' .. user)
-local time = redis.call('TIME')
-row[10] = time[1] * 1000 + math.floor(time[2] / 1000)
-row[11] = redis.call('EXISTS', prefix .. 'seen:' .. action)
-return row
+local time, prefs = redis.call('TIME'), prefix .. 'prefs:' .. user
+return {
+  redis.call('HGETALL', prefix .. 'table:' .. id),
+  known(prefs) and redis.call('HGET', prefs, 'language'),
+  redis.call('HEXISTS', leases, 'board:' .. id .. ':0')
+    + redis.call('HEXISTS', leases, 'hand:' .. id .. ':' .. user),
+  time[1] * 1000 + math.floor(time[2] / 1000),
+  redis.call('EXISTS', prefix .. 'seen:' .. action),
+  redis.call('ZSCORE', prefix .. 'aside', id),
+}
 """,
 )
 
 _INDEXES = """
-local function read_home(key)
-  local ok, home = pcall(function() return cjson.decode(redis.call('HGET', key, 'home')) end)
-  return ok and type(home) == 'table' and type(home.people) == 'table' and home.chat and home
+local function index_entry(key)
+  local ok, entry = pcall(function() return cjson.decode(redis.call('HGET', key, 'home')) end)
+  return ok and type(entry) == 'table' and type(entry.people) == 'table' and entry.chat and entry
 end
 
-local function unindex(id, home)
+local function unindex(id, entry)
   redis.call('SREM', prefix .. 'live', id)
-  if not home then return end
-  redis.call('HDEL', prefix .. 'tables:' .. home.chat, id)
-  for _, user in ipairs(home.people) do redis.call('SREM', prefix .. 'seated:' .. user, id) end
-  for _, user in ipairs(home.former or {}) do redis.call('SREM', prefix .. 'left:' .. user, id) end
+  if not entry then return end
+  redis.call('HDEL', prefix .. 'tables:' .. entry.chat, id)
+  for _, user in ipairs(entry.people) do redis.call('SREM', prefix .. 'seated:' .. user, id) end
+  for _, user in ipairs(entry.former or {}) do redis.call('SREM', prefix .. 'left:' .. user, id) end
 end
 
 local function existing(ids)
@@ -57,73 +69,85 @@ local function existing(ids)
   end
   return found
 end
+
+local function is_aside(id)
+  return tonumber(redis.call('ZSCORE', prefix .. 'aside', id) or 'inf') <= now
+end
 """
 
 _COMMIT = writes(
-    "id, rev, valid_until, game, record, home_json, due, lease, lease_seconds, jobs",
+    "id, rev, valid_until, resumes, game, record, venues, news, applied, entry_json, "
+    "due, lease, lease_seconds, jobs, line, logged",
     _INDEXES
+    + KEEP_LOG
     + f"""
 local key = prefix .. 'table:' .. id
-local stored = redis.call('HMGET', key, 'rev', 'home', 'board')
+local stored = redis.call('HMGET', key, 'rev', 'home')
 local time = redis.call('TIME')
 if (stored[1] or '0') ~= rev or time[1] + time[2] / 1e6 > tonumber(valid_until) then
   return 'conflict'
 end
 
-local reindex = stored[2] ~= home_json or redis.call('TTL', key) < MONTH - 86400
-local home = reindex and cjson.decode(home_json)
-if home then
-  local chat_tables = prefix .. 'tables:' .. home.chat
-  if rev == '0' then
+local takes_place = rev == '0' or resumes == '1'
+local reindex = takes_place or stored[2] ~= entry_json or redis.call('TTL', key) < MONTH - 86400
+local entry = reindex and cjson.decode(entry_json)
+if entry then
+  local chat_tables = prefix .. 'tables:' .. entry.chat
+  if takes_place and entry.live then
     local live = 0
     for _, other in ipairs(existing(redis.call('HKEYS', chat_tables))) do
-      local topic = redis.call('HGET', chat_tables, other)
-      if topic == home.topic then return 'place_taken' end
-      if topic ~= 'over' then live = live + 1 end
+      if other ~= id and not is_aside(other) then
+        local topic = redis.call('HGET', chat_tables, other)
+        if topic == entry.topic then return 'place_taken' end
+        if topic ~= 'over' then live = live + 1 end
+      end
     end
     if live >= {TABLES_PER_CHAT} then return 'chat_full' end
   end
-  for _, user in ipairs(home.people) do
+  for _, user in ipairs(entry.people) do
     local seated = prefix .. 'seated:' .. user
     if redis.call('SISMEMBER', seated, id) == 0
       and #existing(redis.call('SMEMBERS', seated)) >= {TABLES_PER_PERSON} then
       return 'person_busy'
     end
   end
-  unindex(id, read_home(key))
+  unindex(id, index_entry(key))
+  if resumes == '1' then redis.call('ZREM', prefix .. 'aside', id) end
 end
 
-redis.call('HSET', key, 'format', FORMAT, 'game', game, 'rev', rev + 1, 'record', record)
+redis.call('HSET', key, 'format', FORMAT, 'game', game, 'rev', rev + 1, 'record', record,
+  'venues', venues, 'news', news, 'applied', applied)
 redis.call('ZADD', prefix .. 'due', due, id)
+keep_log(id, line, logged, reindex)
 local claimed = {{}}
-for job in jobs:gmatch('%S+') do
+for job, field in jobs:gmatch('(%S+) (%S+)') do
   if redis.call('HSETNX', leases, job, lease) == 1 then
     redis.call('ZADD', owed, now + lease_seconds, job)
-    claimed[#claimed + 1] = job
+    claimed[#claimed + 1] = {{job, redis.call('HGET', key, field)}}
   else
     owe(job, now)
   end
 end
 
-if home then
-  redis.call('HSET', key, 'home', home_json)
-  redis.call('HSET', prefix .. 'tables:' .. home.chat, id, home.live and home.topic or 'over')
-  if home.live then redis.call('SADD', prefix .. 'live', id) end
-  for index, users in pairs({{['seated:'] = home.people, ['left:'] = home.former}}) do
+if entry then
+  redis.call('HSET', key, 'home', entry_json)
+  redis.call('HSET', prefix .. 'tables:' .. entry.chat, id, entry.live and entry.topic or 'over')
+  if entry.live then redis.call('SADD', prefix .. 'live', id) end
+  for index, users in pairs({{['seated:'] = entry.people, ['left:'] = entry.former}}) do
     for _, user in ipairs(users) do
       redis.call('SADD', prefix .. index .. user, id)
       redis.call('EXPIRE', prefix .. index .. user, MONTH)
     end
   end
-  for _, name in ipairs({{'table:' .. id, 'tables:' .. home.chat, 'live', 'due', 'owed'}}) do
+  for _, name in ipairs({{'table:' .. id, 'tables:' .. entry.chat, 'live', 'due', 'owed'}}) do
     redis.call('EXPIRE', prefix .. name, MONTH)
   end
 end
-return {{stored[3], claimed}}
+return claimed
 """,
 )
 
-_REMOVE = tidies(
+_REMOVE = writes_even_if_full(
     "id, jobs",
     _INDEXES
     + """
@@ -131,10 +155,33 @@ for job in jobs:gmatch('%S+') do
   if redis.call('ZSCORE', owed, job) then return 0 end
 end
 local key = prefix .. 'table:' .. id
-unindex(id, read_home(key))
+unindex(id, index_entry(key))
 redis.call('ZREM', prefix .. 'due', id)
+redis.call('ZREM', prefix .. 'aside', id)
 redis.call('DEL', key)
 return 1
+""",
+)
+
+_SET_ASIDE = writes_even_if_full(
+    "id, from",
+    """
+local aside = prefix .. 'aside'
+local fresh = redis.call('ZADD', aside, 'NX', from, id)
+if fresh == 1 then
+  owe('board:' .. id .. ':0', from)
+  redis.call('ZADD', prefix .. 'due', 'LT', from, id)
+  redis.call('EXPIRE', aside, MONTH)
+end
+return {fresh, redis.call('ZSCORE', aside, id)}
+""",
+)
+
+_NOTE_ERASED = writes(
+    "id, user",
+    """
+local key = prefix .. 'table:' .. id
+if redis.call('TYPE', key).ok == 'hash' then redis.call('HSET', key, 'erased:' .. user, 1) end
 """,
 )
 
@@ -144,14 +191,14 @@ _IN_CHAT = reads(
     + """
 local key, found = prefix .. 'tables:' .. chat, {}
 for _, id in ipairs(existing(redis.call('HKEYS', key))) do
-  found[#found + 1] = {id, redis.call('HGET', key, id)}
+  table.insert(found, is_aside(id) and #found + 1 or 1, {id, redis.call('HGET', key, id)})
 end
 return found
 """,
 )
 
 _INDEXED = reads("index", _INDEXES + "return existing(redis.call('SMEMBERS', prefix .. index))")
-_HOME = reads("id", "return redis.call('HGET', prefix .. 'table:' .. id, 'home')")
+_FIELD = reads("id, field", "return redis.call('HGET', prefix .. 'table:' .. id, field)")
 
 
 class Rejected(Enum):
@@ -163,32 +210,43 @@ class Rejected(Enum):
 
 @dataclass(slots=True)
 class Loaded:
-    """A table with what was delivered of it, read at one instant for one person."""
+    """A table's record, read at one instant for one person."""
 
-    table: AnyTable
+    record: TableRecord
     revision: int
-    board: Shown
-    hand: Shown
-    own_language: str | None
     counted: bool
-    delivering: bool
+    # Since when it counts as set aside, if it is.
+    aside_from: float | None
+    # Who erased their data while it was set aside.
+    erased: list[UserId]
     # By Redis's clock.
     read_at: float
-    user: int
+    user: UserId
+    own_language: str | None
+    # Whether a write to the board, or to this person, is under way.
+    delivering: bool
     action_seen: bool
+
+    @property
+    def table(self) -> AnyTable:
+        return self.record.table
 
     @property
     def language(self) -> str:
         """The language of what this person alone sees."""
-        return self.own_language or self.table.language
+        return self.own_language or self.record.board.language
 
 
 @dataclass(slots=True)
-class Committed:
-    """The deliveries that a commit took on for this worker, and the board as it stood."""
+class Commit:
+    """What is stored together, or not at all."""
 
-    errands: list[Errand]
-    board: Shown
+    record: TableRecord
+    due: float
+    owed: Sequence[Venue]
+    log: Opening | Entry | None = None
+    # The table is taken back from among those set aside, if its place is still free.
+    resumes: bool = False
 
 
 class TableStore:
@@ -196,118 +254,115 @@ class TableStore:
         self._keys = keys
 
     async def load(
-        self, table_id: str, user: int = 0, action: str = "", replicated: bool = False
+        self, table_id: TableId, user: UserId = NOBODY, action: str = "", replicated: bool = False
     ) -> Loaded | None:
+        """Raises BrokenTable."""
         try:
             row = await self._keys.run(_LOAD, table_id, user, action, replicated=replicated)
         except ScriptFailed as error:
-            raise DamagedTable(table_id) from error
-        revision, version, game, record, board, hand, counted, language, *rest = row
-        delivering, time, seen = rest
-        if revision is None and record is None:
+            raise BrokenTable(table_id) from error
+        flat, language, delivering, time, seen, aside = row
+        if not flat:
             return None
-        if not (revision or b"").isdigit():
-            raise DamagedTable(table_id)
-        table = open_table(table_id, version, game, record or b"")
-        return Loaded(
-            table=table,
-            revision=int(revision),
-            board=_shown(board),
-            hand=_shown(hand),
-            own_language=language and language.decode(),
-            counted=counted is not None,
-            delivering=delivering > 0,
-            read_at=time / 1000,
-            user=user,
-            action_seen=bool(seen),
-        )
+        fields: Fields = dict(zip(flat[::2], flat[1::2], strict=True))
+        record = read_record(table_id, fields)
+        with breaks_only(table_id):
+            return Loaded(
+                record=record,
+                revision=int(fields[b"rev"]),
+                counted=b"counted" in fields,
+                aside_from=aside and float(aside),
+                erased=_erased(fields) if aside else [],
+                read_at=time / 1000,
+                user=user,
+                own_language=language and language.decode(),
+                delivering=delivering > 0,
+                action_seen=bool(seen),
+            )
 
     async def commit(
-        self,
-        table: AnyTable,
-        base: Loaded | None,
-        due: float,
-        owed: Sequence[Job],
-        lease_seconds: float,
-    ) -> Committed | Rejected:
-        """Store the table, its next deadline and the deliveries owed, all or nothing."""
-        lease = new_lease()
-        reply: Any = await self._keys.run(
+        self, commit: Commit, base: Loaded | None, lease_seconds: float
+    ) -> list[tuple[Delivery, Shown]] | Rejected:
+        """Gives the deliveries that this worker has taken on, each with how far it had got."""
+        lease, table = new_lease(), commit.record.table
+        reply = await self._keys.run(
             _COMMIT,
             table.id,
             base.revision if base else 0,
             base.read_at + COMMIT_WINDOW if base else "inf",
+            int(commit.resumes),
             table.game,
-            msgspec.json.encode(table),
-            msgspec.json.encode(_home_of(table)),
-            due,
+            *written(commit.record),
+            msgspec.json.encode(index_entry(commit.record)),
+            commit.due,
             lease,
             lease_seconds,
-            " ".join(map(str, owed)),
+            " ".join([f"{Job.at(table.id, venue.key)} {venue.key}" for venue in commit.owed]),
+            log_line(commit.log),
+            " ".join([str(seat.user) for seat in table.seats if seat.user and seat.ranked]),
             replicated=True,
         )
         if isinstance(reply, bytes):
             return Rejected(reply)
-        board, claimed = reply
-        return Committed([Errand(Job.parse(job), lease) for job in claimed], _shown(board))
+        return [(Delivery(Job.parse(job), lease), read_shown(shown)) for job, shown in reply]
 
-    async def has_applied(self, table_id: str, mark: int) -> bool:
+    async def has_applied(self, table_id: TableId, mark: int) -> bool:
         """Whether an action is stored and, under Sentinel, would survive a failover.
 
         It is one call, since a failover between reading and confirming would confirm nothing.
         """
         loaded = await self.load(table_id, replicated=True)
-        return loaded is not None and mark in loaded.table.applied
+        return loaded is not None and mark in loaded.record.applied
 
-    async def remove(self, table_id: str, unless_owed: Sequence[Job] = ()) -> bool:
-        return bool(await self._keys.run(_REMOVE, table_id, " ".join(map(str, unless_owed))))
+    async def remove(self, table_id: TableId, unless_owed: Venues = ()) -> bool:
+        jobs = " ".join(str(Job.at(table_id, venue.key)) for venue in unless_owed)
+        return bool(await self._keys.run(_REMOVE, table_id, jobs))
 
-    async def in_chat(self, chat: int) -> list[str]:
+    async def set_aside(self, table_id: TableId, start: float) -> tuple[bool, float]:
+        """Whether that is news, and since when it counts. Its players are owed word of it then."""
+        fresh, since = await self._keys.run(_SET_ASIDE, table_id, start)
+        return bool(fresh), float(since)
+
+    async def note_erased(self, table_id: TableId, user: UserId) -> None:
+        """For a table that is set aside, to be honoured when it resumes."""
+        await self._keys.run(_NOTE_ERASED, table_id, user)
+
+    async def in_chat(self, chat: ChatId) -> list[TableId]:
         """The chat's tables, with those that have ended but still have something to say."""
         return [table_id.decode() for table_id, _ in await self._keys.run(_IN_CHAT, chat)]
 
-    async def at(self, place: Place) -> str | None:
-        """The live table in a place."""
+    async def at(self, place: Place) -> TableId | None:
+        """The live table in a place; failing that, one that is set aside."""
         found = await self._keys.run(_IN_CHAT, place.chat)
         wanted = str(place.topic).encode()
         return next((table_id.decode() for table_id, topic in found if topic == wanted), None)
 
-    async def load_at(self, place: Place, user: int = 0) -> Loaded | None:
-        table_id = await self.at(place)
-        return await self.load(table_id, user) if table_id else None
-
-    async def of_person(self, user: int) -> list[str]:
+    async def of_person(self, user: UserId) -> list[TableId]:
         return await self._indexed(f"seated:{user}")
 
-    async def left_by(self, user: int) -> list[str]:
+    async def left_by(self, user: UserId) -> list[TableId]:
         return await self._indexed(f"left:{user}")
 
-    async def _indexed(self, index: str) -> list[str]:
+    async def _indexed(self, index: str) -> list[TableId]:
         return sorted(table_id.decode() for table_id in await self._keys.run(_INDEXED, index))
 
-    async def home(self, table_id: str) -> Home | None:
+    async def index_entry(self, table_id: TableId) -> IndexEntry | None:
         try:
-            return msgspec.json.decode(await self._keys.run(_HOME, table_id) or b"", type=Home)
-        except (ScriptFailed, msgspec.DecodeError):
+            return msgspec.json.decode(await self._field(table_id, "home"), type=IndexEntry)
+        except msgspec.DecodeError:
             return None
 
+    async def venues(self, table_id: TableId) -> Venues:
+        """Even of a table that cannot be read."""
+        return read_venues({b"venues": await self._field(table_id, "venues")})
 
-def _home_of(table: AnyTable) -> Home:
-    live = table.ending is None
-    people: list[str] = []
-    former: list[str] = []
-    for seat in table.seats:
-        if seat.user and live and seat.presence is not Presence.LEFT:
-            people.append(str(seat.user))
-        elif seat.user and seat.ranked:
-            former.append(str(seat.user))
-    chat, topic = str(table.place.chat), str(table.place.topic)
-    return Home(chat, topic, table.language, live, tuple(people), tuple(former))
+    async def _field(self, table_id: TableId, name: str) -> bytes:
+        try:
+            return await self._keys.run(_FIELD, table_id, name) or b""
+        except ScriptFailed:
+            return b""
 
 
-def _shown(stored: bytes | None) -> Shown:
-    """Losing this record costs only a message posted again, so a damaged one counts as none."""
-    try:
-        return _SHOWN.decode(stored) if stored else Shown()
-    except msgspec.DecodeError:
-        return Shown()
+def _erased(fields: Fields) -> list[UserId]:
+    marks = (name.partition(b":") for name in fields)
+    return [UserId(int(user)) for kind, _, user in marks if kind == b"erased"]

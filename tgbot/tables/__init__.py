@@ -1,4 +1,1 @@
-"""What all games share: the lobby, seats, the turn clock, rematches and standings.
-
-`lobby`, `play`, `seats` and `schedule` are pure. `keeper` stores what they decide.
-"""
+"""Pure: what all games share. The model, its commands and events, and `decide` between them."""

@@ -21,3 +21,6 @@ class TableFault(StrEnum):
     ALREADY_MOVED = "already_moved"
     OTHER_GAME = "other_game"
     ALREADY_VOTED = "already_voted"
+    ADMINS_ONLY = "admins_only"
+    TARGET_NOT_SEATED = "target_not_seated"
+    NOT_ALLOWED = "not_allowed"

@@ -6,10 +6,12 @@ from msgspec.structs import replace
 
 from tgbot.games import GAMES
 from tgbot.games.interface import Level, Refusal
-from tgbot.store.records import AnyTable, Began, Seat
 from tgbot.tables import rematch
+from tgbot.tables.commands import Actor
+from tgbot.tables.events import Began
 from tgbot.tables.faults import TableFault
-from tgbot.tables.progress import announce
+from tgbot.tables.model import AnyTable, Seat
+from tgbot.tables.progress import Decision
 
 
 def missing_players(table: AnyTable) -> int:
@@ -20,39 +22,33 @@ def is_full(table: AnyTable) -> bool:
     return len(table.seats) >= GAMES[table.game].players[-1]
 
 
-def join(table: AnyTable, newcomer: Seat, now: float) -> AnyTable | Refusal:
+def join(table: AnyTable, newcomer: Actor, now: float) -> Decision | Refusal:
     """At a full table a person takes the place of a computer."""
-    assert newcomer.user is not None
-    if table.seat_of(newcomer.user) is not None:
-        return Refusal(TableFault.ALREADY_SEATED)
     if table.state is not None:
         return Refusal(TableFault.ALREADY_BEGUN)
     if newcomer.user in table.barred:
         return Refusal(TableFault.BARRED)
     roomy = _without_last_computer(table) if is_full(table) else table
-    if roomy is None:
+    if roomy is None or table.solo:
         return Refusal(TableFault.TABLE_FULL)
-    return replace(roomy, seats=(*roomy.seats, newcomer), touched=now)
+    seat = Seat(newcomer.user, newcomer.name)
+    return Decision(replace(roomy, seats=(*roomy.seats, seat), touched=now))
 
 
-def add_computer(table: AnyTable, user: int, level: Level, now: float) -> AnyTable | Refusal:
-    if refusal := _unless_seated_in_lobby(table, user):
-        return refusal
+def add_computer(table: AnyTable, level: Level, now: float) -> Decision | Refusal:
     if is_full(table):
         return Refusal(TableFault.TABLE_FULL)
-    return replace(table, seats=(*table.seats, Seat(level=level)), touched=now)
+    return Decision(replace(table, seats=(*table.seats, Seat(level=level)), touched=now))
 
 
-def remove_computer(table: AnyTable, user: int, now: float) -> AnyTable | Refusal:
-    if refusal := _unless_seated_in_lobby(table, user):
-        return refusal
+def remove_computer(table: AnyTable, now: float) -> Decision | Refusal:
     smaller = _without_last_computer(table)
-    return Refusal(TableFault.NO_COMPUTER) if smaller is None else replace(smaller, touched=now)
+    if smaller is None:
+        return Refusal(TableFault.NO_COMPUTER)
+    return Decision(replace(smaller, touched=now))
 
 
-def begin(table: AnyTable, user: int, seed: int, now: float) -> AnyTable | Refusal:
-    if refusal := _unless_seated_in_lobby(table, user):
-        return refusal
+def begin(table: AnyTable, seed: int, now: float) -> Decision | Refusal:
     if missing := missing_players(table):
         return Refusal(TableFault.TOO_FEW, (missing,))
     if table.previous:
@@ -60,17 +56,14 @@ def begin(table: AnyTable, user: int, seed: int, now: float) -> AnyTable | Refus
     else:
         # A generator of its own: the lot is public, and must tell nothing about the shuffle.
         seats, leader = table.seats, Random(f"lot:{seed}").randrange(len(table.seats))
-    state = GAMES[table.game].start(len(seats), leader, seed, table.options.rules)
-    begun = replace(
-        table, seats=seats, leader=leader, state=state, previous=None, stop_votes=(), touched=now
-    )
-    return announce(begun, Began())
+    return deal(replace(table, seats=seats, leader=leader), seed, now)
 
 
-def _unless_seated_in_lobby(table: AnyTable, user: int) -> Refusal | None:
-    if table.state is not None:
-        return Refusal(TableFault.ALREADY_BEGUN)
-    return Refusal(TableFault.NOT_SEATED) if table.seat_of(user) is None else None
+def deal(table: AnyTable, seed: int, now: float) -> Decision:
+    """Start the game with the seats and the leader as they stand."""
+    state = GAMES[table.game].start(len(table.seats), table.leader, seed, table.options.rules)
+    begun = replace(table, state=state, previous=None, barred=(), stop_votes=(), touched=now)
+    return Decision(begun, (Began(),))
 
 
 def _without_last_computer(table: AnyTable) -> AnyTable | None:

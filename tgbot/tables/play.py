@@ -1,92 +1,108 @@
 """Moves at a table: a person's, a computer's, and the clock's."""
 
-from random import Random
-from typing import Any
+from collections.abc import Sequence
+from functools import cache, reduce
+from operator import or_
 
+import msgspec
 from msgspec.structs import replace
 
 from tgbot.games import GAMES
-from tgbot.games.interface import Refusal, Step
-from tgbot.store.records import AnyTable, Ending, Nudge, PageClosed, Presence, Stamp, StandIn
+from tgbot.games.interface import Fault, Refusal, Step
 from tgbot.tables import seats
+from tgbot.tables.commands import Move
+from tgbot.tables.events import Moved, Nudge, PageClosed, StandIn
 from tgbot.tables.faults import TableFault
-from tgbot.tables.progress import announce, awaited, end, stamp_of, with_seat
+from tgbot.tables.ids import SeatId
+from tgbot.tables.model import AnyTable, Ending, OfGame, Presence
+from tgbot.tables.progress import Decision, awaited, awaits_person, end, stamp_of, with_seat
 
 MISSED_TURNS_UNTIL_AWAY = 2
 
 
-def move(table: AnyTable, user: int, seen: Stamp, chosen: object, now: float) -> AnyTable | Refusal:
+@cache
+def _move_type(game: str) -> OfGame:
+    return reduce(or_, GAMES[game].move_types)
+
+
+def read_move(game: str, written: object) -> object | None:
+    """The game's move that this is, or that this is the written form of."""
+    if type(written) in GAMES[game].move_types:
+        return written
+    try:
+        move: object = msgspec.convert(written, _move_type(game))
+    except msgspec.ValidationError:
+        return None
+    return move
+
+
+def move(table: AnyTable, seat: SeatId, command: Move, now: float) -> Decision | Refusal:
+    """Any move brings an absent player back, even one that then does not count."""
+    if command.seat not in (None, seat):
+        return Refusal(Fault.NOT_YOUR_TURN)
+    if table.seats[seat].playing:
+        return _move(table, seat, command, now)
+    back = seats.seated_again(table, seat, now)
+    moved = _move(back, seat, command, now)
+    return Decision(back) if isinstance(moved, Refusal) else moved
+
+
+def _move(table: AnyTable, number: SeatId, command: Move, now: float) -> Decision | Refusal:
     """A move counts only on the page where it was seen, and if its maker has not moved since."""
-    game = GAMES[table.game]
-    number = table.seat_of(user)
-    if number is None:
-        return Refusal(TableFault.NOT_SEATED)
-    if table.state is None:
-        return Refusal(TableFault.NOT_BEGUN)
-    if not isinstance(chosen, game.move_types):
+    chosen, seat, stamp = read_move(table.game, command.move), table.seats[number], stamp_of(table)
+    if chosen is None:
         return Refusal(TableFault.OTHER_GAME)
-    seat = table.seats[number]
-    if seen.page != game.page(table.state) or seen.moves > table.moves:
+    seen = command.seen or stamp
+    if seen.page != stamp.page or seen.moves > stamp.moves:
         return Refusal(TableFault.OLD_PAGE)
-    if seen.moves < seat.moved_at:
+    if seen.moves < seat.last_move:
         return Refusal(TableFault.ALREADY_MOVED)
-    step = game.apply(table.state, number, chosen)
+    step = GAMES[table.game].apply(table.state, number, chosen)
     if isinstance(step, Refusal):
         return step
     if seat.missed_turns:
         table = with_seat(table, number, replace(seat, missed_turns=0))
-    return _take(table, number, step, now)
+    return _take(table, number, chosen, step, now)
 
 
-def move_or_come_back(
-    table: AnyTable, user: int, seen: Stamp, chosen: object, now: float
-) -> AnyTable | Refusal:
-    """Any move brings an absent player back, even one that then does not count."""
-    number = table.seat_of(user)
-    if number is None or table.seats[number].presence is not Presence.AWAY:
-        return move(table, user, seen, chosen, now)
-    back = seats.come_back(table, user, now)
-    assert not isinstance(back, Refusal)
-    moved = move(back, user, seen, chosen, now)
-    return back if isinstance(moved, Refusal) else moved
-
-
-def computer_moves(table: AnyTable, chance: Random, now: float) -> AnyTable:
-    """All that the awaited computer has to do on this page, such as a last bid and its payment."""
-    game, number, page = GAMES[table.game], awaited(table), stamp_of(table).page
-    assert number is not None
-    while awaited(table) == number and stamp_of(table).page == page:
-        chosen = game.choose(game.view(table.state, number), table.seats[number].level, chance)
-        step = game.apply(table.state, number, chosen)
+def computer_moves(table: AnyTable, moves: Sequence[object], now: float) -> Decision | Refusal:
+    """Each must be a whole move of a seat that no person is playing."""
+    decision = Decision(table)
+    for written in moves:
+        table, chosen = decision.table, read_move(table.game, written)
+        seat = awaited(table)
+        if seat is None or chosen is None or awaits_person(table):
+            return Refusal(TableFault.NOT_ALLOWED)
+        step = GAMES[table.game].apply(table.state, seat, chosen)
         if isinstance(step, Refusal) or step.draft:
-            raise RuntimeError(f"a computer player of {game.name} chose no legal move")
-        table = _take(table, number, step, now)
-    return table
+            return Refusal(TableFault.NOT_ALLOWED)
+        decision = decision.then(_take(table, seat, chosen, step, now))
+    return decision
 
 
-def nudge(table: AnyTable) -> AnyTable:
-    """Also has the board written again, in case someone deleted it."""
-    table = replace(table, nudged_at_move=table.moves, board_checks=table.board_checks + 1)
-    return announce(table, Nudge(table.moves))
+def nudge(table: AnyTable) -> Decision:
+    return Decision(replace(table, nudged=True), (Nudge(table.moves),))
 
 
-def time_out(table: AnyTable, now: float) -> AnyTable:
+def time_out(table: AnyTable, now: float) -> Decision:
     number = awaited(table)
     assert number is not None
-    table = _take(table, number, GAMES[table.game].time_out(table.state), now)
+    table, events = _take(table, number, None, GAMES[table.game].time_out(table.state), now)
     seat = replace(table.seats[number], missed_turns=table.seats[number].missed_turns + 1)
     if seat.missed_turns < MISSED_TURNS_UNTIL_AWAY or table.ending:
-        return with_seat(table, number, seat)
+        return Decision(with_seat(table, number, seat), events)
     away = replace(seat, presence=Presence.AWAY, missed_turns=0)
-    return announce(with_seat(table, number, away), StandIn(number))
+    return Decision(with_seat(table, number, away), (*events, StandIn(number)))
 
 
-def _take(table: AnyTable, number: int, step: Step[Any, Any], now: float) -> AnyTable:
+def _take(
+    table: AnyTable, number: SeatId, chosen: object, step: Step[OfGame, OfGame], now: float
+) -> Decision:
+    moved = Moved(number, chosen, table.state, step.state, step.draft)
     if step.draft:
-        return replace(table, state=step.state)
+        return Decision(replace(table, state=step.state), (moved,))
     moves = table.moves + 1
-    table = with_seat(table, number, replace(table.seats[number], moved_at=moves, hand_leaf=0))
-    table = replace(table, state=step.state, moves=moves, touched=now)
-    if step.events:
-        table = announce(table, *map(PageClosed, step.events))
-    return end(table, Ending.FINISHED, now) if awaited(table) is None else table
+    table = with_seat(table, number, replace(table.seats[number], last_move=moves, hand_leaf=0))
+    table = replace(table, state=step.state, moves=moves, touched=now, nudged=False)
+    decision = Decision(table, (moved, *map(PageClosed, step.events)))
+    return decision.then(end(table, Ending.FINISHED, now)) if awaited(table) is None else decision

@@ -2,16 +2,28 @@
 
 from collections.abc import Mapping
 
+from msgspec import Struct
 from openskill.models import PlackettLuce
 
 from tgbot.games import GAMES
-from tgbot.store.records import AnyTable, Presence, Standing
+from tgbot.tables.ids import UserId
+from tgbot.tables.model import AnyTable, Presence
 
 _BASE_RATING = 1000
 _RATING_PER_SKILL = 20
 
 
-def after_game(table: AnyTable, before: Mapping[int, Standing]) -> dict[int, Standing]:
+class Standing(Struct, frozen=True):
+    """One person's record at one game in one chat."""
+
+    name: str
+    mu: float
+    sigma: float
+    games: int = 0
+    wins: int = 0
+
+
+def after_game(table: AnyTable, before: Mapping[UserId, Standing]) -> dict[UserId, Standing]:
     """People are rated against each other alone. Whoever left the game comes last."""
     result = GAMES[table.game].result(table.state)
     assert result is not None
@@ -39,5 +51,5 @@ def rating(standing: Standing) -> int:
     return round(_BASE_RATING + _RATING_PER_SKILL * (standing.mu - 3 * standing.sigma))
 
 
-def ranked(standings: Mapping[int, Standing]) -> list[tuple[int, Standing]]:
+def ranked(standings: Mapping[UserId, Standing]) -> list[tuple[UserId, Standing]]:
     return sorted(standings.items(), key=lambda entry: (-rating(entry[1]), -entry[1].wins))

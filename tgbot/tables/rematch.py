@@ -7,7 +7,7 @@ short mark: a capital letter for a computer's level, or three hexadecimal digits
 import re
 
 from tgbot.games.interface import Level
-from tgbot.store.records import AnyTable, Lineup, Seat
+from tgbot.tables.model import AnyTable, Lineup, Seat
 
 _LEVELS = {level.name[0]: level for level in Level}
 _MARK = re.compile(f"[{''.join(_LEVELS)}]|[0-9a-f]{{3}}")

@@ -4,9 +4,12 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from tgbot.games import GAMES
-from tgbot.store.records import AnyTable, Shown
-from tgbot.tables.progress import awaits_person, paused, stamp_of, turn_seconds, unannounced
+from tgbot.tables.ids import NOBODY, SeatId
+from tgbot.tables.model import AnyTable
+from tgbot.tables.progress import awaited, people_playing, stamp_of, turn_seconds
+from tgbot.tables.record import TableRecord
 from tgbot.tables.timing import Timing
+from tgbot.tables.venues import Venue, silenced
 
 _SOONEST_LOOK, _LATEST_LOOK = 0.03, 10
 
@@ -25,30 +28,37 @@ class Plan(NamedTuple):
     duty: Duty
 
 
-def plan(table: AnyTable, board: Shown, timing: Timing, now: float, resumed: float = 0) -> Plan:
+def plan(record: TableRecord, timing: Timing, now: float, resumed: float = 0) -> Plan:
     """`resumed` is when the last outage ended. While a delivery is awaited, the plan is to look
     again no later than anything could fall due, so delivery never has to wake the clock.
     """
+    table = record.table
     if table.ending:
         return Plan(now, Duty.CLEAR_AWAY)
-    expiry = Plan(expires_at(table, timing, resumed), Duty.EXPIRE)
-    if table.state is None or paused(table) or expiry.at <= now:
+    expiry = Plan(expires_at(record, timing, resumed), Duty.EXPIRE)
+    seat = awaited(table)
+    if seat is None or paused(record) or expiry.at <= now:
         return expiry
-    if awaits_person(table):
-        duty = _for_person(table, board, timing, now, resumed)
+    if table.seats[seat].playing:
+        duty = _for_person(record, seat, timing, now, resumed)
     else:
-        duty = _for_computer(table, board, timing, now)
+        duty = _for_computer(record, timing, now)
     return duty if duty and duty.at < expiry.at else expiry
 
 
-def expires_at(table: AnyTable, timing: Timing, resumed: float = 0) -> float:
+def paused(record: TableRecord) -> bool:
+    return silenced(record.venues) or not people_playing(record.table)
+
+
+def expires_at(record: TableRecord, timing: Timing, resumed: float = 0) -> float:
+    table = record.table
     if table.state is None:
         idle = max(timing.idle_lobby, table.options.turn_seconds)
-    elif table.ending or paused(table):
+    elif table.ending or paused(record):
         idle = max(timing.paused_table, 2 * table.options.turn_seconds)
     else:
         idle = timing.idle_game
-    return max(table.touched + idle, resumed + min(idle, timing.stale_message))
+    return max(_touched(record) + idle, resumed + min(idle, timing.stale_message))
 
 
 def next_look(table: AnyTable, now: float) -> float:
@@ -56,28 +66,49 @@ def next_look(table: AnyTable, now: float) -> float:
     return now + min(max(_SOONEST_LOOK, (now - table.touched) / 5), _LATEST_LOOK)
 
 
-def _for_computer(table: AnyTable, board: Shown, timing: Timing, now: float) -> Plan:
-    at = table.touched + timing.computer_pause
-    if unannounced(table, board) or board.stamp.page != stamp_of(table).page:
-        return Plan(max(at, next_look(table, now)), Duty.LOOK_AGAIN)
-    return Plan(at, Duty.COMPUTER_MOVE)
+def _touched(record: TableRecord) -> float:
+    """A pause, and the play after it, are each timed from their own beginning."""
+    return max([record.table.touched, *(venue.since for venue in record.venues if venue.vital)])
+
+
+def _for_computer(record: TableRecord, timing: Timing, now: float) -> Plan:
+    """A computer does not run a page ahead of what anyone has been shown."""
+    at, page = _touched(record) + timing.computer_pause, stamp_of(record.table).page
+    for venue in record.venues:
+        if venue.follows and venue.shown.stamp.page == page and not record.unannounced(venue):
+            return Plan(at, Duty.COMPUTER_MOVE)
+    return Plan(max(at, next_look(record.table, now)), Duty.LOOK_AGAIN)
 
 
 def _for_person(
-    table: AnyTable, board: Shown, timing: Timing, now: float, resumed: float
+    record: TableRecord, seat: SeatId, timing: Timing, now: float, resumed: float
 ) -> Plan | None:
+    table = record.table
     allowed = turn_seconds(table)
     # A short step, such as paying, is over before a nudge would help.
-    nudges = not table.place.private and GAMES[table.game].turn_length(table.state) >= 1
+    nudges = not table.solo and GAMES[table.game].turn_length(table.state) >= 1
     nudge_after = allowed / 2 or timing.nudge_without_clock
-    nudge_owed = nudges and table.nudged_at_move != table.moves
+    nudge_owed = nudges and not table.nudged
     if not allowed and not nudge_owed:
         return None
-    if board.stamp != stamp_of(table) or board.chat != table.place.chat:
+    venue = _first_to_show_turn(record, seat)
+    if venue is None:
         return Plan(now + nudge_after, Duty.LOOK_AGAIN)
-    began = max(board.at, table.touched, resumed)
+    began = max(venue.shown.at, _touched(record), resumed)
     if nudge_owed:
         return Plan(began + nudge_after, Duty.NUDGE)
-    if unannounced(table, board):
+    if record.unannounced(venue):
         return Plan(max(began + allowed, now + allowed / 4), Duty.LOOK_AGAIN)
-    return Plan(max(began + allowed, board.nudged + allowed / 4), Duty.TIME_OUT)
+    return Plan(max(began + allowed, venue.shown.nudged + allowed / 4), Duty.TIME_OUT)
+
+
+def _first_to_show_turn(record: TableRecord, seat: SeatId) -> Venue | None:
+    stamp, viewers = stamp_of(record.table), (NOBODY, record.table.seats[seat].user)
+    showing = [
+        venue
+        for venue in record.venues
+        if venue.follows
+        and venue.viewer in viewers
+        and (venue.shown.stamp, venue.shown.chat) == (stamp, venue.place.chat)
+    ]
+    return min(showing, key=lambda venue: venue.shown.at, default=None)

@@ -12,7 +12,6 @@ class Timing:
     default_turn: float = 60
     computer_pause: float = 1.5
     nudge_without_clock: float = 10 * MINUTE
-    stop_vote: float = 3 * MINUTE
     idle_lobby: float = 15 * MINUTE
     paused_table: float = DAY
     idle_game: float = 7 * DAY
@@ -28,3 +27,5 @@ class Timing:
     longest_retry: float = 30
     # When no worker's clock has run for this long, every player gets a fresh turn.
     outage: float = 3
+    # During an upgrade, another worker may know what this one does not. It has so long to come.
+    foreign_grace: float = 15

@@ -1,43 +1,52 @@
 """What screens may know of a table. The game's state stays behind."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from tgbot.games import GAMES
 from tgbot.games.interface import Result
-from tgbot.store.records import AnyTable, Ending, Lineup, Options, Place, Seat, Stamp
-from tgbot.tables import lobby, progress, rematch, seats
+from tgbot.tables import lobby, progress, rematch, stopping
+from tgbot.tables.ids import SeatId, TableId, UserId
+from tgbot.tables.model import AnyTable, Ending, Lineup, OfGame, Options, Seat, Stamp
+from tgbot.tables.record import TableRecord
+from tgbot.tables.venues import Place
 
 
 @dataclass(slots=True)
 class TableView:
-    id: str
+    id: TableId
     game: str
+    solo: bool
+    # Of its board. Where that is private, the board and the hand share a message.
     place: Place
     title: str
+    # Those to whom nothing can be sent in private.
+    unreachable: tuple[UserId, ...]
     options: Options
     seats: tuple[Seat, ...]
     stamp: Stamp
     ending: Ending | None
-    awaited: int | None
+    awaited: SeatId | None
     turn_seconds: float
     missing_players: int
     full: bool
     stop_votes_missing: int
     # The spectator's view of the game; None in the lobby.
-    play: Any
+    play: OfGame
     result: Result | None
     lineup: Lineup | None
 
 
-def view_of(table: AnyTable) -> TableView:
+def view_of(record: TableRecord) -> TableView:
+    table, board = record.table, record.board
     game, state = GAMES[table.game], table.state
     begun = state is not None
     return TableView(
         id=table.id,
         game=table.game,
-        place=table.place,
-        title=table.title,
+        solo=table.solo,
+        place=board.place,
+        title=board.title,
+        unreachable=tuple(venue.viewer for venue in record.venues if venue.shut and venue.viewer),
         options=table.options,
         seats=table.seats,
         stamp=progress.stamp_of(table),
@@ -46,12 +55,16 @@ def view_of(table: AnyTable) -> TableView:
         turn_seconds=progress.turn_seconds(table),
         missing_players=lobby.missing_players(table),
         full=lobby.is_full(table),
-        stop_votes_missing=seats.stop_votes_needed(table) - len(table.stop_votes),
+        stop_votes_missing=stopping.votes_missing(table),
         play=game.view(state) if begun else None,
         result=game.result(state) if table.ending and begun else None,
         lineup=rematch.lineup_of(table) if table.ending else None,
     )
 
 
-def hand_of(table: AnyTable, seat: int) -> Any:
-    return GAMES[table.game].hand(table.state, seat)
+def hand_of(table: AnyTable, seat: SeatId) -> OfGame:
+    return hand_in(table.game, table.state, seat)
+
+
+def hand_in(game: str, state: OfGame, seat: SeatId) -> OfGame:
+    return GAMES[game].hand(state, seat)

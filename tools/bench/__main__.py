@@ -20,7 +20,13 @@ from tools.bench.plan import FULL, QUICK, Plan
 from tools.bench.profiling import profile
 from tools.bench.whole_games import whole_games
 
-PARTS = {"cpu": speed.cpu, "latency": speed.latency, "idle": speed.idle, "games": whole_games}
+PARTS = {
+    "cpu": speed.cpu,
+    "release": speed.against_release,
+    "latency": speed.latency,
+    "idle": speed.idle,
+    "games": whole_games,
+}
 
 
 async def measure(plan: Plan, parts: Sequence[str]) -> list[Figure]:

@@ -1,12 +1,16 @@
 """Starts each contender when a part of the benchmark first needs it."""
 
+import asyncio
 import sys
+import tempfile
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
+from pathlib import Path
 
 from tools.bench.contenders import Baseline, Contender, Tgbot
 from tools.bench.loads import keep_in_flight
 from tools.bench.plan import Plan
+from tools.release import RELEASE, install_release
 
 
 def progress(text: str) -> None:
@@ -33,6 +37,19 @@ class Arena:
         if tables not in self._bots:
             self._bots[tables] = await self.new_bot(tables)
         return self._bots[tables]
+
+    async def bot_seated_by_chat(self, release: bool) -> Tgbot:
+        """The one way of seating that the last release shares with this code."""
+        bot, more = Tgbot(RELEASE if release else "this code", self.plan), {}
+        if release:
+            folder = self._stack.enter_context(tempfile.TemporaryDirectory(prefix="tgbot-bench-"))
+            more["PYTHONPATH"] = str(install_release(Path(folder)))
+        await bot.start(self._stack, **more)
+        for number in range(self.plan.in_flight * 3 // 2):
+            await bot.add_party(number, in_mid_game=False)
+        await asyncio.gather(*(party.begin() for party in bot.parties))
+        await self._warm_up(bot)
+        return bot
 
     async def baseline(self, name: str) -> Baseline:
         if name not in self._baselines:

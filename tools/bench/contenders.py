@@ -18,8 +18,8 @@ import msgspec
 from tests.support.redis_server import HOST, RedisServer, free_port
 from tgbot.playground.telegram import Message, Press, StandIn, wire
 from tgbot.store.budgets import Rates
-from tgbot.store.connection import Connection
 from tgbot.store.keyspace import Keyspace
+from tgbot.store.redis.connection import Connection
 from tgbot.store.store import Store
 from tools.bench import seeding
 from tools.bench.baselines import Brief
@@ -74,7 +74,9 @@ class Contender(ABC):
 class Tgbot(Contender):
     """`tgbot run` on a Redis of its own."""
 
-    async def start(self, stack: AsyncExitStack, command: Sequence[str] = ("tgbot", "run")) -> None:
+    async def start(
+        self, stack: AsyncExitStack, command: Sequence[str] = ("tgbot", "run"), **more: str
+    ) -> None:
         await self._prepare(stack)
         self.redis = stack.enter_context(RedisServer(self._folder / "redis"))
         connection = await stack.enter_async_context(Connection(self.redis.url, PATIENCE))
@@ -92,7 +94,7 @@ class Tgbot(Contender):
             "TGBOT_TURN_SECONDS": str(TURN_SECONDS),
             **{f"TGBOT_{scope}_RATE": str(_NO_LIMIT) for scope in ("GROUP", "PRIVATE", "TOTAL")},
         }
-        await self._launch(stack, command, settings)
+        await self._launch(stack, command, settings | more)
 
     async def add_party(self, number: int, *, in_mid_game: bool) -> None:
         party = Party(self.telegram, number)

@@ -42,7 +42,7 @@ def python_process(
         process = subprocess.Popen(
             [sys.executable, "-m", *arguments],
             cwd=folder,
-            env={**inherited, **settings, "PYTHONPATH": str(_CHECKOUT)},
+            env={**inherited, "PYTHONPATH": str(_CHECKOUT), **settings},
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,

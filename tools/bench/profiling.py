@@ -19,8 +19,8 @@ _AREAS = {
     "PTB": ("telegram",),
     "screens and words": ("tgbot.screens", "tgbot.i18n", "babel"),
     "store and Redis client": ("tgbot.store", "redis"),
-    "rules and tables": ("tgbot.games", "tgbot.tables", "openskill"),
-    "metrics": ("prometheus_client", "tgbot.chat.metrics"),
+    "rules and tables": ("tgbot.games", "tgbot.tables", "tgbot.hosting", "openskill"),
+    "metrics": ("prometheus_client", "tgbot.metrics"),
     "handlers and delivery": ("tgbot.chat",),
 }
 _FUNCTIONS_SHOWN = 15

@@ -5,15 +5,17 @@ from random import Random
 
 from msgspec.structs import replace
 
-from tgbot.games.interface import Refusal
+from tgbot.chat import venues
 from tgbot.games.society import rules
 from tgbot.games.society.model import Bid, Move, Pass, PaySuggested, State
-from tgbot.store.records import AnyTable, Options, Place, Seat, Table
+from tgbot.hosting.runner import new_table_id
 from tgbot.store.store import Store
-from tgbot.store.tables import Rejected
-from tgbot.tables import lobby, play
-from tgbot.tables.keeper import deliveries_owed, new_table_id
-from tgbot.tables.progress import stamp_of
+from tgbot.store.tables import Commit, Rejected
+from tgbot.tables import commands, lobby, play
+from tgbot.tables.log import opening_of
+from tgbot.tables.model import AnyTable, Options, Seat, Table
+from tgbot.tables.record import TableRecord
+from tgbot.tables.venues import Place
 from tools.bench.plan import TURN_SECONDS
 from tools.bench.players import Party, choose_bid
 
@@ -38,45 +40,39 @@ async def seat_in_mid_game(store: Store, party: Party, number: int) -> None:
     table = replace(
         stage,
         id=new_table_id(),
-        place=Place(party.chat.id),
-        language=party.language,
-        title=party.chat.title,
         seats=tuple(
             replace(seat, user=person.id, name=person.name)
             for seat, person in zip(stage.seats, party.people, strict=True)
         ),
         touched=now,
     )
-    owed = deliveries_owed(None, table)
-    stored = await store.tables.commit(table, None, now + TURN_SECONDS / 3, owed, lease_seconds=0)
+    shown_in = (
+        venues.group_board(Place(party.chat.id), party.language, party.chat.title),
+        *(venues.private_hand(person.id) for person in party.people),
+    )
+    chance = Random(number)
+    applied = tuple(chance.getrandbits(48) for _ in range(min(table.moves, _ACTIONS_REMEMBERED)))
+    record = TableRecord(table, shown_in, applied=applied)
+    # Its log lacks the earlier moves, but is appended to like any other.
+    commit = Commit(record, now + TURN_SECONDS / 3, shown_in, opening_of(table, number))
+    stored = await store.tables.commit(commit, None, lease_seconds=0)
     if isinstance(stored, Rejected):
         raise RuntimeError(f"the store refused a table: {stored}")
 
 
 @cache
 def _playthrough(seed: int) -> list[AnyTable]:
-    """A table as it stands before each move of one game, with its announcements made."""
+    """A table as it stands before each move of one game."""
     chance = Random(seed)
-    opened: AnyTable = Table(
-        id="",
-        game="society",
-        place=Place(-1),
-        language="",
-        options=Options(TURN_SECONDS),
-        seats=tuple(Seat(user=seat + 1) for seat in range(4)),
-    )
+    seats = tuple(Seat(user=seat + 1) for seat in range(4))
+    opened: AnyTable = Table(id="", game="society", options=Options(TURN_SECONDS), seats=seats)
     stages: list[AnyTable] = []
-    table = lobby.begin(opened, 1, seed, 0)
-    while True:
-        assert not isinstance(table, Refusal)
-        if table.ending:
-            return stages
-        applied = (*table.applied, chance.getrandbits(48))[-_ACTIONS_REMEMBERED:]
-        table = replace(table, outbox=(), applied=applied)
-        stages.append(table)
-        assert table.state is not None
-        move = _choose(table.state, chance)
-        table = play.move(table, table.state.turn + 1, stamp_of(table), move, 0)
+    decision = lobby.begin(opened, seed, 0)
+    while not decision.table.ending:
+        stages.append(table := decision.table)
+        move = commands.Move(_choose(table.state, chance))
+        decision = play.move(table, table.state.turn, move, 0)
+    return stages
 
 
 def _choose(state: State, chance: Random) -> Move:

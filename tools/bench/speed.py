@@ -11,11 +11,13 @@ from tools.bench.arena import Arena, progress
 from tools.bench.contenders import Contender, Tgbot
 from tools.bench.figures import Figure
 from tools.bench.loads import keep_in_flight, press_at_rate
+from tools.release import RELEASE, is_in_history
 
 T = TypeVar("T")
 
 _CPU_TARGETS = {"aiogram": 1.0, "stock PTB": 0.2}
 _GROWTH_TARGET = 1.2
+_RELEASE_TARGET = 1.1
 _FLOOR = "bare aiohttp"
 
 
@@ -43,6 +45,22 @@ async def cpu(arena: Arena) -> list[Figure]:
         ),
         _ratio(f"CPU: {_growth(arena)}", own[many], own[few], _GROWTH_TARGET),
     ]
+
+
+async def against_release(arena: Arena) -> list[Figure]:
+    plan = arena.plan
+    if not is_in_history():
+        progress(f"leaving out the last release: this clone's history lacks {RELEASE}")
+        return []
+    bots = [await arena.bot_seated_by_chat(release) for release in (False, True)]
+    costs = await _in_turns(
+        "the last release",
+        plan.rounds,
+        bots,
+        lambda contender, _: keep_in_flight(contender, plan.in_flight, plan.cpu_seconds),
+    )
+    ours, released = ([cost.bot for cost in costs[bot]] for bot in bots)
+    return [_ratio(f"CPU per move: this code to {RELEASE}", ours, released, _RELEASE_TARGET)]
 
 
 async def latency(arena: Arena) -> list[Figure]:

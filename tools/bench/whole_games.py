@@ -65,7 +65,12 @@ async def whole_games(arena: Arena) -> list[Figure]:
 
     worst = max(games, key=lambda game: in_group(game) + in_private(game) - game.writes_allowed)
     return [
-        Figure("Redis memory per live table, at the last lot", memory / 1000, "KB", under=8),
+        Figure(
+            "Redis memory per live table and its log, at the last lot",
+            memory / 1000,
+            "KB",
+            under=12,
+        ),
         Figure(
             f"Messages and edits, worst game ({worst.moves} moves, {worst.auctions} auctions)",
             in_group(worst) + in_private(worst),

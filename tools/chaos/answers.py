@@ -10,8 +10,8 @@ from tgbot.i18n.words import words_in
 from tgbot.screens import notices
 from tgbot.screens.games import SCREENS
 from tgbot.screens.screen import plain
-from tgbot.store.records import Stamp
 from tgbot.tables.faults import TableFault
+from tgbot.tables.model import Stamp
 
 _PLURAL_FORMS = (1, 2, 5)
 
@@ -59,6 +59,6 @@ def _refusals() -> dict[str, Verdict]:
             if screens.NEUTRAL_REFUSAL:
                 refusals.append(words.say(screens.NEUTRAL_REFUSAL))
             known |= {_letters(plain(text)): Verdict.REFUSED for text in refusals}
-        for notice in (notices.TRY_AGAIN, notices.TOO_FAST):
+        for notice in (notices.TRY_AGAIN, notices.TOO_FAST, notices.TABLE_SET_ASIDE):
             known[_letters(words.say(notice))] = Verdict.TRY_AGAIN
     return known

@@ -12,7 +12,10 @@ from typing import Any
 
 from tgbot.games import GAMES
 from tgbot.games.interface import AnyGame, Step
-from tgbot.store.records import AnyTable, PageClosed
+from tgbot.tables.events import PageClosed
+from tgbot.tables.log import Log, LogDoesNotReplay
+from tgbot.tables.log import replay as replay_log
+from tgbot.tables.model import AnyTable
 from tools.chaos.answers import Attempt, Verdict
 
 
@@ -23,6 +26,7 @@ class Breach(StrEnum):
     DOUBLED = "moves doubled"
     STUCK = "games stuck"
     UNEXPLAINED = "stored changes that nobody made"
+    MISLOGGED = "logs that do not replay their game"
     DROPPED = "announcements dropped"
     MISCOUNTED = "standings miscounted"
     LEFT_OVER = "keys left for dead tables"
@@ -39,6 +43,7 @@ class Findings:
     announcements: int = 0
     repeated_announcements: int = 0
     standings: int = 0
+    logs: int = 0
     faults: Counter[str] = field(default_factory=Counter)
     logged_errors: int = 0
 
@@ -130,6 +135,17 @@ def _turns(game: AnyGame, state: Any, seat: int, length: int) -> Iterator[Step[A
         step = game.apply(state, seat, move)
         assert isinstance(step, Step)
         yield from _turns(game, step.state, seat, length - 1) if length > 1 else [step]
+
+
+def check_log(log: Log | None, last: AnyTable, findings: Findings) -> None:
+    """Replayed, it must give the very table that was stored last."""
+    findings.logs += 1
+    try:
+        replayed = list(replay_log(log))[-1].table if log else None
+    except LogDoesNotReplay:
+        replayed = None
+    if replayed != last:
+        findings.breach(Breach.MISLOGGED, f"table {last.id}")
 
 
 def check_announcements(expected: Sequence[str], shown: Sequence[str], findings: Findings) -> None:

@@ -9,23 +9,22 @@ from typing import Any
 from unittest.mock import patch
 
 from tgbot.cli import main
-from tgbot.store.connection import StoreUnavailable
-from tgbot.store.records import AnyTable
-from tgbot.store.tables import Committed, Loaded, Rejected, TableStore
+from tgbot.store.redis.connection import StoreUnavailable
+from tgbot.store.tables import Commit, Loaded, Rejected, TableStore
 
 _commit = TableStore.commit
 
 
 async def hopeful_commit(
-    store: TableStore, table: AnyTable, base: Loaded | None, *rest: Any, **options: Any
-) -> Committed | Rejected:
+    store: TableStore, commit: Commit, base: Loaded | None, lease_seconds: float
+) -> Any:
     # Lobbies are spared, so that there are games to spoil.
     if base is None or base.table.state is None:
-        return await _commit(store, table, base, *rest, **options)
+        return await _commit(store, commit, base, lease_seconds)
     with suppress(StoreUnavailable):
-        if isinstance(stored := await _commit(store, table, base, *rest, **options), Committed):
+        if not isinstance(stored := await _commit(store, commit, base, lease_seconds), Rejected):
             return stored
-    return Committed([], base.board)
+    return []
 
 
 if __name__ == "__main__":

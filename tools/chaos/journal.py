@@ -7,8 +7,8 @@ from typing import BinaryIO
 
 import hiredis
 
-from tgbot.store.formats import open_table
-from tgbot.store.records import AnyTable
+from tgbot.store.table_fields import read_record
+from tgbot.tables.record import TableRecord
 
 # A rewrite would fold the history into one snapshot.
 KEEP_HISTORY = ("--auto-aof-rewrite-percentage", "0")
@@ -29,7 +29,7 @@ class Journal:
         for file in self._files:
             file.close()
 
-    def histories(self) -> Iterator[list[AnyTable]]:
+    def histories(self) -> Iterator[list[TableRecord]]:
         """Each table's records in order. What a failover took back is left out."""
         stored: defaultdict[str, list[dict[bytes, bytes]]] = defaultdict(list)
         for name, *arguments in self._commands():
@@ -39,9 +39,7 @@ class Journal:
                     history = stored[arguments[0].decode().rpartition(":")[2]]
                     history[int(fields[b"rev"]) - 1 :] = [fields]
         for table_id, history in stored.items():
-            yield [
-                open_table(table_id, at[b"format"], at[b"game"], at[b"record"]) for at in history
-            ]
+            yield [read_record(table_id, fields) for fields in history]
 
     def _commands(self) -> Iterator[list[bytes]]:
         for file in self._files:

@@ -8,7 +8,8 @@ from tgbot.games.digits.model import Arrange
 from tgbot.games.society.model import Bid, Pass
 from tgbot.playground.telegram import Button, Message, Person
 from tgbot.screens import intents
-from tgbot.store.records import Stamp
+from tgbot.tables.model import Stamp
+from tgbot.tables.play import read_move
 from tools.chaos.answers import Attempt, Verdict, verdict_of
 from tools.chaos.group import Group
 
@@ -95,7 +96,7 @@ class Players:
         verdict = Verdict.UNANSWERED
         for button in buttons:
             play = intent_of(button)
-            move = intents.read_move(self._game, play.move)
+            move = read_move(self._game, play.move)
             attempt = Attempt(
                 play.table, person.id, Stamp(play.page, play.moves), move, Verdict.UNANSWERED
             )
@@ -107,7 +108,7 @@ class Players:
     def _in_words(self, board: Message) -> tuple[object, str, object] | None:
         """A move, its command and the argument. Paying cannot be typed."""
         labelled = [
-            (intents.read_move(self._game, intent_of(button).move), button.text)
+            (read_move(self._game, intent_of(button).move), button.text)
             for button in buttons_for(board, intents.Play)
         ]
         match labelled[0][0]:

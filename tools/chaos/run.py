@@ -19,7 +19,12 @@ from tgbot.playground.telegram import StandIn
 from tgbot.screens.announcements import Worded, announcement
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Voice
-from tgbot.store.records import AnyTable, Began, Ended, Ending, Standing
+from tgbot.store.logs import read_log
+from tgbot.tables.events import Began, Ended
+from tgbot.tables.log import Log
+from tgbot.tables.model import Ending
+from tgbot.tables.ratings import Standing
+from tgbot.tables.record import TableRecord
 from tgbot.tables.view import view_of
 from tools.chaos import audit
 from tools.chaos.audit import Breach, Findings
@@ -33,7 +38,18 @@ from tools.chaos.workers import Worker, hire
 _TIME_SCALE = 0.25
 _GAMES_TO_A_ROUND_OF_OUTAGES = 40
 # Keys that may outlive every table.
-_LASTING = {"prefs", "standings", "chats", "reachable", "pulse", "budget", "hold", "seen"}
+_LASTING = {
+    "prefs",
+    "standings",
+    "chats",
+    "reachable",
+    "pulse",
+    "budget",
+    "hold",
+    "seen",
+    "log",
+    "logs",
+}
 
 
 @dataclass(frozen=True)
@@ -148,7 +164,7 @@ class _Run:
         findings = self.findings
         histories = defaultdict(list)
         for history in journal.histories():
-            histories[history[0].place.chat].append(history)
+            histories[history[0].board.place.chat].append(history)
         for players in self._crowd:
             self._audit_group(players, histories[players.group.chat.id], server)
             findings.faults += players.presses_at_once
@@ -161,17 +177,18 @@ class _Run:
         findings.faults += self._saboteur.struck + self._telegram.faults.struck
 
     def _audit_group(
-        self, players: Players, histories: list[list[AnyTable]], server: RedisServer
+        self, players: Players, histories: list[list[TableRecord]], server: RedisServer
     ) -> None:
         findings, chat, attempts = self.findings, players.group.chat, players.attempts()
-        by_id = {history[-1].id: history for history in histories}
+        by_id = {history[-1].table.id: history for history in histories}
         finished, owed = [], []
         for table_id in players.group.tables:
             history = by_id.get(table_id, [])
             tried = [attempt for attempt in attempts if attempt.table == table_id]
-            closed = audit.replay(history, tried, findings)
-            if history and (last := history[-1]).ending is Ending.FINISHED:
-                finished.append(last)
+            closed = audit.replay([record.table for record in history], tried, findings)
+            if history and (last := history[-1]).table.ending is Ending.FINISHED:
+                finished.append(last.table)
+                audit.check_log(self._log(server, table_id), last.table, findings)
                 entries: list[Worded] = [Began(), *closed, Ended()]
                 owed += [self._worded(last, entry) for entry in entries]
         findings.games += Counter(table.game for table in finished)
@@ -179,11 +196,16 @@ class _Run:
         audit.check_announcements(owed, shown, findings)
         audit.check_standings(finished, self._standings(server, chat.id), findings)
 
-    def _worded(self, table: AnyTable, entry: Worded) -> str:
-        voice = Voice(words_in(table.language), self._telegram.bot_username, in_group=True)
-        screen = announcement(Scene(view_of(table), voice), entry)
+    def _worded(self, record: TableRecord, entry: Worded) -> str:
+        voice = Voice(words_in(record.board.language), self._telegram.bot_username, in_group=True)
+        screen = announcement(Scene(view_of(record), voice), entry)
         assert screen is not None
         return screen.text
+
+    def _log(self, server: RedisServer, table_id: str) -> Log | None:
+        with server.client() as client:
+            lines = client.lrange(f"{self._prefix}log:{table_id}", 0, -1)
+        return read_log(lines) if lines else None
 
     def _standings(self, server: RedisServer, chat: int) -> dict[tuple[str, int], tuple[int, int]]:
         with server.client(decode_responses=True) as client:

@@ -6,112 +6,107 @@ from msgspec.structs import replace
 
 from tgbot.chat.api import Content
 from tgbot.chat.delivery.writer import NotYet, after_failure, edited, show, take_turn
+from tgbot.chat.drawing import draw
 from tgbot.chat.failures import CallError, ChatLostError, ChatMovedError, RefusedError
-from tgbot.chat.host import Host
-from tgbot.screens import table as table_screens
+from tgbot.chat.front import ChatFront
 from tgbot.screens.announcements import announcement
 from tgbot.screens.pictures import result_picture
 from tgbot.screens.scene import Scene
 from tgbot.store.budgets import Urgency
-from tgbot.store.formats import damaging
+from tgbot.store.formats import breaks_only
 from tgbot.store.jobs import Progress
-from tgbot.store.records import Announcement, AnyTable, Began, Nudge, PageClosed, Picture, Shown
-from tgbot.tables import seats
-from tgbot.tables.progress import announced_count, awaits_person, unannounced
-from tgbot.tables.view import hand_of, view_of
+from tgbot.tables.events import Announcement, Began, Nudge, PageClosed, Picture
+from tgbot.tables.progress import awaits_person
+from tgbot.tables.record import TableRecord
+from tgbot.tables.venues import Shown, Shut, Venue
 
 log = logging.getLogger(__name__)
 
 _PICTURE_ATTEMPTS = 3
 
 
-async def deliver_board(host: Host, table: AnyTable, shown: Shown) -> Progress:
-    if table.silenced:
+async def deliver_board(
+    front: ChatFront, record: TableRecord, venue: Venue, own_language: str | None = None
+) -> Progress:
+    table, shown, chat = record.table, venue.shown, venue.place.chat
+    if venue.shut:
         return Progress(shown)
-    waiting = unannounced(table, shown)
-    announced = announced_count(table, shown)
-    if shown.chat != table.place.chat or shown.announced != announced:
-        same_chat = shown if shown.chat == table.place.chat else Shown(table.place.chat)
-        shown = replace(same_chat, announced=announced)
-    with damaging(table.id):
-        scene = Scene(view_of(table), host.voice(table.language, table.place))
+    waiting = record.unannounced(venue)
+    announced = record.news.end - len(waiting)
+    if shown.chat != chat or shown.announced != announced:
+        shown = replace(shown if shown.chat == chat else Shown(chat), announced=announced)
+    with breaks_only(table.id):
+        scene = front.voice.scene(record, venue, own_language)
     try:
         if waiting:
-            return Progress(await _announce(host, scene, shown, waiting[0]), host.now())
-        return await _reconcile(host, table, scene, shown)
+            return Progress(await _announce(front, scene, shown, waiting[0]), front.now())
+        return await _reconcile(front, record, venue, scene, shown)
     except NotYet as wait:
         return Progress(shown, wait.at)
     except ChatMovedError as moved:
-        await host.move_chat(table.place.chat, moved.new_chat)
-        return Progress(shown, host.now() + host.timing.first_retry)
+        await front.move_chat(chat, moved.new_chat)
+        return Progress(shown, front.now() + front.timing.first_retry)
     except RefusedError as refusal:
         level = logging.INFO if isinstance(refusal, ChatLostError) else logging.ERROR
         log.log(level, "Pausing a table: %s", refusal, extra={"table": table.id})
-        await host.keeper.change(
-            table.id, lambda found: seats.silence(found.table, table.board_checks, host.now())
-        )
+        await front.tables.rearrange([table.id], Shut(chat, venue.version))
         return Progress(shown)
     except CallError as failure:
-        return await after_failure(host, shown, failure)
+        return await after_failure(front, shown, failure)
 
 
-async def _reconcile(host: Host, table: AnyTable, scene: Scene, shown: Shown) -> Progress:
-    if table.ending and not shown.message:
+async def _reconcile(
+    front: ChatFront, record: TableRecord, venue: Venue, scene: Scene, shown: Shown
+) -> Progress:
+    table = record.table
+    with breaks_only(table.id):
+        screen = None if table.ending and not shown.message else draw(record, venue, scene)
+    if screen is None:
         return Progress(shown)
-    with damaging(table.id):
-        solo = table.place.private and table.state is not None
-        person = next((number for number, seat in enumerate(table.seats) if seat.user), 0)
-        content = Content.of(table_screens.board(scene, hand_of(table, person) if solo else None))
     news = scene.stamp != shown.stamp
-    shown = await show(
-        host,
-        table.id,
-        table.place,
-        shown,
-        content,
-        posts=shown.posts if table.ending else table.board_posts,
-        checks=table.board_checks,
-        urgent=news and (scene.stamp.page != shown.stamp.page or awaits_person(table)),
-    )
+    urgent = news and (scene.stamp.page != shown.stamp.page or awaits_person(table))
+    content, final = Content.of(screen), bool(table.ending)
+    shown = await show(front, table.id, venue, shown, content, final=final, urgent=urgent)
     if not shown.message:
-        return Progress(shown, host.now())
-    return Progress(replace(shown, stamp=scene.stamp, at=host.now()) if news else shown)
+        return Progress(shown, front.now())
+    return Progress(replace(shown, stamp=scene.stamp, at=front.now()) if news else shown)
 
 
-async def _announce(host: Host, scene: Scene, shown: Shown, entry: Announcement) -> Shown:
+async def _announce(front: ChatFront, scene: Scene, shown: Shown, entry: Announcement) -> Shown:
     place = scene.table.place
     done = replace(shown, announced=shown.announced + 1, failures=0)
     if isinstance(entry, Picture):
         if shown.failures < _PICTURE_ATTEMPTS:
-            await _send_picture(host, scene)
+            await _send_picture(front, scene)
         return done
-    with damaging(scene.table.id):
+    with breaks_only(scene.table.id):
         screen = announcement(scene, entry)
     if screen is None:
         return done
-    await take_turn(host, place.chat, scene.table.id, Urgency.NEEDED)
+    await take_turn(front, place.chat, scene.table.id, Urgency.NEEDED)
     if isinstance(entry, Began | PageClosed):
         # The old board turns into the announcement, and the next is posted below.
         if not shown.message:
-            await host.api.send(place, Content.of(screen))
-        elif not await edited(host, shown, Content.of(screen)):
+            await front.api.send(place, Content.of(screen))
+        elif not await edited(front, shown, Content.of(screen)):
             return replace(shown, message=0)
         return replace(done, message=0, first_message=0, first_date=0)
     nudge = isinstance(entry, Nudge)
-    await host.api.send(place, Content.of(screen), reply_to=shown.message if nudge else 0)
-    return replace(done, nudged=host.now()) if nudge else done
+    await front.api.send(place, Content.of(screen), reply_to=shown.message if nudge else 0)
+    # After a nudge the board is written again, in case someone has deleted it.
+    return replace(done, nudged=front.now(), digest=0) if nudge else done
 
 
-async def _send_picture(host: Host, scene: Scene) -> None:
+async def _send_picture(front: ChatFront, scene: Scene) -> None:
     """The result has been announced in words, so a picture that cannot be had is left out."""
-    await take_turn(host, scene.table.place.chat, scene.table.id, Urgency.ASIDE)
+    await take_turn(front, scene.table.place.chat, scene.table.id, Urgency.ASIDE)
     try:
-        png = await host.painter.paint(result_picture(scene))
+        png = await front.painter.paint(result_picture(scene))
     except Exception:
-        host.metrics.error("table")
+        front.metrics.error("picture")
         log.exception("Could not draw a result", extra={"table": scene.table.id})
         return
     try:
-        await host.api.send_picture(scene.table.place, png)
+        await front.api.send_picture(scene.table.place, png)
     except RefusedError as refusal:
         log.info("A picture was refused: %s", refusal, extra={"table": scene.table.id})

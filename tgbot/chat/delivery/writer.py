@@ -12,10 +12,11 @@ from tgbot.chat.failures import (
     FloodWaitError,
     RefusedError,
 )
-from tgbot.chat.host import Host
+from tgbot.chat.front import ChatFront
 from tgbot.store.budgets import Urgency
 from tgbot.store.jobs import Progress
-from tgbot.store.records import Place, Shown
+from tgbot.tables.ids import ChatId, TableId
+from tgbot.tables.venues import Shown, Venue
 
 # Telegram's stated wait has been seen to be a second short.
 _FLOOD_MARGIN = 1
@@ -28,36 +29,36 @@ class NotYet(Exception):  # noqa: N818
         self.at = at
 
 
-async def take_turn(host: Host, chat: int, writer: str, urgency: Urgency) -> None:
+async def take_turn(front: ChatFront, chat: ChatId, writer: str, urgency: Urgency) -> None:
     """Return when one write to the chat may be made."""
-    asked = host.now()
-    permit = await host.store.budgets.spend(chat, writer, urgency)
+    asked = front.now()
+    permit = await front.store.budgets.spend(chat, writer, urgency)
     if not permit.granted:
         raise NotYet(asked + permit.wait)
-    await host.store.budgets.await_turn(permit)
+    await front.store.budgets.await_turn(permit)
 
 
-async def retry_time(host: Host, chat: int, failure: CallError, failures: int) -> float:
+async def retry_time(front: ChatFront, chat: ChatId, failure: CallError, failures: int) -> float:
     """Holds the one chat back, so that a new move does not bring the next try forward."""
     if isinstance(failure, FloodWaitError):
         pause = failure.seconds + _FLOOD_MARGIN
     else:
-        pause = min(host.timing.first_retry * 2 ** min(failures, 16), host.timing.longest_retry)
-    at = host.now() + pause
-    await host.store.budgets.hold(chat, pause)
+        pause = min(front.timing.first_retry * 2 ** min(failures, 16), front.timing.longest_retry)
+    at = front.now() + pause
+    await front.store.budgets.hold(chat, pause)
     return at
 
 
-async def after_failure(host: Host, shown: Shown, failure: CallError) -> Progress:
+async def after_failure(front: ChatFront, shown: Shown, failure: CallError) -> Progress:
     """The write may have landed, so the message is no longer known to show anything."""
-    at = await retry_time(host, shown.chat, failure, shown.failures)
+    at = await retry_time(front, shown.chat, failure, shown.failures)
     return Progress(replace(shown, digest=0, failures=shown.failures + 1), at)
 
 
-async def edited(host: Host, shown: Shown, content: Content) -> bool:
+async def edited(front: ChatFront, shown: Shown, content: Content) -> bool:
     """False if the message cannot be edited, and so must be posted anew."""
     try:
-        await host.api.edit(shown.chat, shown.message, content)
+        await front.api.edit(shown.chat, shown.message, content)
     except (ChatLostError, ChatMovedError):
         raise
     except RefusedError:
@@ -66,29 +67,32 @@ async def edited(host: Host, shown: Shown, content: Content) -> bool:
 
 
 async def show(
-    host: Host,
-    table_id: str,
-    place: Place,
+    front: ChatFront,
+    table_id: TableId,
+    venue: Venue,
     shown: Shown,
     content: Content,
     *,
-    posts: int,
-    checks: int,
+    final: bool,
     urgent: bool,
 ) -> Shown:
-    """Make a board or a hand show this content. Its message is 0 if it proves to be gone."""
-    digest = zlib.crc32(f"{checks}{content.text}{content.keyboard}".encode()) or 1
-    in_place = shown.message and shown.posts == posts
+    """Make a board or a hand show this content. Its message is 0 if it proves to be gone.
+
+    The `final` content is not worth posting anew.
+    """
+    place, reposts = venue.place, shown.reposts if final else venue.reposts
+    digest = zlib.crc32(f"{venue.rewrites}{content.text}{content.keyboard}".encode()) or 1
+    in_place = shown.message and shown.reposts == reposts
     if in_place and shown.digest == digest:
         return shown
-    await take_turn(host, place.chat, table_id, Urgency.NEEDED if urgent else Urgency.NEWS)
+    await take_turn(front, place.chat, table_id, Urgency.NEEDED if urgent else Urgency.NEWS)
     if in_place:
-        if await edited(host, shown, content):
+        if await edited(front, shown, content):
             return replace(shown, digest=digest, failures=0)
         return replace(shown, message=0)
-    sent = await host.api.send(place, content)
+    sent = await front.api.send(place, content)
     if shown.message:
-        host.tasks.start(host.api.delete(place.chat, shown.message))
+        front.tasks.start(front.api.delete(place.chat, shown.message))
     if not shown.first_message:
         shown = replace(shown, first_message=sent.message, first_date=sent.date)
-    return replace(shown, message=sent.message, digest=digest, posts=posts, failures=0)
+    return replace(shown, message=sent.message, digest=digest, reposts=reposts, failures=0)

@@ -1,159 +1,111 @@
-"""What people ask of a table."""
+"""What people ask of a table: read the command, have it executed, and word the outcome."""
 
-from tgbot.chat.handlers import moves
-from tgbot.chat.handlers.changes import TableChange, apply, reply_to
-from tgbot.chat.handlers.limits import EDIT, MESSAGE
-from tgbot.chat.handlers.request import Reply, Request, TooFast, done, refused
-from tgbot.games.interface import Refusal
+from tgbot.chat import venues
+from tgbot.chat.handlers.outcomes import reply_to
+from tgbot.chat.handlers.request import Reply, Request, TooFast, done
+from tgbot.chat.limits import EDIT, MESSAGE
+from tgbot.hosting.runner import Outcome
 from tgbot.screens import intents, notices
 from tgbot.screens import table as table_screens
-from tgbot.screens.announcements import votes_missing
-from tgbot.screens.games import SCREENS
-from tgbot.screens.scene import Scene
-from tgbot.store.records import AnyTable, Ending
-from tgbot.tables import lobby, seats
-from tgbot.tables.faults import TableFault
-from tgbot.tables.progress import end
-from tgbot.tables.view import hand_of, view_of
+from tgbot.store.tables import Loaded
+from tgbot.tables import commands
+from tgbot.tables.commands import Command
+from tgbot.tables.ids import SeatId, TableId, UserId, private_chat_of
+from tgbot.tables.model import Stamp
+from tgbot.tables.venues import Attach, Reopen, Repost, VenueChange
 
 
 async def handle(request: Request, intent: intents.AtTable) -> Reply:
-    user, host = request.user, request.host
-
-    async def act(change: TableChange, notice: str | None = None, cost: float = 0) -> Reply:
-        if cost:
-            request.charge(cost)
-        outcome = await apply(request, intent.table, change)
-        return reply_to(outcome, done(notice) if notice else Reply())
-
+    table_id = intent.table
     match intent:
-        case intents.Play():
-            return await moves.pressed(request, intent)
+        case intents.Play(page=page, moves=moves, move=move, seat=seat):
+            whose = None if seat == intents.ANY_SEAT else SeatId(seat)
+            return await ask(request, table_id, commands.Move(move, Stamp(page, moves), whose))
         case intents.Glance():
-            return await _glance(request, intent.table)
+            return await ask(request, table_id, commands.Look(at_hand=True))
         case intents.Join():
-            return await join(request, intent.table)
+            return await join(request, table_id)
         case intents.Leave():
-            return await act(lambda table, now: seats.leave(table, user, now), notices.LEFT)
+            return await ask(request, table_id, commands.Leave())
         case intents.AddComputer(level=level):
-            return await act(
-                lambda table, now: lobby.add_computer(table, user, level, now),
-                notices.COMPUTER_ADDED,
-                EDIT,
-            )
+            request.charge(EDIT)
+            return await ask(request, table_id, commands.AddComputer(level))
         case intents.RemoveComputer():
-            return await act(
-                lambda table, now: lobby.remove_computer(table, user, now),
-                notices.COMPUTER_REMOVED,
-                EDIT,
-            )
+            request.charge(EDIT)
+            return await ask(request, table_id, commands.RemoveComputer())
         case intents.Begin():
-            seed = host.new_seed()
-            return await act(lambda table, now: lobby.begin(table, user, seed, now), notices.BEGUN)
+            return await ask(request, table_id, commands.Begin(request.front.new_seed()))
         case intents.ComeBack():
-            return await act(
-                lambda table, now: seats.come_back(table, user, now), notices.WELCOME_BACK
-            )
+            return await ask(request, table_id, commands.ComeBack())
         case intents.Browse(leaf=leaf):
-            return await act(lambda table, _: seats.browse(table, user, leaf))
+            return await ask(request, table_id, commands.Browse(leaf))
         case intents.PostBoard():
-            return await act(lambda table, _: seats.post_board_again(table), cost=MESSAGE)
+            request.charge(MESSAGE)
+            return await ask(request, table_id, commands.Look(), Repost(request.place.chat))
         case intents.SendHand():
-            return await _send_hand(request, intent.table)
+            return await _send_hand(request, table_id)
         case intents.Stop():
-            return await _stop(request, intent.table)
+            await request.look_up_role()
+            return await ask(request, table_id, commands.AskToStop())
         case _:
-            return await _show_actions(request, intent.table)
+            return await _show_actions(request, table_id)
 
 
-async def _glance(request: Request, table_id: str) -> Reply:
-    outcome = await apply(
-        request, table_id, lambda table, _: seats.unless_in_game(table, request.user) or table
+async def ask(
+    request: Request, table_id: TableId, command: Command, *changes: VenueChange
+) -> Reply:
+    return reply_to(request, command, await execute(request, table_id, command, *changes))
+
+
+async def execute(
+    request: Request,
+    table_id: TableId,
+    command: Command,
+    *changes: VenueChange,
+    loaded: Loaded | None = None,
+) -> Outcome:
+    tables, chat = request.front.tables, request.place.chat
+    outcome = await tables.execute(
+        table_id, request.actor, command, *changes, action=request.action, loaded=loaded
     )
-    table = outcome.table
-    number = table.seat_of(request.user) if table else None
-    if outcome.refusal or table is None or number is None:
-        return reply_to(outcome, Reply())
-    hand = hand_of(table, number)
-    return reply_to(
-        outcome, Reply(lambda words: SCREENS[table.game].glance(words, hand), alert=True)
-    )
+    if outcome.record and outcome.record.board.shut and outcome.record.board.place.chat == chat:
+        # Someone can act here, so perhaps the bot can too.
+        await tables.rearrange([table_id], Reopen(chat))
+    return outcome
 
 
-async def join(request: Request, table_id: str) -> Reply:
-    def change(table: AnyTable, now: float) -> AnyTable | Refusal:
-        if table.state is not None and table.seat_of(request.user) is not None:
-            return seats.come_back(table, request.user, now)
-        return lobby.join(table, request.seat(), now)
-
-    if not request.desk.limits.may_join(request.place, request.user):
+async def join(request: Request, table_id: TableId) -> Reply:
+    if not request.front.limits.may_join(request.place, request.user):
         raise TooFast
-    reachable = (await request.known()).reachable
-    outcome = await apply(request, table_id, change)
-    reply = reply_to(outcome, done(notices.JOINED))
+    reachable, command = (await request.profile()).reachable, commands.Join()
+    outcome = await execute(request, table_id, command, Attach(venues.private_hand(request.user)))
+    reply = reply_to(request, command, outcome)
     if not reachable and outcome.table and outcome.table.seat_of(request.user) is not None:
-        reply.url = request.host.voice(None, request.place).private_chat_url
+        reply.url = request.front.voice(None, request.place).private_chat_url
     return reply
 
 
-async def _send_hand(request: Request, table_id: str) -> Reply:
-    known = await request.known()
+async def unseat(request: Request, table_id: TableId, user: UserId) -> Reply:
+    await request.look_up_role()
+    return await ask(request, table_id, commands.Unseat(user))
+
+
+async def _send_hand(request: Request, table_id: TableId) -> Reply:
+    reachable, command = (await request.profile()).reachable, commands.Look(at_hand=True)
     request.charge(EDIT)
-    outcome = await apply(
-        request, table_id, lambda table, _: seats.send_hand_again(table, request.user)
-    )
-    if known.reachable or request.place.private:
-        return reply_to(outcome, done(notices.HAND_SENT))
+    outcome = await execute(request, table_id, command, Repost(private_chat_of(request.user)))
+    if reachable or request.place.private:
+        return reply_to(request, command, outcome, done(notices.HAND_SENT))
     reply = done(notices.HAND_UNREACHABLE, spoken=True)
-    reply.url = request.host.voice(None, request.place).private_chat_url
+    reply.url = request.front.voice(None, request.place).private_chat_url
     reply.buttons = lambda voice: [[voice.private_chat_button()]]
-    return reply_to(outcome, reply)
+    return reply_to(request, command, outcome, reply)
 
 
-async def _stop(request: Request, table_id: str) -> Reply:
-    not_admin = await request.unless_admin()
-
-    def change(table: AnyTable, now: float) -> AnyTable | Refusal:
-        # Everyone is the admin of their own private chat, but not of the groups they play in.
-        if not_admin is None and table.place.private == request.place.private:
-            return end(table, Ending.STOPPED, now)
-        return seats.vote_to_stop(table, request.user, now, request.host.timing.stop_vote)
-
-    outcome = await apply(request, table_id, change)
-    table = outcome.table
-    if not_admin and outcome.refusal and outcome.refusal.reason is TableFault.NOT_SEATED:
-        return not_admin
-    if table is None or table.ending:
-        return reply_to(outcome, done(notices.STOPPED))
-    voice = request.host.voice
-    return reply_to(
-        outcome,
-        Reply(
-            lambda words: votes_missing(
-                Scene(view_of(table), voice(words.language.code, table.place))
-            ),
-            # The first vote is announced.
-            spoken=len(table.stop_votes) > 1,
-        ),
-    )
-
-
-async def _show_actions(request: Request, table_id: str) -> Reply:
-    outcome = await apply(request, table_id, lambda table, _: table)
-    if outcome.table and not outcome.refusal:
-        table = outcome.table
-        request.place = table.place
-        scene = Scene(view_of(table), request.host.voice(table.language, table.place))
+async def _show_actions(request: Request, table_id: TableId) -> Reply:
+    outcome = await execute(request, table_id, commands.Look())
+    if (record := outcome.record) and not outcome.refusal:
+        request.place = record.board.place
+        scene = request.front.voice.scene(record, record.board)
         await request.show("actions", table_screens.actions(scene))
-    return reply_to(outcome, Reply())
-
-
-async def unseat(request: Request, table_id: str, user: int) -> Reply:
-    if refusal := await request.unless_admin():
-        return refusal
-    outcome = await apply(
-        request, table_id, lambda table, now: seats.leave(table, user, now, barred=True)
-    )
-    if outcome.refusal and outcome.refusal.reason is TableFault.NOT_SEATED:
-        return refused(notices.TARGET_NOT_SEATED)
-    return reply_to(outcome, Reply())
+    return reply_to(request, commands.Look(), outcome)

@@ -2,11 +2,13 @@
 
 from msgspec import Struct, field
 
-from tgbot.chat.handlers.request import Desk, Request, place_of
+from tgbot.chat.front import ChatFront
+from tgbot.chat.handlers.request import Request, place_of
+from tgbot.tables.ids import UserId
 
 
 class Presser(Struct):
-    id: int
+    id: UserId
     first_name: str = ""
     last_name: str = ""
     language_code: str | None = None
@@ -48,10 +50,10 @@ class Press(Struct):
     message: PressedMessage | None = None
     data: str = ""
 
-    def request(self, desk: Desk, message: PressedMessage) -> Request:
+    def request(self, front: ChatFront, message: PressedMessage) -> Request:
         presser = self.presser
         return Request(
-            desk=desk,
+            front=front,
             action=f"{self.id}:{self.data}",
             place=place_of(message.chat.id, message.message_thread_id, message.is_topic_message),
             chat_title=message.chat.title,

@@ -2,19 +2,21 @@
 
 from dataclasses import dataclass
 
-from tgbot.chat.handlers import at_table, changes, in_chat, membership, typed_moves
+from tgbot.chat.handlers import at_table, in_chat, membership, outcomes, typed_moves
 from tgbot.chat.handlers.request import Reply, Request, Sender, done, refused
 from tgbot.games import GAMES
 from tgbot.games.interface import Level
+from tgbot.hosting.aside import TableSetAside
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.reading import LONGEST_TYPED, fold, read_language
 from tgbot.i18n.words import words_in
 from tgbot.screens import intents, menus, notices
-from tgbot.screens.games import SCREENS
+from tgbot.screens.commands import games_with_command
 from tgbot.screens.lobby import computer_buttons, join_button
 from tgbot.screens.titles import LEVELS
+from tgbot.tables.ids import NOBODY, TableId, UserId
 
-_PAGES: dict[str, intents.Page] = {
+_MENUS: dict[str, intents.Menu] = {
     "help": "help",
     "play": "games",
     "rules": "rules",
@@ -31,11 +33,16 @@ _AT_TABLE: dict[str, type[intents.AtTable]] = {
     "board": intents.PostBoard,
     "stop": intents.Stop,
 }
-_MOVES = {screens.COMMAND: game for game, screens in SCREENS.items()} | {"pass": "society"}
-# These act for a person, so a chat's shared identity cannot send them.
-_PERSONAL = {*GAMES, *_MOVES, "join", "leave", "begin", "computer", "hand", "notify", "me"}
+_PERSONAL = frozenset(("join", "leave", "begin", "computer", "hand", "notify", "me"))
 
-KNOWN = frozenset((*_PAGES, *_AT_TABLE, *_PERSONAL, "start", "lang"))
+
+def _is_personal(name: str) -> bool:
+    """It acts for a person, so a chat's shared identity cannot send it."""
+    return name in _PERSONAL or name in GAMES or bool(games_with_command(name))
+
+
+def is_known(name: str) -> bool:
+    return name in (*_MENUS, *_AT_TABLE, "start", "lang") or _is_personal(name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,23 +52,22 @@ class Command:
     date: int
     # What it replies to: a message of the bot's, or a person.
     reply_to: int
-    replied_person: int
+    replied_person: UserId
 
 
 async def handle(request: Request, command: Command) -> Reply:
     name, argument = command.name, command.argument
-    unseating = name == "leave" and command.replied_person not in (0, request.user)
-    if name in _PERSONAL and request.sender is not Sender.PERSON and not unseating:
+    unseating = name == "leave" and command.replied_person not in (NOBODY, request.user)
+    if _is_personal(name) and request.sender is not Sender.PERSON and not unseating:
         return await _use_the_button(request)
-    if name in _PAGES:
+    if name in _MENUS:
         return await in_chat.handle(
-            request, intents.Show(_PAGES[name], fold(argument[:LONGEST_TYPED]))
+            request, intents.Show(_MENUS[name], fold(argument[:LONGEST_TYPED]))
         )
     if name in GAMES:
         return await in_chat.handle(request, intents.Open(name))
-    if name in _MOVES:
-        text = name if name == "pass" else argument
-        typed = typed_moves.Typed(text, command.date, _MOVES[name], command.reply_to)
+    if games_with_command(name):
+        typed = typed_moves.Typed(name, argument, command.date, command.reply_to)
         return await typed_moves.handle(request, typed)
     match name:
         case "start":
@@ -70,13 +76,13 @@ async def handle(request: Request, command: Command) -> Reply:
             return await _language(request, argument)
         case "notify":
             return await in_chat.handle(request, intents.Notify())
-    tables = request.host.store.tables
+    tables = request.front.store.tables
     if name == "hand" and request.place.private:
         return await _all_hands(request)
     table_id = await tables.at(request.place)
     if table_id is None:
         elsewhere = request.place.private and await tables.of_person(request.user)
-        return refused(notices.SEND_IN_GROUP) if elsewhere else changes.no_table()
+        return refused(notices.SEND_IN_GROUP) if elsewhere else outcomes.no_table()
     if unseating:
         return await at_table.unseat(request, table_id, command.replied_person)
     if name == "computer":
@@ -85,8 +91,8 @@ async def handle(request: Request, command: Command) -> Reply:
 
 
 async def _use_the_button(request: Request) -> Reply:
-    table_id = await request.host.store.tables.at(request.place)
-    reply = changes.no_table()
+    table_id = await request.front.store.tables.at(request.place)
+    reply = outcomes.no_table()
     reply.text = lambda words: words.say(notices.USE_THE_BUTTON)
     if table_id:
         reply.buttons = lambda voice: [[join_button(voice, table_id)]]
@@ -100,9 +106,9 @@ async def _start(request: Request, payload: str) -> Reply:
             await membership.greet(request)
             return Reply()
         return await in_chat.handle(request, intents.Show("help"))
-    host = request.host
-    seated = await membership.welcome(host, request.user)
-    in_groups = [table for table in seated if not table.place.private]
+    front = request.front
+    seated = await membership.welcome(front, request.user)
+    in_groups = [table for table in seated if not table.solo]
     if any(table.state is not None for table in in_groups):
         return Reply()
     if in_groups:
@@ -111,9 +117,14 @@ async def _start(request: Request, payload: str) -> Reply:
 
 
 async def _all_hands(request: Request) -> Reply:
-    table_ids = await request.host.store.tables.of_person(request.user)
-    replies = [await at_table.handle(request, intents.SendHand(each)) for each in table_ids]
-    return min(replies, key=lambda reply: reply.refused, default=changes.no_table())
+    table_ids = await request.front.store.tables.of_person(request.user)
+    replies = []
+    for table_id in table_ids:
+        try:
+            replies.append(await at_table.handle(request, intents.SendHand(table_id)))
+        except TableSetAside:
+            replies.append(refused(notices.TABLE_SET_ASIDE))
+    return min(replies, key=lambda reply: reply.refused, default=outcomes.no_table())
 
 
 async def _language(request: Request, argument: str) -> Reply:
@@ -126,7 +137,7 @@ async def _language(request: Request, argument: str) -> Reply:
     return reply
 
 
-async def _computer(request: Request, table_id: str, argument: str) -> Reply:
+async def _computer(request: Request, table_id: TableId, argument: str) -> Reply:
     """A level may be named in any language."""
     names = {
         fold(words_in(code).say(name)): level

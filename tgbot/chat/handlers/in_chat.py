@@ -1,22 +1,22 @@
 """What people ask of a chat: its menus, language, settings, standings and their own data."""
 
-from msgspec.structs import replace
-
 from tgbot.chat.handlers import opening
-from tgbot.chat.handlers.limits import EDIT, MESSAGE
 from tgbot.chat.handlers.request import Reply, Request, done, refused
+from tgbot.chat.limits import EDIT, MESSAGE
 from tgbot.games import GAMES
+from tgbot.hosting.aside import TableSetAside
 from tgbot.i18n.language import LANGUAGES
 from tgbot.screens import intents, menus, notices, records
 from tgbot.screens.screen import Screen
 from tgbot.screens.settings import TURN_CHOICES, settings
-from tgbot.store.records import AnyTable
-from tgbot.tables import seats
+from tgbot.store.tables import Loaded
+from tgbot.tables.commands import Role
+from tgbot.tables.venues import Repost, Translate
 
 
 async def handle(request: Request, intent: intents.InChat) -> Reply:
-    known = await request.known()
-    chats, chat = request.host.store.chats, request.place.chat
+    profile = await request.profile()
+    chats, chat = request.front.store.chats, request.place.chat
     match intent:
         case intents.Show():
             return await _show(request, intent)
@@ -28,9 +28,9 @@ async def handle(request: Request, intent: intents.InChat) -> Reply:
             return await _notify(request)
         case intents.Erase():
             return await _erase(request)
-    for_admins = known.preferences.admins_only or isinstance(intent, intents.SetAdminsOnly)
-    if for_admins and (refusal := await request.unless_admin()):
-        return refusal
+    for_admins = profile.preferences.admins_only or isinstance(intent, intents.SetAdminsOnly)
+    if for_admins and await request.look_up_role() is not Role.ADMIN:
+        return request.admins_only()
     request.charge(EDIT if request.pressed else MESSAGE)
     match intent:
         case intents.SetLanguage(code) if code in LANGUAGES:
@@ -48,19 +48,19 @@ async def handle(request: Request, intent: intents.InChat) -> Reply:
 
 
 async def _show(request: Request, intent: intents.Show) -> Reply:
-    voice, subject = await request.voice(), str(intent.page)
-    tables, standings = request.host.store.tables, request.host.store.standings
-    match intent.page:
+    voice, subject = await request.voice(), str(intent.menu)
+    standings = request.front.store.standings
+    match intent.menu:
         case "help":
             screen = menus.help_(voice)
         case "languages":
             screen = menus.languages(voice)
         case "games":
-            if here := await tables.load_at(request.place):
-                return await opening.point_to(request, here.table)
+            if here := await _table_here(request):
+                return await opening.point_to(request, here.record)
             screen = menus.games(voice)
         case "rules":
-            here = None if intent.game in GAMES else await tables.load_at(request.place)
+            here = None if intent.game in GAMES else await _table_here(request)
             wanted = here.table.game if here else intent.game
             screen = menus.rules(voice, wanted if wanted in GAMES else next(iter(GAMES)))
         case "settings":
@@ -79,50 +79,50 @@ async def _show(request: Request, intent: intents.Show) -> Reply:
     return Reply()
 
 
+async def _table_here(request: Request) -> Loaded | None:
+    """One that is set aside is not in the way of another."""
+    try:
+        return await request.front.tables.load_at(request.place)
+    except TableSetAside:
+        return None
+
+
 async def _settings(request: Request) -> Screen:
-    host = request.host
-    chosen = (await host.store.chats.read(request.place.chat)).preferences
-    turn = chosen.turn_or(host.timing.default_turn)
+    front = request.front
+    chosen = (await front.store.chats.read(request.place.chat)).preferences
+    turn = chosen.turn_or(front.timing.default_turn)
     return settings(await request.voice(), chosen, turn)
 
 
 async def _set_language(request: Request, code: str) -> Reply:
-    host, place = request.host, request.place
-
-    def switch(table: AnyTable) -> AnyTable:
-        if table.place.chat != place.chat:
-            return seats.get_in_touch(table, request.user)
-        return table if table.language == code else replace(table, language=code)
-
-    await host.store.chats.set_language(place.chat, code)
-    tables = host.store.tables
-    affected = await (tables.of_person(place.chat) if place.private else tables.in_chat(place.chat))
-    await host.change_all(affected, switch)
-    await request.show("languages", menus.language_set(host.voice(code, place)), in_place=True)
-    await host.post_command_menu(place.chat)
+    front, place = request.front, request.place
+    await front.store.chats.set_language(place.chat, code)
+    here = await front.store.tables.in_chat(place.chat)
+    await front.tables.rearrange(here, Translate(code))
+    if place.private:
+        elsewhere = set(await front.store.tables.of_person(request.user)) - set(here)
+        await front.tables.rearrange(elsewhere, Repost(place.chat))
+    await request.show("languages", menus.language_set(front.voice(code, place)), in_place=True)
+    await front.letters.post_command_menu(place.chat)
     return Reply()
 
 
 async def _notify(request: Request) -> Reply:
     if request.place.private:
         return refused(notices.GROUPS_ONLY)
-    await request.host.store.chats.subscribe(request.place.chat, request.user, True)
+    await request.front.store.chats.subscribe(request.place.chat, request.user, True)
     reply = done(notices.WILL_NOTIFY, spoken=True)
-    if not (await request.known()).reachable:
+    if not (await request.profile()).reachable:
         reply.text = lambda words: "\n".join(
             map(words.say, (notices.WILL_NOTIFY, notices.HAND_UNREACHABLE))
         )
-        reply.url = request.host.voice(None, request.place).private_chat_url
+        reply.url = request.front.voice(None, request.place).private_chat_url
         reply.buttons = lambda voice: [[voice.private_chat_button()]]
     return reply
 
 
 async def _erase(request: Request) -> Reply:
-    host, user = request.host, request.user
     reply = done(notices.ERASED)
     reply.alert, reply.language = True, await request.own_language()
-    tables = host.store.tables
-    playing = [*await tables.of_person(user), *await tables.left_by(user)]
-    await host.change_all(playing, lambda table: seats.adjust(table, user, ranked=False))
-    await host.store.chats.erase(user)
+    await request.front.tables.erase(request.user)
     return reply

@@ -3,18 +3,22 @@
 import logging
 import re
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 
 from telegram import Message
 
+from tgbot.chat.front import ChatFront
 from tgbot.chat.handlers import commands, in_chat, membership, typed_moves
-from tgbot.chat.handlers.limits import MESSAGE
-from tgbot.chat.handlers.request import Desk, Reply, Request, Sender, TooFast, refused
+from tgbot.chat.handlers.request import Reply, Request, Sender, TooFast, refused
 from tgbot.chat.handlers.senders import request_typed, sender_of
-from tgbot.i18n.reading import is_pass, looks_numeric
+from tgbot.chat.limits import MESSAGE
+from tgbot.hosting.aside import TableSetAside
 from tgbot.screens import notices
+from tgbot.screens.games import SCREENS, extras_of
 from tgbot.screens.intents import Show
-from tgbot.store.formats import DamagedTable
+from tgbot.store.formats import NewerFormat
+from tgbot.tables.ids import NOBODY, UserId
 
 log = logging.getLogger(__name__)
 
@@ -26,30 +30,43 @@ _KEEPING = frozenset(("start", "leave", "lang"))
 Work = Callable[[Request], Awaitable[Reply]]
 
 
-async def handle(desk: Desk, message: Message) -> None:
-    host = desk.host
+async def handle(front: ChatFront, message: Message) -> None:
     if message.from_user is None or message.is_automatic_forward:
         return
-    name, work = _understand(message, host.username)
+    name, work = _understand(message, front.voice.username)
     if work is None:
         return
-    if host.now() - message.date.timestamp() > host.timing.stale_message and name not in _KEEPING:
+    if front.now() - message.date.timestamp() > front.timing.stale_message and name not in _KEEPING:
         log.info("Ignoring an old message. If this happens to new ones, check the system's clock.")
         return
-    request = request_typed(desk, message, message.from_user)
-    known = await request.known()
-    if known.message_seen:
+    request = request_typed(front, message, message.from_user)
+    try:
+        await _carry_out(request, name, work)
+    except NewerFormat as error:
+        log.warning("Refusing a message: %s", error)
+        voice = front.voice(request.app_language, request.place)
+        with suppress(NewerFormat):
+            screen = voice.screen([voice.words.say(notices.NEWER_RECORD)])
+            await front.letters.post(request.place, "newer", screen, once=True)
+
+
+async def _carry_out(request: Request, name: str, work: Work) -> None:
+    front, profile = request.front, await request.profile()
+    if profile.message_seen:
         return
     try:
-        if request.place.private and not known.reachable and name != "start":
-            await membership.welcome(host, request.user, only_if_lost=True)
+        if request.place.private and not profile.reachable and name != "start":
+            await membership.welcome(front, request.user, only_if_lost=True)
         await _speak(request, await work(request))
     except TooFast:
-        if desk.limits.may_warn(request.place, request.user):
+        if front.limits.may_warn(request.place, request.user):
             await _post(request, refused(notices.TOO_FAST))
-    except DamagedTable as damage:
-        await host.close_damaged(damage, request.place)
-    await host.store.chats.mark_seen(request.action, 2 * host.timing.stale_message)
+    except TableSetAside as aside:
+        if aside.fresh:
+            await front.letters.tell_set_aside(aside.table_id, request.place, await request.voice())
+        elif request.affords(MESSAGE):
+            await _post(request, refused(notices.TABLE_SET_ASIDE))
+    await front.store.chats.mark_seen(request.action, 2 * front.timing.stale_message)
 
 
 def _understand(message: Message, username: str) -> tuple[str, Work | None]:
@@ -66,13 +83,17 @@ def _understand(message: Message, username: str) -> tuple[str, Work | None]:
         name, addressee = command[1].lower(), command[2] or username
         if addressee.lower() != username.lower():
             return name, None
-        if name in commands.KNOWN:
-            person = author.id if author and not author.is_bot and not private else 0
+        if commands.is_known(name):
+            person = UserId(author.id) if author and not author.is_bot and not private else NOBODY
             understood = commands.Command(name, command[3].strip(), date, reply_to, person)
             return name, partial(commands.handle, command=understood)
-    elif (private or reply_to) and by_person and (looks_numeric(text) or is_pass(text)):
-        return "", partial(typed_moves.handle, typed=typed_moves.Typed(text, date, None, reply_to))
+    elif (private or reply_to) and by_person and _is_attempt(text):
+        return "", partial(typed_moves.handle, typed=typed_moves.Typed(None, text, date, reply_to))
     return "", partial(in_chat.handle, intent=Show("help")) if private else None
+
+
+def _is_attempt(text: str) -> bool:
+    return any(extras_of(game).is_attempt(text) for game in SCREENS)
 
 
 async def _speak(request: Request, reply: Reply) -> None:
@@ -89,6 +110,6 @@ async def _post(request: Request, reply: Reply) -> None:
     assert reply.text is not None
     voice = await request.voice()
     screen = voice.screen([reply.text(voice.words)], reply.buttons(voice) if reply.buttons else ())
-    await request.host.post(
+    await request.front.letters.post(
         request.place, f"reply:{request.action}", screen, reply_to=request.message
     )

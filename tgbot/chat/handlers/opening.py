@@ -1,31 +1,32 @@
 """Opening a lobby, afresh or for a rematch."""
 
+from tgbot.chat import venues
 from tgbot.chat.handlers import at_table
-from tgbot.chat.handlers.limits import MESSAGE
 from tgbot.chat.handlers.request import Reply, Request, refused
+from tgbot.chat.limits import MESSAGE
 from tgbot.games import GAMES
 from tgbot.games.interface import Refusal
+from tgbot.hosting.runner import new_table_id
 from tgbot.screens import menus, notices
 from tgbot.screens import table as table_screens
 from tgbot.screens.intents import Rematch
-from tgbot.screens.scene import Scene
-from tgbot.store.records import AnyTable, Lineup, Options, Place, Seat, Table
-from tgbot.tables import rematch, seats
+from tgbot.tables import rematch
 from tgbot.tables.faults import TableFault
-from tgbot.tables.keeper import new_table_id
+from tgbot.tables.ids import private_chat_of
+from tgbot.tables.model import AnyTable, Lineup, Options, Seat, Table
+from tgbot.tables.record import TableRecord
 from tgbot.tables.timing import HOUR
-from tgbot.tables.view import view_of
+from tgbot.tables.venues import Place, Reopen, Venue, Venues
 
 
 async def open_lobby(request: Request, game: str) -> Reply:
     """A solo lobby comes with enough computers to begin."""
     if game not in GAMES:
         return refused(notices.UNKNOWN_BUTTON)
-    chosen = (await request.known()).preferences
-    turn = chosen.turn_or(request.host.timing.default_turn)
-    rules = tuple(rule for rule in GAMES[game].house_rules if rule in chosen.rules)
+    chosen = (await request.profile()).preferences
+    options = chosen.options_for(game, request.front.timing.default_turn)
     computers = [Seat()] * (GAMES[game].players[0] - 1) if request.place.private else []
-    return await _open(request, game, Options(turn, rules), computers, None)
+    return await _open(request, game, options, computers, None)
 
 
 async def open_rematch(request: Request, wanted: Rematch) -> Reply:
@@ -41,49 +42,55 @@ async def open_rematch(request: Request, wanted: Rematch) -> Reply:
 async def _open(
     request: Request, game: str, options: Options, computers: list[Seat], previous: Lineup | None
 ) -> Reply:
-    host, language = request.host, await request.chat_language()
+    front, language = request.front, await request.chat_language()
+    user, place, solo = request.user, request.place, request.place.private
     request.charge(MESSAGE)
     table: AnyTable = Table(
         id=new_table_id(),
         game=game,
-        place=request.place,
-        language=language,
-        options=Options(0, options.rules) if request.place.private else options,
-        seats=(request.seat(), *computers),
-        title=request.title,
+        solo=solo,
+        options=Options(0, options.rules) if solo else options,
+        seats=(Seat(user, request.name), *computers),
         previous=previous,
-        touched=host.now(),
+        touched=front.now(),
     )
-    outcome = await host.keeper.open(table, request.action)
+    shown_in: Venues = (
+        (venues.solo_message(user, place, language),)
+        if solo
+        else (venues.group_board(place, language, request.title), venues.private_hand(user))
+    )
+    outcome = await front.tables.open(table, shown_in, request.action)
     if outcome.refusal is None:
-        await _call_subscribers(request, table)
+        await _call_subscribers(request, game, shown_in[0])
         return Reply()
-    other = outcome.table
+    other = outcome.record
     if outcome.refusal.reason is not TableFault.PLACE_TAKEN or other is None:
         return refused(outcome.refusal)
-    if previous and other.state is None and other.game == game:
+    if previous and other.table.state is None and other.table.game == game:
         # Someone else was quicker to ask for the same rematch.
-        return await at_table.join(request, other.id)
+        return await at_table.join(request, other.table.id)
     return await point_to(request, other)
 
 
-async def point_to(request: Request, table: AnyTable) -> Reply:
+async def point_to(request: Request, record: TableRecord) -> Reply:
     """Whoever asks for a second table may not be seeing the first, so its board is checked too."""
-    host = request.host
+    front = request.front
     request.charge(MESSAGE)
-    await host.change_all([table.id], lambda found: seats.resume(found, host.now()))
+    await front.tables.rearrange([record.table.id], Reopen(record.board.place.chat))
     if request.pressed:
         return refused(Refusal(TableFault.PLACE_TAKEN))
-    scene = Scene(view_of(table), host.voice(table.language, table.place))
-    await request.show("taken", table_screens.place_taken(scene))
+    await request.show("taken", table_screens.place_taken(front.voice.scene(record, record.board)))
     return Reply()
 
 
-async def _call_subscribers(request: Request, table: AnyTable) -> None:
-    host, chat = request.host, table.place.chat
-    for user in await host.store.chats.subscribers(chat):
+async def _call_subscribers(request: Request, game: str, board: Venue) -> None:
+    front, chat = request.front, board.place.chat
+    for user in await front.store.chats.subscribers(chat):
         if user != request.user:
-            language = (await host.store.chats.read(user)).preferences.language or table.language
-            screen = menus.lobby_opened(host.voice(language, Place(user)), table.game, table.title)
-            await host.post(Place(user), f"lobby:{chat}", screen, life=HOUR / 4)
-        await host.store.chats.subscribe(chat, user, False)
+            place = Place(private_chat_of(user))
+            language = (await front.store.chats.read(place.chat)).preferences.language
+            screen = menus.lobby_opened(
+                front.voice(language or board.language, place), game, board.title
+            )
+            await front.letters.post(place, f"lobby:{chat}", screen, life=HOUR / 4)
+        await front.store.chats.subscribe(chat, user, False)

@@ -8,16 +8,19 @@ from contextlib import suppress
 from typing import TypeVar
 
 from tgbot.chat.failures import CallError, RefusedError
+from tgbot.chat.front import ChatFront
 from tgbot.chat.handlers import at_table, in_chat
 from tgbot.chat.handlers.callback_query import Press
-from tgbot.chat.handlers.request import Desk, Reply, Request, TooFast, refused
-from tgbot.chat.metrics import PressOutcome
+from tgbot.chat.handlers.request import Reply, Request, TooFast, refused
+from tgbot.hosting.aside import TableSetAside
 from tgbot.i18n.language import language_of_app
+from tgbot.metrics import PressOutcome
 from tgbot.screens import intents, notices
 from tgbot.screens.screen import popup
-from tgbot.store.connection import StoreUnavailable
-from tgbot.store.formats import DamagedTable
-from tgbot.store.records import Place
+from tgbot.store.formats import NewerFormat
+from tgbot.store.redis.connection import StoreUnavailable
+from tgbot.tables.ids import UserId, private_chat_of
+from tgbot.tables.venues import Place
 
 log = logging.getLogger(__name__)
 
@@ -28,11 +31,10 @@ _ANSWER_PAUSES = (0, 0.2, 1)
 
 
 class Presses:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._host = desk.host
+    def __init__(self, front: ChatFront) -> None:
+        self._front = front
         # For when Redis cannot be asked: the language of each presser's last pop-up.
-        self._languages: OrderedDict[int, str] = OrderedDict()
+        self._languages: OrderedDict[UserId, str] = OrderedDict()
         # Presses that were told to try again, and so must not count if delivered again.
         self._dropped: OrderedDict[str, str] = OrderedDict()
 
@@ -46,10 +48,10 @@ class Presses:
             reply = await self._reply_to(press)
         except StoreUnavailable:
             self._drop(press, notices.TRY_AGAIN, "failed", received)
-            self._host.metrics.error("store")
+            self._front.metrics.error("store")
         except Exception:
             self._drop(press, notices.TRY_AGAIN, "failed", received)
-            self._host.metrics.error("update")
+            self._front.metrics.error("update")
             log.exception("A press raised")
         else:
             self._answer(press, reply, "refused" if reply.refused else "done", received)
@@ -58,7 +60,7 @@ class Presses:
         message = press.message
         if message is None:
             return refused(notices.UNKNOWN_BUTTON)
-        request = press.request(self._desk, message)
+        request = press.request(self._front, message)
         intent = intents.read_button(press.data)
         topic_unknown = message.chat.is_forum and not message.accessible
         try:
@@ -71,9 +73,12 @@ class Presses:
         except TooFast:
             _remember(self._dropped, press.id, notices.TOO_FAST)
             reply = refused(notices.TOO_FAST)
-        except DamagedTable as damage:
-            await self._host.close_damaged(damage, request.place)
-            reply = refused(notices.TABLE_BROKEN)
+        except TableSetAside:
+            reply = refused(notices.TABLE_SET_ASIDE)
+            reply.alert = True
+        except NewerFormat as error:
+            log.warning("Refusing a press: %s", error)
+            reply = refused(notices.NEWER_RECORD)
         if reply.text and reply.language is None:
             reply.language = await _language_if_known(request)
         return reply
@@ -83,16 +88,22 @@ class Presses:
         self._answer(press, refused(notice), outcome, received)
 
     def _answer(self, press: Press, reply: Reply, outcome: PressOutcome, received: float) -> None:
-        host, user = self._host, press.presser
+        front, user = self._front, press.presser
         if reply.language:
             _remember(self._languages, user.id, reply.language)
         language = self._languages.get(user.id) or language_of_app(
-            user.language_code, host.default_language
+            user.language_code, front.voice.default_language
         )
-        words = host.voice(language, Place(user.id)).words
-        text = popup(words, reply.text(words)) if reply.text else ""
-        host.tasks.start(self._send(press.id, text, reply))
-        host.metrics.press(outcome, time.monotonic() - received)
+        words = front.voice(language, Place(private_chat_of(user.id))).words
+        try:
+            text = popup(words, reply.text(words)) if reply.text else ""
+        except Exception:
+            # What was asked is settled by now, whatever has become of the words for it.
+            text = popup(words, words.say(notices.NOT_DONE if reply.refused else notices.SAVED))
+            front.metrics.error("update")
+            log.exception("Could not word an answer")
+        front.tasks.start(self._send(press.id, text, reply))
+        front.metrics.press(outcome, time.monotonic() - received)
 
     async def _send(self, press: str, text: str, reply: Reply) -> None:
         for pause in _ANSWER_PAUSES:
@@ -101,7 +112,7 @@ class Presses:
             with suppress(CallError):
                 # A refusal means that it is too late, or that an earlier try got through.
                 with suppress(RefusedError):
-                    await self._host.api.answer(press, text, reply.alert, reply.url)
+                    await self._front.api.answer(press, text, reply.alert, reply.url)
                 return
 
 
@@ -109,7 +120,7 @@ async def _language_if_known(request: Request) -> str | None:
     """What was asked is done by now, so an outage here must not turn it into "try again"."""
     try:
         return await request.own_language()
-    except StoreUnavailable:
+    except (StoreUnavailable, NewerFormat):
         return None
 
 

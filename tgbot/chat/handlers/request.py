@@ -4,17 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from tgbot.chat.handlers.admins import Admins
-from tgbot.chat.handlers.limits import EDIT, MESSAGE, Limits
-from tgbot.chat.host import Host
+from tgbot.chat.front import ChatFront
+from tgbot.chat.limits import EDIT, MESSAGE
 from tgbot.games.interface import Refusal
 from tgbot.i18n.direction import tidy_name
 from tgbot.i18n.language import language_of_app
 from tgbot.i18n.words import Words
 from tgbot.screens import notices
 from tgbot.screens.screen import Rows, Screen, Voice
-from tgbot.store.chats import Acquaintance
-from tgbot.store.records import Place, Seat
+from tgbot.store.chats import ChatProfile
+from tgbot.tables.commands import Actor, Role
+from tgbot.tables.ids import ChatId, UserId
+from tgbot.tables.venues import Place
 
 LONGEST_NAME = 20
 LONGEST_TITLE = 32
@@ -49,7 +50,7 @@ def refused(reason: str | Refusal, game: str | None = None) -> Reply:
 
 def place_of(chat: int, thread: int | None, is_topic: bool | None) -> Place:
     """A plain chain of replies has a thread id too, and is no topic."""
-    return Place(chat, thread if thread and is_topic and chat < 0 else 0)
+    return Place(ChatId(chat), thread if thread and is_topic and chat < 0 else 0)
 
 
 class TooFast(Exception):  # noqa: N818
@@ -62,36 +63,25 @@ class Sender(Enum):
     CHANNEL = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Desk:
-    """What all requests share."""
-
-    host: Host
-    limits: Limits
-    admins: Admins
-
-
 @dataclass(slots=True, kw_only=True)
 class Request:
-    desk: Desk
+    front: ChatFront
     # The same when Telegram delivers the update again.
     action: str
     place: Place
     chat_title: str
     topic_name: str = ""
-    user: int
+    user: UserId
     user_name: str
     app_language: str | None
     sender: Sender = Sender.PERSON
     pressed: bool
     # The message that was pressed or typed.
     message: int
-    _known: Acquaintance | None = None
+    _profile: ChatProfile | None = None
+    # None until it has been looked up, and if Telegram would not say.
+    _is_admin: bool | None = None
     _charged: bool = False
-
-    @property
-    def host(self) -> Host:
-        return self.desk.host
 
     @property
     def name(self) -> str:
@@ -103,54 +93,59 @@ class Request:
         parts = (tidy_name(part, LONGEST_TITLE) for part in (self.chat_title, self.topic_name))
         return " / ".join(filter(None, parts))
 
-    def seat(self) -> Seat:
-        return Seat(user=self.user, name=self.name)
+    @property
+    def actor(self) -> Actor:
+        role = Role.ADMIN if self._is_admin else Role.MEMBER
+        return Actor(role, self.user, self.name, self.place.chat)
 
-    async def known(self) -> Acquaintance:
+    async def profile(self) -> ChatProfile:
         """Read once. A request from a group that has become a supergroup follows it."""
-        if self._known is None:
-            chats = self.host.store.chats
-            self._known = await chats.read(self.place.chat, self.user, self.action)
-            if moved_to := self._known.moved_to:
+        if self._profile is None:
+            chats = self.front.store.chats
+            self._profile = await chats.read(self.place.chat, self.user, self.action)
+            if moved_to := self._profile.moved_to:
                 self.place, self.message = Place(moved_to), 0
-                self._known = await chats.read(moved_to, self.user, self.action)
-        return self._known
+                self._profile = await chats.read(moved_to, self.user, self.action)
+        return self._profile
 
     async def chat_language(self) -> str:
         """A group keeps the language of whoever first spoke to the bot."""
-        if chosen := (await self.known()).preferences.language:
+        if chosen := (await self.profile()).preferences.language:
             return chosen
         if self.place.private:
             return await self.own_language()
-        guess = language_of_app(self.app_language, self.host.default_language)
-        return await self.host.store.chats.meet(self.place.chat, guess)
+        guess = language_of_app(self.app_language, self.front.voice.default_language)
+        return await self.front.store.chats.meet(self.place.chat, guess)
 
     async def own_language(self) -> str:
         """Their choice, else their game's, else their app's, else that of the chat they are in."""
-        known, tables = await self.known(), self.host.store.tables
-        if known.own_language:
-            return known.own_language
-        homes = [await tables.home(table_id) for table_id in await tables.of_person(self.user)]
-        languages = {int(home.chat): home.language for home in homes if home}
+        profile, tables = await self.profile(), self.front.store.tables
+        if profile.own_language:
+            return profile.own_language
+        entries = [await tables.index_entry(each) for each in await tables.of_person(self.user)]
+        languages = {entry.place.chat: entry.language for entry in entries if entry}
         if languages:
             return languages.get(self.place.chat) or next(iter(languages.values()))
-        around = known.preferences.language or self.host.default_language
+        around = profile.preferences.language or self.front.voice.default_language
         return language_of_app(self.app_language, around)
 
     async def voice(self) -> Voice:
-        return self.host.voice(await self.chat_language(), self.place)
+        return self.front.voice(await self.chat_language(), self.place)
 
-    async def unless_admin(self) -> Reply | None:
+    async def look_up_role(self) -> Role:
+        """That costs a call to Telegram, so it is done only where being an admin matters."""
         if self.place.private or self.sender is Sender.ANONYMOUS_ADMIN:
-            return None
-        admins = await self.desk.admins.of(self.place.chat)
-        if admins is None:
-            return refused(notices.ADMINS_UNKNOWN)
-        return None if self.user in admins else refused(notices.ADMINS_ONLY)
+            self._is_admin = True
+        elif (admins := await self.front.admins.of(self.place.chat)) is not None:
+            self._is_admin = self.user in admins
+        return self.actor.role
+
+    def admins_only(self) -> Reply:
+        return refused(notices.ADMINS_UNKNOWN if self._is_admin is None else notices.ADMINS_ONLY)
 
     def affords(self, cost: float) -> bool:
         """Take a write from the person's share of the chat. A request pays only once."""
-        self._charged = self._charged or self.desk.limits.may_cause(self.place, self.user, cost)
+        self._charged = self._charged or self.front.limits.may_cause(self.place, self.user, cost)
         return self._charged
 
     def charge(self, cost: float) -> None:
@@ -161,7 +156,9 @@ class Request:
         """Post a screen, or with `in_place` turn the pressed message into it."""
         if in_place and self.pressed and self.message:
             self.charge(EDIT)
-            await self.host.post(self.place, f"edit:{self.message}", screen, replaces=self.message)
+            await self.front.letters.post(
+                self.place, f"edit:{self.message}", screen, replaces=self.message
+            )
         else:
             self.charge(MESSAGE)
-            await self.host.post(self.place, f"{subject}:{self.place.topic}", screen)
+            await self.front.letters.post(self.place, f"{subject}:{self.place.topic}", screen)

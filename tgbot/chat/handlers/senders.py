@@ -5,20 +5,22 @@ from dataclasses import replace
 from telegram import Chat, Message, User
 from telegram.constants import ChatID
 
-from tgbot.chat.handlers.request import Desk, Request, Sender, place_of
-from tgbot.store.records import Place
+from tgbot.chat.front import ChatFront
+from tgbot.chat.handlers.request import Request, Sender, place_of
+from tgbot.tables.ids import ChatId, UserId
+from tgbot.tables.venues import Place
 
 _SHARED_IDENTITIES = (ChatID.ANONYMOUS_ADMIN, ChatID.FAKE_CHANNEL, ChatID.SERVICE_CHAT)
 
 
-def request_in(desk: Desk, chat: Chat, user: User) -> Request:
+def request_in(front: ChatFront, chat: Chat, user: User) -> Request:
     """For something that a person did to a chat, such as adding the bot."""
     return Request(
-        desk=desk,
+        front=front,
         action="",
-        place=Place(chat.id),
+        place=Place(ChatId(chat.id)),
         chat_title=chat.title or "",
-        user=user.id,
+        user=UserId(user.id),
         user_name=user.full_name,
         app_language=user.language_code,
         pressed=False,
@@ -26,10 +28,10 @@ def request_in(desk: Desk, chat: Chat, user: User) -> Request:
     )
 
 
-def request_typed(desk: Desk, message: Message, user: User) -> Request:
+def request_typed(front: ChatFront, message: Message, user: User) -> Request:
     opening = message.reply_to_message.forum_topic_created if message.reply_to_message else None
     return replace(
-        request_in(desk, message.chat, user),
+        request_in(front, message.chat, user),
         action=action_of(message),
         place=place_of(message.chat.id, message.message_thread_id, message.is_topic_message),
         topic_name=opening.name if opening else "",

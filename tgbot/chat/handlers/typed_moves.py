@@ -3,18 +3,21 @@
 import asyncio
 from dataclasses import dataclass
 
-from tgbot.chat.handlers import changes, moves
-from tgbot.chat.handlers.limits import MESSAGE
+from tgbot.chat.handlers import at_table, outcomes
 from tgbot.chat.handlers.request import Reply, Request, refused
+from tgbot.chat.limits import MESSAGE
 from tgbot.games.interface import Refusal
 from tgbot.i18n.reading import Unreadable
 from tgbot.screens import notices
-from tgbot.screens.games import SCREENS
-from tgbot.store.records import AnyTable, Place, Shown, Stamp
+from tgbot.screens.commands import games_with_command
+from tgbot.screens.games import SCREENS, read_typed
 from tgbot.store.tables import Loaded
-from tgbot.tables import play, seats
+from tgbot.tables.commands import Move
 from tgbot.tables.faults import TableFault
+from tgbot.tables.ids import NOBODY, private_chat_of
+from tgbot.tables.model import Stamp
 from tgbot.tables.progress import stamp_of
+from tgbot.tables.venues import NOTHING_SHOWN, Place, Repost, Shown
 from tgbot.tables.view import hand_of
 
 _RECORDING_PAUSES = (0.01, 0.03, 0.1, 0.2)
@@ -23,39 +26,46 @@ _LONG_AGO = Stamp(-1, 0)
 
 @dataclass(frozen=True, slots=True)
 class Typed:
+    # A bare number or word has no command.
+    command: str | None
     text: str
     date: int
-    # The game that its command belongs to. A bare number or word has none.
-    game: str | None
     # The bot's message to which it replies.
     reply_to: int
+
+    def suits(self, game: str) -> bool:
+        return self.command is None or game in games_with_command(self.command)
 
 
 async def handle(request: Request, typed: Typed) -> Reply:
     loaded = await (_in_private(request, typed) if request.place.private else _in_group(request))
     if isinstance(loaded, Reply):
         # A number sent by someone who is not playing may be just talk.
-        return loaded if typed.game or request.place.private else Reply()
-    if typed.game is None and loaded.table.seat_of(request.user) is None:
+        return loaded if typed.command or request.place.private else Reply()
+    if typed.command is None and loaded.table.seat_of(request.user) is None:
         return Reply()
     latest = await _once_recorded(request, loaded)
-    too_early = _typed_before_page(request, typed, loaded.board, latest.board)
+    too_early = _typed_before_page(
+        request, typed, loaded.record.board.shown, latest.record.board.shown
+    )
     return await _move(request, typed, latest, _LONG_AGO if too_early else _delivered(latest))
 
 
 async def _in_group(request: Request) -> Loaded | Reply:
-    loaded = await request.host.store.tables.load_at(request.place, request.user)
-    return loaded or changes.no_table()
+    return await request.front.tables.load_at(request.place, request.user) or outcomes.no_table()
 
 
 async def _in_private(request: Request, typed: Typed) -> Loaded | Reply:
     """The one game that this can be meant for. A guess could spoil another, so none is made."""
-    tables = request.host.store.tables
-    found = [await tables.load(each, request.user) for each in await tables.of_person(request.user)]
-    playing = [each for each in found if each and each.table.state is not None]
+    front, user = request.front, request.user
+    table_ids = await front.store.tables.of_person(user)
+    found = await front.tables.load_all(table_ids, user)
+    playing = [each for each in found if each.table.state is not None]
     if not playing:
-        return changes.no_table()
-    named = [each for each in playing if each.table.game == typed.game]
+        return (
+            refused(notices.TABLE_SET_ASIDE) if len(found) < len(table_ids) else outcomes.no_table()
+        )
+    named = [each for each in playing if typed.command and typed.suits(each.table.game)]
     replied = [each for each in playing if 0 < typed.reply_to == _here(request, each).message]
     meant = replied or named or playing
     if len(meant) > 1:
@@ -67,11 +77,13 @@ async def _in_private(request: Request, typed: Typed) -> Loaded | Reply:
 
 def _here(request: Request, loaded: Loaded) -> Shown:
     """The table's message in the chat where the move was typed."""
-    return loaded.board if loaded.table.place.chat == request.place.chat else loaded.hand
+    venue = loaded.record.venue_in(request.place.chat)
+    return venue.shown if venue else NOTHING_SHOWN
 
 
 def _delivered(loaded: Loaded) -> Stamp:
-    return max(loaded.board.stamp, loaded.hand.stamp)
+    viewers = (NOBODY, loaded.user)
+    return max(venue.shown.stamp for venue in loaded.record.venues if venue.viewer in viewers)
 
 
 async def _once_recorded(request: Request, loaded: Loaded) -> Loaded:
@@ -81,53 +93,44 @@ async def _once_recorded(request: Request, loaded: Loaded) -> Loaded:
         number = table.seat_of(request.user)
         if number is None or not loaded.delivering:
             break
-        if _delivered(loaded) >= Stamp(stamp_of(table).page, table.seats[number].moved_at):
+        if _delivered(loaded) >= Stamp(stamp_of(table).page, table.seats[number].last_move):
             break
         await asyncio.sleep(pause)
-        loaded = await request.host.store.tables.load(table.id, request.user) or loaded
+        loaded = await request.front.tables.load(table.id, request.user) or loaded
     return loaded
 
 
 def _typed_before_page(request: Request, typed: Typed, on_arrival: Shown, board: Shown) -> bool:
-    """As when /pass is sent twice, and the first ends the auction: the second is not for the next.
+    """As when a move is sent twice, and the first ends the page: the second is not for the next.
 
     Within one chat, message ids tell which came first. Across chats there are only dates.
     """
     if board.chat != request.place.chat:
         return typed.date < board.first_date or on_arrival.stamp.page != board.stamp.page
-    replies_to_earlier = typed.game is None and 0 < typed.reply_to < board.first_message
+    replies_to_earlier = typed.command is None and 0 < typed.reply_to < board.first_message
     return replies_to_earlier or request.message < board.first_message
 
 
 async def _move(request: Request, typed: Typed, loaded: Loaded, seen: Stamp) -> Reply:
-    user, game = request.user, loaded.table.game
-    move: object = None
-
-    def change(table: AnyTable, now: float) -> AnyTable | Refusal:
-        nonlocal move
-        if typed.game not in (None, game):
-            return Refusal(TableFault.OTHER_GAME)
-        if refusal := seats.unless_in_game(table, user):
-            return refusal
-        move = SCREENS[game].read(typed.text, hand_of(table, table.seat_of(user) or 0))
-        if isinstance(move, Unreadable):
-            return Refusal(move)
-        moved = play.move_or_come_back(table, user, seen, move, now)
-        if isinstance(moved, Refusal) or not request.place.private:
-            return moved
-        # What was typed has pushed the hand up the chat, so it is sent again below.
-        return seats.send_hand_again(moved, user)
-
-    outcome = await changes.apply(request, loaded.table.id, change, loaded)
-    reply = moves.acknowledgement(outcome, user, move)
-    if request.place.private or outcome.repeated or outcome.table is None:
-        return reply
-    if not outcome.refusal:
+    table, private = loaded.table, request.place.private
+    if not typed.suits(table.game):
+        return refused(Refusal(TableFault.OTHER_GAME))
+    seat, move = table.seat_of(request.user), None
+    if seat is not None and table.state is not None:
+        move = read_typed(table.game, typed.command, typed.text, hand_of(table, seat))
+    if isinstance(move, Unreadable):
+        reply = refused(Refusal(move))
+    else:
+        # What was typed in private has pushed the hand up the chat, so it is sent again below.
+        command, changes = Move(move, seen), [Repost(request.place.chat)] * private
+        outcome = await at_table.execute(request, table.id, command, *changes, loaded=loaded)
+        reply = outcomes.reply_to(request, command, outcome)
+        if outcome.repeated or outcome.table is None:
+            return reply
         # A draft shows on no board, so it is acknowledged in words.
-        reply.spoken = outcome.table.moves == loaded.table.moves
-        return reply
-    neutral = SCREENS[game].NEUTRAL_REFUSAL
-    if neutral is None or loaded.table.state is None or typed.game not in (None, game):
+        reply.spoken = not private and outcome.table.moves == table.moves
+    neutral = SCREENS[table.game].NEUTRAL_REFUSAL
+    if private or not reply.refused or neutral is None or table.state is None:
         return reply
     return await _refuse_in_private(request, loaded, reply, neutral)
 
@@ -136,11 +139,11 @@ async def _refuse_in_private(
     request: Request, loaded: Loaded, reason: Reply, neutral: str
 ) -> Reply:
     assert reason.text is not None
-    host, place = request.host, Place(request.user)
-    voice = host.voice(loaded.language, place)
-    lines = [voice.words.name(loaded.table.title), reason.text(voice.words)]
-    if request.desk.limits.may_cause(place, request.user, MESSAGE):
-        await host.post(place, f"refusal:{request.action}", voice.screen(lines))
+    front, place = request.front, Place(private_chat_of(request.user))
+    voice = front.voice(loaded.language, place)
+    lines = [voice.words.name(loaded.record.board.title), reason.text(voice.words)]
+    if front.limits.may_cause(place, request.user, MESSAGE):
+        await front.letters.post(place, f"refusal:{request.action}", voice.screen(lines))
     reply = refused(neutral)
     reply.buttons = lambda voice: [[voice.private_chat_button()]]
     return reply

@@ -17,11 +17,11 @@ from telegram.ext import (
     filters,
 )
 
+from tgbot.chat.front import ChatFront
 from tgbot.chat.handlers import messages, service_messages
 from tgbot.chat.handlers.callback_query import Press
 from tgbot.chat.handlers.presses import Presses
-from tgbot.chat.handlers.request import Desk
-from tgbot.store.connection import StoreUnavailable
+from tgbot.store.redis.connection import StoreUnavailable
 
 log = logging.getLogger(__name__)
 
@@ -32,10 +32,10 @@ _outage: ContextVar[bool] = ContextVar("outage")
 
 
 class Inbox:
-    def __init__(self, bot: Bot, desk: Desk) -> None:
+    def __init__(self, bot: Bot, front: ChatFront) -> None:
         self._bot = bot
-        self._desk = desk
-        self._presses = Presses(desk)
+        self._front = front
+        self._presses = Presses(front)
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self.application = Application.builder().bot(bot).updater(None).job_queue(None).build()
         fresh = filters.UpdateType.MESSAGE
@@ -54,7 +54,7 @@ class Inbox:
         try:
             update, chat = self._read(raw)
         except Exception as error:
-            self._desk.host.metrics.error("update")
+            self._front.metrics.error("update")
             log.warning("Skipping an update that cannot be read (%s)", type(error).__name__)
             return True
         _outage.set(False)
@@ -76,7 +76,7 @@ class Inbox:
         return update, int(update.effective_chat.id) if update.effective_chat else 0
 
     def _admits(self, update: Update | Press, received: float) -> bool:
-        limits = self._desk.limits
+        limits = self._front.limits
         if isinstance(update, Press):
             if not (admitted := limits.may_act(update.presser.id)):
                 self._presses.turn_away(update, received)
@@ -88,20 +88,20 @@ class Inbox:
 
     async def _on_message(self, update: Update, _: Context) -> None:
         assert update.message is not None
-        await messages.handle(self._desk, update.message)
+        await messages.handle(self._front, update.message)
 
     async def _on_service_message(self, update: Update, _: Context) -> None:
         assert update.message is not None
-        await service_messages.handle_message(self._desk, update.message)
+        await service_messages.handle_message(self._front, update.message)
 
     async def _on_member(self, update: Update, _: Context) -> None:
         if update.my_chat_member:
-            await service_messages.handle_own_status(self._desk, update.my_chat_member)
+            await service_messages.handle_own_status(self._front, update.my_chat_member)
         elif update.chat_member:
-            await service_messages.handle_member_status(self._desk, update.chat_member)
+            await service_messages.handle_member_status(self._front, update.chat_member)
 
     async def _on_error(self, _: object, context: Context) -> None:
-        metrics = self._desk.host.metrics
+        metrics = self._front.metrics
         if isinstance(context.error, StoreUnavailable):
             metrics.error("store")
             _outage.set(True)

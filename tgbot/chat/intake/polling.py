@@ -6,11 +6,11 @@ from contextlib import suppress
 from typing import Any
 
 from tgbot.chat.api import UPDATE_KINDS
-from tgbot.chat.background import Tasks
 from tgbot.chat.failures import CallError, ConflictError, FloodWaitError, TokenRefusedError
-from tgbot.chat.host import Host
+from tgbot.chat.front import ChatFront
 from tgbot.chat.intake.inbox import Inbox
 from tgbot.chat.startup import persistently
+from tgbot.hosting.background import Tasks
 
 log = logging.getLogger(__name__)
 
@@ -23,8 +23,8 @@ _LONGEST_PAUSE = 5
 
 
 class Poller:
-    def __init__(self, host: Host, inbox: Inbox) -> None:
-        self._host = host
+    def __init__(self, front: ChatFront, inbox: Inbox) -> None:
+        self._front = front
         self._inbox = inbox
         self._tasks = Tasks()
         # The updates that Telegram still holds, because they are not acknowledged.
@@ -32,7 +32,7 @@ class Poller:
         self.hearing = False
 
     async def run(self) -> None:
-        await persistently("remove the webhook", lambda: self._host.api.call("deleteWebhook"))
+        await persistently("remove the webhook", lambda: self._front.api.call("deleteWebhook"))
         failures = 0
         while True:
             try:
@@ -65,9 +65,9 @@ class Poller:
         return min(unfinished, default=max(self._held) + 1 if self._held else None)
 
     async def _fetch(self, offset: int | None, seconds: int) -> list[dict[str, Any]]:
-        updates = await self._host.api.call(
+        updates = await self._front.api.call(
             "getUpdates",
-            seconds + self._host.timing.write_timeout,
+            seconds + self._front.timing.write_timeout,
             offset=offset,
             timeout=seconds,
             allowed_updates=UPDATE_KINDS,
@@ -91,12 +91,12 @@ class Poller:
         log.error("Giving up an update: Redis has been away too long")
 
     async def _pause_after(self, failure: CallError, failures: int) -> None:
-        pause = min(self._host.timing.first_retry * 2 ** min(failures, 8) / 4, _LONGEST_PAUSE)
+        pause = min(self._front.timing.first_retry * 2 ** min(failures, 8) / 4, _LONGEST_PAUSE)
         if isinstance(failure, ConflictError):
-            self._host.metrics.error("conflict")
+            self._front.metrics.error("conflict")
             log.error(
                 "Another bot is using the token of @%s. Stop one of the two. Telegram says: %s",
-                self._host.username,
+                self._front.voice.username,
                 failure,
             )
             pause = _LONGEST_PAUSE
@@ -112,4 +112,4 @@ class Poller:
         await self._tasks.cancel()
         if offset is not None:
             with suppress(CallError):
-                await self._host.api.call("getUpdates", 2, offset=offset, limit=1, timeout=0)
+                await self._front.api.call("getUpdates", 2, offset=offset, limit=1, timeout=0)

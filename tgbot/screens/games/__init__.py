@@ -2,19 +2,24 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
-from typing import Any, Protocol
+from typing import Protocol
 
 from tgbot.games.interface import Result
 from tgbot.i18n.reading import Unreadable
 from tgbot.i18n.words import Words
 from tgbot.screens.chart import Chart
 from tgbot.screens.games import digits, society
+from tgbot.screens.games.extras import Extras
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Lines, Panel, Voice
+from tgbot.tables.model import OfGame
 
 
 class GameScreens(Protocol):
-    """Text in capitals is marked with `later`, and translated where it is shown."""
+    """Text in capitals is marked with `later`, and translated where it is shown.
+
+    A module may also have `EXTRAS`: see `extras`.
+    """
 
     SIGN: str
     TITLE: str
@@ -30,25 +35,39 @@ class GameScreens(Protocol):
 
     def rules(self, voice: Voice) -> Lines: ...
 
-    def board(self, scene: Scene, view: Any) -> Panel: ...
+    def board(self, scene: Scene, view: OfGame) -> Panel: ...
 
-    def hand(self, scene: Scene, hand: Any, leaf: int) -> Panel: ...
+    def hand(self, scene: Scene, hand: OfGame, leaf: int) -> Panel: ...
 
-    def glance(self, words: Words, hand: Any) -> str:
+    def glance(self, words: Words, hand: OfGame) -> str:
         """The hand in a pop-up."""
 
-    def acknowledge(self, words: Words, move: Any, before: Any, after: Any) -> tuple[str, bool]:
+    def acknowledge(
+        self, words: Words, move: OfGame, before: OfGame, after: OfGame
+    ) -> tuple[str, bool]:
         """A pop-up for a move, from the hand before and after; and whether it must be dismissed."""
 
-    def read(self, text: str, hand: Any) -> object | Unreadable:
+    def read(self, text: str, hand: OfGame) -> object | Unreadable:
         """The move that typed text means."""
 
-    def summary(self, scene: Scene, view: Any, event: Any) -> Lines: ...
+    def summary(self, scene: Scene, view: OfGame, event: OfGame) -> Lines: ...
 
-    def result(self, scene: Scene, view: Any, result: Result) -> Lines: ...
+    def result(self, scene: Scene, view: OfGame, result: Result) -> Lines: ...
 
-    def chart(self, words: Words, view: Any) -> Chart:
+    def chart(self, words: Words, view: OfGame) -> Chart:
         """What the picture of a finished game shows."""
 
 
 SCREENS: dict[str, GameScreens] = {"society": society, "digits": digits}
+
+_NO_EXTRAS = Extras()
+
+
+def extras_of(game: str) -> Extras:
+    return getattr(SCREENS[game], "EXTRAS", _NO_EXTRAS)
+
+
+def read_typed(game: str, command: str | None, text: str, hand: OfGame) -> object | Unreadable:
+    if command and (read_command := extras_of(game).read_command):
+        return read_command(command, text, hand)
+    return SCREENS[game].read(text, hand)

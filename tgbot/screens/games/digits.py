@@ -29,6 +29,7 @@ from tgbot.i18n.reading import Unreadable, read_cards
 from tgbot.i18n.words import Words, later
 from tgbot.screens.chart import Bars, Chart
 from tgbot.screens.games import coach
+from tgbot.screens.games.extras import Extras
 from tgbot.screens.intents import ANY_SEAT
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import CONFIRM, GAP, UNDO, Lines, Panel, Rows, Voice, aside, bold, in_rows
@@ -54,6 +55,11 @@ EXPLANATIONS: Mapping[StrEnum, str] = {
     DigitsFault.ANSWER_TOO_LONG: later("The difference has four digits at most."),
 }
 NEUTRAL_REFUSAL: str | None = None
+EXTRAS = Extras(
+    menu=later("Play the four-digit game"),
+    commands={COMMAND: later("Play a number")},
+    clock_note=later("The four-digit game allows twice that."),
+)
 
 # Translators: "Finish the round" is the house rule of that name.
 _CUT_SHORT = later(
@@ -106,7 +112,7 @@ def board(scene: Scene, view: View) -> Panel:
     lines += ["", *_scores(scene, view), None if view.question else ""]
     if view.question:
         lines.append(scene.prompt(view.turn, later("{name}, work out the difference")))
-        lesson = [] if scene.table.place.private else coach.lesson(words, view.question)
+        lesson = [] if scene.with_hand else coach.lesson(words, view.question)
         return Panel([*lines, *lesson], coach.keypad(scene, view.question))
     lines.append(scene.prompt(view.turn, later("{name}, tap your cards in order")))
     if not scene.table.seats[view.turn].playing:
@@ -175,7 +181,7 @@ def hand(scene: Scene, hand: Hand, leaf: int) -> Panel:
             [*lines, *coach.lesson(words, hand.question)], coach.keypad(scene, hand.question)
         )
     # In solo play the board above has the target and the cards, and says whose turn it is.
-    solo = scene.table.place.private
+    solo = scene.with_hand
     lines.append(_growing(words, hand) if solo else glance(words, hand))
     if 10 in hand.cards:
         lines.append(aside(words, words.say("A 10 counts as 1.")))
@@ -237,7 +243,7 @@ def acknowledge(words: Words, move: Move, before: Hand, after: Hand) -> tuple[st
 
 
 def read(text: str, hand: Hand) -> Move | Unreadable:
-    number = read_cards(text)
+    number = read_cards(text, HAND_SIZE)
     if isinstance(number, Unreadable):
         return number
     return Answer(number) if hand.question else Arrange(number)

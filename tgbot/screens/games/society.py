@@ -28,6 +28,7 @@ from tgbot.games.society.views import poorest
 from tgbot.i18n.reading import Unreadable, is_pass, read_number
 from tgbot.i18n.words import Words, later
 from tgbot.screens.chart import Bars, Chart
+from tgbot.screens.games.extras import Extras
 from tgbot.screens.intents import Browse
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import GAP, Lines, Panel, Rows, Voice, aside, bold, in_rows
@@ -121,7 +122,7 @@ def board(scene: Scene, view: View) -> Panel:
     if not view.paying:
         prompt = scene.prompt(view.turn, later("{name}, bid or pass?"))
         return Panel([*lines, prompt], _bid_buttons(scene, view.price))
-    if scene.table.place.private:
+    if scene.with_hand:
         # In solo play the hand below asks for the payment.
         return Panel(lines)
     prompt = scene.prompt(view.turn, later("{name}, it is yours! Pay {price}."), price=view.price)
@@ -229,6 +230,10 @@ def read(text: str, hand: Hand) -> Move | Unreadable:
     return amount if isinstance(amount, Unreadable) else Bid(amount)
 
 
+def _read_command(name: str, text: str, hand: Hand) -> Move | Unreadable:
+    return Pass() if name == "pass" else read(text, hand)
+
+
 def summary(scene: Scene, view: View, event: Sale) -> Lines:
     words, sale = scene.words, event
     if sale.buyer is None:
@@ -283,3 +288,10 @@ def chart(words: Words, view: View) -> Chart:
         [Bars(words.say("Points"), points), Bars(words.say("Money left"), money, out)],
         out,
     )
+
+
+EXTRAS = Extras(
+    menu=later("Play High Society"),
+    commands={COMMAND: later("Bid an amount"), "pass": later("Pass in this auction")},
+    read_command=_read_command,
+)

@@ -1,0 +1,195 @@
+"""What the last release left behind carries on under this code."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.operations.helpers import until
+from tests.operations.test_command import webhook
+from tests.support.players import buttons_for, move_buttons, mover_on, newest_with, play_to_result
+from tests.support.redis_server import RedisServer
+from tgbot.screens import intents
+from tools.chaos.answers import Verdict, verdict_of
+from tools.release import RELEASE, install_release, is_in_history
+
+PATIENCE = 60
+PUBLIC = ("tgbot.games", "tgbot.i18n", "tgbot.playground.telegram", "tgbot.settings", "tgbot.cli")
+LIST_NAMES = f"""
+import importlib, inspect, json, pkgutil
+modules = [importlib.import_module(name) for name in {PUBLIC}]
+for package in [each for each in modules if hasattr(each, "__path__")]:
+    for found in pkgutil.walk_packages(package.__path__, package.__name__ + "."):
+        modules.append(importlib.import_module(found.name))
+names = []
+for module in modules:
+    for name, value in vars(module).items():
+        home = getattr(value, "__module__", "tgbot") if callable(value) else "tgbot"
+        if name[0] != "_" and home.startswith("tgbot") and not inspect.ismodule(value):
+            names.append(f"{{module.__name__}}.{{name}}")
+            members = dir(value) if inspect.isclass(value) else ()
+            names += [f"{{module.__name__}}.{{name}}.{{m}}" for m in members if m[0] != "_"]
+print(json.dumps(names))
+"""
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory):
+    """The setting that makes a command run the release."""
+    if not is_in_history():
+        pytest.skip(f"this clone's history lacks {RELEASE}")
+    return {"PYTHONPATH": str(install_release(tmp_path_factory.mktemp("release")))}
+
+
+@pytest.fixture
+def redis(tgbot, tmp_path):
+    with RedisServer(tmp_path / "redis") as server:
+        tgbot.settings["TGBOT_REDIS_URL"] = server.url
+        yield server.client(decode_responses=True)
+
+
+def formats_in(redis):
+    return {redis.hget(key, "format") for key in redis.keys("tgbot:*:table:*")} - {None}
+
+
+class Group:
+    def __init__(self, telegram):
+        self.telegram = telegram
+        self.people = [telegram.add_person(name) for name in ("Анна", "Борис", "سارا")]
+        self.chat = telegram.add_group("Friends", self.people, with_bot=True)
+
+    async def say(self, text, person=None):
+        self.telegram.say(person or self.people[0], self.chat, text)
+        await self.telegram.acknowledged(PATIENCE)
+
+    async def shows(self, kind):
+        return await self.telegram.until(lambda: newest_with(self.chat, kind), PATIENCE, self.chat)
+
+    async def lobby(self, game):
+        await self.say(f"/{game}")
+        for person in self.people[1:]:
+            await self.say("/join", person)
+        await self.shows(intents.Begin)
+
+    async def begin(self, game):
+        await self.lobby(game)
+        await self.say("/begin")
+        return await self.shows(intents.Play)
+
+    async def press(self, button, message):
+        press = self.telegram.press(mover_on(self.telegram, message), message, button)
+        return verdict_of((await press.answered(PATIENCE)).text)
+
+    async def finish(self):
+        return await play_to_result(self.telegram, self.chat, patience=PATIENCE)
+
+
+async def leave_one_of_each(telegram):
+    lobby, auction, numbers, result = groups = [Group(telegram) for _ in range(4)]
+    await lobby.begin("society")
+    await lobby.finish()
+    await lobby.lobby("society")
+
+    board = await auction.begin("society")
+    assert await auction.press(move_buttons(board, "b")[0], board) is Verdict.ACCEPTED
+    board = await numbers.begin("digits")
+    assert await numbers.press(move_buttons(board, "c")[0], board) is Verdict.ACCEPTED
+
+    await result.begin("society")
+    # The last pass is stored, but nothing more gets through to the group.
+    for turn in range(48):
+        board = await result.shows(intents.Play)
+        before = board.text
+        if turn == 47:
+            telegram.inject("5xx", chat=result.chat, times=None)
+        await result.press(move_buttons(board, "x")[0], board)
+        if turn < 47:
+            await telegram.until(lambda: board.text != before, PATIENCE, result.chat)  # noqa: B023
+    return groups
+
+
+@pytest.mark.parametrize("by_backup", [False, True], ids=["in place", "from a backup"])
+async def test_everything_that_the_release_left_carries_on(
+    tgbot, telegram, redis, released, by_backup
+):
+    old = await tgbot.serve(**released)
+    lobby, auction, numbers, result = await leave_one_of_each(telegram)
+    assert await old.stop() == 0
+    telegram.faults.clear()
+    assert formats_in(redis) == {"1"}
+    assert not newest_with(result.chat, intents.Rematch)
+    if by_backup:
+        assert (await tgbot.finish("backup", "old.backup", **released))[0] == 0
+        redis.flushall()
+        assert (await tgbot.finish("restore", "old.backup"))[0] == 0
+    sent_before = await lobby.shows(intents.Begin)
+    begin = buttons_for(sent_before, intents.Begin)[0]
+
+    new = await tgbot.serve()
+
+    await result.shows(intents.Rematch)
+    await telegram.press(lobby.people[0], sent_before, begin).answered(PATIENCE)
+    for group in (lobby, auction, numbers):
+        assert await group.finish()
+    await until(lambda: not formats_in(redis))
+    standings = redis.hgetall(f"tgbot:{telegram.bot.id}:standings:{lobby.chat.id}")
+    assert [json.loads(each)["games"] for name, each in standings.items() if ":" in name] == [2] * 3
+    assert len(redis.keys("tgbot:*:log:*")) == 1, "only the game begun since has a log"
+    assert await new.stop() == 0
+    assert " error " not in new.output
+
+
+async def test_an_old_and_a_new_worker_on_one_redis_lose_nothing(tgbot, telegram, redis, released):
+    hooks = [webhook(), webhook()]
+    old = await tgbot.serve(**hooks[0], **released)
+    group = Group(telegram)
+    await group.begin("society")
+    new = await tgbot.serve(**hooks[1])
+    telegram.webhook.workers = [hook["TGBOT_WEBHOOK_URL"] for hook in hooks]
+
+    told = []
+    while told.count(Verdict.ACCEPTED) < 8:
+        board = await group.shows(intents.Play)
+        before = board.text
+        told.append(await group.press(move_buttons(board, "x")[0], board))
+        if told[-1] is Verdict.ACCEPTED:
+            await telegram.until(lambda: board.text != before, PATIENCE, group.chat)  # noqa: B023
+
+    assert set(told) == {Verdict.ACCEPTED, Verdict.TRY_AGAIN}
+    (key,) = redis.keys("tgbot:*:table:*")
+    assert json.loads(redis.hget(key, "record"))["moves"] == 8
+    telegram.webhook.workers.pop(0)
+    assert await old.stop() == 0
+    assert await group.finish()
+    assert await new.stop() == 0
+
+
+async def test_the_release_leaves_this_codes_tables_and_backups_alone(
+    tgbot, telegram, redis, released
+):
+    new = await tgbot.serve()
+    group = Group(telegram)
+    board = await group.begin("society")
+    await new.stop()
+    assert (await tgbot.finish("backup", "new.backup"))[0] == 0
+    assert (await tgbot.finish("restore", "new.backup", "--replace", **released))[0] == 1
+
+    old = await tgbot.serve(**released)
+    assert await group.press(move_buttons(board, "x")[0], board) is Verdict.TRY_AGAIN
+    await old.stop()
+
+    new = await tgbot.serve()
+    assert await group.finish()
+    await new.stop()
+
+
+def test_every_released_public_name_is_still_there(released, tmp_path):
+    def names(**environment):
+        command = [sys.executable, "-c", LIST_NAMES]
+        listed = subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True)
+        return set(json.loads(listed.stdout))
+
+    then = names(**released)
+    assert "tgbot.games.society.model.State.hands" in then
+    assert then - names() == set()

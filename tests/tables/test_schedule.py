@@ -1,0 +1,95 @@
+"""What a table's clock plans, for each way in which the table and its venues can stand."""
+
+import pytest
+from msgspec.structs import replace
+
+from tgbot.games import GAMES
+from tgbot.tables.events import News, Nudge
+from tgbot.tables.model import Ending, Options, Presence, Seat, Stamp, Table
+from tgbot.tables.record import TableRecord
+from tgbot.tables.schedule import Duty, plan
+from tgbot.tables.timing import DAY, Timing
+from tgbot.tables.venues import Place, Shown, Venue
+
+TIMING = Timing(computer_pause=2)
+TOUCHED, NOW = 1000, 1010
+PEOPLE = (Seat(1), Seat(2), Seat(3))
+STATE = GAMES["society"].start(3, 0, seed=1)
+TURN, EARLIER = Stamp(1, 0), Stamp(0, 0)
+
+
+def venue(stamp=TURN, at=1005, viewer=0, nudged=0, **traits):
+    chat = viewer or -1
+    shown = Shown(chat, stamp=stamp, at=at, nudged=nudged)
+    traits = {"follows": True, "announces": True, "vital": not viewer} | traits
+    return Venue(key=str(chat), kind="", place=Place(chat), viewer=viewer, shown=shown, **traits)
+
+
+def planned(*venues, news=(), resumed=0, turn=60, **changes):
+    table = Table(id="", game="society", options=Options(turn), seats=PEOPLE, touched=TOUCHED)
+    table = replace(table, **{"state": STATE} | changes)
+    return plan(TableRecord(table, venues or (venue(),), News(news)), TIMING, NOW, resumed)
+
+
+def test_a_turn_is_timed_from_when_it_was_shown():
+    assert planned() == (1035, Duty.NUDGE)
+    assert planned(nudged=True) == (1065, Duty.TIME_OUT)
+
+
+def test_a_turn_that_was_not_shown_has_not_begun():
+    assert planned(venue(EARLIER)) == (NOW + 30, Duty.LOOK_AGAIN)
+
+
+@pytest.mark.parametrize(
+    ("other", "expected"),
+    [
+        (venue(at=1002, viewer=1), (1032, Duty.NUDGE)),
+        (venue(at=1002, viewer=2), (NOW + 30, Duty.LOOK_AGAIN)),
+        (venue(at=1002, viewer=1, follows=False), (NOW + 30, Duty.LOOK_AGAIN)),
+    ],
+    ids=["the mover's", "another's", "only a hand"],
+)
+def test_any_venue_of_the_mover_starts_the_clock(other, expected):
+    assert planned(venue(EARLIER), other) == expected
+
+
+def test_the_first_venue_to_show_the_turn_counts():
+    assert planned(venue(at=1008), venue(at=1002, viewer=1)) == (1032, Duty.NUDGE)
+
+
+def test_an_outage_or_a_pause_gives_a_fresh_turn():
+    assert planned(nudged=True, resumed=1009) == (1069, Duty.TIME_OUT)
+    assert planned(venue(since=1008), nudged=True) == (1068, Duty.TIME_OUT)
+
+
+def test_a_late_reminder_leaves_time_to_act_on_it():
+    assert planned(nudged=True, news=(Nudge(0),)).duty is Duty.LOOK_AGAIN
+    assert planned(venue(nudged=1060), nudged=True).at >= 1075
+
+
+def test_with_no_clock_there_is_one_reminder_and_then_only_expiry():
+    assert planned(turn=0).duty is Duty.NUDGE
+    assert planned(turn=0, nudged=True) == (TOUCHED + 7 * DAY, Duty.EXPIRE)
+    assert planned(turn=0, solo=True).duty is Duty.EXPIRE
+
+
+def test_a_computer_pauses_and_does_not_run_ahead_of_the_board():
+    seats = (Seat(), *PEOPLE[1:])
+    assert planned(seats=seats) == (1002, Duty.COMPUTER_MOVE)
+    assert planned(venue(EARLIER), seats=seats).duty is Duty.LOOK_AGAIN
+
+
+def test_a_paused_table_only_expires():
+    away = tuple(replace(seat, presence=Presence.AWAY) for seat in PEOPLE)
+    assert planned(seats=away) == (TOUCHED + DAY, Duty.EXPIRE)
+    assert planned(venue(shut=True, since=1007)) == (1007 + DAY, Duty.EXPIRE)
+    assert planned(venue(), venue(viewer=2, shut=True)).duty is Duty.NUDGE
+
+
+def test_a_lobby_waits_a_quarter_of_an_hour_or_one_turn():
+    assert planned(state=None) == (TOUCHED + 900, Duty.EXPIRE)
+    assert planned(state=None, turn=3600) == (TOUCHED + 3600, Duty.EXPIRE)
+
+
+def test_an_ended_table_is_cleared_away():
+    assert planned(ending=Ending.STOPPED) == (NOW, Duty.CLEAR_AWAY)

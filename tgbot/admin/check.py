@@ -1,0 +1,133 @@
+"""`tgbot check`: tries the token and Redis, and says what to mend."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+
+from tgbot.chat.diagnosis import Diagnosis, TelegramUnreachable, TokenRefused, diagnose
+from tgbot.logs import Redactor
+from tgbot.settings import Settings
+from tgbot.store.redis.connection import (
+    Connection,
+    Script,
+    ScriptFailed,
+    ServerFacts,
+    StoreUnavailable,
+)
+from tgbot.store.server.process import (
+    DataFolderInUse,
+    PrivateRedisError,
+    private_redis,
+    private_url,
+)
+
+HOW_TO_GET_A_TOKEN = (
+    "TGBOT_TOKEN is not set. In Telegram, send /newbot to @BotFather, then put the token that it "
+    "gives you in a file called .env, as TGBOT_TOKEN=..."
+)
+
+# With this first line, a server that would refuse a write refuses the whole script.
+_WRITE_PROBE = Script("#!lua\nreturn 1")
+
+
+class Verdict(StrEnum):
+    OK = "ok"
+    WARNING = "warning"
+    FAILED = "FAILED"
+
+
+Finding = tuple[Verdict, str]
+
+
+async def check(settings: Settings) -> bool:
+    """Print each finding. True if the bot can run, even with warnings."""
+    redact = Redactor(settings.secrets())
+    can_run = True
+    for topic, examine in (("Settings", _settings), ("Telegram", _telegram), ("Redis", _redis)):
+        for verdict, text in await examine(settings):
+            print(f"{verdict:<8}{topic}: {redact(text)}", flush=True)
+            can_run &= verdict is not Verdict.FAILED
+    return can_run
+
+
+async def _settings(settings: Settings) -> list[Finding]:
+    mode = "webhook" if settings.webhook_url else "long polling"
+    findings = [(Verdict.OK, f"{mode}; the default language is {settings.language}")]
+    if settings.group_rate > Settings.group_rate:
+        advice = (
+            f"TGBOT_GROUP_RATE is above the {Settings.group_rate} a minute that Telegram allows"
+        )
+        findings.append((Verdict.WARNING, advice))
+    return findings
+
+
+async def _telegram(settings: Settings) -> list[Finding]:
+    if not settings.token:
+        return [(Verdict.FAILED, HOW_TO_GET_A_TOKEN)]
+    try:
+        diagnosis = await diagnose(settings.api_url, settings.token, settings.proxy)
+    except TokenRefused:
+        problem = "TGBOT_TOKEN was refused. Copy it again from @BotFather (/mybots, API Token)."
+    except TelegramUnreachable as error:
+        advice = "Check TGBOT_PROXY" if settings.proxy else "If it is blocked here, set TGBOT_PROXY"
+        problem = f"cannot reach {settings.api_url} ({error}). {advice}."
+    else:
+        return list(_judge_bot(diagnosis, settings))
+    return [(Verdict.FAILED, problem)]
+
+
+def _judge_bot(bot: Diagnosis, settings: Settings) -> Iterator[Finding]:
+    yield Verdict.OK, f"the token belongs to @{bot.username}"
+    if not bot.can_join_groups:
+        yield Verdict.WARNING, "groups cannot add this bot. Send /setjoingroups to @BotFather."
+    if bot.webhook_url and bot.webhook_url != settings.webhook_url:
+        yield (
+            Verdict.WARNING,
+            f"updates now go to the webhook {bot.webhook_url}. "
+            "Stop the bot behind it before you start this one.",
+        )
+    if bot.webhook_url and bot.last_webhook_error:
+        yield Verdict.WARNING, f"its last error from the webhook was: {bot.last_webhook_error}"
+
+
+async def _redis(settings: Settings) -> list[Finding]:
+    if settings.redis_url:
+        return await _examine_server(settings.redis_url, "TGBOT_REDIS_URL")
+    where = f"the private server in {settings.data_dir}"
+    try:
+        async with private_redis(settings.data_dir, settings.proxy) as url:
+            return await _examine_server(url, where)
+    except DataFolderInUse as error:
+        findings = await _examine_server(private_url(settings.data_dir), where)
+        return [*findings, (Verdict.WARNING, str(error))]
+    except PrivateRedisError as error:
+        return [(Verdict.FAILED, str(error))]
+
+
+async def _examine_server(url: str, where: str) -> list[Finding]:
+    async with Connection(url) as connection:
+        try:
+            server = await connection.describe()
+        except StoreUnavailable as error:
+            return [(Verdict.FAILED, f"cannot use {where}: {error}")]
+        name = f"{server.product} {server.version}"
+        if int(server.version.partition(".")[0]) < 7:
+            return [(Verdict.FAILED, f"{name} is too old; the bot needs 7.0 or later")]
+        if server.clustered:
+            return [(Verdict.FAILED, "Redis Cluster is not supported; use one server or Sentinel")]
+        try:
+            await connection.run(_WRITE_PROBE, replicated=True)
+        except (StoreUnavailable, ScriptFailed) as error:
+            return [(Verdict.FAILED, f"{name} at {where} takes no writes: {error}")]
+    risks = [(Verdict.WARNING, risk) for risk in _risks(server)]
+    return [(Verdict.OK, f"{name}, at {where}"), *risks]
+
+
+def _risks(server: ServerFacts) -> Iterator[str]:
+    if not server.append_only:
+        yield "a crash would lose games. Set `appendonly yes` and `appendfsync always`."
+    elif server.append_fsync is None:
+        yield "the server hides its settings. Make sure that it has `appendfsync always`."
+    elif server.append_fsync != "always":
+        yield "a power cut could lose the last moves. Set `appendfsync always`."
+    if server.max_memory and server.eviction_policy != "noeviction":
+        yield "when full, the server would drop games. Set `maxmemory-policy noeviction`."

@@ -1,0 +1,57 @@
+"""What each kind of venue shows of a table."""
+
+from dataclasses import dataclass
+
+from tgbot.chat.venues import Kind
+from tgbot.i18n.language import LANGUAGES
+from tgbot.i18n.words import words_in
+from tgbot.screens import table as table_screens
+from tgbot.screens.announcements import announcement
+from tgbot.screens.scene import Scene
+from tgbot.screens.screen import Screen, Voice
+from tgbot.tables.events import Picture
+from tgbot.tables.model import Stamp
+from tgbot.tables.progress import stamp_of
+from tgbot.tables.record import TableRecord
+from tgbot.tables.venues import Place, Venue
+from tgbot.tables.view import hand_of, view_of
+
+
+@dataclass(frozen=True)
+class Voices:
+    """Called with a language and a place, gives the bot's voice there."""
+
+    username: str
+    default_language: str
+
+    def __call__(self, language: str | None, place: Place) -> Voice:
+        code = language if language in LANGUAGES else self.default_language
+        return Voice(words_in(code), self.username, in_group=not place.private)
+
+    def scene(self, record: TableRecord, venue: Venue, own_language: str | None = None) -> Scene:
+        """`own_language` is the choice of the venue's viewer."""
+        voice = self(own_language or venue.language or record.board.language, venue.place)
+        seat = record.table.seat_held_by(venue.viewer)
+        if venue.follows or seat is None:
+            return Scene(view_of(record), voice)
+        # Not the table's move count: others' moves must not make this message differ.
+        stamp = Stamp(stamp_of(record.table).page, record.table.seats[seat].last_move)
+        return Scene(view_of(record), voice, stamp)
+
+    def draw_everywhere(self, record: TableRecord) -> None:
+        for venue in record.venues:
+            scene = self.scene(record, venue)
+            draw(record, venue, scene)
+            for entry in record.unannounced(venue):
+                if not isinstance(entry, Picture):
+                    announcement(scene, entry)
+
+
+def draw(record: TableRecord, venue: Venue, scene: Scene) -> Screen | None:
+    """None if the venue has nothing to show."""
+    table = record.table
+    seat = table.seat_held_by(venue.viewer)
+    hand = None if seat is None or table.state is None else hand_of(table, seat)
+    if venue.kind != Kind.HAND:
+        return table_screens.board(scene, hand)
+    return None if seat is None or table.state is None else table_screens.hand(scene, seat, hand)

@@ -1,0 +1,68 @@
+"""How much one person may ask for. Kept by each worker, so that a refusal costs no Redis call."""
+
+from collections.abc import Hashable
+
+from tgbot.store.budgets import Rates
+from tgbot.store.keyspace import Clock
+from tgbot.tables.ids import UserId
+from tgbot.tables.venues import Place
+
+# What an action takes from a person's share of a chat. Edits often merge, so they count less.
+MESSAGE = 1.0
+EDIT = 1 / 3
+
+_SWEEP_AT = 10_000
+
+
+class Bucket:
+    """So many at once for each key, and then so many a second."""
+
+    def __init__(self, burst: float, per_second: float, clock: Clock) -> None:
+        self._interval = 1 / per_second
+        self._depth = burst * self._interval
+        self._clock = clock
+        self._empty_at: dict[Hashable, float] = {}
+        self._sweep_at = _SWEEP_AT
+
+    def take(self, key: Hashable, cost: float = 1) -> bool:
+        now = self._clock()
+        filled = max(self._empty_at.get(key, 0) - now, 0) + cost * self._interval
+        if filled > self._depth:
+            return False
+        self._empty_at[key] = now + filled
+        if len(self._empty_at) > self._sweep_at:
+            self._empty_at = {each: at for each, at in self._empty_at.items() if at > now}
+            self._sweep_at = max(_SWEEP_AT, 2 * len(self._empty_at))
+        return True
+
+
+class Limits:
+    """They follow the operator's rates: lifting those lifts these."""
+
+    def __init__(self, rates: Rates, clock: Clock) -> None:
+        minute = 60 * rates.second
+
+        def share_of(rate: int, part: float) -> Bucket:
+            return Bucket(max(6, 0.3 * rate), part * rate / minute, clock)
+
+        updates = max(60, rates.private)
+        self._updates = Bucket(updates, 6 * updates / minute, clock)
+        self._group_share = share_of(rates.group, 0.15)
+        self._private_share = share_of(rates.private, 0.5)
+        self._warnings = Bucket(1, 1 / minute, clock)
+
+    def may_act(self, sender: int) -> bool:
+        """Any press or message."""
+        return self._updates.take(sender)
+
+    def may_cause(self, place: Place, user: UserId, cost: float) -> bool:
+        """A write to a chat that is not a move of the game."""
+        share = self._private_share if place.private else self._group_share
+        return share.take((place.chat, user), cost)
+
+    def may_join(self, place: Place, user: UserId) -> bool:
+        """Counted apart, so that only joining and leaving over and over can use it up."""
+        return self._group_share.take((place.chat, user, "join"))
+
+    def may_warn(self, place: Place, user: UserId) -> bool:
+        return self._warnings.take((place.chat, user))

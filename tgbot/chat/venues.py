@@ -1,0 +1,47 @@
+"""The kinds of venue that Telegram's chats offer."""
+
+from enum import StrEnum
+
+from tgbot.tables.ids import UserId, private_chat_of
+from tgbot.tables.venues import BOARD, Place, Venue
+
+
+class Kind(StrEnum):
+    # A group's message, which everyone sees.
+    BOARD = "board"
+    # A hand at a group's table, in its owner's private chat.
+    HAND = "hand"
+    # One message in a private chat, with the board and the hand.
+    PRIVATE = "private"
+
+
+def group_board(place: Place, language: str, title: str) -> Venue:
+    return Venue(
+        key=BOARD,
+        kind=Kind.BOARD,
+        place=place,
+        language=language,
+        title=title,
+        follows=True,
+        announces=True,
+        vital=True,
+    )
+
+
+def private_hand(user: UserId) -> Venue:
+    return Venue(
+        key=f"hand:{user}", kind=Kind.HAND, place=Place(private_chat_of(user)), viewer=user
+    )
+
+
+def solo_message(user: UserId, place: Place, language: str) -> Venue:
+    return Venue(
+        key=BOARD,
+        kind=Kind.PRIVATE,
+        place=place,
+        language=language,
+        viewer=user,
+        follows=True,
+        announces=True,
+        vital=True,
+    )

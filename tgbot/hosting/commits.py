@@ -1,0 +1,114 @@
+"""Storing a table's next record, with its deadline and the deliveries that it calls for."""
+
+import asyncio
+from contextlib import suppress
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from tgbot.games import GAMES
+from tgbot.hosting.background import Alarm
+from tgbot.store.formats import breaks_only
+from tgbot.store.jobs import Delivery
+from tgbot.store.redis.connection import StoreUnavailable
+from tgbot.store.store import Store
+from tgbot.store.tables import COMMIT_WINDOW, Commit, Loaded, Rejected
+from tgbot.tables import schedule
+from tgbot.tables.ids import TableId, UserId
+from tgbot.tables.log import Entry, Opening
+from tgbot.tables.model import AnyTable
+from tgbot.tables.record import TableRecord
+from tgbot.tables.timing import Timing
+from tgbot.tables.venues import Shown, Venue
+
+_ACTIONS_REMEMBERED = 64
+_LOOK_UP_SECONDS = 2 * COMMIT_WINDOW
+_LOOK_UP_PAUSE = 0.1
+
+
+class Handover(NamedTuple):
+    """A delivery that a commit has claimed for this worker, which need not read the table again."""
+
+    delivery: Delivery
+    record: TableRecord
+    shown: Shown
+
+
+class Commits:
+    def __init__(self, store: Store, timing: Timing) -> None:
+        self._store = store
+        self._timing = timing
+        self.claimed: asyncio.Queue[Handover] = asyncio.Queue()
+        # Rings when a deadline that was set here falls due.
+        self.deadline = Alarm(store.clock)
+
+    async def save(
+        self,
+        record: TableRecord,
+        base: Loaded | None,
+        mark: int,
+        log: Opening | Entry | None = None,
+        resumes: bool = False,
+    ) -> TableRecord | Rejected:
+        """`mark` is the action's fingerprint.
+
+        StoreUnavailable means that the record is not stored, or that Redis went away in the act
+        and has not come back to say.
+        """
+        record = replace(record, applied=(*record.applied[1 - _ACTIONS_REMEMBERED :], mark))
+        with breaks_only(record.table.id):
+            due = schedule.plan(record, self._timing, self._store.clock()).at
+            owed = deliveries_owed(None if resumes or not base else base.record, record)
+        commit = Commit(record, due, owed, log, resumes)
+        try:
+            claimed = await self._store.tables.commit(commit, base, self._timing.lease)
+        except StoreUnavailable:
+            if not await self._was_stored(record.table.id, mark):
+                raise
+            return record
+        if isinstance(claimed, Rejected):
+            return claimed
+        for delivery, shown in claimed:
+            self.claimed.put_nowait(Handover(delivery, record, shown))
+        self.deadline.set(due)
+        return record
+
+    async def _was_stored(self, table_id: TableId, mark: int) -> bool:
+        """Look up an uncertain commit, until it is found or can no longer land."""
+        clock = asyncio.get_running_loop().time
+        began = clock()
+        while (waited := clock() - began) < _LOOK_UP_SECONDS:
+            with suppress(StoreUnavailable):
+                if await self._store.tables.has_applied(table_id, mark):
+                    return True
+                if waited > COMMIT_WINDOW:
+                    break
+            await asyncio.sleep(_LOOK_UP_PAUSE)
+        return False
+
+
+def deliveries_owed(before: TableRecord | None, after: TableRecord) -> list[Venue]:
+    """A venue that follows the table is always looked at; a hand only if it may have changed."""
+    old, new = before.table if before else None, after.table
+    if new.state is None:
+        return [venue for venue in after.venues if venue.follows]
+    if before is None or old is None or old.state is None or old.ending != new.ending:
+        return list(after.venues)
+    if before.board.shut != after.board.shut:
+        return list(after.venues)
+    changed = _changed_hands(old, new)
+    return [
+        venue
+        for venue in after.venues
+        if venue.follows or venue.viewer in changed or venue not in before.venues
+    ]
+
+
+def _changed_hands(before: AnyTable, after: AnyTable) -> set[UserId | None]:
+    hand = GAMES[after.game].hand
+    return {
+        new.user
+        for number, (old, new) in enumerate(zip(before.seats, after.seats, strict=True))
+        if (old is not new and replace(old, last_move=new.last_move) != new)
+        or hand(before.state, number) != hand(after.state, number)
+    }

@@ -1,0 +1,114 @@
+"""Doing what has fallen due at a table."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from math import inf
+from random import Random
+
+from tgbot.hosting.aside import TableSetAside
+from tgbot.hosting.background import Alarm, Pump
+from tgbot.hosting.runner import TableRunner
+from tgbot.store.formats import BrokenTable, NewerFormat, breaks_only
+from tgbot.store.jobs import Claimed, DueTable
+from tgbot.store.redis.connection import StoreUnavailable
+from tgbot.store.store import Store
+from tgbot.store.tables import Loaded
+from tgbot.tables import computers, ratings, schedule
+from tgbot.tables.commands import CLOCK, COMPUTER, Command, Expire, Remind, TimeOut
+from tgbot.tables.model import Ending
+from tgbot.tables.schedule import Duty
+from tgbot.tables.timing import HOUR, Timing
+from tgbot.tables.venues import silenced
+
+log = logging.getLogger(__name__)
+
+_COMMANDS: dict[Duty, Command] = {
+    Duty.NUDGE: Remind(),
+    Duty.TIME_OUT: TimeOut(),
+    Duty.EXPIRE: Expire(),
+}
+
+
+class Deadlines:
+    def __init__(
+        self,
+        store: Store,
+        tables: TableRunner,
+        alarm: Alarm,
+        timing: Timing,
+        chance: Random,
+        hearing: Callable[[], bool],
+    ) -> None:
+        self._store = store
+        self._tables = tables
+        self._timing = timing
+        self._chance = chance
+        self._hearing = hearing
+        self.pump = Pump(self._claim, self._attend, alarm)
+
+    async def _claim(self, most: int) -> Claimed[DueTable]:
+        """While players cannot be heard their clocks stand still, and it counts as an outage."""
+        if not self._hearing():
+            return Claimed([], inf)
+        return await self._store.jobs.claim_tables(most, self._timing.lease, self._timing.outage)
+
+    async def _attend(self, due: DueTable) -> None:
+        # In either case the table is claimed again when its lease runs out.
+        with suppress(StoreUnavailable, TableSetAside):
+            loaded = await self._tables.load(due.table_id)
+            if loaded is None:
+                await self._store.tables.remove(due.table_id)
+                return
+            try:
+                next_at = await self._do_duty(loaded, due.resumed)
+            except BrokenTable as trouble:
+                raise await self._tables.quarantine.set_aside(trouble) from None
+            if next_at is not None:
+                await self._store.jobs.postpone(due.table_id, loaded.revision, next_at)
+                self.pump.alarm.set(next_at)
+
+    async def _do_duty(self, loaded: Loaded, resumed: float) -> float | None:
+        """Returns when to look again, unless a commit has settled that.
+
+        Nothing is tried twice: a player may have moved at the last moment, and that commit has
+        set the next deadline.
+        """
+        now = self._store.clock()
+        with breaks_only(loaded.table.id):
+            plan = schedule.plan(loaded.record, self._timing, now, resumed)
+        if plan.duty is Duty.CLEAR_AWAY:
+            return await self._clear_away(loaded, resumed)
+        if plan.duty is Duty.LOOK_AGAIN or plan.at > now:
+            return plan.at
+        if plan.duty is Duty.COMPUTER_MOVE:
+            with breaks_only(loaded.table.id):
+                moves = computers.think(loaded.table, self._chance)
+            outcome = await self._tables.attempt(loaded, COMPUTER, moves)
+        else:
+            outcome = await self._tables.attempt(loaded, CLOCK, _COMMANDS[plan.duty])
+        return None if outcome else now
+
+    async def _clear_away(self, loaded: Loaded, resumed: float) -> float | None:
+        """Count the result, then delete the table once its last message is delivered."""
+        record, table, now = loaded.record, loaded.table, self._store.clock()
+        if table.ending is Ending.FINISHED and not loaded.counted:
+            update = partial(ratings.after_game, table)
+            try:
+                chat = record.board.place.chat
+                if not await self._store.standings.count(table, chat, loaded.revision, update):
+                    return now
+            except NewerFormat as error:
+                log.warning("A result waits to be counted: %s", error, extra={"table": table.id})
+                return now + min(max(self._timing.lease, now - table.touched), HOUR)
+        expires = schedule.expires_at(record, self._timing, resumed)
+        if now >= expires:
+            await self._store.tables.remove(table.id)
+            return None
+        if silenced(record.venues) and table.ending is Ending.FINISHED:
+            # The result is still announced if the bot gets its voice back in time.
+            return expires
+        if await self._store.tables.remove(table.id, unless_owed=record.venues):
+            return None
+        return schedule.next_look(table, now)

@@ -1,0 +1,27 @@
+"""What a game's screens may declare as `EXTRAS`, beyond `GameScreens`. Each has a default."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from tgbot.i18n.reading import is_pass, looks_numeric
+from tgbot.tables.model import OfGame
+
+
+def _number_or_pass(text: str) -> bool:
+    return looks_numeric(text) or is_pass(text)
+
+
+@dataclass(frozen=True)
+class Extras:
+    """Text is marked with `later`, and translated where it is shown."""
+
+    # What Telegram's menu says of the command that opens the game.
+    menu: str | None = None
+    # The commands that type a move, `COMMAND` among them, each with what the menu says of it.
+    commands: Mapping[str, str] = field(default_factory=dict)
+    # The move that a command's name and argument mean, given the hand. `read` gets the rest.
+    read_command: Callable[[str, str, OfGame], object] | None = None
+    # Whether text with no command is an attempt to move, rather than talk.
+    is_attempt: Callable[[str], bool] = _number_or_pass
+    # Said in the settings, under the time for a move.
+    clock_note: str | None = None

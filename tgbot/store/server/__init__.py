@@ -1,0 +1,1 @@
+"""The private Redis server, for operators who have not named one."""

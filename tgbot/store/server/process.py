@@ -1,0 +1,234 @@
+"""A durable Redis of the bot's own, for operators who have not named one.
+
+Two file locks say who is alive, since the kernel releases a lock however its holder dies: the
+bot holds `bot.lock`, and the server inherits `redis.lock`. A held `redis.lock` beside a free
+`bot.lock` is a server that a killed bot left behind.
+"""
+
+import asyncio
+import hashlib
+import logging
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from pathlib import Path
+from typing import TextIO
+from urllib.parse import quote
+
+from tgbot.store.redis.connection import Connection, Script, StoreUnavailable
+from tgbot.store.server.program import OTHER_WAYS, PrivateRedisError, find_server
+
+__all__ = ["DataFolderInUse", "PrivateRedisError", "private_redis", "private_url"]
+
+_LONGEST_SOCKET_PATH = 100  # 104 bytes on macOS, 108 on Linux
+_START_SECONDS = 120
+_STOP_SECONDS = 15
+_SOCKET_SECONDS = 3
+_POLL_SECONDS = 0.02
+_WATCH_SECONDS = 0.5
+_PING = Script("return 1")
+_CONFIGURATION = {
+    "port": "0",
+    "unixsocketperm": "600",
+    "pidfile": "redis.pid",
+    "logfile": "redis.log",
+    "loglevel": "warning",
+    "save": "",
+    "appendonly": "yes",
+    "appendfsync": "always",
+    # Plain commands load into any Redis or Valkey; their snapshot formats have drifted apart.
+    "aof-use-rdb-preamble": "no",
+    "maxmemory-policy": "noeviction",
+}
+
+log = logging.getLogger(__name__)
+
+
+class DataFolderInUse(PrivateRedisError):  # noqa: N818
+    def __init__(self, folder: Path, pid: str) -> None:
+        super().__init__(
+            f"Another tgbot (process {pid or 'unknown'}) is using the data folder {folder}. "
+            "Stop it, or give this one a TGBOT_DATA_DIR of its own."
+        )
+
+
+@asynccontextmanager
+async def private_redis(data_dir: Path, proxy: str | None = None) -> AsyncIterator[str]:
+    """Keep a server running on `data_dir`, and give its URL. Raises PrivateRedisError."""
+    if sys.platform == "win32":
+        raise PrivateRedisError(f"The bot cannot run a Redis of its own on Windows. {OTHER_WAYS}")
+    folder = await asyncio.to_thread(data_dir.resolve)
+    with _claim(folder):
+        server = _Server(folder, proxy)
+        try:
+            await server.ensure_running()
+            watcher = asyncio.create_task(server.keep_running())
+            try:
+                yield private_url(folder)
+            finally:
+                watcher.cancel()
+                await asyncio.wait([watcher])
+        finally:
+            await server.stop()
+
+
+def private_url(data_dir: Path) -> str:
+    return "unix://" + quote(str(_socket_path(data_dir.resolve())))
+
+
+def _socket_path(folder: Path) -> Path:
+    path = folder / "redis.sock"
+    if len(bytes(path)) <= _LONGEST_SOCKET_PATH:
+        return path
+    # Not TMPDIR: that may be long as well, and may differ for the bot that adopts the server.
+    digest = hashlib.sha256(bytes(folder)).hexdigest()[:16]
+    return Path(f"/tmp/tgbot-{os.getuid()}-{digest}/redis.sock")
+
+
+def _try_lock(file: TextIO) -> bool:
+    import fcntl  # Windows has none, and must still import this module.
+
+    try:
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
+
+
+@contextmanager
+def _claim(folder: Path) -> Iterator[None]:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = (folder / "bot.lock").open("a+")
+    except OSError as error:
+        raise PrivateRedisError(
+            f"The data folder {folder} cannot be used ({error.strerror}). "
+            "Set TGBOT_DATA_DIR to a folder that this user may write to."
+        ) from None
+    with lock:
+        if not _try_lock(lock):
+            lock.seek(0)
+            raise DataFolderInUse(folder, lock.read().strip())
+        lock.truncate(0)
+        print(os.getpid(), file=lock, flush=True)
+        yield
+
+
+class _Server:
+    def __init__(self, folder: Path, proxy: str | None) -> None:
+        self._folder = folder
+        self._proxy = proxy
+        self._socket = _socket_path(folder)
+        self._process: subprocess.Popen[bytes] | None = None
+
+    async def ensure_running(self) -> None:
+        if self._is_alive():
+            if await self._becomes_ready(socket_seconds=_SOCKET_SECONDS):
+                log.info("Adopted the private Redis", extra={"folder": str(self._folder)})
+                return
+            await self.stop()
+        program = await find_server(self._proxy)
+        try:
+            self._spawn(program)
+        except OSError as error:
+            raise PrivateRedisError(f"The private Redis could not start: {error}") from None
+        if not await self._becomes_ready(socket_seconds=_START_SECONDS):
+            raise PrivateRedisError(f"The private Redis did not start. {self._last_words()}")
+        log.info("Started the private Redis", extra={"folder": str(self._folder)})
+
+    async def keep_running(self) -> None:
+        pause = _WATCH_SECONDS
+        while True:
+            await asyncio.sleep(pause)
+            try:
+                if not (self._is_alive() and self._socket.exists()):
+                    log.error("The private Redis has gone; starting it again")
+                    await self.ensure_running()
+                pause = _WATCH_SECONDS
+            except (PrivateRedisError, OSError) as error:
+                log.error("%s", error)
+                pause = min(pause * 2, 30)
+
+    async def stop(self) -> None:
+        # Every answered write is on disk already, so even the second signal loses nothing.
+        for stop_signal in (signal.SIGTERM, signal.SIGKILL):
+            if self._is_alive():
+                self._signal(stop_signal)
+            deadline = time.monotonic() + _STOP_SECONDS
+            while self._is_alive() and time.monotonic() < deadline:  # noqa: ASYNC110
+                await asyncio.sleep(_POLL_SECONDS)
+        if self._socket.parent != self._folder:
+            with suppress(OSError):
+                self._socket.parent.rmdir()
+
+    def _spawn(self, program: Path) -> None:
+        self._prepare_socket_folder()
+        (self._folder / "redis.pid").unlink(missing_ok=True)
+        options = _CONFIGURATION | {"unixsocket": str(self._socket)}
+        arguments = [part for name, value in options.items() for part in (f"--{name}", value)]
+        with (
+            (self._folder / "redis.lock").open("a") as lock,
+            (self._folder / "redis.log").open("a") as output,
+        ):
+            if not _try_lock(lock):
+                raise OSError(f"a server that does not answer still holds {lock.name}")
+            # Its own session, so that Ctrl-C reaches only the bot, which needs Redis to drain.
+            self._process = subprocess.Popen(
+                [program, *arguments],
+                cwd=self._folder,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                pass_fds=[lock.fileno()],
+                start_new_session=True,
+                umask=0o077,
+            )
+
+    def _prepare_socket_folder(self) -> None:
+        home = self._socket.parent
+        if home != self._folder:
+            home.mkdir(mode=0o700, exist_ok=True)
+            status = home.lstat()
+            if status.st_uid != os.getuid() or status.st_mode & 0o077:
+                raise OSError(f"{home} is open to other users; remove it")
+
+    def _is_alive(self) -> bool:
+        if self._process:
+            if self._process.poll() is None:
+                return True
+            self._process = None
+        try:
+            with (self._folder / "redis.lock").open() as lock:
+                return not _try_lock(lock)
+        except FileNotFoundError:
+            return False
+
+    def _signal(self, number: int) -> None:
+        with suppress(OSError, ValueError):
+            if self._process:
+                self._process.send_signal(number)
+            else:
+                os.kill(int((self._folder / "redis.pid").read_text()), number)
+
+    async def _becomes_ready(self, socket_seconds: float) -> bool:
+        """Wait until the server has loaded its data; less long if it shows no socket at all."""
+        started = time.monotonic()
+        async with Connection(private_url(self._folder)) as connection:
+            while self._is_alive():
+                has_socket = self._socket.exists()
+                if time.monotonic() - started > (_START_SECONDS if has_socket else socket_seconds):
+                    break
+                if has_socket:
+                    with suppress(StoreUnavailable):
+                        return bool(await connection.run(_PING))
+                await asyncio.sleep(_POLL_SECONDS)
+        return False
+
+    def _last_words(self) -> str:
+        path = self._folder / "redis.log"
+        lines = path.read_text(errors="replace").strip().splitlines()
+        return f"The end of {path}: {' | '.join(lines[-2:])}"

@@ -1,0 +1,108 @@
+"""A table's record as the fields of its hash, and back."""
+
+from functools import cache
+
+import msgspec
+from msgspec import Struct
+from msgspec.json import Decoder
+from msgspec.structs import replace
+
+from tgbot.games import GAMES
+from tgbot.store import formats
+from tgbot.store.formats import NewerFormat, breaks_only, read_whole
+from tgbot.store.upgrades import TABLE_UPGRADES, Fields
+from tgbot.tables.events import News
+from tgbot.tables.ids import ChatId, TableId
+from tgbot.tables.model import AnyTable, OfGame, Presence, Table
+from tgbot.tables.record import TableRecord
+from tgbot.tables.venues import NOTHING_SHOWN, Place, Shown, Venue, Venues
+
+_VENUES = Decoder(tuple[Venue, ...])
+_SHOWN = Decoder(Shown)
+_APPLIED = Decoder(tuple[int, ...])
+
+
+class IndexEntry(Struct, frozen=True):
+    """Under which chat and people a table is found. Kept apart, to outlive a damaged record.
+
+    Ids are strings because Lua would round them.
+    """
+
+    chat: str
+    topic: str
+    language: str
+    live: bool
+    people: tuple[str, ...]
+    # Those who no longer play here, but whose result may yet be counted.
+    former: tuple[str, ...]
+
+    @property
+    def place(self) -> Place:
+        return Place(ChatId(int(self.chat)), int(self.topic))
+
+
+def index_entry(record: TableRecord) -> IndexEntry:
+    live, board = record.table.ending is None, record.board
+    people: list[str] = []
+    former: list[str] = []
+    for seat in record.table.seats:
+        if seat.user and live and seat.presence is not Presence.LEFT:
+            people.append(str(seat.user))
+        elif seat.user and seat.ranked:
+            former.append(str(seat.user))
+    chat, topic = str(board.place.chat), str(board.place.topic)
+    return IndexEntry(chat, topic, board.language, live, tuple(people), tuple(former))
+
+
+def written(record: TableRecord) -> tuple[bytes, bytes, bytes, bytes]:
+    """The fields record, venues, news and applied. What each venue has shown has its own."""
+    encode = msgspec.json.encode
+    venues = [replace(venue, shown=NOTHING_SHOWN) for venue in record.venues]
+    return encode(record.table), encode(venues), encode(record.news), encode(record.applied)
+
+
+@cache
+def _decoders(game: str) -> tuple[Decoder[AnyTable], Decoder[News[OfGame]]]:
+    table: OfGame = Table
+    news: OfGame = News
+    return Decoder(table[GAMES[game].state_type]), Decoder(news[GAMES[game].event_type])
+
+
+def read_record(table_id: TableId, fields: Fields) -> TableRecord:
+    """Raises BrokenTable."""
+    with breaks_only(table_id):
+        stored_as, name = int(fields[b"format"]), fields[b"game"].decode()
+        formats.check_format(fields[b"format"], "the table")
+        if name not in GAMES:
+            raise NewerFormat(f"this worker has no game called {name!r}")
+        for step in range(stored_as, formats.FORMAT):
+            fields = TABLE_UPGRADES[step](fields)
+        table, news = _decoders(name)
+        return TableRecord(
+            read_whole(table, fields[b"record"]),
+            _with_shown(read_whole(_VENUES, fields[b"venues"]), fields),
+            read_whole(news, fields[b"news"]),
+            _APPLIED.decode(fields[b"applied"]),
+        )
+
+
+def read_venues(fields: Fields) -> Venues:
+    """As far as they can be read, even of a table that cannot."""
+    try:
+        return _VENUES.decode(fields.get(b"venues", b"[]"))
+    except msgspec.DecodeError:
+        return ()
+
+
+def _with_shown(venues: Venues, fields: Fields) -> Venues:
+    return tuple(
+        [replace(venue, shown=read_shown(fields.get(venue.key.encode()))) for venue in venues]
+    )
+
+
+def read_shown(stored: bytes | None) -> Shown:
+    """Losing this record costs only a message posted again, so a damaged one counts as none."""
+    try:
+        return _SHOWN.decode(stored) if stored else NOTHING_SHOWN
+    except msgspec.DecodeError:
+        return NOTHING_SHOWN

@@ -1,0 +1,128 @@
+"""What can be asked of a table, and by whom. Logs hold these, so a tag never changes."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from tgbot.games.interface import Level
+from tgbot.tables.ids import NOBODY, NOWHERE, ChatId, SeatId, UserId
+from tgbot.tables.model import OfGame, Stamp
+
+
+class Role(StrEnum):
+    # A person who acts from somewhere else than where the table was opened.
+    OUTSIDER = "outsider"
+    MEMBER = "member"
+    ADMIN = "admin"
+    CLOCK = "clock"
+    COMPUTER = "computer"
+
+
+class Actor(Struct, frozen=True):
+    """A person's role holds only in the `room` where they act: see `venues.as_seen_from`."""
+
+    role: Role
+    user: UserId = NOBODY
+    name: str = ""
+    room: ChatId = NOWHERE
+
+
+CLOCK = Actor(Role.CLOCK)
+COMPUTER = Actor(Role.COMPUTER)
+
+
+class _Command(Struct, frozen=True, array_like=True):
+    pass
+
+
+class Join(_Command, frozen=True, tag="join"):
+    pass
+
+
+class Leave(_Command, frozen=True, tag="leave"):
+    pass
+
+
+class Unseat(_Command, frozen=True, tag="unseat"):
+    user: UserId
+
+
+class AddComputer(_Command, frozen=True, tag="add"):
+    level: Level
+
+
+class RemoveComputer(_Command, frozen=True, tag="remove"):
+    pass
+
+
+class Begin(_Command, frozen=True, tag="begin"):
+    seed: int
+
+
+class Move(_Command, frozen=True, tag="m"):
+    """One of the game's moves, as a value or in its written form.
+
+    It counts only at the moment `seen`, and only for `seat`, where those are given.
+    """
+
+    move: OfGame
+    seen: Stamp | None = None
+    seat: SeatId | None = None
+
+
+class Browse(_Command, frozen=True, tag="browse"):
+    leaf: int
+
+
+class ComeBack(_Command, frozen=True, tag="back"):
+    pass
+
+
+class AskToStop(_Command, frozen=True, tag="stop"):
+    pass
+
+
+class Look(_Command, frozen=True, tag="look"):
+    """Changes nothing, but is refused to those who may not see the table, or have no hand."""
+
+    at_hand: bool = False
+
+
+class Unrank(_Command, frozen=True, tag="unrank"):
+    """Leave the actor out of this game's result and its log."""
+
+
+class ComputerMoves(_Command, frozen=True, tag="c"):
+    moves: tuple[OfGame, ...]
+
+
+class Remind(_Command, frozen=True, tag="remind"):
+    pass
+
+
+class TimeOut(_Command, frozen=True, tag="timeout"):
+    pass
+
+
+class Expire(_Command, frozen=True, tag="expire"):
+    pass
+
+
+Command = (
+    Join
+    | Leave
+    | Unseat
+    | AddComputer
+    | RemoveComputer
+    | Begin
+    | Move
+    | Browse
+    | ComeBack
+    | AskToStop
+    | Look
+    | Unrank
+    | ComputerMoves
+    | Remind
+    | TimeOut
+    | Expire
+)

@@ -1,0 +1,75 @@
+"""The one way in which a table changes, and the one place that says who may do what."""
+
+from tgbot.games.interface import Refusal
+from tgbot.tables import commands as c
+from tgbot.tables import lobby, play, seats, stopping
+from tgbot.tables.commands import Actor, Command, Role
+from tgbot.tables.faults import TableFault
+from tgbot.tables.model import AnyTable, Ending
+from tgbot.tables.progress import Decision, awaited, awaits_person, end
+
+
+def decide(table: AnyTable, actor: Actor, command: Command, now: float) -> Decision | Refusal:
+    if isinstance(command, c.Unrank):
+        return seats.unrank(table, actor.user)
+    if table.ending:
+        return Refusal(TableFault.GONE)
+    if actor.role in (Role.CLOCK, Role.COMPUTER):
+        return _for_the_house(table, actor.role, command, now)
+    return _for_a_person(table, actor, command, now)
+
+
+def _for_the_house(table: AnyTable, role: Role, command: Command, now: float) -> Decision | Refusal:
+    match role, command:
+        case Role.CLOCK, c.Expire():
+            return end(table, Ending.EXPIRED, now)
+        case Role.CLOCK, c.Remind() if awaits_person(table):
+            return play.nudge(table)
+        case Role.CLOCK, c.TimeOut() if awaits_person(table):
+            return play.time_out(table, now)
+        case Role.COMPUTER, c.ComputerMoves(moves) if awaited(table) is not None:
+            return play.computer_moves(table, moves, now)
+    return Refusal(TableFault.NOT_ALLOWED)
+
+
+def _for_a_person(
+    table: AnyTable, actor: Actor, command: Command, now: float
+) -> Decision | Refusal:
+    seat = table.seat_of(actor.user)
+    if seat is None and actor.role is Role.OUTSIDER:
+        return Refusal(TableFault.NOT_SEATED)
+    match command:
+        case c.Look(at_hand=False):
+            return Decision(table)
+        case c.Join() if seat is None:
+            return lobby.join(table, actor, now)
+        case c.AskToStop():
+            return stopping.ask(table, actor, now)
+        case c.Unseat(user):
+            if actor.role is not Role.ADMIN:
+                return Refusal(TableFault.ADMINS_ONLY)
+            return seats.unseat(table, user, now)
+        case c.AddComputer() | c.RemoveComputer() | c.Begin() if table.state is not None:
+            return Refusal(TableFault.ALREADY_BEGUN)
+    if seat is None:
+        return Refusal(TableFault.NOT_SEATED)
+    match command:
+        case c.Leave():
+            return seats.leave(table, seat, now)
+        case c.Join() | c.ComeBack():
+            return seats.come_back(table, seat, now)
+        case c.AddComputer(level):
+            return lobby.add_computer(table, level, now)
+        case c.RemoveComputer():
+            return lobby.remove_computer(table, now)
+        case c.Begin(seed):
+            return lobby.begin(table, seed, now)
+        case c.Move() | c.Browse() | c.Look() if table.state is None:
+            return Refusal(TableFault.NOT_BEGUN)
+        case c.Move():
+            return play.move(table, seat, command, now)
+        case c.Browse(leaf):
+            return seats.browse(table, seat, leaf)
+        case c.Look():
+            return Decision(table)
+    return Refusal(TableFault.NOT_ALLOWED)

@@ -1,0 +1,124 @@
+"""A game's log: how it was dealt, and each command accepted since. It replays the game exactly.
+
+Only the opening names people. Entries name seats, so erasing someone changes one line.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tgbot.games.interface import Refusal
+from tgbot.tables import commands as c
+from tgbot.tables import lobby
+from tgbot.tables.commands import Actor, Command, Role
+from tgbot.tables.decide import decide
+from tgbot.tables.events import Moved
+from tgbot.tables.ids import NOBODY, SeatId, TableId, UserId
+from tgbot.tables.model import AnyTable, Options, Seat, Table
+from tgbot.tables.progress import Decision
+
+
+class Opening(Struct, frozen=True, kw_only=True):
+    """A seat whose user is NOBODY was a person's who has erased their data."""
+
+    table: TableId
+    game: str
+    seed: int
+    options: Options
+    seats: tuple[Seat, ...]
+    leader: int
+    solo: bool
+    at: float
+
+    def without(self, user: UserId) -> "Opening":
+        seats = tuple(_erased(seat) if seat.user == user else seat for seat in self.seats)
+        return replace(self, seats=seats)
+
+
+class Entry(Struct, frozen=True, array_like=True):
+    # Since the table was last touched.
+    milliseconds: int
+    by: SeatId | Role
+    command: Command
+
+
+class Log(NamedTuple):
+    opening: Opening
+    entries: list[Entry]
+
+
+class LogDoesNotReplay(Exception):  # noqa: N818
+    pass
+
+
+def exact(now: float) -> float:
+    """The time as a log keeps it."""
+    return round(now, 3)
+
+
+def line_for(
+    table: AnyTable, actor: Actor, command: Command, decision: Decision, now: float
+) -> Opening | Entry | None:
+    """What an accepted command adds to the log, which starts with the deal."""
+    if isinstance(command, c.Begin):
+        return opening_of(decision.table, command.seed)
+    if table.state is None or table.ending or isinstance(command, c.Unrank):
+        return None
+    seat = table.seat_of(actor.user)
+    match command:
+        case c.Unseat(user):
+            seat, command = table.seat_of(user), c.Leave()
+        case c.AskToStop() if actor.role is Role.ADMIN:
+            seat = None
+        case c.Move():
+            moved = next((event for event in decision.events if isinstance(event, Moved)), None)
+            command = c.Move(moved.move) if moved else c.ComeBack()
+    return Entry(round((now - table.touched) * 1000), actor.role if seat is None else seat, command)
+
+
+def opening_of(dealt: AnyTable, seed: int) -> Opening:
+    return Opening(
+        table=dealt.id,
+        game=dealt.game,
+        seed=seed,
+        options=dealt.options,
+        seats=tuple(seat if seat.ranked else _erased(seat) for seat in dealt.seats),
+        leader=dealt.leader,
+        solo=dealt.solo,
+        at=dealt.touched,
+    )
+
+
+def replay(log: Log) -> Iterator[Decision]:
+    """The deal, and then what each entry led to."""
+    opening = log.opening
+    # Someone erased still needs an id to act by. No real user has a negative one.
+    seats = tuple(
+        replace(seat, user=UserId(-1 - number)) if seat.user == NOBODY else seat
+        for number, seat in enumerate(opening.seats)
+    )
+    seated: AnyTable = Table(
+        id=opening.table,
+        game=opening.game,
+        options=opening.options,
+        seats=seats,
+        leader=opening.leader,
+        solo=opening.solo,
+    )
+    decision: Decision | Refusal = lobby.deal(seated, opening.seed, opening.at)
+    assert isinstance(decision, Decision)
+    yield decision
+    for number, entry in enumerate(log.entries, 1):
+        by, table = entry.by, decision.table
+        actor = Actor(by) if isinstance(by, Role) else Actor(Role.MEMBER, seats[by].user or NOBODY)
+        now = exact(table.touched + entry.milliseconds / 1000)
+        decision = decide(table, actor, entry.command, now)
+        if isinstance(decision, Refusal):
+            raise LogDoesNotReplay(f"entry {number} is refused: {decision.reason}")
+        yield decision
+
+
+def _erased(seat: Seat) -> Seat:
+    return replace(seat, user=NOBODY, name="", ranked=False)

@@ -1,0 +1,103 @@
+"""A table: seats, a game's state and a clock. It does not know where it is shown."""
+
+from enum import StrEnum
+from typing import Any, Generic
+
+from msgspec import Struct, field
+
+from tgbot.games.interface import Level, StateT
+from tgbot.tables.ids import SeatId, TableId, UserId
+
+
+class Options(Struct, frozen=True):
+    """How a table plays. A turn of 0 seconds has no clock."""
+
+    turn_seconds: float
+    rules: tuple[str, ...] = ()
+
+
+class Presence(StrEnum):
+    PRESENT = "present"
+    AWAY = "away"
+    LEFT = "left"
+
+
+class Seat(Struct, frozen=True, omit_defaults=True):
+    """A person, or with no user a computer. `level` also serves when a computer stands in."""
+
+    user: UserId | None = None
+    name: str = ""
+    level: Level = Level.MEDIUM
+    presence: Presence = Presence.PRESENT
+    # False once its owner has erased their data: the game then leaves no trace of them.
+    ranked: bool = True
+    missed_turns: int = 0
+    # The table's move count just after this seat's last move. Older buttons no longer count.
+    last_move: int = field(default=0, name="moved_at")
+    # Which part of a long list of choices the hand shows.
+    hand_leaf: int = 0
+
+    @property
+    def playing(self) -> bool:
+        """Whether a person makes this seat's moves."""
+        return self.user is not None and self.presence is Presence.PRESENT
+
+
+class Ending(StrEnum):
+    FINISHED = "finished"
+    STOPPED = "stopped"
+    DESERTED = "deserted"
+    EXPIRED = "expired"
+
+
+class Lineup(Struct, frozen=True, array_like=True):
+    """The seats of an earlier game, in short marks that fit a button, and who led it."""
+
+    marks: str
+    leader: int
+
+
+class Stamp(Struct, frozen=True, order=True, array_like=True):
+    """A moment of a game: its auction or round, and the moves made. The lobby is page 0."""
+
+    page: int
+    moves: int
+
+
+class Table(Struct, Generic[StateT], frozen=True, omit_defaults=True, kw_only=True):
+    """A lobby (no state yet), a game, or one that has ended."""
+
+    id: TableId
+    game: str
+    options: Options
+    seats: tuple[Seat, ...]
+    # One person against computers, whom nobody else can join or wait for.
+    solo: bool = False
+    previous: Lineup | None = None
+    barred: tuple[UserId, ...] = ()
+    leader: int = 0
+    state: StateT | None = None
+    ending: Ending | None = None
+    moves: int = 0
+    # When the lobby last changed, the last move was made, or play resumed.
+    # Turns, a computer's pause and expiry are all timed from it.
+    touched: float = 0
+    # Whether the awaited seat has had its reminder.
+    nudged: bool = False
+    stop_votes: tuple[tuple[UserId, float], ...] = ()
+
+    def seat_of(self, user: UserId) -> SeatId | None:
+        """A person's seat, unless they have given it up."""
+        for number, seat in enumerate(self.seats):
+            if seat.user == user and seat.presence is not Presence.LEFT:
+                return SeatId(number)
+        return None
+
+    def seat_held_by(self, user: UserId) -> SeatId | None:
+        """The same, even if they have."""
+        return next((SeatId(at) for at, seat in enumerate(self.seats) if seat.user == user), None)
+
+
+# Games differ in their states, moves, events, views and hands. Only here is that left untyped.
+OfGame = Any
+AnyTable = Table[OfGame]
