@@ -40,7 +40,7 @@ tests:
           - { labels: '{alertname="TgbotStoreDown"}', value: 1 }
           - { labels: '{alertname="TgbotDeliveryLate"}', value: 1 }
           - { labels: '{alertname="TgbotTokenShared"}', value: 1 }
-          - { labels: '{alertname="TgbotTableClosed"}', value: 1 }
+          - { labels: '{alertname="TgbotTableSetAside"}', value: 1 }
           - { labels: '{alertname="TgbotErrors"}', value: 1 }
           - { labels: '{alertname="TgbotFloodWaits"}', value: 1 }
           - { labels: '{alertname="TgbotSlowPresses"}', value: 1 }

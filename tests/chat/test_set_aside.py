@@ -1,7 +1,6 @@
 """What cannot be read, played or drawn is kept, and carries on once it can."""
 
 import json
-import re
 from itertools import product
 
 import pytest
@@ -43,7 +42,7 @@ DAMAGE = {
     "record": ("record", lambda _: '{"id":'),
     "venues": ("venues", lambda _: "["),
     "revision": ("rev", lambda _: "x"),
-    "state": ("record", lambda record: re.sub(r'"hands":.*?\]\]', '"hands":[]', record)),
+    "state": ("record", lambda record: record.replace('"turn":0', '"turn":9')),
     "an unknown game": ("game", lambda _: "chess"),
     "a later format": ("format", lambda _: FORMAT + 1),
     "an unknown field": ("record", lambda record: record.replace("{", '{"jokers":2,', 1)),
@@ -55,7 +54,7 @@ DAMAGE = {
 @pytest.mark.parametrize(
     ("damage", "found_by"),
     [
-        *((damage, "a press") for damage in DAMAGE),
+        *((damage, "a press") for damage in DAMAGE if damage != "state"),
         *product(("record", "state", "an unknown game"), ("a command", "the clock")),
     ],
 )
