@@ -1,6 +1,7 @@
 """The `tgbot` command: reads the arguments and the settings, and turns failures into words."""
 
 import argparse
+import logging
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -12,7 +13,7 @@ from tgbot.launch import PLAYGROUND_SETTINGS, run_bot, run_loop, run_playground
 from tgbot.logs import Redactor, configure_logging
 from tgbot.playground import DEFAULT_PORT, PortInUse
 from tgbot.service import StartupError
-from tgbot.settings import Settings, SettingsError, load_settings
+from tgbot.settings import Settings, SettingsError, load_settings, unknown_settings
 from tgbot.store.server.process import PrivateRedisError
 from tgbot.store.snapshot import SnapshotError
 
@@ -36,6 +37,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     serves = arguments.command == "run" and settings.token
     level = "warning" if settings.log_level == "info" and not serves else settings.log_level
     configure_logging(level, settings.log_format, settings.secrets())
+    if arguments.command != "check":
+        for warning in unknown_settings():
+            logging.getLogger(__name__).warning("%s", warning)
     try:
         return _perform(arguments, settings)
     except (PortInUse, PrivateRedisError, SnapshotError, StartupError) as error:

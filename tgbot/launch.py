@@ -11,8 +11,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from tgbot.chat.limits import TAP_GUARD
 from tgbot.playground import serve
-from tgbot.service import serving
+from tgbot.service import Tuning, serving
 from tgbot.settings import Settings
 from tgbot.store.server.process import private_redis
 
@@ -58,7 +59,8 @@ async def run_playground(settings: Settings, host: str, port: int) -> None:
             async with _until(stop):
                 folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="tgbot-"))
                 url = await stack.enter_async_context(private_redis(Path(folder), settings.proxy))
-                await stack.enter_async_context(serving(_brisk(settings, api_url, token, url)))
+                brisk = _brisk(settings, api_url, token, url)
+                await stack.enter_async_context(serving(brisk, Tuning(tap_guard=TAP_GUARD)))
             yield
 
     await serve(host, port, throwaway_bot, stop)

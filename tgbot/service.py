@@ -3,19 +3,19 @@
 import asyncio
 import logging
 import secrets
-import time
 from collections.abc import AsyncIterator, Callable, Coroutine
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from tgbot.chat.admins import Admins
 from tgbot.chat.api import Api
 from tgbot.chat.delivery.dispatcher import Dispatcher
 from tgbot.chat.drawing import Voices
 from tgbot.chat.failures import CallError, TokenRefusedError
 from tgbot.chat.front import ChatFront
+from tgbot.chat.identity import Identity
+from tgbot.chat.intake.hearing import Hearing
 from tgbot.chat.intake.inbox import Inbox
 from tgbot.chat.intake.polling import Poller
 from tgbot.chat.intake.webhook import Webhook
@@ -28,19 +28,21 @@ from tgbot.chat.web import listening
 from tgbot.hosting.aside import Quarantine
 from tgbot.hosting.background import Alarm, Tasks
 from tgbot.hosting.commits import Commits
-from tgbot.hosting.deadlines import Deadlines
+from tgbot.hosting.deadlines import Deadlines, Ear
 from tgbot.hosting.runner import TableRunner
 from tgbot.metrics import Metrics
 from tgbot.settings import Settings
 from tgbot.store.budgets import Rates
-from tgbot.store.keyspace import Clock, Keyspace
-from tgbot.store.redis.connection import Connection
+from tgbot.store.clock import Clock, steady_clock
+from tgbot.store.keyspace import Keyspace
+from tgbot.store.redis.connection import Connection, StoreUnavailable
 from tgbot.store.store import Store
 from tgbot.tables.timing import Timing
 
 log = logging.getLogger(__name__)
 
-_DRAIN_SECONDS = 7
+_DRAIN_SECONDS = 10
+_AGREEING_SECONDS = 1
 _REFUSED_TOKEN = "Telegram refuses TGBOT_TOKEN. Copy it again from @BotFather (/mybots, API Token)."
 
 
@@ -58,9 +60,11 @@ class Tuning:
 
     timing: Timing | None = None
     second: float = 1.0
-    clock: Clock = time.time
+    clock: Clock = field(default_factory=steady_clock)
     new_seed: Callable[[], int] = secret_seed
     chance: Random = field(default_factory=Random)
+    # Instead of one that shrinks as the rates rise.
+    tap_guard: float | None = None
 
 
 class Service:
@@ -68,6 +72,7 @@ class Service:
     commits: Commits
     dispatcher: Dispatcher
     deadlines: Deadlines
+    hearing: Hearing
 
     def __init__(self, settings: Settings, tuning: Tuning, connection: Connection) -> None:
         self._settings = settings
@@ -90,7 +95,7 @@ class Service:
         """Waits for something that the bot cannot get over, and raises it."""
         raise _explained(await asyncio.shield(self._failure))
 
-    def _hearing(self) -> bool:
+    def _listening(self) -> bool:
         if self._webhook:
             return self._webhook.inbox is not None
         return self._poller is not None and self._poller.hearing
@@ -116,9 +121,11 @@ class Service:
             stack.push_async_callback(server.aclose)
             stack.push_async_callback(loops.cancel)
             self._webhook.inbox = inbox
+            self.hearing.is_flowing = self._webhook.is_flowing
             await self._webhook.register(front.api)
         else:
             self._poller = Poller(front, inbox)
+            self.hearing.is_flowing = self._poller.is_flowing
             stack.push_async_callback(self._poller.drain, _DRAIN_SECONDS)
             stack.push_async_callback(loops.cancel)
             loops.start(self._essential(self._poller.run()))
@@ -127,7 +134,7 @@ class Service:
 
     async def _listen(self, stack: AsyncExitStack) -> None:
         if address := self._settings.listen:
-            server = listening(address, self._store, self._metrics, self._webhook, self._hearing)
+            server = listening(address, self._store, self._metrics, self._webhook, self._listening)
             try:
                 await stack.enter_async_context(server)
             except OSError as error:
@@ -145,8 +152,8 @@ class Service:
             tables=tables,
             letters=Letters(store, timing, deliveries),
             voice=voices,
-            limits=Limits(self._rates, store.clock),
-            admins=Admins(api, store.clock),
+            limits=Limits(self._rates, self._tuning.clock, self._tuning.tap_guard),
+            identity=Identity(api, voices, self._settings.bot_id, 5 * self._tuning.second),
             timing=timing,
             metrics=metrics,
             tasks=Tasks(),
@@ -154,19 +161,29 @@ class Service:
             new_seed=self._tuning.new_seed,
         )
         self.dispatcher = Dispatcher(self.front, commits.claimed, deliveries)
+        self.hearing = Hearing(self.front)
+        api.on_failure = self.hearing.doubt
+        ear = Ear(self._listening, self.hearing.has_heard)
         self.deadlines = Deadlines(
-            store, tables, commits.deadline, timing, self._tuning.chance, self._hearing
+            store, tables, commits.deadline, timing, self._tuning.chance, ear
         )
 
     def _start_pumps(self, stack: AsyncExitStack, loops: Tasks) -> None:
         # What is committed while the rest drains is still delivered.
-        handovers = Tasks()
-        handovers.start(self._essential(self.dispatcher.take_handovers()))
-        stack.push_async_callback(handovers.cancel)
+        lasting = Tasks()
+        for loop in (self.dispatcher.take_handovers(), self.hearing.run(), self._keep_time()):
+            lasting.start(self._essential(loop))
+        stack.push_async_callback(lasting.cancel)
         for tasks in (self.front.tasks, self.dispatcher.pump.tasks, self.deadlines.pump.tasks):
             stack.push_async_callback(tasks.drain, _DRAIN_SECONDS)
         for pump in (self.dispatcher.pump, self.deadlines.pump):
             loops.start(self._essential(pump.run()))
+
+    async def _keep_time(self) -> None:
+        while True:
+            with suppress(StoreUnavailable):
+                await self._store.clock.agree()
+            await asyncio.sleep(_AGREEING_SECONDS)
 
     async def _essential(self, loop: Coroutine[Any, Any, None]) -> None:
         try:
@@ -189,7 +206,7 @@ async def serving(settings: Settings, tuning: Tuning | None = None) -> AsyncIter
     """Run the bot against `settings.redis_url` for as long as the block lasts."""
     assert settings.redis_url is not None
     async with AsyncExitStack() as stack:
-        connection = await stack.enter_async_context(Connection(settings.redis_url))
+        connection = await stack.enter_async_context(Connection(settings.redis_url, logs=True))
         service = Service(settings, tuning or Tuning(), connection)
         try:
             await service.start(stack)

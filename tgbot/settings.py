@@ -21,6 +21,8 @@ from tgbot.store.redis.address import parse_address
 TELEGRAM_API_URL = "https://api.telegram.org"
 _WEEK_SECONDS = 7 * 24 * 3600
 _HIGHEST_RATE = 10**9
+# Kubernetes sets these for each service whose name begins with tgbot.
+_SERVICE_LINK = re.compile(r"TGBOT_(\w+_)?(SERVICE_(HOST|PORT)|PORT_\d+_|PORT$)")
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,25 @@ def load_settings(
     if problems:
         raise SettingsError(problems)
     return settings
+
+
+def unknown_settings(
+    environ: Mapping[str, str] | None = None, env_file: Path = Path(".env")
+) -> list[str]:
+    """A warning for each variable that looks like ours and is not."""
+    known = [_variable(setting) for setting in _READERS]
+    names = {*_read_env_file(env_file)[0], *(os.environ if environ is None else environ)}
+    return [
+        f"{name} is no setting, and is ignored. The nearest is {_nearest(name, known)}."
+        for name in sorted(names)
+        if name.upper().startswith("TGBOT_") and name not in known and not _SERVICE_LINK.match(name)
+    ]
+
+
+def _nearest(name: str, known: list[str]) -> str:
+    wanted = name.upper()
+    begun = [each for each in known if each.startswith(wanted)]
+    return difflib.get_close_matches(wanted, begun or known, n=1, cutoff=0)[0]
 
 
 def _variable(name: str) -> str:

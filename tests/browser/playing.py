@@ -1,5 +1,6 @@
 """Plays the real bot's games on the page, by tapping what a person would tap."""
 
+import asyncio
 import contextlib
 import json
 import tempfile
@@ -51,14 +52,16 @@ async def quick_playground(seed=SEED):
 
 
 class Player:
-    def __init__(self, tab):
+    def __init__(self, tab, seconds_a_tap=0):
         self.tab = tab
+        self.seconds_a_tap = seconds_a_tap
         group = tab.group
         self.my_turn = group.locator(".from-bot:has(.mention.me):has(.key)").last
         self.result = group.locator(".from-bot", has=tab.page.get_by_role("button", name=REMATCH))
 
     async def tap(self, key):
         """Tap a key, wait for the bot's answer, and dismiss it if it is an alert."""
+        await asyncio.sleep(self.seconds_a_tap)
         async with self.tab.page.expect_response("**/api/do") as reply:
             await key.click()
         answer = await (await reply.value).json()

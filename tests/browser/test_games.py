@@ -6,6 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.spec import check_calls
+from tgbot.chat.limits import TAP_GUARD
 from tgbot.screens.intents import Join
 
 from .driver import PHONE, playground_process, printed_address
@@ -53,10 +54,21 @@ async def test_two_tabs_sit_at_one_table(address, open_tab):
 async def test_a_newcomer_on_a_phone_gets_to_move_by_taps_alone(open_tab, tmp_path):
     async with playground_process(tmp_path) as process:
         tab = await open_tab(await printed_address(process), viewport=PHONE, locale="ru")
-        player = Player(tab)
+        player = Player(tab, seconds_a_tap=1.2 * TAP_GUARD)
         await tab.add_bot()
         await player.open_lobby("society", computers=2)
         await player.begin()
         assert await player.is_to_move()
         await expect(player.my_turn).to_contain_text(LETTERS["ru"])
         await player.move()
+
+
+@pytest.mark.parametrize("language", ["fa", "ru", "en"])
+async def test_no_label_of_the_settings_is_cut_on_the_narrowest_phone(address, open_tab, language):
+    tab = await open_tab(address, viewport={"width": 320, "height": 568})
+    await tab.add_bot()
+    await tab.say(tab.group, f"/lang {language}")
+    await tab.say(tab.group, "/settings")
+    await expect(tab.group.get_by_role("button", name="⚪")).to_have_count(5)
+    cut = "keys => keys.filter(key => key.scrollWidth > key.clientWidth).map(key => key.innerText)"
+    assert await tab.group.locator(".key").evaluate_all(cut) == []

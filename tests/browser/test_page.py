@@ -175,3 +175,51 @@ async def test_another_site_can_neither_drive_nor_read_nor_frame_it(site, browse
         assert outcome == "error"
         assert not re.match(site.address, await page.frames[1].evaluate("location.href"))
     assert "driven" not in [message.text for message in site.group.messages]
+
+
+async def test_an_answer_with_text_opens_no_link(site):
+    url = f"https://t.me/{site.telegram.bot_username}?start=x"
+    await site.tab.page.set_viewport_size(PHONE)
+    site.send("board", key("go"))
+    for text in ("a toast", ""):
+        await site.tab.group.locator(".key").click()
+        await site.answer(text=text, url=url)
+        await expect(site.tab.group.locator(".key[aria-busy]")).to_have_count(0)
+        await expect(site.tab.private).to_be_visible(visible=not text)
+
+    await site.tab.page.reload()
+    await expect(site.tab.private).to_be_visible()
+
+
+async def test_a_long_chat_has_few_tab_stops_and_the_arrows_reach_the_rest(site):
+    for number in range(40):
+        site.send(f"message {number}", key(f"a{number}"), key(f"b{number}"))
+    group = site.tab.group
+    await expect(group.locator(".key")).to_have_count(80)
+    assert await group.locator(".messages button:not([tabindex='-1'])").count() == 3
+
+    await group.locator(".key").last.focus()
+    await site.tab.page.keyboard.press("ArrowUp")
+    await expect(group.get_by_role("button", name="a38")).to_be_focused()
+
+
+async def test_the_focus_outlives_its_key_and_its_message(site):
+    old = site.send("board", key("one"), key("two"))
+    group = site.tab.group
+    await group.get_by_role("button", name="two").focus()
+    edit = {"chat_id": site.group.id, "message_id": old.id, "text": "fewer"}
+    site.telegram.messaging.edit_text(edit | {"reply_markup": {"inline_keyboard": [[key("only")]]}})
+    await expect(group.get_by_role("button", name="only")).to_be_focused()
+
+    site.send("next board", key("next"))
+    site.telegram.delete(old)
+    await expect(group.get_by_role("button", name="next")).to_be_focused()
+
+
+async def test_a_blank_name_is_not_taken(site):
+    page = site.tab.page
+    await page.click("#add-person")
+    await page.fill("#new-person input", " \u3164")
+    await page.keyboard.press("Enter")
+    await expect(page.locator("#new-person input:invalid")).to_be_visible()
+    assert len(site.group.members) == 1

@@ -115,6 +115,7 @@ async def test_computers_wait_while_the_outbox_does(stage):
         party.people[0], party.board, buttons_for(party.board, intents.Begin)[0]
     ).answered()
     await party.tamper(party.rigging(turn=1))
+    await stage.until(lambda: f"hold:{party.chat.id}" in stage.stored_keys)
 
     await stage.pass_time(300)
     assert party.table.moves == 0

@@ -48,7 +48,7 @@ async def test_erasing_takes_the_person_out_of_the_log(stage, when):
         await step()
         table_id = table_id or party.table_id
         if name == when:
-            await party.press(person, intents.Erase)
+            await party.confirm(person, intents.Erase)
 
     stored = " ".join(stage.redis.lrange(f"{stage.prefix}log:{table_id}", 0, -1))
     assert str(person.id) not in stored

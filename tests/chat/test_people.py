@@ -87,7 +87,6 @@ async def test_too_few_players_are_offered_computers(stage):
 async def test_a_person_displaces_a_computer_at_a_full_table(stage):
     party = await stage.party(1)
     await party.lobby("society", computers=6)
-    assert not buttons_for(party.board, intents.AddComputer)
     (reply,) = await party.say(party.people[0], "/computer")
     assert explains(reply, TableFault.TABLE_FULL)
     await party.say(party.admin, "/join")
@@ -134,17 +133,17 @@ async def test_half_of_the_players_must_agree_to_stop_within_a_few_minutes(stage
     await stage.skip(VOTE_SECONDS + 1)
     await party.say(second, "/stop")
     assert explains(await party.press(second, intents.Stop), TableFault.ALREADY_VOTED)
-    await party.press(third, intents.Stop)
+    await party.confirm(third, intents.Stop)
     assert party.table is not None
 
-    await party.press(first, intents.Stop)
+    await party.confirm(first, intents.Stop)
     assert party.table is None
 
 
 async def test_being_alone_in_ones_private_chat_gives_no_power_over_a_group(stage):
     party = await stage.party(5)
     await party.auction()
-    stop = intents.button_data(intents.Stop(party.table_id))
+    stop = intents.button_data(intents.Answer(party.people[0].id, "stop", True, party.table_id))
     await party.tap(party.people[0], party.hand(party.people[0]), stop)
     assert party.table.ending is None
 
@@ -168,7 +167,7 @@ async def test_someone_whom_the_bot_cannot_reach_joins_and_gets_the_hand_on_star
     party = await stage.party(3, started=False)
     await party.say(party.people[0], "/society")
     answers = [await party.press(person, intents.Join) for person in party.people[1:]]
-    assert all(answer.url.endswith("?start=hand") for answer in answers)
+    assert all(answer.opens.endswith("?start=hand") for answer in answers)
     await party.press(party.people[0], intents.Begin)
     assert any(button.url for row in party.board.buttons for button in row)
 

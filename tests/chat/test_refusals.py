@@ -75,21 +75,28 @@ async def test_a_bid_beyond_ones_money(party):
     assert explains(answer, SocietyFault.BEYOND_MONEY, 9, game="society")
 
 
-async def test_every_refused_typed_bid_looks_the_same_to_the_group(party):
+async def test_the_group_is_told_nothing_of_a_refused_typed_bid(party):
     await party.move(party.mover, Bid(3))
-    poor, revision, in_group = party.mover, party.revision, set()
+    poor, moves = party.mover, party.table.moves
 
     for typed, reason, numbers in [
         ("/bid 2", SocietyFault.BID_TOO_LOW, (4,)),
         ("/bid 10", SocietyFault.BEYOND_MONEY, (9,)),
     ]:
-        (reply,) = await party.say(poor, typed)
-        in_group.add((reply.text, str(reply.buttons)))
+        assert await party.say(poor, typed) == []
         assert explains(party.hand(poor), reason, *numbers, game="society")
-    (reply,) = await party.say(party.waiting, "/bid 5")
+    assert party.table.moves == moves
 
-    assert in_group == {(reply.text, str(reply.buttons))}
-    assert party.revision == revision
+
+async def test_with_no_private_chat_the_group_sees_the_same_of_any_typed_bid(stage):
+    party = await stage.party(3, started=False)
+    await party.auction(RICH_HAND, POOR_HAND, RICH_HAND)
+    (to_accepted,) = await party.say(party.mover, "/bid 3")
+    (to_refused,) = await party.say(party.mover, "/bid 10")
+
+    assert (to_accepted.text, to_accepted.buttons) == (to_refused.text, to_refused.buttons)
+    glance = await party.press(party.mover, intents.Glance)
+    assert explains(glance, SocietyFault.BEYOND_MONEY, 9, game="society")
 
 
 async def test_my_hand_is_a_pop_up_in_the_pressers_own_language(party):

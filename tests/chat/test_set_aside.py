@@ -70,6 +70,8 @@ async def test_a_table_is_set_aside_and_resumes_when_mended(stage, party, caplog
         stage.telegram.say(party.mover, party.chat, "/pass")
     await stage.telegram.acknowledged()
     for _ in range(4):
+        # A skip in the middle of a delivery would end its lease, and have it made twice.
+        await stage.until(lambda: not stage.redis.keys(stage.prefix + "mail:*"))
         await stage.pass_time(31)
 
     assert len(await stage.until(lambda: told(party))) == 1

@@ -99,7 +99,9 @@ async def test_a_time_out_skips_the_question(stage, pupil):
     assert_scored(pupil)
 
 
-async def test_a_rematch_keeps_the_settings_and_computers_and_passes_the_deal_on(stage):
+async def test_a_rematch_takes_the_present_settings_keeps_the_computers_and_passes_the_deal_on(
+    stage,
+):
     party = await stage.party(3)
     await choose(party, intents.SetRule, rule="finish_round")
     await party.begin("digits", computers=1)
@@ -114,7 +116,7 @@ async def test_a_rematch_keeps_the_settings_and_computers_and_passes_the_deal_on
     await party.press(party.people[0], intents.Begin)
 
     after = party.table
-    assert after.options == before.options
+    assert (before.options.rules, after.options.rules) == (("finish_round",), ())
     assert [(seat.user, seat.level) for seat in after.seats] == [
         (seat.user, seat.level) for seat in before.seats
     ]
@@ -129,6 +131,6 @@ async def test_the_boards_menu_has_a_button_for_the_rest(stage):
     assert all(
         buttons_for(menu, kind) for kind in (intents.Stop, intents.PostBoard, intents.SendHand)
     )
-    await party.press(party.people[2], intents.Leave, menu)
+    await party.confirm(party.people[2], intents.Leave, menu)
     assert party.table.seat_of(party.people[2].id) is None
     assert move_buttons(party.board, "x")

@@ -97,7 +97,7 @@ async def test_privacy_erases_the_pressers_part_alone(stage):
     await party.begin("digits")
 
     await party.say(other, "/privacy")
-    assert says(await party.press(person, intents.Erase), notices.ERASED, "ru")
+    assert says(await party.confirm(person, intents.Erase), notices.ERASED, "ru")
     await party.play()
     await stage.until(lambda: not any(key.startswith("table:") for key in stage.stored_keys))
 
@@ -113,7 +113,7 @@ async def test_a_game_that_was_left_does_not_bring_erased_data_back(stage):
     await party.begin("digits")
     await party.say(person, "/leave")
     await party.say(person, "/privacy")
-    await party.press(person, intents.Erase)
+    await party.confirm(person, intents.Erase)
 
     await party.play()
     assert list(await stage.until(lambda: standings(party))) == [f"digits:{other.id}"]

@@ -43,8 +43,8 @@ async def test_bids_that_are_refused(stage):
         ("/bid ²", Unreadable.NOT_A_NUMBER, ()),
         ("/bid " + "9" * 4000, Unreadable.TOO_LONG, ()),
     ]:
-        assert len(await party.say(party.mover, text)) == 1
-        assert explains(party.hand(party.mover), reason, *numbers, game="society")
+        (answer,) = await party.say(party.mover, text) or [party.hand(party.mover)]
+        assert explains(answer, reason, *numbers, game="society")
     assert party.table.moves == 0
 
 
@@ -93,9 +93,10 @@ async def test_a_number_in_reply_to_an_earlier_auction_is_no_bid(stage):
     earlier = party.board
     for person in party.people:
         await party.move(person, Pass())
-    await party.say(party.mover, "5", reply_to=earlier)
+    for text in ("5", "/bid 5"):
+        (reply,) = await party.say(party.mover, text, reply_to=earlier)
+        assert says(reply, notices.NOT_THE_BOARD)
     assert party.state.calls == ()
-    assert explains(party.hand(party.mover), TableFault.OLD_PAGE)
 
 
 async def test_nobody_bids_on_a_luxury_that_has_not_been_shown(stage):
@@ -123,8 +124,9 @@ async def test_talk_and_other_bots_commands_get_no_reply_in_a_group(stage):
         assert await party.say(mover, text) == []
     assert await party.say(mover, "nice one", reply_to=party.board) == []
     assert await party.say(party.admin, "5", reply_to=party.board) == []
-    stage.telegram.edit(stage.telegram.say(mover, party.chat, "hm"), "/bid 5")
-    await stage.settle()
+    for text in ("I have 2 cats", "you should play more"):
+        assert await party.say(mover, text, reply_to=party.board) == []
+    assert await party.say(mover, "just send /play next time") == []
 
     assert party.revision == revision
 
@@ -162,7 +164,7 @@ async def test_a_number_in_private_is_never_guessed_to_be_for_some_game(stage):
     await party.auction()
 
     (reply,) = await party.whisper(person, "12", reply_to=old_hand)
-    assert explains(reply, TableFault.OLD_PAGE)
+    assert explains(reply, TableFault.GONE)
     (reply,) = await party.whisper(person, "/stop")
     assert says(reply, notices.SEND_IN_GROUP)
     for command in ("/society", "/begin"):

@@ -46,7 +46,18 @@ async def test_two_friends_play_with_computers_and_only_the_log_stays(stage, gam
     await stage.until(lambda: f"table:{table_id}" not in stage.stored_keys)
 
     kinds = {key.partition(":")[0] for key in stage.stored_keys}
-    assert kinds <= {"prefs", "standings", "chats", "reachable", "seen", "budget", "pulse", *LOGS}
+    assert kinds <= {
+        "prefs",
+        "standings",
+        "chats",
+        "reachable",
+        "seen",
+        "budget",
+        "pulse",
+        "clock",
+        "ended",
+        *LOGS,
+    }
     lasting = {key for key in stage.stored_keys if stage.redis.ttl(stage.prefix + key) == -1}
     assert all(key.startswith(LASTING) for key in lasting)
 

@@ -105,7 +105,7 @@ def test_cards_are_placed_one_by_one_taken_back_and_confirmed():
         (Place(0), Refusal(DigitsFault.ALREADY_PLACED)),
         (Place(4), Refusal(DigitsFault.NO_SUCH_CARD)),
         (Place(-1), Refusal(DigitsFault.NO_SUCH_CARD)),
-        (BackTo(1), Refusal(DigitsFault.NOTHING_TO_UNDO)),
+        (BackTo(1), Refusal(DigitsFault.ALREADY_UNDONE)),
         (Confirm(), Refusal(DigitsFault.UNFINISHED)),
         (Arrange(527), Refusal(DigitsFault.NOT_FOUR_DIGITS)),
         (Arrange(52781), Refusal(DigitsFault.NOT_FOUR_DIGITS)),

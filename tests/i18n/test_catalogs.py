@@ -1,6 +1,7 @@
 """The translations are complete, current, and written by the rules of their languages."""
 
 import ast
+import json
 import re
 from collections import Counter
 
@@ -149,3 +150,35 @@ def test_the_writing_follows_the_rules_of_the_language(language):
 )
 def test_the_lint_sees_a_mistake(language, text):
     assert lint(language, text)
+
+
+MISLEADING = {
+    "fa": "پاس (?:کن|کرد|می‌کن)|ترکیب پیشنهادی|توقف بازی|متوقف ش|رایانه \\{|برمی‌آید|۱۰ تا قرض",
+    "ru": (
+        "без сдачи|[Сс]лож(?:ить|ите)|сыграет|[Сс]ходил|[Сс]ыграть число|собирают стол|вне игры"
+        "|[Рр]авные руки|из-за одного|номер учётной|по подсказке|[Кк]омпьютер|[Рр]азниц|займите 10"
+    ),
+}
+
+
+@each_language
+def test_no_word_misleads(language):
+    page = json.loads((PROJECT / "tgbot/playground/static/words.json").read_text("utf-8"))
+    texts = [text for message in messages_in(language) for text in as_tuple(message.string)]
+    texts += [text for text in page.get(language, {}).values() if isinstance(text, str)]
+    assert not [text for text in texts if re.search(MISLEADING.get(language, "$^"), text)]
+
+
+@each_language
+def test_a_sentence_quotes_a_button_by_its_real_label(language):
+    """Quotation marks hold a label, a title, or a placeholder that the code fills with one."""
+    texts = [text for message in messages_in(language) for text in as_tuple(message.string)]
+    quoted = {each for text in texts for each in re.findall("«([^{»][^»]*)»", text)}
+    assert quoted
+    assert quoted <= set(texts)
+
+
+@each_language
+def test_the_numbers_are_all_spelt_out(language):
+    spelt = next(each for each in messages_in(language) if str(each.id).startswith("one, two"))
+    assert len(re.split("[,،]", spelt.string)) == spelt.id.count(",") + 1

@@ -4,6 +4,7 @@ import pytest
 
 from tgbot.i18n.direction import tidy_name
 from tgbot.i18n.words import words_in
+from tgbot.playground.telegram import parse_html
 from tgbot.screens.scene import distinct_names, short_names
 
 
@@ -43,6 +44,34 @@ def test_a_list(language, listed):
 
 
 def test_short_names_are_still_told_apart():
-    names = ("Konstantin Petrov", "Ann Lee", "Mohammad Reza Karimi", "Mohammad Reza Kazemi")
-    short = ("Konstantin", "Ann Lee", "Mohammad Re…", "Mohammad Re… 2")
+    names = ("Dr Anna Orlova", "سید علی رضایی", "Mohammad Reza Karimi", "Mohammad Reza Kazemi")
+    short = (*names[:2], "Mohammad Reza…", "Mohammad Reza… 2")
     assert short_names(words_in("en"), names) == short
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("سینا", "سينا"),
+        ("کیان", "كيان"),
+        ("علی\u200cرضا", "علی رضا"),
+        ("Anna", "Аnnа"),
+        ("ВЕРА", "BEPA"),
+        ("Ilya", "llya"),
+        ("Tom", "Torn"),
+        ("Ann", "𝐀𝐧𝐧"),
+    ],
+)
+def test_look_alikes_are_told_apart(names):
+    assert distinct_names(words_in("en"), names) == (names[0], f"{names[1]} 2")
+
+
+@pytest.mark.parametrize("names", [("سینا", "مینا"), ("Аня", "Ася"), ("Anna", "Анна")])
+def test_names_that_differ_are_left(names):
+    assert distinct_names(words_in("en"), names) == names
+
+
+@pytest.mark.parametrize("name", ["t.me/made_up", "example.com", "tg://resolve", "пример.рф"])
+def test_a_name_is_no_link(name):
+    assert [entity["type"] for entity in parse_html(name)[1]] == ["url"]
+    assert parse_html(words_in("en").name(name))[1] == []

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.redis_server import HOST, RedisServer, free_port
 from tgbot.admin.check import check
+from tgbot.chat.transport import trusted_authorities
 from tgbot.settings import Settings
 
 
@@ -63,3 +64,24 @@ async def test_someone_elses_webhook_is_pointed_out(checked, telegram):
     can_run, (warning,) = await checked()
     assert can_run
     assert url in warning
+
+
+@pytest.mark.parametrize(
+    ("rules", "expected", "advice"),
+    [
+        ("~other:* +@all", False, "denies"),
+        ("~tgbot:* +@all -zadd", False, "denies ZADD on the keys"),
+        ("~tgbot:* +@all -@dangerous", True, "hides INFO"),
+    ],
+)
+async def test_an_acl_is_tried_on_the_bots_keys(checked, tmp_path, rules, expected, advice):
+    with RedisServer(tmp_path) as redis:
+        redis.client().execute_command("ACL", "SETUSER", "bot", "on", ">secret", *rules.split())
+        can_run, (problem,) = await checked(redis_url=redis.url.replace("://", "://bot:secret@"))
+    assert (can_run, advice in problem) == (expected, True), problem
+
+
+def test_mozillas_authorities_are_trusted_where_the_system_has_none(monkeypatch, tmp_path):
+    for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
+        monkeypatch.setenv(name, str(tmp_path / "none"))
+    assert trusted_authorities.__wrapped__().cert_store_stats()["x509_ca"] > 100

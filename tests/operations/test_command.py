@@ -40,6 +40,25 @@ async def test_wrong_settings_from_the_file_and_the_environment_are_named(tgbot)
     assert re.findall(r"TGBOT_\w+", output) == ["TGBOT_LANGUAGE", "TGBOT_GROUP_RATE"]
 
 
+async def test_an_unknown_setting_is_named_with_the_nearest_real_one(tgbot):
+    (tgbot.folder / ".env").write_text("TGBOT_LANG=ru\n")
+    kubernetes = {"TGBOT_SERVICE_HOST": "10.0.0.1", "TGBOT_PORT_8080_TCP": "tcp://10.0.0.1:8080"}
+    # Nor does the private Redis mind a locale that is not installed.
+    run = await tgbot.serve(TGBOT_REDIS="x", LANG="xx_XX.UTF-8", LC_ALL=None, **kubernetes)
+    assert re.findall(r"TGBOT_\w+", run.output) == [
+        *("TGBOT_LANG", "TGBOT_LANGUAGE"),
+        *("TGBOT_REDIS", "TGBOT_REDIS_URL"),
+    ]
+
+
+async def test_a_wrong_redis_password_is_logged_once(tgbot, tmp_path):
+    with RedisServer(tmp_path / "redis", password="right-one") as redis:
+        run = await tgbot.serve(TGBOT_REDIS_URL=redis.url.replace("right-one", "wrong-one"))
+        await run.says("Redis cannot be used")
+        assert await run.stop() == 0
+    assert (run.output.count("password"), "wrong-one" in run.output) == (1, False)
+
+
 async def test_a_refused_token_ends_the_bot_and_its_redis(tgbot):
     status, output = await tgbot.finish("run", TGBOT_TOKEN="1:mistyped")
     assert (status, "TGBOT_TOKEN" in output, "mistyped" in output) == (1, True, False)

@@ -17,7 +17,7 @@ async def test_updates_stay_until_the_offset_passes_them(scene):
     for text in ("/a", "/b"):
         command(scene, text)
     (first,) = await scene.bot.get_updates(limit=1)
-    assert len(await scene.bot.get_updates()) == 2
+    assert len(await scene.bot.get_updates(offset=first.update_id)) == 2
     (second,) = await scene.bot.get_updates(offset=first.update_id + 1)
     assert second.update_id == first.update_id + 1
     with pytest.raises(TimeoutError, match="did not acknowledge"):
@@ -50,6 +50,7 @@ async def test_a_repeat_keeps_its_id_and_a_raw_update_passes_as_it_is(scene):
     (original,) = await scene.updates()
     scene.telegram.repeat(said)
     scene.telegram.push_raw({"novelty": 1})
+    await asyncio.sleep(0.55)
     repeat, raw = await scene.bot.get_updates(offset=original.update_id + 1)
     assert repeat.to_dict() == original.to_dict()
     assert raw.api_kwargs == {"novelty": 1}
@@ -126,3 +127,10 @@ async def test_webhook_refusals_and_the_way_back_to_polling(open_scene):
         command(scene, "/kept")
         await scene.bot.delete_webhook()
     assert [update.message.text for update in await scene.updates()] == ["/kept"]
+
+
+async def test_asking_for_the_same_offset_again_at_once_gives_one_update(scene):
+    for text in ("/a", "/b", "/c"):
+        scene.telegram.say(scene.ann, scene.group, text)
+    poll = scene.telegram.updates.poll
+    assert [len(await poll({"offset": offset})) for offset in (1000, 1000, 1001)] == [3, 1, 2]

@@ -34,6 +34,7 @@ from tgbot.i18n.reading import Unreadable
 from tgbot.i18n.words import words_in
 from tgbot.screens import announcements, menus, notices, records
 from tgbot.screens import table as screens
+from tgbot.screens.confirming import question
 from tgbot.screens.games import SCREENS
 from tgbot.screens.settings import settings
 from tgbot.tables.commands import CLOCK, AskToStop, Leave, Move, Remind, Role, TimeOut
@@ -144,6 +145,8 @@ def _menus(voice, names):
         here, everywhere = dict.fromkeys(GAMES, known), dict.fromkeys(GAMES, (*known.values(),))
         yield "top", records.top(voice, here)
         yield "me", records.me(voice, 1, people[0], here, everywhere)
+    for act in ("stop", "leave", "erase"):
+        yield "question", question(voice, act, 5_000_000_001_000, people[0], "Ab3_-xYz")
     yield "privacy", records.privacy(voice)
 
 
@@ -172,6 +175,7 @@ def every_popup(language):
     ]
     for game, reasons in REASONS.items():
         texts += [notices.explain(words, Refusal(reason, (9999, 9)), game) for reason in reasons]
+    texts.append(notices.answers_are_private(words))
     texts.append(_acknowledged(words, *_arranged_ahead(NAMES)))
     for seed in range(30):
         table = begun(lobby_of("digits", players=2, rules=[WORK_IT_OUT]), seed)

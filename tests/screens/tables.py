@@ -64,7 +64,7 @@ def after(table, actor, command):
 
 
 def person(user, role=Role.MEMBER):
-    return Actor(role, user, f"User {user}")
+    return Actor(role, user)
 
 
 def begun(table, seed=1):

@@ -78,7 +78,7 @@ def test_the_number_board_shows_each_side_its_target_and_a_move_as_its_subtracti
         "🎯 Target: 4239",
         "Ann: 5278 − 4239 = 1039",
         "🎯 Target: 9324",
-        "👉 Bob: 3 8 6 10",
+        "Bob: 3 8 6 10",
         "🏁 Scores · lowest wins · limit 7500",
         "Bob: 0",
         "Ann: 1039",
@@ -104,8 +104,8 @@ def test_the_coach_hints_at_the_column_and_then_works_it_out():
         "Remember the 1 that this column lent.",
     ]
     assert lines_of(moved(table, Answer(1041)), "hand 0")[-5:] == [
-        "Ones: borrow 10, 18 − 9 = 9",
-        "Tens: 7 − 1 − 3 = 3",
+        "Ones: borrow 1, 18 − 9 = 9",
+        "Tens: 6 − 3 = 3",
         "Hundreds: 2 − 2 = 0",
         "Thousands: 5 − 4 = 1",
         "5278 − 4239 = 1039",

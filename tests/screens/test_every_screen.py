@@ -15,6 +15,7 @@ from tgbot.i18n.words import words_in
 from tgbot.playground.telegram.text import MAX_ENTITIES, is_blank, parse_html
 from tgbot.screens.commands import command_menu
 from tgbot.screens.intents import (
+    Answer,
     AtTable,
     InChat,
     Play,
@@ -84,11 +85,20 @@ def test_only_names_and_commands_are_in_another_script(language, foreign):
 
 @each_language
 def test_the_three_signs_stand_on_their_own_buttons_alone(language):
-    signs = {Confirm: CONFIRM, Arrange: CONFIRM, GoOn: CONFIRM, BackTo: UNDO, Rematch: REMATCH}
+    signs = {
+        True: CONFIRM,
+        False: UNDO,
+        Confirm: CONFIRM,
+        Arrange: CONFIRM,
+        GoOn: CONFIRM,
+        BackTo: UNDO,
+        Rematch: REMATCH,
+    }
     for button, intent in buttons_in(language):
         meaning = read_move("digits", intent.move) if isinstance(intent, Play) else intent
         shown = [sign for sign in "✅↩🔁" if sign in button.text]
-        assert shown == list(signs.get(type(meaning), "")[:1]), button
+        kind = meaning.yes if isinstance(meaning, Answer) else type(meaning)
+        assert shown == list(signs.get(kind, "")[:1]), button
 
 
 @each_language
@@ -105,12 +115,13 @@ def test_every_refusal_has_an_explanation_of_its_own(language):
 
 @each_language
 def test_a_name_never_becomes_markup_a_command_or_a_call(language):
-    names = ("<i>Ann</i>", "/stop", "@admin", *NAMES[3:])
+    names = ("<i>Ann</i>", "/stop", "@admin", "t.me/made_up", *NAMES[4:])
     for kind, screen in every_screen(language, names):
         text, entities = parse_html(screen.text)
         assert "@admin" not in text
         assert "/stop" not in text
-        if kind == "Began":
+        assert "url" not in {entity["type"] for entity in entities}
+        if kind == "Began" and "Ann" in text:
             assert "<i>Ann</i>" in text
             assert {entity["type"] for entity in entities} == {"bold"}
 

@@ -63,6 +63,7 @@ class Stage:
         self.timing = QUICK
         self.second = 1.0
         self.skipped = 0.0
+        self.tap_guard = 0
         self.service = None
         self._seeds = itertools.count(1)
         self._running = AsyncExitStack()
@@ -75,7 +76,16 @@ class Stage:
         await self.stop()
         self.settings = replace(self.settings, **(settings or {}))
         self.timing = replace(self.timing, **timing)
-        tuning = Tuning(self.timing, self.second, self.now, self._seeds.__next__, Random(0))
+        # With no reading stored, the shared clock takes the stage's, skips and all.
+        self.redis.delete(self.prefix + "clock")
+        tuning = Tuning(
+            timing=self.timing,
+            second=self.second,
+            clock=self.now,
+            tap_guard=self.tap_guard,
+            new_seed=self._seeds.__next__,
+            chance=Random(0),
+        )
         self.service = await self._running.enter_async_context(serving(self.settings, tuning))
 
     async def stop(self):
@@ -104,7 +114,7 @@ class Stage:
 
     def _leased(self):
         """A table that has just been claimed is due again exactly a lease from then."""
-        expiry = self.now() + self.timing.lease
+        expiry = self.now() + self.timing.deadline_lease
         return self.redis.zcount(self.prefix + "due", expiry - 0.3, expiry)
 
     def _due_by(self, moment):
@@ -168,8 +178,6 @@ class Party:
         """Returns what the bot sent to that chat afterwards."""
         chat = chat or self.chat
         options.setdefault("topic", self.topic if chat is self.chat else None)
-        # The stand-in dates messages by the real clock.
-        options["age"] = options.get("age", 0) - self.stage.skipped
         said = self.telegram.say(person, chat, text, **options)
         await self.stage.settle()
         return [message for message in chat.messages if message.id > said.id and message.from_bot]
@@ -185,6 +193,11 @@ class Party:
     async def press(self, person, kind, message=None, **fields):
         message = message or newest_with(self.chat, kind, self.topic, **fields)
         return await self.tap(person, message, buttons_for(message, kind, **fields)[0])
+
+    async def confirm(self, person, kind, message=None):
+        """Press a button that asks first, and say yes."""
+        await self.press(person, kind, message)
+        return await self.press(person, intents.Answer, user=person.id, yes=True)
 
     async def move(self, person, move, message=None):
         """Press the button that makes this move."""

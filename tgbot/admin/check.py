@@ -5,14 +5,14 @@ from enum import StrEnum
 
 from tgbot.chat.diagnosis import Diagnosis, TelegramUnreachable, TokenRefused, diagnose
 from tgbot.logs import Redactor
-from tgbot.settings import Settings
+from tgbot.settings import Settings, unknown_settings
 from tgbot.store.redis.connection import (
     Connection,
-    Script,
     ScriptFailed,
     ServerFacts,
     StoreUnavailable,
 )
+from tgbot.store.rights import denied_commands
 from tgbot.store.server.process import (
     DataFolderInUse,
     PrivateRedisError,
@@ -24,9 +24,6 @@ HOW_TO_GET_A_TOKEN = (
     "TGBOT_TOKEN is not set. In Telegram, send /newbot to @BotFather, then put the token that it "
     "gives you in a file called .env, as TGBOT_TOKEN=..."
 )
-
-# With this first line, a server that would refuse a write refuses the whole script.
-_WRITE_PROBE = Script("#!lua\nreturn 1")
 
 
 class Verdict(StrEnum):
@@ -52,6 +49,7 @@ async def check(settings: Settings) -> bool:
 async def _settings(settings: Settings) -> list[Finding]:
     mode = "webhook" if settings.webhook_url else "long polling"
     findings = [(Verdict.OK, f"{mode}; the default language is {settings.language}")]
+    findings += [(Verdict.WARNING, each) for each in unknown_settings()]
     if settings.group_rate > Settings.group_rate:
         advice = (
             f"TGBOT_GROUP_RATE is above the {Settings.group_rate} a minute that Telegram allows"
@@ -91,34 +89,39 @@ def _judge_bot(bot: Diagnosis, settings: Settings) -> Iterator[Finding]:
 
 async def _redis(settings: Settings) -> list[Finding]:
     if settings.redis_url:
-        return await _examine_server(settings.redis_url, "TGBOT_REDIS_URL")
+        return await _examine_server(settings, settings.redis_url, "TGBOT_REDIS_URL")
     where = f"the private server in {settings.data_dir}"
     try:
         async with private_redis(settings.data_dir, settings.proxy) as url:
-            return await _examine_server(url, where)
+            return await _examine_server(settings, url, where)
     except DataFolderInUse as error:
-        findings = await _examine_server(private_url(settings.data_dir), where)
+        findings = await _examine_server(settings, private_url(settings.data_dir), where)
         return [*findings, (Verdict.WARNING, str(error))]
     except PrivateRedisError as error:
         return [(Verdict.FAILED, str(error))]
 
 
-async def _examine_server(url: str, where: str) -> list[Finding]:
+async def _examine_server(settings: Settings, url: str, where: str) -> list[Finding]:
     async with Connection(url) as connection:
         try:
             server = await connection.describe()
         except StoreUnavailable as error:
             return [(Verdict.FAILED, f"cannot use {where}: {error}")]
-        name = f"{server.product} {server.version}"
-        if int(server.version.partition(".")[0]) < 7:
+        name = f"{server.product} {server.version}" if server else "the server"
+        if server and int(server.version.partition(".")[0]) < 7:
             return [(Verdict.FAILED, f"{name} is too old; the bot needs 7.0 or later")]
-        if server.clustered:
+        if server and server.clustered:
             return [(Verdict.FAILED, "Redis Cluster is not supported; use one server or Sentinel")]
+        bot_id = settings.bot_id if settings.token else 0
         try:
-            await connection.run(_WRITE_PROBE, replicated=True)
+            denied = await denied_commands(connection, bot_id)
         except (StoreUnavailable, ScriptFailed) as error:
             return [(Verdict.FAILED, f"{name} at {where} takes no writes: {error}")]
-    risks = [(Verdict.WARNING, risk) for risk in _risks(server)]
+    if denied:
+        needed = f"{', '.join(denied)} on the keys tgbot:{bot_id}:*"
+        return [(Verdict.FAILED, f"the ACL of {name} at {where} denies {needed}")]
+    hidden = "the server hides INFO. Make sure that it is durable, and evicts nothing."
+    risks = [(Verdict.WARNING, risk) for risk in (_risks(server) if server else [hidden])]
     return [(Verdict.OK, f"{name}, at {where}"), *risks]
 
 

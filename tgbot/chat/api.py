@@ -5,7 +5,7 @@ reads: a third of a call's CPU.
 """
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple, Self
 
@@ -14,12 +14,13 @@ from telegram import Bot, InputFile
 from telegram.error import TelegramError
 
 from tgbot.chat.failures import CallError, FloodWaitError, NotModifiedError, RefusedError, classify
+from tgbot.chat.transport import AiohttpRequest
 from tgbot.metrics import Metrics
 from tgbot.screens.screen import Screen
-from tgbot.tables.ids import ChatId, UserId
+from tgbot.tables.ids import ChatId
 from tgbot.tables.venues import Place
 
-UPDATE_KINDS = ("message", "callback_query", "my_chat_member", "chat_member")
+UPDATE_KINDS = ("message", "edited_message", "callback_query", "my_chat_member", "chat_member")
 # PTB warns of a coming change at each 429 that it meets.
 PTB_NAGGING = ".*attribute `retry_after`"
 _NO_PREVIEW = '{"is_disabled":true}'
@@ -46,6 +47,11 @@ class Api:
     def __init__(self, bot: Bot, metrics: Metrics) -> None:
         self._bot = bot
         self._metrics = metrics
+        assert isinstance(bot.request, AiohttpRequest)
+        self.clock = bot.request.clock
+        # Told the bot's username whenever a reply shows it, and that Telegram may be away.
+        self.on_own_name: Callable[[str], None] = lambda username: None
+        self.on_failure: Callable[[], None] = lambda: None
         warnings.filterwarnings("ignore", message=PTB_NAGGING)
 
     async def call(self, method: str, seconds: float | None = None, /, **parameters: Any) -> Any:
@@ -60,18 +66,15 @@ class Api:
             self._metrics.flood_waits.inc()
         elif not isinstance(failure, RefusedError):
             self._metrics.error("telegram")
+            self.on_failure()
         raise failure
 
     async def send(self, place: Place, content: Content, reply_to: int = 0) -> Sent:
-        reply = {"message_id": reply_to, "allow_sending_without_reply": True}
-        message = await self.call(
-            "sendMessage",
-            chat_id=place.chat,
-            message_thread_id=place.topic or None,
-            reply_parameters=reply if reply_to else None,
-            **_shown(content),
-        )
+        message = await self.call("sendMessage", **_to(place, reply_to), **_shown(content))
         try:
+            self.clock.read(message["date"])
+            if username := message.get("from", {}).get("username"):
+                self.on_own_name(username)
             return Sent(int(message["message_id"]), int(message["date"]))
         except (KeyError, TypeError, ValueError):
             raise CallError("the reply to sendMessage is no message") from None
@@ -83,8 +86,7 @@ class Api:
     async def send_picture(self, place: Place, png: bytes) -> None:
         await self.call(
             "sendPhoto",
-            chat_id=place.chat,
-            message_thread_id=place.topic or None,
+            **_to(place),
             photo=InputFile(png, filename="result.png"),
             disable_notification=True,
         )
@@ -95,20 +97,9 @@ class Api:
             await self.call("deleteMessage", chat_id=chat, message_id=message)
 
     async def answer(self, press: str, text: str, alert: bool, url: str | None) -> None:
-        await self.call(
-            "answerCallbackQuery",
-            callback_query_id=press,
-            text=text or None,
-            show_alert=alert or None,
-            url=url,
-        )
-
-    async def admins(self, chat: ChatId, seconds: float) -> frozenset[UserId]:
-        members = await self.call("getChatAdministrators", seconds, chat_id=chat)
-        try:
-            return frozenset(member["user"]["id"] for member in members)
-        except (KeyError, TypeError):
-            raise CallError("the reply to getChatAdministrators is no list of members") from None
+        """The apps open a link only if no text comes with it."""
+        answer = {"url": url} if url else {"text": text or None, "show_alert": alert or None}
+        await self.call("answerCallbackQuery", callback_query_id=press, **answer)
 
     async def set_commands(
         self,
@@ -118,6 +109,15 @@ class Api:
     ) -> None:
         listed = [{"command": name, "description": description} for name, description in commands]
         await self.call("setMyCommands", commands=listed, scope=scope, language_code=language)
+
+
+def _to(place: Place, reply_to: int = 0) -> dict[str, Any]:
+    reply = {"message_id": reply_to or place.thread, "allow_sending_without_reply": True}
+    return {
+        "chat_id": place.chat,
+        "message_thread_id": place.topic or None,
+        "reply_parameters": reply if reply["message_id"] else None,
+    }
 
 
 def _shown(content: Content) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from tgbot.tables.venues import Place, Venue
 from tgbot.tables.view import hand_of, view_of
 
 
-@dataclass(frozen=True)
+@dataclass
 class Voices:
     """Called with a language and a place, gives the bot's voice there."""
 
@@ -52,6 +52,14 @@ def draw(record: TableRecord, venue: Venue, scene: Scene) -> Screen | None:
     table = record.table
     seat = table.seat_held_by(venue.viewer)
     hand = None if seat is None or table.state is None else hand_of(table, seat)
+    note = note_in(record, venue)
     if venue.kind != Kind.HAND:
-        return table_screens.board(scene, hand)
-    return None if seat is None or table.state is None else table_screens.hand(scene, seat, hand)
+        return table_screens.board(scene, hand, note)
+    if seat is None or table.state is None:
+        return None
+    return table_screens.hand(scene, seat, hand, note)
+
+
+def note_in(record: TableRecord, venue: Venue | None) -> str | None:
+    is_current = venue and venue.note and venue.note_page == stamp_of(record.table).page
+    return venue.note if venue and is_current else None

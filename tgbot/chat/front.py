@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tgbot.chat.admins import Admins
 from tgbot.chat.api import Api
 from tgbot.chat.drawing import Voices
+from tgbot.chat.identity import Identity
 from tgbot.chat.letters import Letters
 from tgbot.chat.limits import Limits
 from tgbot.chat.painter import Painter
@@ -26,7 +26,7 @@ class ChatFront:
     letters: Letters
     voice: Voices
     limits: Limits
-    admins: Admins
+    identity: Identity
     timing: Timing
     metrics: Metrics
     tasks: Tasks

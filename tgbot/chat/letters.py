@@ -38,7 +38,7 @@ class Letters:
             keyboard=content.keyboard,
             topic=place.topic,
             replaces=replaces,
-            reply_to=reply_to,
+            reply_to=reply_to or place.thread,
         )
         return await self._post(place.chat, subject, letter, once)
 

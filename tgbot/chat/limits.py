@@ -3,13 +3,16 @@
 from collections.abc import Hashable
 
 from tgbot.store.budgets import Rates
-from tgbot.store.keyspace import Clock
+from tgbot.store.clock import Clock
 from tgbot.tables.ids import UserId
 from tgbot.tables.venues import Place
 
 # What an action takes from a person's share of a chat. Edits often merge, so they count less.
 MESSAGE = 1.0
 EDIT = 1 / 3
+
+# At the default rates, a tap so many seconds after the last is taken for its echo.
+TAP_GUARD = 0.5
 
 _SWEEP_AT = 10_000
 
@@ -39,7 +42,7 @@ class Bucket:
 class Limits:
     """They follow the operator's rates: lifting those lifts these."""
 
-    def __init__(self, rates: Rates, clock: Clock) -> None:
+    def __init__(self, rates: Rates, clock: Clock, tap_guard: float | None = None) -> None:
         minute = 60 * rates.second
 
         def share_of(rate: int, part: float) -> Bucket:
@@ -49,6 +52,12 @@ class Limits:
         self._updates = Bucket(updates, 6 * updates / minute, clock)
         self._group_share = share_of(rates.group, 0.15)
         self._private_share = share_of(rates.private, 0.5)
+        self._tap_guards = {
+            private: TAP_GUARD * min(1, usual / rate) * rates.second
+            if tap_guard is None
+            else tap_guard
+            for private, usual, rate in ((False, 20, rates.group), (True, 60, rates.private))
+        }
         self._warnings = Bucket(1, 1 / minute, clock)
 
     def may_act(self, sender: int) -> bool:
@@ -63,6 +72,13 @@ class Limits:
     def may_join(self, place: Place, user: UserId) -> bool:
         """Counted apart, so that only joining and leaving over and over can use it up."""
         return self._group_share.take((place.chat, user, "join"))
+
+    def may_look_up(self, place: Place, user: UserId) -> bool:
+        """Asking Telegram who is an admin holds up the chat's other updates."""
+        return self._private_share.take((place.chat, user, "admin"))
+
+    def tap_guard(self, place: Place) -> float:
+        return self._tap_guards[place.private]
 
     def may_warn(self, place: Place, user: UserId) -> bool:
         return self._warnings.take((place.chat, user))

@@ -2,16 +2,21 @@
 
 import asyncio
 import json
+import ssl
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import aiohttp
+import certifi
 import msgspec
 from aiohttp_socks import ProxyConnector
 from telegram import Bot
 from telegram.error import NetworkError, TimedOut
 from telegram.request import BaseRequest, RequestData
 from yarl import URL
+
+from tgbot.chat.telegram_clock import TelegramClock
 
 _CONNECTIONS = 512
 _FORM = {"Content-Type": "application/x-www-form-urlencoded"}
@@ -22,6 +27,7 @@ class AiohttpRequest(BaseRequest):
     """One time-out covers a whole call, so that a silent proxy cannot hold it for ever."""
 
     def __init__(self, proxy: str | None, timeout: float) -> None:
+        self.clock = TelegramClock()
         self._proxy = proxy
         self._timeout = timeout
         self._session: aiohttp.ClientSession | None = None
@@ -44,11 +50,12 @@ class AiohttpRequest(BaseRequest):
         return (self._proxy or "").lower().startswith("socks")
 
     def _connector(self) -> aiohttp.TCPConnector:
+        trusted = trusted_authorities()
         if self._proxy and self._socks:
             # Names are left to the proxy: where Telegram is blocked, so is its DNS.
             url = "socks5://" + self._proxy.partition("://")[2]
-            return ProxyConnector.from_url(url, rdns=True, limit=_CONNECTIONS)
-        return aiohttp.TCPConnector(limit=_CONNECTIONS)
+            return ProxyConnector.from_url(url, rdns=True, limit=_CONNECTIONS, ssl=trusted)
+        return aiohttp.TCPConnector(limit=_CONNECTIONS, ssl=trusted)
 
     async def shutdown(self) -> None:
         if self._session is not None:
@@ -76,6 +83,7 @@ class AiohttpRequest(BaseRequest):
                     method, url, data=body, headers=headers, allow_redirects=False
                 ) as response,
             ):
+                self.clock.read_header(response.headers.get("Date"))
                 return response.status, await response.read()
         except TimeoutError:
             raise TimedOut from None
@@ -90,6 +98,14 @@ class AiohttpRequest(BaseRequest):
         if not isinstance(parsed, dict) or not parsed.keys() & {"result", "description"}:
             raise NetworkError("the reply is not from the Bot API")
         return parsed
+
+
+@cache
+def trusted_authorities() -> ssl.SSLContext:
+    """Mozilla's beside the system's, of which python.org's Python for macOS sees none."""
+    context = ssl.create_default_context()
+    context.load_verify_locations(certifi.where())
+    return context
 
 
 def parse_json(payload: bytes) -> object:

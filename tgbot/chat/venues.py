@@ -15,13 +15,14 @@ class Kind(StrEnum):
     PRIVATE = "private"
 
 
-def group_board(place: Place, language: str, title: str) -> Venue:
+def group_board(place: Place, language: str, title: str, topic_name: str = "") -> Venue:
     return Venue(
         key=BOARD,
         kind=Kind.BOARD,
         place=place,
         language=language,
         title=title,
+        topic_name=topic_name,
         follows=True,
         announces=True,
         vital=True,

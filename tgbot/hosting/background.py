@@ -6,8 +6,8 @@ from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from typing import Any, Generic
 
+from tgbot.store.clock import Clock
 from tgbot.store.jobs import Claimed, Work
-from tgbot.store.keyspace import Clock
 from tgbot.store.redis.connection import StoreUnavailable
 
 log = logging.getLogger(__name__)

@@ -94,7 +94,8 @@ def deliveries_owed(before: TableRecord | None, after: TableRecord) -> list[Venu
         return [venue for venue in after.venues if venue.follows]
     if before is None or old is None or old.state is None or old.ending != new.ending:
         return list(after.venues)
-    if before.board.shut != after.board.shut:
+    was, board = before.board, after.board
+    if (was.shut, was.title, was.topic_name) != (board.shut, board.title, board.topic_name):
         return list(after.venues)
     changed = _changed_hands(old, new)
     return [

@@ -1,11 +1,12 @@
 """Doing what has fallen due at a table."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from math import inf
 from random import Random
+from typing import NamedTuple
 
 from tgbot.hosting.aside import TableSetAside
 from tgbot.hosting.background import Alarm, Pump
@@ -31,6 +32,14 @@ _COMMANDS: dict[Duty, Command] = {
 }
 
 
+class Ear(NamedTuple):
+    """What the fronts know of whether players are heard."""
+
+    listening: Callable[[], bool]
+    # Whether all that was sent before a moment has been dealt with. It may have to find out.
+    has_heard: Callable[[float], Awaitable[bool]]
+
+
 class Deadlines:
     def __init__(
         self,
@@ -39,20 +48,21 @@ class Deadlines:
         alarm: Alarm,
         timing: Timing,
         chance: Random,
-        hearing: Callable[[], bool],
+        ear: Ear,
     ) -> None:
         self._store = store
         self._tables = tables
         self._timing = timing
         self._chance = chance
-        self._hearing = hearing
+        self._ear = ear
         self.pump = Pump(self._claim, self._attend, alarm)
 
     async def _claim(self, most: int) -> Claimed[DueTable]:
         """While players cannot be heard their clocks stand still, and it counts as an outage."""
-        if not self._hearing():
+        if not self._ear.listening():
             return Claimed([], inf)
-        return await self._store.jobs.claim_tables(most, self._timing.lease, self._timing.outage)
+        timing = self._timing
+        return await self._store.jobs.claim_tables(most, timing.deadline_lease, timing.outage)
 
     async def _attend(self, due: DueTable) -> None:
         # In either case the table is claimed again when its lease runs out.
@@ -86,8 +96,10 @@ class Deadlines:
             with breaks_only(loaded.table.id):
                 moves = computers.think(loaded.table, self._chance)
             outcome = await self._tables.attempt(loaded, COMPUTER, moves)
-        else:
+        elif await self._ear.has_heard(plan.at):
             outcome = await self._tables.attempt(loaded, CLOCK, _COMMANDS[plan.duty])
+        else:
+            return self._store.clock() + self._timing.first_retry
         return None if outcome else now
 
     async def _clear_away(self, loaded: Loaded, resumed: float) -> float | None:

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from tgbot.games.interface import Refusal
 from tgbot.hosting.aside import Quarantine, TableSetAside
 from tgbot.hosting.commits import Commits
@@ -133,10 +135,30 @@ class TableRunner:
             elif outcome := await self.attempt(loaded, actor, command, changes, mark):
                 if outcome.refusal and action:
                     # Delivered again a moment later, a press out of turn might be in turn.
-                    await self._store.chats.mark_seen(f"{mark}", 2 * self._timing.stale_message)
+                    await self.forbid(action)
                 return outcome
             loaded = None
         raise StoreUnavailable(f"table {table_id} changed under {_ATTEMPTS} attempts in a row")
+
+    async def forbid(self, action: str) -> None:
+        """Have an action refused, should it be delivered again."""
+        seconds = 2 * self._timing.stale_message
+        await self._store.chats.mark_seen(f"{_fingerprint(action)}", seconds)
+
+    async def foresee(self, loaded: Loaded | None, actor: Actor, command: Command) -> Outcome:
+        """What a command would lead to. Nothing is stored."""
+        if loaded is None:
+            return Outcome(None, refusal=Refusal(TableFault.GONE))
+        record = loaded.record
+        try:
+            with breaks_only(record.table.id):
+                actor = as_seen_from(record.venues, actor)
+                decision = decide(record.table, actor, command, self._store.clock())
+        except BrokenTable as trouble:
+            raise await self.quarantine.set_aside(trouble) from None
+        if isinstance(decision, Refusal):
+            return Outcome(record, loaded, refusal=decision)
+        return Outcome(replace(record, table=decision.table), loaded, decision.events)
 
     async def attempt(
         self,

@@ -17,6 +17,8 @@ class Language:
     digits: str = "0123456789"
     # Between the parts of a line.
     divider: str = " · "
+    # Those whose flags people send for it, in lower case.
+    countries: tuple[str, ...] = ()
 
     @property
     def right_to_left(self) -> bool:
@@ -34,9 +36,10 @@ LANGUAGES = {
             digits="۰۱۲۳۴۵۶۷۸۹",
             # A dot would be read as a zero.
             divider=" | ",
+            countries=("ir", "af"),
         ),
-        Language("ru", "Русский", ("russian", "rus", "рус", "روسی")),
-        Language("en", "English", ("eng", "английский", "انگلیسی")),
+        Language("ru", "Русский", ("russian", "rus", "рус", "روسی"), countries=("ru",)),
+        Language("en", "English", ("eng", "английский", "انگلیسی"), countries=("gb", "us")),
     )
 }
 

@@ -15,8 +15,9 @@ from babel import Locale
 from tgbot.i18n.direction import FSI, PDI, fenced, marked
 from tgbot.i18n.language import LANGUAGES, SOURCE_LANGUAGE, Language
 
-# Telegram would turn "/stop" in a name into a command to tap, and "@ann" into a call to Ann.
-_LIVE_SIGN = re.compile(r"(?<![\w/<])[/@](?=[A-Za-z0-9_])")
+# In a name, Telegram would make "/stop" a command to tap, "@ann" a call to Ann, and "t.me/x",
+# "tg://x", "#tag" or "+79001234567" a link. None of them survives an unseen sign after its mark.
+_LIVE_SIGN = re.compile(r"(?<![\w/<])/(?=[A-Za-z0-9_])|[@#$.。+](?=\w)|:(?=//)")
 _WORD_JOINER = "\u2060"
 
 _marked_label = lru_cache(maxsize=1024)(marked)
@@ -77,8 +78,8 @@ class Words:
         return self.language.divider.join(parts)
 
     def pointed(self, text: str) -> str:
-        """Led by a finger. Apps do not mirror emoji, so a right-to-left line needs the other."""
-        return f"{'👈' if self.language.right_to_left else '👉'} {text}"
+        """The line that names whoever must act. Its sign is the same in every language."""
+        return f"👉 {text}"
 
     def listing(self, items: Sequence[str]) -> str:
         """A, B and C."""

@@ -108,7 +108,9 @@ class Room:
     def _add_person(self, name: str, language: str) -> Person:
         if len(self.group.members) >= MAX_PEOPLE:
             raise Refusal("full")
-        person = self.telegram.add_person(clean_text(name), language_code=language)
+        if is_blank(clean_text(name)):
+            raise Refusal("blank")
+        person = self.telegram.add_person(clean_text(name).strip(), language_code=language)
         if self.group.members:
             self.telegram.join(person, self.group)
         else:
@@ -124,4 +126,4 @@ class Room:
             answer = await press.answered(self.telegram.messaging.answer_seconds)
         except TimeoutError:
             raise Refusal("unanswered") from None
-        return {"text": answer.text, "alert": answer.alert, "url": answer.url}
+        return {"text": answer.text, "alert": answer.alert, "url": answer.opens}

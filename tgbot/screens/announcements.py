@@ -5,7 +5,7 @@ from tgbot.i18n.words import Words
 from tgbot.screens.games import SCREENS
 from tgbot.screens.intents import Rematch, Stop
 from tgbot.screens.menus import play_button
-from tgbot.screens.scene import Scene
+from tgbot.screens.scene import Scene, short_names
 from tgbot.screens.screen import REMATCH, Screen, bold, duration
 from tgbot.screens.table import ENDINGS, come_back_button
 from tgbot.screens.titles import game_title
@@ -57,7 +57,7 @@ def _stand_in(scene: Scene, number: int) -> Screen | None:
     if seat.playing:
         return None
     if seat.presence is Presence.LEFT:
-        name = words.name(scene.names[number])
+        name = words.name(short_names(words, [seat.name])[0])
         return scene.voice.screen(
             ["🚪 " + words.say("{name} leaves. A computer takes the seat.", name=name)]
         )
@@ -70,7 +70,10 @@ def _stand_in(scene: Scene, number: int) -> Screen | None:
 
 def _stop_asked(scene: Scene, name: str) -> Screen:
     words = scene.words
-    asker = words.name(name or words.say("Player"))
+    seats = [
+        number for number, seat in enumerate(scene.table.seats) if seat.user and seat.name == name
+    ]
+    asker = words.name(scene.names[seats[0]] if len(seats) == 1 else short_names(words, [name])[0])
     return scene.voice.screen(
         [
             "🛑 " + words.say("{name} asks to stop the game.", name=asker),
@@ -93,14 +96,11 @@ def _ended(scene: Scene) -> Screen:
     assert table.ending is not None
     if table.result is None or table.lineup is None:
         return voice.screen(["🛑 " + words.say(ENDINGS[table.ending])], [[play_button(voice)]])
+    # Workers of the first release still read the settings off the button.
     house_rules = GAMES[table.game].house_rules
-    rematch = Rematch(
-        table.game,
-        round(table.options.turn_seconds, 2),
-        sum(1 << house_rules.index(rule) for rule in table.options.rules),
-        table.lineup.marks,
-        table.lineup.leader,
-    )
+    rules = sum(1 << house_rules.index(rule) for rule in table.options.rules)
+    turn, lineup = round(table.options.turn_seconds, 2), table.lineup
+    rematch = Rematch(table.game, turn, rules, lineup.marks, lineup.leader)
     return voice.screen(
         [
             bold(words.say("{game}: the result", game=game_title(words, table.game))),

@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from tgbot.games.interface import Level
-from tgbot.tables.ids import TableId
+from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.model import OfGame
 
 CheckedTableId = Annotated[TableId, Meta(pattern=r"^[A-Za-z0-9_-]{8}\Z")]
@@ -101,8 +101,8 @@ class Open(InChat, frozen=True, tag="o"):
 
 class Rematch(InChat, frozen=True, tag="r"):
     game: str
+    # These two are no longer read: a rematch takes the chat's settings.
     turn_seconds: TurnSeconds
-    # One bit for each of the game's house rules, in the game's order.
     rules: Count
     marks: str
     leader: Count
@@ -133,6 +133,18 @@ class Erase(InChat, frozen=True, tag="e"):
     pass
 
 
+Act = Literal["stop", "leave", "erase"]
+
+
+class Answer(InChat, frozen=True, tag="y"):
+    """To the question that a pressed Stop, Leave or Erase has put to `user`."""
+
+    user: UserId
+    act: Act
+    yes: bool
+    table: CheckedTableId | None
+
+
 Intent = (
     Join
     | Leave
@@ -156,6 +168,7 @@ Intent = (
     | SetAdminsOnly
     | Notify
     | Erase
+    | Answer
 )
 
 _DECODER: msgspec.json.Decoder[Intent] = msgspec.json.Decoder(Intent)

@@ -48,7 +48,7 @@ def _next_step(scene: Scene) -> Lines:
         advice = words.say("The table is full. Begin when you are ready.")
     else:
         advice = words.say("Begin when you are ready. A 🤖 button adds a computer player.")
-    return [words.pointed(advice)]
+    return ["💡 " + advice]
 
 
 def computer_buttons(voice: Voice, table_id: TableId) -> Rows:
@@ -74,10 +74,10 @@ def _buttons(scene: Scene) -> Rows:
     begin = button(
         "▶️ " + words.say("Begin"), Begin(table.id), None if table.missing_players else "success"
     )
-    has_computer = any(seat.user is None for seat in table.seats)
+    # Every key keeps its place however the table fills, so that a second tap lands on the first.
     return [
         [leave] if table.solo else [join, leave],
-        *([] if table.full else computer_buttons(scene.voice, table.id)),
-        [remove, rules] if has_computer else [rules],
+        *computer_buttons(scene.voice, table.id),
+        [remove, rules],
         [begin],
     ]

@@ -4,7 +4,7 @@ from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import Words, later, words_in
 from tgbot.screens.games import SCREENS
 from tgbot.screens.intents import Menu, Notify, Open, SetLanguage, Show
-from tgbot.screens.screen import Button, Lines, Screen, Style, Voice, bold, in_rows
+from tgbot.screens.screen import Button, Lines, Rows, Screen, Style, Voice, bold, in_rows
 from tgbot.screens.titles import game_heading, game_name, game_title
 
 # In the order of Telegram's command menu, which `commands` adds the games' own to.
@@ -64,13 +64,13 @@ def help_(voice: Voice) -> Screen:
     words = voice.words
     menus: list[tuple[str, Menu]] = [
         ("📖 " + words.say("Rules"), "rules"),
-        ("🌐 " + words.say("Language"), "languages"),
         ("⚙️ " + words.say("Settings"), "settings"),
         ("📈 " + words.say("My record"), "me"),
         ("🔒 " + words.say("Privacy"), "privacy"),
     ]
     buttons = [voice.button(label, Show(menu)) for label, menu in menus]
     if voice.in_group:
+        buttons.append(voice.button("🌐 " + words.say("Language"), Show("languages")))
         advice = words.say("Press Play, or send {command}", command=voice.command("play"))
         buttons.append(voice.button("🏅 " + words.say("Standings"), Show("top")))
         last = voice.button("🔔 " + words.say("Call me to the next game"), Notify())
@@ -82,7 +82,12 @@ def help_(voice: Voice) -> Screen:
         last = voice.link("👥 " + words.say("Add me to a group"), url)
     return voice.screen(
         [*_introduction(voice), advice],
-        [[play_button(voice, "primary")], *in_rows(buttons, 2), [last]],
+        [
+            [] if voice.in_group else _language_buttons(voice),
+            [play_button(voice, "primary")],
+            *in_rows(buttons, 2),
+            [last],
+        ],
     )
 
 
@@ -102,9 +107,15 @@ def language_set(voice: Voice) -> Screen:
 def games(voice: Voice) -> Screen:
     words = voice.words
     return voice.screen(
-        [*_pitches(words), words.pointed(words.say("Which game shall we play?"))],
-        [[voice.button(game_title(words, game), Open(game), "primary")] for game in SCREENS],
+        [*_pitches(words), words.say("Which game shall we play?")], game_buttons(voice)
     )
+
+
+def game_buttons(voice: Voice, rules: bool = False) -> Rows:
+    return [
+        [voice.button(game_title(voice.words, game), Show("rules", game) if rules else Open(game))]
+        for game in SCREENS
+    ]
 
 
 def rules(voice: Voice, game: str) -> Screen:

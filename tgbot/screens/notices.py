@@ -56,7 +56,21 @@ UNKNOWN_LEVEL = later("Choose how well the computer should play.")
 WHICH_TABLE = later(
     "You are in several games. Reply to the hand that you mean, or use its buttons."
 )
-HAND_UNREACHABLE = later("I cannot write to you first. Open the private chat and press Start.")
+OPEN_PRIVATE_CHAT = later(
+    "If you have not yet pressed Start in our private chat, do so: only then can I write to you."
+)
+UNKNOWN_GAME = later("I do not know that game. Choose one of these.")
+NOT_THE_BOARD = later(
+    "That was a reply to another message, so it is no move. Reply to the newest board or hand."
+)
+OTHER_GAME_GOES_ON = later(
+    "That game is over. If you meant the one that you are still playing, send it again."
+)
+COMMAND_FIRST = later("To use a command, put it at the start of the message.")
+EDIT_IGNORED = later("An edit makes no move, and takes none back. Send a new message.")
+FORWARD_IGNORED = later("A forwarded message is no move. Type it yourself.")
+SECOND_TAP = later("That looked like a double tap, so I let it go. Tap again if you meant it.")
+NOT_YOUR_QUESTION = later("This question is for someone else.")
 TABLE_SET_ASIDE = later(
     "Sorry, this game cannot go on just now. It is kept, and resumes once the fault is mended. "
     "Meanwhile you can start another."
@@ -72,9 +86,20 @@ BEGUN = later("The game begins!")
 STOPPED = later("This game was stopped.")
 HAND_SENT = later("Your hand is in the private chat.")
 HAND_WILL_COME = later("All set. Your hand will arrive here when the game begins.")
+PLEASE_CONFIRM = later("Please confirm in the new message below.")
+NOTHING_CHANGED = later("All right, nothing changes.")
+LOBBY_IS_OPEN = later("A table is open right now. You can join it.")
+CAN_WRITE_NOW = later("All set. I will tell you here when the next table opens.")
 SAVED = later("Saved.")
 WILL_NOTIFY = later("I will tell you in private when the next table opens here.")
 ERASED = later("Your data is erased.")
+
+
+def answers_are_private(words: Words) -> str:
+    return words.say(
+        "If a typed move does not show on the board, I say why in private, and under “{button}”.",
+        button=words.say("My hand"),
+    )
 
 
 def explain(words: Words, refusal: Refusal, game: str | None = None) -> str:

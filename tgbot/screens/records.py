@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from tgbot.i18n.words import Words
 from tgbot.screens.intents import Erase
-from tgbot.screens.scene import distinct_names, short_names
+from tgbot.screens.scene import short_names
 from tgbot.screens.screen import Lines, Screen, Voice, aside, bold
 from tgbot.screens.titles import game_title
 from tgbot.tables.ids import UserId
@@ -30,7 +30,7 @@ def top(voice: Voice, by_game: ByGame) -> Screen:
     lines: Lines = []
     for game, standings in by_game.items():
         best = [standing for _, standing in ranked(standings)[:_TOP_LENGTH]]
-        names = short_names(words, distinct_names(words, [standing.name for standing in best]))
+        names = short_names(words, [standing.name for standing in best])
         if best:
             lines += ["", bold(game_title(words, game))]
         for place, (standing, name) in enumerate(zip(best, names, strict=True)):

@@ -5,16 +5,17 @@ from functools import lru_cache
 from itertools import count
 
 from tgbot.i18n.direction import tidy_name
+from tgbot.i18n.lookalikes import looks_of
 from tgbot.i18n.words import Words, later
 from tgbot.screens.intents import ANY_SEAT, Play
 from tgbot.screens.screen import Button, Style, Voice, bold
-from tgbot.tables.model import Stamp
+from tgbot.tables.model import Presence, Seat, Stamp
 from tgbot.tables.view import TableView
 
 COMPUTER = "🤖"
 
 _THINKING = later("{name} is thinking…")
-_SHORT_NAME = 12
+_SHORT_NAME = 14
 _TABLES_REMEMBERED = 16384
 
 
@@ -26,16 +27,16 @@ class Scene:
         self.stamp = stamp or table.stamp
         # Whether the reader's hand stands under the board, in the same message.
         self.with_hand = table.place.private
-        sitters = [(None if seat.user is None else seat.name, seat.playing) for seat in table.seats]
+        sitters = [(_own_name(seat), seat.playing) for seat in table.seats]
+        left = tuple(seat.presence is Presence.LEFT for seat in table.seats)
         # `names` is plain text, each unlike the others.
-        self.names, self._full, self._short = _names(self.words, tuple(sitters))
+        self.names, self._marked = _names(self.words, tuple(sitters), left)
 
     def name(self, seat: int) -> str:
-        return self._full[seat]
+        """Short enough for a line that holds more than a name, and the same on every screen."""
+        return self._marked[seat]
 
-    def short_name(self, seat: int) -> str:
-        """For a line that holds more than a name, and must still fit a phone."""
-        return self._short[seat]
+    short_name = name
 
     def mention(self, seat: int) -> str:
         sitter = self.table.seats[seat]
@@ -58,36 +59,36 @@ class Scene:
         return self.voice.button(label, intent, style)
 
 
+def _own_name(seat: Seat) -> str | None:
+    """Whoever has left is no part of the game: the seat, and any win, is a computer's."""
+    return None if seat.user is None or seat.presence is Presence.LEFT else seat.name
+
+
 @lru_cache(maxsize=_TABLES_REMEMBERED)
 def _names(
-    words: Words, sitters: tuple[tuple[str | None, bool], ...]
-) -> tuple[tuple[str, ...], ...]:
-    """Each seat's name as plain text, as markup, and as short markup."""
-
-    def signed(names: Sequence[str]) -> tuple[str, ...]:
-        return tuple(
-            words.name(name) if playing else f"{COMPUTER}\u00a0{words.name(name)}"
-            for name, (_, playing) in zip(names, sitters, strict=True)
-        )
-
-    names = distinct_names(words, [name for name, _ in sitters])
-    return names, signed(names), signed(short_names(words, names))
-
-
-def short_names(words: Words, names: Sequence[str]) -> tuple[str, ...]:
-    """A long name gives way to its first word, unless another name starts the same."""
-    firsts = [name.split()[0] for name in names]
-    chosen = (
-        first if len(name) > _SHORT_NAME and first.isalpha() and firsts.count(first) == 1 else name
-        for name, first in zip(names, firsts, strict=True)
+    words: Words, sitters: tuple[tuple[str | None, bool], ...], left: tuple[bool, ...]
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Each seat's name as plain text, and as markup."""
+    # The computers that were there first keep their names.
+    order = sorted(range(len(sitters)), key=left.__getitem__)
+    given = dict(zip(order, short_names(words, [sitters[at][0] for at in order]), strict=True))
+    names = tuple(given[at] for at in range(len(sitters)))
+    return names, tuple(
+        words.name(name) if playing else f"{COMPUTER}\u00a0{words.name(name)}"
+        for name, (_, playing) in zip(names, sitters, strict=True)
     )
-    return distinct_names(words, [tidy_name(name, _SHORT_NAME) for name in chosen])
+
+
+def short_names(words: Words, names: Sequence[str | None]) -> tuple[str, ...]:
+    """A long name is cut, not reduced to its first word, which may be only a title."""
+    return distinct_names(words, [name and tidy_name(name, _SHORT_NAME) for name in names])
 
 
 def distinct_names(words: Words, names: Sequence[str | None]) -> tuple[str, ...]:
-    """None is a computer. A blank name is filled in, and namesakes are numbered."""
+    """None is a computer. A blank name is filled in, and names that look alike are numbered."""
     computers = count(1)
     shown: list[str] = []
+    looks: set[str] = set()
     for name in names:
         if name is None:
             # Translators: a computer player's name; keep it short.
@@ -95,7 +96,8 @@ def distinct_names(words: Words, names: Sequence[str | None]) -> tuple[str, ...]
         # Translators: stands for someone whose name is blank.
         wanted = unique = name.replace(COMPUTER, "").strip() or words.say("Player")
         copies = count(2)
-        while unique.casefold() in map(str.casefold, shown):
+        while looks & looks_of(unique):
             unique = f"{wanted} {words.number(next(copies))}"
+        looks |= looks_of(unique)
         shown.append(unique)
     return tuple(shown)

@@ -76,8 +76,9 @@ class Voice:
     def private_chat_url(self) -> str:
         return f"https://t.me/{self.bot}?start=hand"
 
-    def private_chat_button(self) -> Button:
-        return self.link("💬 " + self.words.say("Open the private chat"), self.private_chat_url)
+    def private_chat_button(self, url: str | None = None) -> Button:
+        label = "💬 " + self.words.say("Open the private chat")
+        return self.link(label, url or self.private_chat_url)
 
 
 def bold(text: str) -> str:

@@ -37,7 +37,8 @@ def settings(voice: Voice, chosen: Preferences, turn_seconds: float) -> Screen:
             )
             for seconds in TURN_CHOICES
         ]
-        buttons += in_rows(times, 3)
+        # Three to a row would be cut on the narrowest phones.
+        buttons += in_rows(times, 2)
     for game, screens in SCREENS.items():
         lines.append(bold(game_title(words, game)))
         for rule, (name, _) in screens.HOUSE_RULES.items():

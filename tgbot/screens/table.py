@@ -26,7 +26,7 @@ ENDINGS = {
 }
 
 
-def board(scene: Scene, solo_hand: OfGame = None) -> Screen:
+def board(scene: Scene, solo_hand: OfGame = None, note: str | None = None) -> Screen:
     """In solo play the board and the hand share a chat, and so one message."""
     words, table = scene.words, scene.table
     if table.ending:
@@ -41,7 +41,7 @@ def board(scene: Scene, solo_hand: OfGame = None) -> Screen:
         leaf = next(seat.hand_leaf for seat in table.seats if seat.user)
         own = game.hand(scene, solo_hand, leaf)
         buttons = [*(own.buttons or panel.buttons), [actions]]
-        return scene.voice.screen([*panel.lines, "", *own.lines], buttons)
+        return scene.voice.screen([*panel.lines, "", *own.lines, note], buttons)
     glance = scene.voice.button("👁 " + words.say("My hand"), Glance(table.id))
     absences = _absences(scene)
     return scene.voice.screen(
@@ -67,7 +67,7 @@ def come_back_button(scene: Scene) -> Button:
     )
 
 
-def hand(scene: Scene, number: int, own: OfGame) -> Screen:
+def hand(scene: Scene, number: int, own: OfGame, note: str | None = None) -> Screen:
     """It names its group, since one person may hold hands from several."""
     words, table, seat = scene.words, scene.table, scene.table.seats[number]
     group = [words.name(table.title)] if table.title else []
@@ -80,20 +80,19 @@ def hand(scene: Scene, number: int, own: OfGame) -> Screen:
     if seat.presence is Presence.AWAY:
         away = words.say("A computer plays for you until you come back.")
         return scene.voice.screen([*heading, away], [[come_back_button(scene)]])
-    return scene.voice.screen([*heading, *panel.lines], panel.buttons)
+    return scene.voice.screen([*heading, *panel.lines, note and "\n" + note], panel.buttons)
 
 
 def actions(scene: Scene) -> Screen:
     """The buttons that would crowd the board, or be pressed there by mistake."""
     words, table, button = scene.words, scene.table, scene.voice.button
-    choices = [
-        button("📖 " + words.say("Rules"), Show("rules", table.game, in_place=True)),
-        _board_button(scene),
-    ]
+    choices = [button("🛑 " + words.say("Stop the game"), Stop(table.id), "danger")]
     if not table.solo:
-        choices.append(button("💬 " + words.say("Send my hand"), SendHand(table.id)))
         choices.append(button("🚪 " + words.say("Leave"), Leave(table.id)))
-    choices.append(button("🛑 " + words.say("Stop the game"), Stop(table.id), "danger"))
+        choices.append(button("💬 " + words.say("Send my hand"), SendHand(table.id)))
+    # The last comes to lie where ☰ was, under a finger that may tap again.
+    choices.append(button("📖 " + words.say("Rules"), Show("rules", table.game, in_place=True)))
+    choices.append(_board_button(scene))
     return scene.voice.screen(
         [bold(game_title(words, table.game)), words.say("What would you like to do?")],
         in_rows(choices, 1),

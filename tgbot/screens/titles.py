@@ -2,7 +2,9 @@
 
 from tgbot.games import GAMES
 from tgbot.games.interface import Level
-from tgbot.i18n.words import Words, later
+from tgbot.i18n.language import LANGUAGES
+from tgbot.i18n.reading import fold
+from tgbot.i18n.words import Words, later, words_in
 from tgbot.screens.games import SCREENS
 from tgbot.screens.screen import bold, duration
 
@@ -37,3 +39,19 @@ def turn_time(words: Words, seconds: float) -> str:
 def house_rule(words: Words, game: str, rule: str) -> str:
     name, effect = SCREENS[game].HOUSE_RULES[rule]
     return f"<b>{words.say(name)}</b>: {words.say(effect)}"
+
+
+def find_game(text: str) -> str | None:
+    """The one game that the text names, by its command or by part of its title."""
+    wanted = _letters(text)
+    named = [
+        game
+        for game, screens in SCREENS.items()
+        for names in [{game, *(_letters(words_in(code).say(screens.TITLE)) for code in LANGUAGES)}]
+        if wanted in names or (len(wanted) >= 4 and any(wanted in name for name in names))
+    ]
+    return named[0] if len(named) == 1 else None
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, fold(text)))

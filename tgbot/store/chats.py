@@ -19,7 +19,9 @@ return {
   known(own) and redis.call('HGET', own, 'language'),
   redis.call('EXISTS', prefix .. 'reachable:' .. user),
   redis.call('GET', prefix .. 'moved:' .. chat) or '0',
-  redis.call('EXISTS', prefix .. 'seen:' .. message),
+  redis.call('GET', prefix .. 'seen:' .. message) or '0',
+  known(own) and redis.call('HGET', own, 'played'),
+  redis.call('GET', prefix .. 'ended:' .. chat) or '0',
 }
 """,
 )
@@ -46,7 +48,15 @@ return redis.call('HGET', key, 'language')
 )
 
 _MARK_SEEN = writes(
-    "action, seconds", "redis.call('SET', prefix .. 'seen:' .. action, 1, 'EX', seconds)"
+    "action, seconds, mark", "redis.call('SET', prefix .. 'seen:' .. action, mark, 'EX', seconds)"
+)
+
+_NOTE_ENDED = writes(
+    "chat, message",
+    """
+local key = prefix .. 'ended:' .. chat
+redis.call('SET', key, math.max(message, redis.call('GET', key) or 0), 'EX', 3600)
+""",
 )
 
 _SET_REACHABLE = writes(
@@ -117,7 +127,7 @@ for _, chat in ipairs(chats) do
   if redis.call('HLEN', standings) == 1 then redis.call('DEL', standings) end
   redis.call('SREM', prefix .. 'notify:' .. chat, user)
 end
-for _, kind in ipairs({'chats:', 'prefs:', 'reachable:', 'mail:'}) do
+for _, kind in ipairs({'chats:', 'prefs:', 'reachable:', 'mail:', 'ended:'}) do
   redis.call('DEL', prefix .. kind .. user)
 end
 """,
@@ -131,7 +141,12 @@ class ChatProfile(NamedTuple):
     own_language: str | None
     reachable: bool
     moved_to: ChatId
-    message_seen: bool
+    # The mark that this message was dealt with under, or 0.
+    seen_as: int
+    # The language of the last table at which they sat.
+    played_language: str | None
+    # In a private chat: the message of a game that has ended within the hour.
+    last_ended_message: int
 
 
 class ChatStore:
@@ -139,7 +154,8 @@ class ChatStore:
         self._keys = keys
 
     async def read(self, chat: ChatId, user: UserId = NOBODY, message: str = "") -> ChatProfile:
-        flat, language, reachable, moved_to, seen = await self._keys.run(_READ, chat, user, message)
+        row = await self._keys.run(_READ, chat, user, message)
+        flat, language, reachable, moved_to, seen, played, ended = row
         fields = dict(zip(map(bytes.decode, flat[::2]), map(bytes.decode, flat[1::2]), strict=True))
         preferences = Preferences(
             language=fields.get("language"),
@@ -147,8 +163,15 @@ class ChatStore:
             admins_only="admins_only" in fields,
             rules=frozenset(key.removeprefix(_RULE) for key in fields if key.startswith(_RULE)),
         )
-        own_language, moved = language and language.decode(), ChatId(int(moved_to))
-        return ChatProfile(preferences, own_language, bool(reachable), moved, bool(seen))
+        return ChatProfile(
+            preferences=preferences,
+            own_language=language and language.decode(),
+            reachable=bool(reachable),
+            moved_to=ChatId(int(moved_to)),
+            seen_as=int(seen),
+            played_language=played and played.decode(),
+            last_ended_message=int(ended),
+        )
 
     async def meet(self, chat: ChatId, language: str) -> str:
         """Give a group its first language. Returns the one it has."""
@@ -173,8 +196,14 @@ class ChatStore:
     async def set_reachable(self, user: UserId, reachable: bool) -> None:
         await self._keys.run(_SET_REACHABLE, user, int(reachable))
 
-    async def mark_seen(self, action: str, seconds: float) -> None:
-        await self._keys.run(_MARK_SEEN, action, int(seconds) + 1)
+    async def mark_seen(self, action: str, seconds: float, mark: int = 1) -> None:
+        await self._keys.run(_MARK_SEEN, action, int(seconds) + 1, mark)
+
+    async def note_played(self, user: UserId, language: str) -> None:
+        await self._keys.run(_CHOOSE, user, "played", language)
+
+    async def note_ended(self, chat: ChatId, message: int) -> None:
+        await self._keys.run(_NOTE_ENDED, chat, message)
 
     async def move(self, old_chat: ChatId, new_chat: ChatId) -> None:
         """Hand a group's preferences, standings and mail to the supergroup it became, once."""

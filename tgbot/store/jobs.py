@@ -75,6 +75,8 @@ return {claimed, earliest(due) or 'inf', redis.call('HGET', pulse, 'resumed') or
 """,
 )
 
+_NOTE_OUTAGE = writes_even_if_full("", "redis.call('HSET', prefix .. 'pulse', 'resumed', ARGV[2])")
+
 _POSTPONE = writes_even_if_full(
     "id, rev, at",
     """
@@ -203,6 +205,10 @@ class JobStore:
         return Claimed(
             [DueTable(each.decode(), float(resumed)) for each in claimed], float(next_at)
         )
+
+    async def note_outage(self) -> None:
+        """Players cannot be heard just now. Every turn is timed from when that was last so."""
+        await self._keys.run(_NOTE_OUTAGE)
 
     async def postpone(self, table_id: TableId, revision: int, until: float) -> None:
         """Set when a table is next looked at, unless a later commit has done so."""

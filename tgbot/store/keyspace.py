@@ -12,6 +12,7 @@ Every key begins with `tgbot:<bot id>:`.
     left:<user>       set of the tables that they no longer play at, but that may yet count
     live              set of all live tables
     due               sorted set: when each table's clock is next looked at
+    clock             hash: the workers' shared clock, and what Redis's host said at that reading
     pulse             hash: when a clock last ran, and when the last outage ended
     owed, leases      sorted set and hash: deliveries waiting, and who is making them
     mail:<chat>       hash: format, and the letters that wait
@@ -25,15 +26,17 @@ Every key begins with `tgbot:<bot id>:`.
     reachable:<user>  the person has opened the private chat
     moved:<chat>      the supergroup that a group became
     seen:<action>     a message that has been dealt with, or a press that was refused
+    tap:<user>        a person's last tap, for ten seconds
+    ended:<chat>      the message of the game that last ended in a private chat
 """
 
-from collections.abc import Callable
+import time
 from typing import Any
 
+from tgbot.store.clock import Clock, SharedClock
 from tgbot.store.formats import FORMAT, NewerFormat
 from tgbot.store.redis.connection import Connection, Script, ScriptFailed
 
-Clock = Callable[[], float]
 Argument = str | bytes | int | float
 
 _NEWER = "a later release wrote"
@@ -83,12 +86,16 @@ def writes_even_if_full(parameters: str, body: str) -> Script:
 
 
 class Keyspace:
-    def __init__(self, connection: Connection, bot_id: int, clock: Clock) -> None:
+    def __init__(self, connection: Connection, bot_id: int, clock: Clock | None = None) -> None:
+        """With no clock of its own, it only reads or moves data, and leaves the shared one be."""
         self._connection = connection
         self._prefix = f"tgbot:{bot_id}:"
-        self.clock = clock
+        self.clock = SharedClock(connection, self._prefix + "clock", clock or time.time)
+        self.clock.agreed = clock is None
 
     async def run(self, script: Script, *arguments: Argument, replicated: bool = False) -> Any:
+        if not self.clock.agreed:
+            await self.clock.agree()
         try:
             return await self._connection.run(
                 script, self._prefix, self.clock(), *arguments, replicated=replicated

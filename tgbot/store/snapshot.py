@@ -4,7 +4,6 @@ Values are copied by their contents, not by DUMP, whose format is tied to the se
 """
 
 import gzip
-import time
 import zlib
 from typing import Literal
 
@@ -16,9 +15,25 @@ from tgbot.store.redis.connection import Connection
 
 _PATIENCE_SECONDS = 120
 
+# Not by KEYS, which hosted servers often forbid.
+_ALL_KEYS = """
+local function all_keys()
+  local cursor, seen, keys = '0', {}, {}
+  repeat
+    local batch = redis.call('SCAN', cursor, 'MATCH', prefix .. '*', 'COUNT', 1000)
+    for _, key in ipairs(batch[2]) do
+      if not seen[key] then seen[key], keys[#keys + 1] = true, key end
+    end
+    cursor = batch[1]
+  until cursor == '0'
+  return keys
+end
+"""
+
 _TAKE = reads(
     "",
-    """
+    _ALL_KEYS
+    + """
 local read = {
   string = function(key) return {redis.call('GET', key)} end,
   hash = function(key) return redis.call('HGETALL', key) end,
@@ -31,7 +46,7 @@ local read = {
   end,
 }
 local entries = {}
-for i, key in ipairs(redis.call('KEYS', prefix .. '*')) do
+for i, key in ipairs(all_keys()) do
   local kind = redis.call('TYPE', key).ok
   entries[i] = {key:sub(#prefix + 1), kind, redis.call('PTTL', key), read[kind](key)}
 end
@@ -41,9 +56,10 @@ return entries
 
 _PUT = writes(
     "",
-    """
+    _ALL_KEYS
+    + """
 local write = {string = 'SET', hash = 'HSET', list = 'RPUSH', set = 'SADD', zset = 'ZADD'}
-local present = redis.call('KEYS', prefix .. '*')
+local present = all_keys()
 if #present > 0 and ARGV[3] ~= 'replace' then return 0 end
 for _, key in ipairs(present) do redis.call('DEL', key) end
 
@@ -87,7 +103,7 @@ class _Snapshot(_Stamped):
 async def take_snapshot(url: str, bot_id: int) -> tuple[bytes, int]:
     """The snapshot, and the number of keys in it."""
     async with Connection(url, _PATIENCE_SECONDS) as connection:
-        rows = await Keyspace(connection, bot_id, time.time).run(_TAKE)
+        rows = await Keyspace(connection, bot_id).run(_TAKE)
     if not rows:
         raise SnapshotError(f"This Redis holds nothing for bot {bot_id}.")
     entries = [_Entry(key, kind.decode(), life, items) for key, kind, life, items in rows]
@@ -113,7 +129,7 @@ async def put_snapshot(url: str, bot_id: int, data: bytes, *, replace: bool) -> 
         arguments += (entry.key, entry.kind, entry.life_milliseconds, len(entry.items))
         arguments += entry.items
     async with Connection(url, _PATIENCE_SECONDS) as connection:
-        if not await Keyspace(connection, bot_id, time.time).run(_PUT, *arguments):
+        if not await Keyspace(connection, bot_id).run(_PUT, *arguments):
             raise SnapshotError(
                 f"This Redis already holds data of bot {bot_id}. "
                 "Stop the bot, and add --replace to discard that data."

@@ -21,6 +21,15 @@ return redis.call('HGETALL', key)
 """,
 )
 
+_ONE = reads(
+    "chat, field",
+    """
+local key = prefix .. 'standings:' .. chat
+must_know(key)
+return redis.call('HGET', key, field)
+""",
+)
+
 _OF_PERSON = reads(
     "user, game",
     """
@@ -60,6 +69,15 @@ return 1
 )
 
 
+_REPLACE = writes(
+    "chat, field, old, new",
+    """
+local key = prefix .. 'standings:' .. chat
+if redis.call('HGET', key, field) == old then redis.call('HSET', key, field, new) end
+""",
+)
+
+
 class StandingStore:
     def __init__(self, keys: Keyspace) -> None:
         self._keys = keys
@@ -71,6 +89,12 @@ class StandingStore:
         """One for each chat in which they have finished this game."""
         stored = await self._keys.run(_OF_PERSON, user, game)
         return list(filter(None, map(_standing, stored)))
+
+    async def rename(self, chat: ChatId, game: str, user: UserId, name: str) -> None:
+        old = await self._keys.run(_ONE, chat, f"{game}:{user}")
+        if old and (standing := _standing(old)) and standing.name != name:
+            new = msgspec.json.encode(msgspec.structs.replace(standing, name=name))
+            await self._keys.run(_REPLACE, chat, f"{game}:{user}", old, new)
 
     async def count(
         self,

@@ -8,6 +8,7 @@ from tgbot.store.logs import LogStore
 from tgbot.store.mail import MailStore
 from tgbot.store.standings import StandingStore
 from tgbot.store.tables import TableStore
+from tgbot.store.taps import TapStore
 
 
 class Store:
@@ -15,6 +16,7 @@ class Store:
         self.clock = keys.clock
         self.tables = TableStore(keys)
         self.logs = LogStore(keys)
+        self.taps = TapStore(keys)
         self.jobs = JobStore(keys)
         self.budgets = BudgetStore(keys, rates)
         self.mail = MailStore(keys)

@@ -15,8 +15,15 @@ def decide(table: AnyTable, actor: Actor, command: Command, now: float) -> Decis
     if table.ending:
         return Refusal(TableFault.GONE)
     if actor.role in (Role.CLOCK, Role.COMPUTER):
-        return _for_the_house(table, actor.role, command, now)
-    return _for_a_person(table, actor, command, now)
+        decision = _for_the_house(table, actor.role, command, now)
+    else:
+        decision = _for_a_person(table, actor, command, now)
+    if isinstance(decision, Refusal) or decision.table is table:
+        return decision
+    decision = decision._replace(table=seats.renamed(decision.table, actor))
+    if decision.table.stop_votes:
+        return decision.then(stopping.recount(decision.table, now))
+    return decision
 
 
 def _for_the_house(table: AnyTable, role: Role, command: Command, now: float) -> Decision | Refusal:

@@ -87,8 +87,11 @@ def nudge(table: AnyTable) -> Decision:
 def time_out(table: AnyTable, now: float) -> Decision:
     number = awaited(table)
     assert number is not None
-    table, events = _take(table, number, None, GAMES[table.game].time_out(table.state), now)
-    seat = replace(table.seats[number], missed_turns=table.seats[number].missed_turns + 1)
+    game = GAMES[table.game]
+    # Letting a short step such as paying run out is a way to take its default.
+    missed = game.turn_length(table.state) >= 1
+    table, events = _take(table, number, None, game.time_out(table.state), now)
+    seat = replace(table.seats[number], missed_turns=table.seats[number].missed_turns + missed)
     if seat.missed_turns < MISSED_TURNS_UNTIL_AWAY or table.ending:
         return Decision(with_seat(table, number, seat), events)
     away = replace(seat, presence=Presence.AWAY, missed_turns=0)

@@ -3,7 +3,6 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from tgbot.games import GAMES
 from tgbot.tables.ids import NOBODY, SeatId
 from tgbot.tables.model import AnyTable
 from tgbot.tables.progress import awaited, people_playing, stamp_of, turn_seconds
@@ -52,9 +51,9 @@ def paused(record: TableRecord) -> bool:
 
 def expires_at(record: TableRecord, timing: Timing, resumed: float = 0) -> float:
     table = record.table
-    if table.state is None:
+    if table.state is None and table.options.turn_seconds:
         idle = max(timing.idle_lobby, table.options.turn_seconds)
-    elif table.ending or paused(record):
+    elif table.ending or (table.state is not None and paused(record)):
         idle = max(timing.paused_table, 2 * table.options.turn_seconds)
     else:
         idle = timing.idle_game
@@ -85,10 +84,8 @@ def _for_person(
 ) -> Plan | None:
     table = record.table
     allowed = turn_seconds(table)
-    # A short step, such as paying, is over before a nudge would help.
-    nudges = not table.solo and GAMES[table.game].turn_length(table.state) >= 1
     nudge_after = allowed / 2 or timing.nudge_without_clock
-    nudge_owed = nudges and not table.nudged
+    nudge_owed = not table.solo and not table.nudged
     if not allowed and not nudge_owed:
         return None
     venue = _first_to_show_turn(record, seat)

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from tgbot.games.interface import Refusal
+from tgbot.tables.commands import Actor
 from tgbot.tables.events import StandIn
 from tgbot.tables.faults import TableFault
 from tgbot.tables.ids import SeatId, UserId
@@ -40,6 +41,14 @@ def seated_again(table: AnyTable, number: SeatId, now: float) -> AnyTable:
     if not people_playing(table) or awaited(table) == number:
         table = replace(table, touched=now, nudged=False)
     return with_seat(table, number, replace(table.seats[number], presence=Presence.PRESENT))
+
+
+def renamed(table: AnyTable, actor: Actor) -> AnyTable:
+    """A seat bears the name under which its owner last acted."""
+    number = table.seat_of(actor.user) if actor.name else None
+    if number is None or table.seats[number].name == actor.name:
+        return table
+    return with_seat(table, number, replace(table.seats[number], name=actor.name))
 
 
 def browse(table: AnyTable, number: SeatId, leaf: int) -> Decision:

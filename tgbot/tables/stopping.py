@@ -6,6 +6,7 @@ from tgbot.games.interface import Refusal
 from tgbot.tables.commands import Actor, Role
 from tgbot.tables.events import StopAsked
 from tgbot.tables.faults import TableFault
+from tgbot.tables.ids import UserId
 from tgbot.tables.model import AnyTable, Ending
 from tgbot.tables.progress import Decision, end, people_playing
 from tgbot.tables.seats import seated_again
@@ -22,9 +23,9 @@ def votes_missing(table: AnyTable) -> int:
 
 
 def ask(table: AnyTable, actor: Actor, now: float) -> Decision | Refusal:
-    """An admin can stop a table, and so can half of those playing. If nobody plays, anyone can."""
-    voters, user = people_playing(table), actor.user
-    if actor.role is Role.ADMIN or not voters:
+    """An admin can stop a table, and so can half of those playing."""
+    user = actor.user
+    if actor.role is Role.ADMIN:
         return end(table, Ending.STOPPED, now)
     number = table.seat_of(user)
     if number is None:
@@ -32,9 +33,7 @@ def ask(table: AnyTable, actor: Actor, now: float) -> Decision | Refusal:
     if not table.seats[number].playing:
         # Whoever asks is evidently back, and so counts among those who must agree.
         table = seated_again(table, number, now)
-    standing = {
-        voter: at for voter, at in table.stop_votes if now - at < VOTE_SECONDS and voter in voters
-    }
+    standing = _standing_votes(table, now)
     votes = {**standing, user: now}
     if len(votes) >= votes_needed(table):
         return end(table, Ending.STOPPED, now)
@@ -42,3 +41,17 @@ def ask(table: AnyTable, actor: Actor, now: float) -> Decision | Refusal:
         return Refusal(TableFault.ALREADY_VOTED)
     table = replace(table, stop_votes=tuple(votes.items()))
     return Decision(table, () if standing else (StopAsked(table.seats[number].name),))
+
+
+def recount(table: AnyTable, now: float) -> Decision:
+    """With fewer people playing, the votes already cast may be enough, or may no longer count."""
+    standing = _standing_votes(table, now)
+    if standing and len(standing) >= votes_needed(table):
+        return end(table, Ending.STOPPED, now)
+    votes = tuple(standing.items())
+    return Decision(table if votes == table.stop_votes else replace(table, stop_votes=votes))
+
+
+def _standing_votes(table: AnyTable, now: float) -> dict[UserId, float]:
+    voters = people_playing(table)
+    return {user: at for user, at in table.stop_votes if now - at < VOTE_SECONDS and user in voters}

@@ -20,9 +20,11 @@ class Timing:
     # Long enough to learn that a new supergroup is an old group.
     greeting_pause: float = 2
     reply_life: float = 2 * MINUTE
-    # A write must end, and a permit be waited for, well within the lease on its delivery.
-    write_timeout: float = 6
-    lease: float = 10
+    # Telegram may hold a write for 8 seconds and then make it. Giving up sooner would post twice.
+    write_timeout: float = 12
+    # A write must end, and its permit be waited for, well within the lease on its delivery.
+    lease: float = 17
+    deadline_lease: float = 10
     first_retry: float = 0.5
     longest_retry: float = 30
     # When no worker's clock has run for this long, every player gets a fresh turn.

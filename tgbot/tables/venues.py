@@ -16,6 +16,8 @@ class Place(Struct, frozen=True, array_like=True):
 
     chat: ChatId
     topic: int = 0
+    # Under a channel's post, only a reply to this message, or to one like it, shows in the thread.
+    thread: int = 0
 
     @property
     def private(self) -> bool:
@@ -51,6 +53,7 @@ class Venue(Struct, frozen=True, omit_defaults=True, kw_only=True):
     # A viewer's own choice of language comes before this, and the board's after it.
     language: str = ""
     title: str = ""
+    topic_name: str = ""
     former_chat: ChatId = NOWHERE
     # The one person who sees it, if it is not for everyone.
     viewer: UserId = NOBODY
@@ -65,6 +68,9 @@ class Venue(Struct, frozen=True, omit_defaults=True, kw_only=True):
     # Raised to have its message posted anew, or written although it seems up to date.
     reposts: int = 0
     rewrites: int = 0
+    # The answer to its viewer's last typed move. It is shown while that page lasts.
+    note: str = ""
+    note_page: int = 0
     shown: Shown = NOTHING_SHOWN
 
     @property
@@ -109,6 +115,21 @@ class Repost(Struct, frozen=True):
 
     chat: ChatId
     only_if_shut: bool = False
+    # In a private chat with topics: the one in which its owner now is.
+    topic: int | None = None
+
+
+class Note(Struct, frozen=True):
+    chat: ChatId
+    text: str = ""
+    page: int = 0
+
+
+class Retitle(Struct, frozen=True):
+    """A group has a new name, or this topic of it has."""
+
+    name: str
+    topic: int = 0
 
 
 class Reopen(Struct, frozen=True):
@@ -137,7 +158,7 @@ class Restart(Struct, frozen=True):
     """After an interruption: post the table anew everywhere, and give a fresh turn's time."""
 
 
-VenueChange = Attach | Repost | Reopen | Shut | Translate | Relocate | Restart
+VenueChange = Attach | Repost | Note | Retitle | Reopen | Shut | Translate | Relocate | Restart
 
 
 def rearranged(venues: Venues, change: VenueChange, now: float) -> Venues:
@@ -150,7 +171,15 @@ def rearranged(venues: Venues, change: VenueChange, now: float) -> Venues:
 def _changed(venue: Venue, change: VenueChange, now: float) -> Venue:
     match change:
         case Repost(chat, only_if_shut) if venue.is_in(chat) and (venue.shut or not only_if_shut):
+            if change.topic is not None and venue.key != BOARD:
+                venue = replace(venue, place=Place(chat, change.topic))
             return replace(_opened(venue, now), reposts=venue.reposts + 1)
+        case Note(chat, text, page) if venue.is_in(chat):
+            return replace(venue, note=text, note_page=page)
+        case Retitle(name, 0) if venue.key == BOARD:
+            return replace(venue, title=name)
+        case Retitle(name, topic) if venue.key == BOARD and venue.place.topic == topic:
+            return replace(venue, topic_name=name)
         case Reopen(chat) if venue.is_in(chat):
             return replace(_opened(venue, now), rewrites=venue.rewrites + 1)
         case Shut(chat, version) if venue.place.chat == chat and version in (None, venue.version):

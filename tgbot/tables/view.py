@@ -18,6 +18,7 @@ class TableView:
     solo: bool
     # Of its board. Where that is private, the board and the hand share a message.
     place: Place
+    # With the topic, since one person may hold hands from several in one forum.
     title: str
     # Those to whom nothing can be sent in private.
     unreachable: tuple[UserId, ...]
@@ -45,7 +46,7 @@ def view_of(record: TableRecord) -> TableView:
         game=table.game,
         solo=table.solo,
         place=board.place,
-        title=board.title,
+        title=" / ".join(filter(None, (board.title, board.topic_name))),
         unreachable=tuple(venue.viewer for venue in record.venues if venue.shut and venue.viewer),
         options=table.options,
         seats=table.seats,
@@ -64,6 +65,10 @@ def view_of(record: TableRecord) -> TableView:
 
 def hand_of(table: AnyTable, seat: SeatId) -> OfGame:
     return hand_in(table.game, table.state, seat)
+
+
+def seat_view_of(table: AnyTable, seat: SeatId) -> OfGame:
+    return GAMES[table.game].view(table.state, seat)
 
 
 def hand_in(game: str, state: OfGame, seat: SeatId) -> OfGame:

@@ -8,7 +8,7 @@ from tgbot.games.interface import Fault, Refusal
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import words_in
 from tgbot.screens import notices
-from tgbot.screens.games import SCREENS
+from tgbot.screens.games import SCREENS, society
 from tgbot.screens.screen import plain
 from tgbot.tables.faults import TableFault
 from tgbot.tables.model import Stamp
@@ -56,9 +56,13 @@ def _refusals() -> dict[str, Verdict]:
                 for reason in (*Fault, *TableFault, *screens.EXPLANATIONS)
                 for number in _PLURAL_FORMS
             ]
-            if screens.NEUTRAL_REFUSAL:
-                refusals.append(words.say(screens.NEUTRAL_REFUSAL))
+            refusals += map(words.say, society.NOT_NOW)
             known |= {_letters(plain(text)): Verdict.REFUSED for text in refusals}
-        for notice in (notices.TRY_AGAIN, notices.TOO_FAST, notices.TABLE_SET_ASIDE):
+        for notice in (
+            notices.TRY_AGAIN,
+            notices.TOO_FAST,
+            notices.SECOND_TAP,
+            notices.TABLE_SET_ASIDE,
+        ):
             known[_letters(words.say(notice))] = Verdict.TRY_AGAIN
     return known

@@ -10,6 +10,7 @@ from typing import Any
 
 from tests.support.redis_server import RedisServer, SentinelCluster, wait_until
 from tgbot.playground.telegram import StandIn
+from tgbot.tables.timing import Timing
 from tools.chaos.journal import Journal
 from tools.chaos.workers import Worker
 
@@ -26,7 +27,7 @@ TELEGRAM_FAULTS: dict[Any, float] = {
     "reorder": 0.05,
 }
 # Past the bot's time-out for a write.
-_HANG_SECONDS = 7
+_HANG_SECONDS = Timing.write_timeout + 1
 _SECONDS_BETWEEN_KILLS = (1, 4)
 
 

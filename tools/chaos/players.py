@@ -8,6 +8,7 @@ from tgbot.games.digits.model import Arrange
 from tgbot.games.society.model import Bid, Pass
 from tgbot.playground.telegram import Button, Message, Person
 from tgbot.screens import intents
+from tgbot.screens.games import extras_of
 from tgbot.tables.model import Stamp
 from tgbot.tables.play import read_move
 from tools.chaos.answers import Attempt, Verdict, verdict_of
@@ -106,7 +107,7 @@ class Players:
         return verdict is Verdict.ACCEPTED
 
     def _in_words(self, board: Message) -> tuple[object, str, object] | None:
-        """A move, its command and the argument. Paying cannot be typed."""
+        """A move, its command and the argument."""
         labelled = [
             (read_move(self._game, intent_of(button).move), button.text)
             for button in buttons_for(board, intents.Play)
@@ -135,4 +136,6 @@ class Players:
         await updates.changes.until(
             lambda: all(pending.update is not said.update for pending in updates.pending), None
         )
-        attempt.verdict = Verdict.ACCEPTED
+        # Where refusals are secret, the group's silence promises nothing.
+        if not extras_of(self._game).secret_answers:
+            attempt.verdict = Verdict.ACCEPTED

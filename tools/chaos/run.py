@@ -39,16 +39,8 @@ _TIME_SCALE = 0.25
 _GAMES_TO_A_ROUND_OF_OUTAGES = 40
 # Keys that may outlive every table.
 _LASTING = {
-    "prefs",
-    "standings",
-    "chats",
-    "reachable",
-    "pulse",
-    "budget",
-    "hold",
-    "seen",
-    "log",
-    "logs",
+    *("prefs", "standings", "chats", "reachable", "log", "logs"),
+    *("clock", "pulse", "budget", "hold", "seen", "ended", "tap"),
 }
 
 

@@ -15,7 +15,7 @@ from tgbot.screens.scene import Scene
 from tgbot.store.budgets import Urgency
 from tgbot.store.formats import breaks_only
 from tgbot.store.jobs import Progress
-from tgbot.tables.events import Announcement, Began, Nudge, PageClosed, Picture
+from tgbot.tables.events import Announcement, Began, Ended, Nudge, PageClosed, Picture
 from tgbot.tables.progress import awaits_person
 from tgbot.tables.record import TableRecord
 from tgbot.tables.venues import Shown, Shut, Venue
@@ -92,7 +92,9 @@ async def _announce(front: ChatFront, scene: Scene, shown: Shown, entry: Announc
             return replace(shown, message=0)
         return replace(done, message=0, first_message=0, first_date=0)
     nudge = isinstance(entry, Nudge)
-    await front.api.send(place, Content.of(screen), reply_to=shown.message if nudge else 0)
+    sent = await front.api.send(place, Content.of(screen), reply_to=shown.message if nudge else 0)
+    if place.private and isinstance(entry, Ended):
+        await front.store.chats.note_ended(place.chat, sent.message)
     # After a nudge the board is written again, in case someone has deleted it.
     return replace(done, nudged=front.now(), digest=0) if nudge else done
 

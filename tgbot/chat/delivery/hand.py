@@ -43,4 +43,6 @@ async def deliver_hand(
         return await after_failure(front, shown, failure)
     if not shown.message:
         return Progress(shown, front.now())
+    if finished and table.seats[table.seat_held_by(venue.viewer) or 0].ranked:
+        await front.store.chats.note_ended(venue.place.chat, shown.message)
     return Progress(replace(shown, stamp=scene.stamp) if screen.buttons else shown)

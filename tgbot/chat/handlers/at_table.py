@@ -1,18 +1,22 @@
 """What people ask of a table: read the command, have it executed, and word the outcome."""
 
+from contextlib import suppress
+
 from tgbot.chat import venues
 from tgbot.chat.handlers.outcomes import reply_to
-from tgbot.chat.handlers.request import Reply, Request, TooFast, done
+from tgbot.chat.handlers.request import Reply, Request, TooFast, done, to_private_chat
 from tgbot.chat.limits import EDIT, MESSAGE
 from tgbot.hosting.runner import Outcome
 from tgbot.screens import intents, notices
 from tgbot.screens import table as table_screens
+from tgbot.store.formats import NewerFormat
+from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.tables import Loaded
 from tgbot.tables import commands
 from tgbot.tables.commands import Command
 from tgbot.tables.ids import SeatId, TableId, UserId, private_chat_of
 from tgbot.tables.model import Stamp
-from tgbot.tables.venues import Attach, Reopen, Repost, VenueChange
+from tgbot.tables.venues import Attach, Note, Reopen, Repost, VenueChange
 
 
 async def handle(request: Request, intent: intents.AtTable) -> Reply:
@@ -20,7 +24,8 @@ async def handle(request: Request, intent: intents.AtTable) -> Reply:
     match intent:
         case intents.Play(page=page, moves=moves, move=move, seat=seat):
             whose = None if seat == intents.ANY_SEAT else SeatId(seat)
-            return await ask(request, table_id, commands.Move(move, Stamp(page, moves), whose))
+            command = commands.Move(move, Stamp(page, moves), whose)
+            return await ask(request, table_id, command, Note(private_chat_of(request.user)))
         case intents.Glance():
             return await ask(request, table_id, commands.Look(at_hand=True))
         case intents.Join():
@@ -80,9 +85,17 @@ async def join(request: Request, table_id: TableId) -> Reply:
     reachable, command = (await request.profile()).reachable, commands.Join()
     outcome = await execute(request, table_id, command, Attach(venues.private_hand(request.user)))
     reply = reply_to(request, command, outcome)
-    if not reachable and outcome.table and outcome.table.seat_of(request.user) is not None:
-        reply.url = request.front.voice(None, request.place).private_chat_url
+    if outcome.record and outcome.record.table.seat_of(request.user) is not None:
+        await note_played(request, outcome.record.board.language)
+        if not reachable:
+            to_private_chat(request.front, reply)
     return reply
+
+
+async def note_played(request: Request, language: str) -> None:
+    # The seat is taken by now, so a failure here must not be answered with "try again".
+    with suppress(StoreUnavailable, NewerFormat):
+        await request.front.store.chats.note_played(request.user, language)
 
 
 async def unseat(request: Request, table_id: TableId, user: UserId) -> Reply:
@@ -96,9 +109,7 @@ async def _send_hand(request: Request, table_id: TableId) -> Reply:
     outcome = await execute(request, table_id, command, Repost(private_chat_of(request.user)))
     if reachable or request.place.private:
         return reply_to(request, command, outcome, done(notices.HAND_SENT))
-    reply = done(notices.HAND_UNREACHABLE, spoken=True)
-    reply.url = request.front.voice(None, request.place).private_chat_url
-    reply.buttons = lambda voice: [[voice.private_chat_button()]]
+    reply = to_private_chat(request.front, done(notices.OPEN_PRIVATE_CHAT, spoken=True))
     return reply_to(request, command, outcome, reply)
 
 

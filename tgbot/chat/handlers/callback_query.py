@@ -27,6 +27,8 @@ class Topic(Struct):
 class RepliedMessage(Struct):
     """In a topic, a message that replies to nothing seems to reply to the topic's opening."""
 
+    message_id: int = 0
+    is_automatic_forward: bool = False
     forum_topic_created: Topic = field(default_factory=Topic)
 
 
@@ -51,13 +53,19 @@ class Press(Struct):
     data: str = ""
 
     def request(self, front: ChatFront, message: PressedMessage) -> Request:
-        presser = self.presser
+        presser, replied = self.presser, message.reply_to_message
         return Request(
             front=front,
             action=f"{self.id}:{self.data}",
-            place=place_of(message.chat.id, message.message_thread_id, message.is_topic_message),
+            place=place_of(
+                message.chat.id,
+                message.message_id,
+                message.message_thread_id,
+                message.is_topic_message,
+                replied.message_id if replied.is_automatic_forward else 0,
+            ),
             chat_title=message.chat.title,
-            topic_name=message.reply_to_message.forum_topic_created.name,
+            topic_name=replied.forum_topic_created.name,
             user=presser.id,
             user_name=f"{presser.first_name} {presser.last_name}",
             app_language=presser.language_code,

@@ -1,20 +1,20 @@
 """Commands, each the second way to something that a button does."""
 
-from dataclasses import dataclass
-
 from tgbot.chat.handlers import at_table, in_chat, membership, outcomes, typed_moves
+from tgbot.chat.handlers.reading import Replied, Said
 from tgbot.chat.handlers.request import Reply, Request, Sender, done, refused
 from tgbot.games import GAMES
 from tgbot.games.interface import Level
 from tgbot.hosting.aside import TableSetAside
 from tgbot.i18n.language import LANGUAGES
-from tgbot.i18n.reading import LONGEST_TYPED, fold, read_language
+from tgbot.i18n.loose_reading import find_language
+from tgbot.i18n.reading import LONGEST_TYPED, fold
 from tgbot.i18n.words import words_in
 from tgbot.screens import intents, menus, notices
 from tgbot.screens.commands import games_with_command
 from tgbot.screens.lobby import computer_buttons, join_button
-from tgbot.screens.titles import LEVELS
-from tgbot.tables.ids import NOBODY, TableId, UserId
+from tgbot.screens.titles import LEVELS, find_game
+from tgbot.tables.ids import TableId
 
 _MENUS: dict[str, intents.Menu] = {
     "help": "help",
@@ -45,30 +45,21 @@ def is_known(name: str) -> bool:
     return name in (*_MENUS, *_AT_TABLE, "start", "lang") or _is_personal(name)
 
 
-@dataclass(frozen=True, slots=True)
-class Command:
-    name: str
-    argument: str
-    date: int
-    # What it replies to: a message of the bot's, or a person.
-    reply_to: int
-    replied_person: UserId
-
-
-async def handle(request: Request, command: Command) -> Reply:
-    name, argument = command.name, command.argument
-    unseating = name == "leave" and command.replied_person not in (NOBODY, request.user)
+async def handle(request: Request, name: str, said: Said) -> Reply:
+    argument, replied = said.text[:LONGEST_TYPED], said.replied
+    unseating = name == "leave" and not request.place.private and _is_anothers(request, replied)
     if _is_personal(name) and request.sender is not Sender.PERSON and not unseating:
-        return await _use_the_button(request)
+        return Reply() if said.in_passing else await _use_the_button(request)
+    if games_with_command(name):
+        return await typed_moves.handle(request, said)
+    if said.in_passing:
+        return refused(notices.COMMAND_FIRST)
+    if name in ("play", "rules") and fold(argument):
+        return await _for_a_game(request, name, argument)
     if name in _MENUS:
-        return await in_chat.handle(
-            request, intents.Show(_MENUS[name], fold(argument[:LONGEST_TYPED]))
-        )
+        return await in_chat.handle(request, intents.Show(_MENUS[name]))
     if name in GAMES:
         return await in_chat.handle(request, intents.Open(name))
-    if games_with_command(name):
-        typed = typed_moves.Typed(name, argument, command.date, command.reply_to)
-        return await typed_moves.handle(request, typed)
     match name:
         case "start":
             return await _start(request, argument)
@@ -83,11 +74,26 @@ async def handle(request: Request, command: Command) -> Reply:
     if table_id is None:
         elsewhere = request.place.private and await tables.of_person(request.user)
         return refused(notices.SEND_IN_GROUP) if elsewhere else outcomes.no_table()
-    if unseating:
-        return await at_table.unseat(request, table_id, command.replied_person)
+    if unseating and replied:
+        return await at_table.unseat(request, table_id, replied.person)
     if name == "computer":
         return await _computer(request, table_id, argument)
     return await at_table.handle(request, _AT_TABLE[name](table_id))
+
+
+def _is_anothers(request: Request, replied: Replied | None) -> bool:
+    return replied is not None and not replied.by_bot and replied.person != request.user
+
+
+async def _for_a_game(request: Request, name: str, argument: str) -> Reply:
+    game = find_game(argument)
+    if game is None:
+        reply = refused(notices.UNKNOWN_GAME)
+        reply.buttons = lambda voice: menus.game_buttons(voice, rules=name == "rules")
+        return reply
+    if name == "rules":
+        return await in_chat.handle(request, intents.Show("rules", game))
+    return await handle(request, game, Said(game, "", 0, None))
 
 
 async def _use_the_button(request: Request) -> Reply:
@@ -107,7 +113,9 @@ async def _start(request: Request, payload: str) -> Reply:
             return Reply()
         return await in_chat.handle(request, intents.Show("help"))
     front = request.front
-    seated = await membership.welcome(front, request.user)
+    seated = await membership.welcome(front, request.user, request.place)
+    if payload == "notify":
+        return done(notices.CAN_WRITE_NOW, spoken=True)
     in_groups = [table for table in seated if not table.solo]
     if any(table.state is not None for table in in_groups):
         return Reply()
@@ -128,9 +136,9 @@ async def _all_hands(request: Request) -> Reply:
 
 
 async def _language(request: Request, argument: str) -> Reply:
-    if not fold(argument[:LONGEST_TYPED]):
+    if not fold(argument):
         return await in_chat.handle(request, intents.Show("languages"))
-    if code := read_language(argument):
+    if code := find_language(argument):
         return await in_chat.handle(request, intents.SetLanguage(code))
     reply = refused(notices.UNKNOWN_LANGUAGE)
     reply.buttons = lambda voice: menus.languages(voice).buttons
@@ -144,7 +152,7 @@ async def _computer(request: Request, table_id: TableId, argument: str) -> Reply
         for code in LANGUAGES
         for level, name in LEVELS.items()
     }
-    if level := (names | {"": Level.MEDIUM}).get(fold(argument[:LONGEST_TYPED])):
+    if level := (names | {"": Level.MEDIUM}).get(fold(argument)):
         return await at_table.handle(request, intents.AddComputer(table_id, level))
     reply = refused(notices.UNKNOWN_LEVEL)
     reply.buttons = lambda voice: computer_buttons(voice, table_id)

@@ -1,16 +1,19 @@
 """What people ask of a chat: its menus, language, settings, standings and their own data."""
 
 from tgbot.chat.handlers import opening
-from tgbot.chat.handlers.request import Reply, Request, done, refused
+from tgbot.chat.handlers.request import Reply, Request, done, refused, to_private_chat
 from tgbot.chat.limits import EDIT, MESSAGE
 from tgbot.games import GAMES
+from tgbot.games.interface import Refusal
 from tgbot.hosting.aside import TableSetAside
 from tgbot.i18n.language import LANGUAGES
 from tgbot.screens import intents, menus, notices, records
+from tgbot.screens.lobby import join_button
 from tgbot.screens.screen import Screen
 from tgbot.screens.settings import TURN_CHOICES, settings
 from tgbot.store.tables import Loaded
 from tgbot.tables.commands import Role
+from tgbot.tables.faults import TableFault
 from tgbot.tables.venues import Repost, Translate
 
 
@@ -68,15 +71,23 @@ async def _show(request: Request, intent: intents.Show) -> Reply:
         case "privacy":
             screen = records.privacy(voice)
         case "top":
-            by_game = {game: await standings.of_chat(request.place.chat, game) for game in GAMES}
+            by_game = await _standings(request)
             screen = records.top(voice, by_game)
         case "me":
-            by_game = {game: await standings.of_chat(request.place.chat, game) for game in GAMES}
+            by_game = await _standings(request)
             everywhere = {game: await standings.of_person(request.user, game) for game in GAMES}
             screen = records.me(voice, request.user, request.name, by_game, everywhere)
             subject = f"me:{request.user}"
     await request.show(subject, screen, in_place=intent.in_place)
     return Reply()
+
+
+async def _standings(request: Request) -> records.ByGame:
+    """Whoever asks is shown under the name that they have now."""
+    standings, chat = request.front.store.standings, request.place.chat
+    for game in GAMES:
+        await standings.rename(chat, game, request.user, request.name)
+    return {game: await standings.of_chat(chat, game) for game in GAMES}
 
 
 async def _table_here(request: Request) -> Loaded | None:
@@ -98,7 +109,10 @@ async def _set_language(request: Request, code: str) -> Reply:
     front, place = request.front, request.place
     await front.store.chats.set_language(place.chat, code)
     here = await front.store.tables.in_chat(place.chat)
-    await front.tables.rearrange(here, Translate(code))
+    for record in await front.tables.rearrange(here, Translate(code)):
+        for seat in record.table.seats:
+            if seat.user and seat.ranked and not record.table.ending:
+                await front.store.chats.note_played(seat.user, code)
     if place.private:
         elsewhere = set(await front.store.tables.of_person(request.user)) - set(here)
         await front.tables.rearrange(elsewhere, Repost(place.chat))
@@ -110,15 +124,21 @@ async def _set_language(request: Request, code: str) -> Reply:
 async def _notify(request: Request) -> Reply:
     if request.place.private:
         return refused(notices.GROUPS_ONLY)
+    here = await _table_here(request)
+    if here and here.table.state is None:
+        if here.table.seat_of(request.user) is not None:
+            return refused(Refusal(TableFault.ALREADY_SEATED))
+        reply = done(notices.LOBBY_IS_OPEN, spoken=True)
+        reply.buttons = lambda voice: [[join_button(voice, here.table.id)]]
+        return reply
     await request.front.store.chats.subscribe(request.place.chat, request.user, True)
     reply = done(notices.WILL_NOTIFY, spoken=True)
-    if not (await request.profile()).reachable:
-        reply.text = lambda words: "\n".join(
-            map(words.say, (notices.WILL_NOTIFY, notices.HAND_UNREACHABLE))
-        )
-        reply.url = request.front.voice(None, request.place).private_chat_url
-        reply.buttons = lambda voice: [[voice.private_chat_button()]]
-    return reply
+    if (await request.profile()).reachable:
+        return reply
+    reply.text = lambda words: "\n".join(
+        map(words.say, (notices.WILL_NOTIFY, notices.OPEN_PRIVATE_CHAT))
+    )
+    return to_private_chat(request.front, reply, "notify")
 
 
 async def _erase(request: Request) -> Reply:

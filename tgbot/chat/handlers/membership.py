@@ -5,7 +5,7 @@ from tgbot.chat.handlers.request import Request
 from tgbot.screens import menus
 from tgbot.store.mail import GREETING
 from tgbot.tables.commands import Actor, Leave, Role
-from tgbot.tables.ids import ChatId, UserId, private_chat_of
+from tgbot.tables.ids import ChatId, UserId
 from tgbot.tables.model import AnyTable
 from tgbot.tables.timing import HOUR
 from tgbot.tables.venues import Place, Reopen, Repost, Shut
@@ -36,11 +36,13 @@ async def person_left(front: ChatFront, chat: ChatId, user: UserId) -> None:
     await front.store.chats.subscribe(chat, user, False)
 
 
-async def welcome(front: ChatFront, user: UserId, *, only_if_lost: bool = False) -> list[AnyTable]:
+async def welcome(
+    front: ChatFront, user: UserId, place: Place, *, only_if_lost: bool = False
+) -> list[AnyTable]:
     """A person has opened the private chat: send their hands. Returns the tables they sit at."""
     seated = await front.tables.load_all(await front.store.tables.of_person(user))
     for loaded in seated:
-        repost = Repost(private_chat_of(user), only_if_lost or loaded.table.solo)
+        repost = Repost(place.chat, only_if_lost or loaded.table.solo, place.topic)
         await front.tables.rearrange([loaded.table.id], repost)
     await front.store.chats.set_reachable(user, True)
     return [loaded.table for loaded in seated]

@@ -1,47 +1,52 @@
 """Messages that people type. In a group, whatever is not meant for this bot gets no reply."""
 
 import logging
-import re
-from collections.abc import Awaitable, Callable
+import zlib
 from contextlib import suppress
-from functools import partial
 
 from telegram import Message
 
 from tgbot.chat.front import ChatFront
-from tgbot.chat.handlers import commands, in_chat, membership, typed_moves
+from tgbot.chat.handlers import commands, in_chat, membership, reading, typed_moves
+from tgbot.chat.handlers.reading import Said
 from tgbot.chat.handlers.request import Reply, Request, Sender, TooFast, refused
-from tgbot.chat.handlers.senders import request_typed, sender_of
+from tgbot.chat.handlers.senders import request_typed
 from tgbot.chat.limits import MESSAGE
 from tgbot.hosting.aside import TableSetAside
 from tgbot.screens import notices
+from tgbot.screens.commands import games_with_command
 from tgbot.screens.games import SCREENS, extras_of
 from tgbot.screens.intents import Show
 from tgbot.store.formats import NewerFormat
-from tgbot.tables.ids import NOBODY, UserId
 
 log = logging.getLogger(__name__)
 
-# Some keyboards put a direction mark before the slash.
-_COMMAND = re.compile(r"[\u200c-\u200f\s]*/([A-Za-z0-9_]+)(?:@([A-Za-z0-9_]+))?(.*)", re.DOTALL)
 # Still wanted after the bot has been down; anything else would come as a surprise.
 _KEEPING = frozenset(("start", "leave", "lang"))
+# A message that was meant is marked by its wording instead.
+_MEANT_NOTHING = 1
 
-Work = Callable[[Request], Awaitable[Reply]]
 
-
-async def handle(front: ChatFront, message: Message) -> None:
+async def handle(front: ChatFront, message: Message, edited: bool = False) -> None:
     if message.from_user is None or message.is_automatic_forward:
         return
-    name, work = _understand(message, front.voice.username)
-    if work is None:
-        return
-    if front.now() - message.date.timestamp() > front.timing.stale_message and name not in _KEEPING:
-        log.info("Ignoring an old message. If this happens to new ones, check the system's clock.")
-        return
     request = request_typed(front, message, message.from_user)
+    said = reading.read(message, front.identity.id)
+    if said.addressee and not await front.identity.is_called(said.addressee):
+        return
+    # These are someone else's words, or another bot's.
+    borrowed = bool(message.forward_origin or message.via_bot)
+    meant = _is_for_us(request, said)
+    if (borrowed or not meant) and (edited or not request.place.private):
+        if said.command and not (borrowed or edited):
+            await _mark_seen(request, _MEANT_NOTHING)
+        return
+    age = front.api.clock.age_of(said.date)
+    if age > front.timing.stale_message * (1 + edited) and (edited or said.command not in _KEEPING):
+        log.info("Ignoring a message that is %.0f seconds old", age)
+        return
     try:
-        await _carry_out(request, name, work)
+        await _once(request, said, edited=edited, borrowed=borrowed, meant=meant)
     except NewerFormat as error:
         log.warning("Refusing a message: %s", error)
         voice = front.voice(request.app_language, request.place)
@@ -50,14 +55,32 @@ async def handle(front: ChatFront, message: Message) -> None:
             await front.letters.post(request.place, "newer", screen, once=True)
 
 
-async def _carry_out(request: Request, name: str, work: Work) -> None:
+def _is_for_us(request: Request, said: Said) -> bool:
+    to_us = request.place.private or (said.replied is not None and said.replied.by_bot)
+    if said.command is None:
+        attempt = any(extras_of(game).is_attempt(said.text) for game in SCREENS)
+        return to_us and attempt and request.sender is Sender.PERSON
+    if said.in_passing and not games_with_command(said.command):
+        return commands.is_known(said.command) and (to_us or said.addressee is not None)
+    return commands.is_known(said.command)
+
+
+async def _once(request: Request, said: Said, *, edited: bool, borrowed: bool, meant: bool) -> None:
+    """A message acts once at most: an edit counts only if it mends one that meant nothing."""
     front, profile = request.front, await request.profile()
-    if profile.message_seen:
+    wording = zlib.crc32(f"{said.command} {said.text}".encode(errors="replace")) + 2
+    if profile.seen_as and (not edited or profile.seen_as == wording):
         return
     try:
-        if request.place.private and not profile.reachable and name != "start":
-            await membership.welcome(front, request.user, only_if_lost=True)
-        await _speak(request, await work(request))
+        if request.place.private and not profile.reachable and said.command != "start":
+            await membership.welcome(front, request.user, request.place, only_if_lost=True)
+        if edited and profile.seen_as != _MEANT_NOTHING:
+            reply = refused(notices.EDIT_IGNORED)
+        elif borrowed and meant:
+            reply = refused(notices.FORWARD_IGNORED)
+        else:
+            reply = await (_carry_out(request, said) if meant else _help(request))
+        await _speak(request, reply)
     except TooFast:
         if front.limits.may_warn(request.place, request.user):
             await _post(request, refused(notices.TOO_FAST))
@@ -66,34 +89,22 @@ async def _carry_out(request: Request, name: str, work: Work) -> None:
             await front.letters.tell_set_aside(aside.table_id, request.place, await request.voice())
         elif request.affords(MESSAGE):
             await _post(request, refused(notices.TABLE_SET_ASIDE))
-    await front.store.chats.mark_seen(request.action, 2 * front.timing.stale_message)
+    await _mark_seen(request, wording if meant else _MEANT_NOTHING)
 
 
-def _understand(message: Message, username: str) -> tuple[str, Work | None]:
-    """The command's name, if it is one, and what to do."""
-    text, private = message.text or "", message.chat.id > 0
-    replied = message.reply_to_message
-    # In a topic, every message looks like a reply to the one that opened it.
-    author = replied.from_user if replied and not replied.forum_topic_created else None
-    to_bot = author is not None and (author.username or "").lower() == username.lower()
-    reply_to = replied.id if replied and to_bot else 0
-    by_person = sender_of(message) is Sender.PERSON
-    date = int(message.date.timestamp())
-    if command := _COMMAND.fullmatch(text):
-        name, addressee = command[1].lower(), command[2] or username
-        if addressee.lower() != username.lower():
-            return name, None
-        if commands.is_known(name):
-            person = UserId(author.id) if author and not author.is_bot and not private else NOBODY
-            understood = commands.Command(name, command[3].strip(), date, reply_to, person)
-            return name, partial(commands.handle, command=understood)
-    elif (private or reply_to) and by_person and _is_attempt(text):
-        return "", partial(typed_moves.handle, typed=typed_moves.Typed(None, text, date, reply_to))
-    return "", partial(in_chat.handle, intent=Show("help")) if private else None
+async def _mark_seen(request: Request, mark: int) -> None:
+    life = 2 * request.front.timing.stale_message
+    await request.front.store.chats.mark_seen(request.action, life, mark)
 
 
-def _is_attempt(text: str) -> bool:
-    return any(extras_of(game).is_attempt(text) for game in SCREENS)
+async def _help(request: Request) -> Reply:
+    return await in_chat.handle(request, Show("help"))
+
+
+async def _carry_out(request: Request, said: Said) -> Reply:
+    if said.command is None:
+        return await typed_moves.handle(request, said)
+    return await commands.handle(request, said.command, said)
 
 
 async def _speak(request: Request, reply: Reply) -> None:

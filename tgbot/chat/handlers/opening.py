@@ -2,11 +2,12 @@
 
 from tgbot.chat import venues
 from tgbot.chat.handlers import at_table
-from tgbot.chat.handlers.request import Reply, Request, refused
+from tgbot.chat.handlers.request import LONGEST_TITLE, Reply, Request, refused
 from tgbot.chat.limits import MESSAGE
 from tgbot.games import GAMES
 from tgbot.games.interface import Refusal
 from tgbot.hosting.runner import new_table_id
+from tgbot.i18n.direction import tidy_name
 from tgbot.screens import menus, notices
 from tgbot.screens import table as table_screens
 from tgbot.screens.intents import Rematch
@@ -23,27 +24,26 @@ async def open_lobby(request: Request, game: str) -> Reply:
     """A solo lobby comes with enough computers to begin."""
     if game not in GAMES:
         return refused(notices.UNKNOWN_BUTTON)
-    chosen = (await request.profile()).preferences
-    options = chosen.options_for(game, request.front.timing.default_turn)
     computers = [Seat()] * (GAMES[game].players[0] - 1) if request.place.private else []
-    return await _open(request, game, options, computers, None)
+    return await _open(request, game, computers, None)
 
 
 async def open_rematch(request: Request, wanted: Rematch) -> Reply:
+    """It takes the settings that hold now, not those on its button."""
     game = GAMES.get(wanted.game)
     if game is None:
         return refused(notices.UNKNOWN_BUTTON)
-    rules = tuple(rule for bit, rule in enumerate(game.house_rules) if wanted.rules >> bit & 1)
     previous = Lineup(wanted.marks, wanted.leader)
     computers = rematch.computers_in(previous)[: game.players[-1] - 1]
-    return await _open(request, game.name, Options(wanted.turn_seconds, rules), computers, previous)
+    return await _open(request, game.name, computers, previous)
 
 
 async def _open(
-    request: Request, game: str, options: Options, computers: list[Seat], previous: Lineup | None
+    request: Request, game: str, computers: list[Seat], previous: Lineup | None
 ) -> Reply:
     front, language = request.front, await request.chat_language()
     user, place, solo = request.user, request.place, request.place.private
+    options = (await request.profile()).preferences.options_for(game, front.timing.default_turn)
     request.charge(MESSAGE)
     table: AnyTable = Table(
         id=new_table_id(),
@@ -54,13 +54,15 @@ async def _open(
         previous=previous,
         touched=front.now(),
     )
+    names = (tidy_name(name, LONGEST_TITLE) for name in (request.chat_title, request.topic_name))
     shown_in: Venues = (
         (venues.solo_message(user, place, language),)
         if solo
-        else (venues.group_board(place, language, request.title), venues.private_hand(user))
+        else (venues.group_board(place, language, *names), venues.private_hand(user))
     )
     outcome = await front.tables.open(table, shown_in, request.action)
     if outcome.refusal is None:
+        await at_table.note_played(request, language)
         await _call_subscribers(request, game, shown_in[0])
         return Reply()
     other = outcome.record

@@ -1,20 +1,23 @@
 """Telling someone how their command went."""
 
+from tgbot.chat.drawing import note_in
 from tgbot.chat.handlers.request import Reply, Request, done, refused
-from tgbot.games.interface import Refusal
+from tgbot.games.interface import Fault, Refusal
 from tgbot.hosting.runner import Outcome
 from tgbot.i18n.words import Words
 from tgbot.screens import notices
 from tgbot.screens.announcements import votes_missing
-from tgbot.screens.games import SCREENS
+from tgbot.screens.games import SCREENS, extras_of
 from tgbot.screens.lobby import computer_buttons
 from tgbot.screens.menus import play_button
 from tgbot.tables import commands, stopping
 from tgbot.tables.commands import Command
 from tgbot.tables.events import Moved
 from tgbot.tables.faults import TableFault
-from tgbot.tables.model import AnyTable
-from tgbot.tables.view import hand_in, hand_of
+from tgbot.tables.ids import private_chat_of
+from tgbot.tables.model import AnyTable, OfGame
+from tgbot.tables.record import TableRecord
+from tgbot.tables.view import hand_in, hand_of, seat_view_of
 
 _NOTICES: dict[type, str] = {
     commands.Join: notices.JOINED,
@@ -49,20 +52,25 @@ def _refusal(request: Request, refusal: Refusal, table: AnyTable | None) -> Repl
     if refusal.reason is TableFault.ADMINS_ONLY:
         return request.admins_only()
     reply = refused(refusal, table.game if table else None)
+    seat = table.seat_of(request.user) if table else None
+    if table and seat is not None and refusal.reason is Fault.NOT_YOUR_TURN:
+        why = extras_of(table.game).why_not_now(seat_view_of(table, seat), seat)
+        reply = refused(why) if why else reply
     if table and refusal.reason is TableFault.TOO_FEW:
         reply.buttons = lambda voice: computer_buttons(voice, table.id)
     return reply
 
 
 def _success(request: Request, command: Command, outcome: Outcome) -> Reply:
-    table = outcome.table
-    assert table is not None
+    assert outcome.record is not None
+    table = outcome.record.table
     match command:
         case commands.Move():
             return _acknowledgement(table, outcome)
         case commands.Look(at_hand=True) if (seat := table.seat_of(request.user)) is not None:
-            hand = hand_of(table, seat)
-            return Reply(lambda words: SCREENS[table.game].glance(words, hand), alert=True)
+            return _glance(request, outcome.record, hand_of(table, seat))
+        case commands.Join() if table.state is not None:
+            return done(notices.WELCOME_BACK)
         case commands.AskToStop() if table.ending:
             return done(notices.STOPPED)
         case commands.AskToStop():
@@ -71,6 +79,13 @@ def _success(request: Request, command: Command, outcome: Outcome) -> Reply:
             return Reply(lambda words: votes_missing(words, missing), spoken=not outcome.events)
     notice = _NOTICES.get(type(command))
     return done(notice) if notice else Reply()
+
+
+def _glance(request: Request, record: TableRecord, hand: OfGame) -> Reply:
+    """Someone who has not opened the private chat finds the answer to a typed move here."""
+    note = note_in(record, record.venue_in(private_chat_of(request.user)))
+    glance = SCREENS[record.table.game].glance
+    return Reply(lambda words: "\n".join(filter(None, (note, glance(words, hand)))), alert=True)
 
 
 def _acknowledgement(table: AnyTable, outcome: Outcome) -> Reply:
@@ -83,5 +98,5 @@ def _acknowledgement(table: AnyTable, outcome: Outcome) -> Reply:
         text, reply.alert = SCREENS[table.game].acknowledge(words, moved.move, *hands)
         return text
 
-    reply = Reply(said)
+    reply = Reply(said, draft=moved.draft)
     return reply

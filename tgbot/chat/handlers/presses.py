@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from tgbot.chat.failures import CallError, RefusedError
 from tgbot.chat.front import ChatFront
-from tgbot.chat.handlers import at_table, in_chat
+from tgbot.chat.handlers import at_table, confirming, double_taps, in_chat
 from tgbot.chat.handlers.callback_query import Press
 from tgbot.chat.handlers.request import Reply, Request, TooFast, refused
 from tgbot.hosting.aside import TableSetAside
@@ -64,12 +64,16 @@ class Presses:
         intent = intents.read_button(press.data)
         topic_unknown = message.chat.is_forum and not message.accessible
         try:
-            if isinstance(intent, intents.AtTable):
-                reply = await at_table.handle(request, intent)
-            elif intent is None or topic_unknown:
+            if intent is None or (topic_unknown and not isinstance(intent, intents.AtTable)):
                 reply = refused(notices.UNKNOWN_BUTTON)
+            elif await double_taps.is_second_tap(request, press.data, intent):
+                await self._front.tables.forbid(request.action)
+                _remember(self._dropped, press.id, notices.SECOND_TAP)
+                reply = refused(notices.SECOND_TAP)
             else:
-                reply = await in_chat.handle(request, intent)
+                reply = await _carry_out(request, intent)
+                if not reply.refused and not isinstance(intent, intents.Glance):
+                    await double_taps.note_tap(request, press.data, reply.draft)
         except TooFast:
             _remember(self._dropped, press.id, notices.TOO_FAST)
             reply = refused(notices.TOO_FAST)
@@ -114,6 +118,16 @@ class Presses:
                 with suppress(RefusedError):
                     await self._front.api.answer(press, text, reply.alert, reply.url)
                 return
+
+
+async def _carry_out(request: Request, intent: intents.Intent) -> Reply:
+    if isinstance(intent, confirming.Grave):
+        return await confirming.ask(request, intent)
+    if isinstance(intent, intents.Answer):
+        return await confirming.answered(request, intent)
+    if isinstance(intent, intents.AtTable):
+        return await at_table.handle(request, intent)
+    return await in_chat.handle(request, intent)
 
 
 async def _language_if_known(request: Request) -> str | None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from tgbot.chat.admins import is_admin
 from tgbot.chat.front import ChatFront
 from tgbot.chat.limits import EDIT, MESSAGE
 from tgbot.games.interface import Refusal
@@ -32,6 +33,9 @@ class Reply:
     refused: bool = False
     spoken: bool = False
     alert: bool = False
+    # The move only added to a draft.
+    draft: bool = False
+    # A press opens this link instead of showing the text.
     url: str | None = None
     buttons: Callable[[Voice], Rows] | None = None
     # Of the pop-up, if the handler has come across it.
@@ -42,15 +46,27 @@ def done(notice: str, *, spoken: bool = False) -> Reply:
     return Reply(lambda words: words.say(notice), spoken=spoken)
 
 
+def to_private_chat(front: ChatFront, reply: Reply, payload: str = "hand") -> Reply:
+    """For someone to whom the bot may be unable to write."""
+    url = reply.url = f"https://t.me/{front.voice.username}?start={payload}"
+    reply.buttons = lambda voice: [[voice.private_chat_button(url)]]
+    return reply
+
+
 def refused(reason: str | Refusal, game: str | None = None) -> Reply:
     if isinstance(reason, str):
         return Reply(lambda words: words.say(reason), refused=True)
     return Reply(lambda words: notices.explain(words, reason, game), refused=True)
 
 
-def place_of(chat: int, thread: int | None, is_topic: bool | None) -> Place:
-    """A plain chain of replies has a thread id too, and is no topic."""
-    return Place(ChatId(chat), thread if thread and is_topic and chat < 0 else 0)
+def place_of(chat: int, message: int, thread: int, is_topic: bool, post: int = 0) -> Place:
+    """A chain of replies has a thread id too, and is no topic. It may hang under a channel's post.
+
+    `post` is that post, where the message replies to it.
+    """
+    if is_topic:
+        return Place(ChatId(chat), thread)
+    return Place(ChatId(chat), thread=post or (message if thread else 0))
 
 
 class TooFast(Exception):  # noqa: N818
@@ -88,12 +104,6 @@ class Request:
         return tidy_name(self.user_name, LONGEST_NAME)
 
     @property
-    def title(self) -> str:
-        """With the topic, since one person may hold hands from several in one forum."""
-        parts = (tidy_name(part, LONGEST_TITLE) for part in (self.chat_title, self.topic_name))
-        return " / ".join(filter(None, parts))
-
-    @property
     def actor(self) -> Actor:
         role = Role.ADMIN if self._is_admin else Role.MEMBER
         return Actor(role, self.user, self.name, self.place.chat)
@@ -118,14 +128,19 @@ class Request:
         return await self.front.store.chats.meet(self.place.chat, guess)
 
     async def own_language(self) -> str:
-        """Their choice, else their game's, else their app's, else that of the chat they are in."""
+        """Their choice, else their last game's, else their app's, else that of this chat."""
         profile, tables = await self.profile(), self.front.store.tables
         if profile.own_language:
             return profile.own_language
         entries = [await tables.index_entry(each) for each in await tables.of_person(self.user)]
         languages = {entry.place.chat: entry.language for entry in entries if entry}
         if languages:
-            return languages.get(self.place.chat) or next(iter(languages.values()))
+            latest = (
+                profile.played_language if profile.played_language in languages.values() else None
+            )
+            return languages.get(self.place.chat) or latest or next(iter(languages.values()))
+        if profile.played_language:
+            return profile.played_language
         around = profile.preferences.language or self.front.voice.default_language
         return language_of_app(self.app_language, around)
 
@@ -136,8 +151,12 @@ class Request:
         """That costs a call to Telegram, so it is done only where being an admin matters."""
         if self.place.private or self.sender is Sender.ANONYMOUS_ADMIN:
             self._is_admin = True
-        elif (admins := await self.front.admins.of(self.place.chat)) is not None:
-            self._is_admin = self.user in admins
+        elif self.sender is Sender.CHANNEL:
+            self._is_admin = False
+        elif self._is_admin is None:
+            if not self.front.limits.may_look_up(self.place, self.user):
+                raise TooFast
+            self._is_admin = await is_admin(self.front.api, self.place.chat, self.user)
         return self.actor.role
 
     def admins_only(self) -> Reply:

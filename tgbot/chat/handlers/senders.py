@@ -29,11 +29,18 @@ def request_in(front: ChatFront, chat: Chat, user: User) -> Request:
 
 
 def request_typed(front: ChatFront, message: Message, user: User) -> Request:
-    opening = message.reply_to_message.forum_topic_created if message.reply_to_message else None
+    replied = message.reply_to_message
+    opening = replied.forum_topic_created if replied else None
     return replace(
         request_in(front, message.chat, user),
         action=action_of(message),
-        place=place_of(message.chat.id, message.message_thread_id, message.is_topic_message),
+        place=place_of(
+            message.chat.id,
+            message.id,
+            message.message_thread_id or 0,
+            bool(message.is_topic_message),
+            replied.id if replied and replied.is_automatic_forward else 0,
+        ),
         topic_name=opening.name if opening else "",
         sender=sender_of(message),
         message=message.id,

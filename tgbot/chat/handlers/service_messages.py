@@ -4,8 +4,11 @@ from telegram import Chat, ChatMember, ChatMemberRestricted, ChatMemberUpdated, 
 
 from tgbot.chat.front import ChatFront
 from tgbot.chat.handlers import membership
+from tgbot.chat.handlers.request import LONGEST_TITLE
 from tgbot.chat.handlers.senders import action_of, request_in
+from tgbot.i18n.direction import tidy_name
 from tgbot.tables.ids import ChatId, UserId
+from tgbot.tables.venues import Place, Retitle
 
 
 async def handle_message(front: ChatFront, message: Message) -> None:
@@ -18,17 +21,26 @@ async def handle_message(front: ChatFront, message: Message) -> None:
         message.forum_topic_reopened is not None or message.general_forum_topic_unhidden is not None
     ):
         await membership.voice_changed(front, chat_id, can_write=True)
+    elif message.new_chat_title:
+        await _retitle(front, chat_id, message.new_chat_title)
+    elif (edit := message.forum_topic_edited) and edit.name and message.message_thread_id:
+        await _retitle(front, chat_id, edit.name, message.message_thread_id)
     elif message.left_chat_member:
         action = action_of(message)
-        if not (await front.store.chats.read(chat_id, message=action)).message_seen:
+        if not (await front.store.chats.read(chat_id, message=action)).seen_as:
             await membership.person_left(front, chat_id, UserId(message.left_chat_member.id))
             await front.store.chats.mark_seen(action, 2 * front.timing.stale_message)
     elif message.from_user and (
         message.group_chat_created
-        or any(member.username == front.voice.username for member in message.new_chat_members)
+        or any(member.id == front.identity.id for member in message.new_chat_members)
     ):
         request = request_in(front, chat, message.from_user)
         await membership.greet(request, may_be_upgrade=chat.type == Chat.SUPERGROUP)
+
+
+async def _retitle(front: ChatFront, chat: ChatId, name: str, topic: int = 0) -> None:
+    change = Retitle(tidy_name(name, LONGEST_TITLE), topic)
+    await front.tables.rearrange(await front.store.tables.in_chat(chat), change)
 
 
 async def handle_own_status(front: ChatFront, change: ChatMemberUpdated) -> None:
@@ -37,7 +49,7 @@ async def handle_own_status(front: ChatFront, change: ChatMemberUpdated) -> None
         return
     if chat.type == Chat.PRIVATE:
         if _is_in(status):
-            await membership.welcome(front, UserId(chat_id), only_if_lost=True)
+            await membership.welcome(front, UserId(chat_id), Place(chat_id), only_if_lost=True)
         else:
             await front.store.chats.set_reachable(UserId(chat_id), False)
         return

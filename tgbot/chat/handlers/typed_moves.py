@@ -1,84 +1,46 @@
 """Moves that are typed. Each counts as pressed on the board or hand that was last delivered."""
 
 import asyncio
-from dataclasses import dataclass
 
-from tgbot.chat.handlers import at_table, outcomes
+from tgbot.chat.handlers import addressing, at_table, outcomes
+from tgbot.chat.handlers.reading import Said
 from tgbot.chat.handlers.request import Reply, Request, refused
-from tgbot.chat.limits import MESSAGE
 from tgbot.games.interface import Refusal
+from tgbot.hosting.runner import Outcome
 from tgbot.i18n.reading import Unreadable
 from tgbot.screens import notices
-from tgbot.screens.commands import games_with_command
-from tgbot.screens.games import SCREENS, read_typed
+from tgbot.screens.games import SCREENS, extras_of, read_typed
 from tgbot.store.tables import Loaded
 from tgbot.tables.commands import Move
 from tgbot.tables.faults import TableFault
 from tgbot.tables.ids import NOBODY, private_chat_of
 from tgbot.tables.model import Stamp
 from tgbot.tables.progress import stamp_of
-from tgbot.tables.venues import NOTHING_SHOWN, Place, Repost, Shown
+from tgbot.tables.venues import Note, Place, Repost, Shown, VenueChange
 from tgbot.tables.view import hand_of
 
 _RECORDING_PAUSES = (0.01, 0.03, 0.1, 0.2)
 _LONG_AGO = Stamp(-1, 0)
 
 
-@dataclass(frozen=True, slots=True)
-class Typed:
-    # A bare number or word has no command.
-    command: str | None
-    text: str
-    date: int
-    # The bot's message to which it replies.
-    reply_to: int
-
-    def suits(self, game: str) -> bool:
-        return self.command is None or game in games_with_command(self.command)
-
-
-async def handle(request: Request, typed: Typed) -> Reply:
-    loaded = await (_in_private(request, typed) if request.place.private else _in_group(request))
-    if isinstance(loaded, Reply):
-        # A number sent by someone who is not playing may be just talk.
-        return loaded if typed.command or request.place.private else Reply()
-    if typed.command is None and loaded.table.seat_of(request.user) is None:
-        return Reply()
-    latest = await _once_recorded(request, loaded)
-    too_early = _typed_before_page(
-        request, typed, loaded.record.board.shown, latest.record.board.shown
-    )
-    return await _move(request, typed, latest, _LONG_AGO if too_early else _delivered(latest))
-
-
-async def _in_group(request: Request) -> Loaded | Reply:
-    return await request.front.tables.load_at(request.place, request.user) or outcomes.no_table()
-
-
-async def _in_private(request: Request, typed: Typed) -> Loaded | Reply:
-    """The one game that this can be meant for. A guess could spoil another, so none is made."""
-    front, user = request.front, request.user
-    table_ids = await front.store.tables.of_person(user)
-    found = await front.tables.load_all(table_ids, user)
-    playing = [each for each in found if each.table.state is not None]
-    if not playing:
-        return (
-            refused(notices.TABLE_SET_ASIDE) if len(found) < len(table_ids) else outcomes.no_table()
-        )
-    named = [each for each in playing if typed.command and typed.suits(each.table.game)]
-    replied = [each for each in playing if 0 < typed.reply_to == _here(request, each).message]
-    meant = replied or named or playing
-    if len(meant) > 1:
-        return refused(notices.WHICH_TABLE)
-    if 0 < typed.reply_to < _here(request, meant[0]).first_message:
-        return refused(Refusal(TableFault.OLD_PAGE))
-    return meant[0]
-
-
-def _here(request: Request, loaded: Loaded) -> Shown:
-    """The table's message in the chat where the move was typed."""
-    venue = loaded.record.venue_in(request.place.chat)
-    return venue.shown if venue else NOTHING_SHOWN
+async def handle(request: Request, said: Said) -> Reply:
+    on_arrival = await addressing.table_meant(request, said)
+    if isinstance(on_arrival, Reply):
+        return on_arrival
+    loaded = await _once_recorded(request, on_arrival)
+    table, seat = loaded.table, loaded.table.seat_of(request.user)
+    if not addressing.suits(said, table.game):
+        return refused(Refusal(TableFault.OTHER_GAME))
+    if seat is None or table.state is None:
+        return await at_table.ask(request, table.id, Move(None))
+    move = read_typed(table.game, said.command, said.text, hand_of(table, seat))
+    if isinstance(move, Unreadable):
+        reply = refused(Refusal(move))
+        return await _in_the_hand(request, loaded, reply) if request.place.private else reply
+    boards = on_arrival.record.board.shown, loaded.record.board.shown
+    too_early = _typed_before_page(request, said, *boards)
+    command = Move(move, _LONG_AGO if too_early else _delivered(loaded))
+    return await (_in_private if request.place.private else _in_group)(request, loaded, command)
 
 
 def _delivered(loaded: Loaded) -> Stamp:
@@ -100,50 +62,68 @@ async def _once_recorded(request: Request, loaded: Loaded) -> Loaded:
     return loaded
 
 
-def _typed_before_page(request: Request, typed: Typed, on_arrival: Shown, board: Shown) -> bool:
+def _typed_before_page(request: Request, said: Said, on_arrival: Shown, board: Shown) -> bool:
     """As when a move is sent twice, and the first ends the page: the second is not for the next.
 
     Within one chat, message ids tell which came first. Across chats there are only dates.
     """
     if board.chat != request.place.chat:
-        return typed.date < board.first_date or on_arrival.stamp.page != board.stamp.page
-    replies_to_earlier = typed.command is None and 0 < typed.reply_to < board.first_message
-    return replies_to_earlier or request.message < board.first_message
+        return said.date < board.first_date or on_arrival.stamp.page != board.stamp.page
+    return request.message < board.first_message
 
 
-async def _move(request: Request, typed: Typed, loaded: Loaded, seen: Stamp) -> Reply:
-    table, private = loaded.table, request.place.private
-    if not typed.suits(table.game):
-        return refused(Refusal(TableFault.OTHER_GAME))
-    seat, move = table.seat_of(request.user), None
-    if seat is not None and table.state is not None:
-        move = read_typed(table.game, typed.command, typed.text, hand_of(table, seat))
-    if isinstance(move, Unreadable):
-        reply = refused(Refusal(move))
-    else:
-        # What was typed in private has pushed the hand up the chat, so it is sent again below.
-        command, changes = Move(move, seen), [Repost(request.place.chat)] * private
-        outcome = await at_table.execute(request, table.id, command, *changes, loaded=loaded)
-        reply = outcomes.reply_to(request, command, outcome)
-        if outcome.repeated or outcome.table is None:
-            return reply
-        # A draft shows on no board, so it is acknowledged in words.
-        reply.spoken = not private and outcome.table.moves == table.moves
-    neutral = SCREENS[table.game].NEUTRAL_REFUSAL
-    if private or not reply.refused or neutral is None or table.state is None:
+async def _in_private(request: Request, loaded: Loaded, command: Move) -> Reply:
+    """What was typed has pushed the hand up the chat, so it is sent again, with the answer."""
+    foreseen = await request.front.tables.foresee(loaded, request.actor, command)
+    changes = _noting(request, foreseen, outcomes.reply_to(request, command, foreseen))
+    outcome = await at_table.execute(request, loaded.table.id, command, *changes, loaded=loaded)
+    reply = outcomes.reply_to(request, command, outcome)
+    return await _in_the_hand(request, loaded, reply) if outcome.refusal else Reply()
+
+
+async def _in_group(request: Request, loaded: Loaded, command: Move) -> Reply:
+    table = loaded.table
+    outcome = await at_table.execute(request, table.id, command, loaded=loaded)
+    reply = outcomes.reply_to(request, command, outcome)
+    if outcome.repeated or outcome.table is None or outcome.table.ending:
         return reply
-    return await _refuse_in_private(request, loaded, reply, neutral)
-
-
-async def _refuse_in_private(
-    request: Request, loaded: Loaded, reason: Reply, neutral: str
-) -> Reply:
-    assert reason.text is not None
-    front, place = request.front, Place(private_chat_of(request.user))
-    voice = front.voice(loaded.language, place)
-    lines = [voice.words.name(loaded.record.board.title), reason.text(voice.words)]
-    if front.limits.may_cause(place, request.user, MESSAGE):
-        await front.letters.post(place, f"refusal:{request.action}", voice.screen(lines))
-    reply = refused(neutral)
-    reply.buttons = lambda voice: [[voice.private_chat_button()]]
+    if extras_of(table.game).secret_answers:
+        return await _keep_secret(request, loaded, reply)
+    if reply.refused and (neutral := SCREENS[table.game].NEUTRAL_REFUSAL):
+        await _in_the_hand(request, loaded, reply)
+        reply = refused(neutral)
+        reply.buttons = lambda voice: [[voice.private_chat_button()]]
+    # A draft shows on no board, so it is acknowledged in words.
+    reply.spoken = reply.draft
     return reply
+
+
+async def _keep_secret(request: Request, loaded: Loaded, reply: Reply) -> Reply:
+    """The group sees the same whether the move was refused or not."""
+    if reply.refused or reply.draft:
+        await _in_the_hand(request, loaded, reply)
+    if not (await request.profile()).reachable:
+        voice = await request.voice()
+        lines, buttons = [notices.answers_are_private(voice.words)], [[voice.private_chat_button()]]
+        subject, screen = f"private:{request.user}", voice.screen(lines, buttons)
+        await request.front.letters.post(
+            request.place, subject, screen, reply_to=request.message, once=True
+        )
+    return Reply()
+
+
+async def _in_the_hand(request: Request, loaded: Loaded, reply: Reply) -> Reply:
+    """An answer in the hand does not bury it."""
+    changes = _noting(request, Outcome(loaded.record, loaded), reply)
+    records = await request.front.tables.rearrange([loaded.table.id], *changes)
+    return Reply() if records and not records[0].table.ending else reply
+
+
+def _noting(request: Request, outcome: Outcome, reply: Reply) -> list[VenueChange]:
+    assert outcome.loaded is not None
+    assert outcome.table is not None
+    chat = private_chat_of(request.user)
+    words = request.front.voice(outcome.loaded.language, Place(chat)).words
+    text = ("⚠️ " if reply.refused else "") + reply.text(words) if reply.text else ""
+    topic = request.place.topic if request.place.private else None
+    return [Note(chat, text, stamp_of(outcome.table).page), Repost(chat, topic=topic)]

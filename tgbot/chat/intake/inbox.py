@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from contextvars import ContextVar
+from math import inf
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -25,6 +26,8 @@ from tgbot.store.redis.connection import StoreUnavailable
 
 log = logging.getLogger(__name__)
 
+_A_MOMENT = 0.25
+
 Context = CallbackContext[Any, Any, Any, Any]
 
 # `process_update` swallows exceptions, so the error handler reports an outage through this.
@@ -36,6 +39,7 @@ class Inbox:
         self._bot = bot
         self._front = front
         self._presses = Presses(front)
+        self._in_hand: dict[int, float] = {}
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self.application = Application.builder().bot(bot).updater(None).job_queue(None).build()
         fresh = filters.UpdateType.MESSAGE
@@ -43,14 +47,25 @@ class Inbox:
             [
                 MessageHandler(fresh & filters.StatusUpdate.ALL, self._on_service_message),
                 MessageHandler(fresh, self._on_message),
+                MessageHandler(filters.UpdateType.EDITED_MESSAGE, self._on_edit),
                 ChatMemberHandler(self._on_member, ChatMemberHandler.ANY_CHAT_MEMBER),
             ]
         )
         self.application.add_error_handler(self._on_error)
 
+    def is_behind(self) -> bool:
+        """Whether some update has been in hand for longer than a moment."""
+        return time.monotonic() - min(self._in_hand.values(), default=inf) > _A_MOMENT
+
     async def take(self, raw: dict[str, Any]) -> bool:
         """False if Redis was away, so that the update must be offered again."""
-        received = time.monotonic()
+        self._in_hand[id(raw)] = received = time.monotonic()
+        try:
+            return await self._take(raw, received)
+        finally:
+            self._in_hand.pop(id(raw), None)
+
+    async def _take(self, raw: dict[str, Any], received: float) -> bool:
         try:
             update, chat = self._read(raw)
         except Exception as error:
@@ -81,14 +96,22 @@ class Inbox:
             if not (admitted := limits.may_act(update.presser.id)):
                 self._presses.turn_away(update, received)
             return admitted
-        message = update.message
+        message = update.message or update.edited_message
         # Everyone who writes on behalf of a chat has the same user id.
-        sender = (message.sender_chat or message.from_user) if message and message.text else None
+        sender = (
+            (message.sender_chat or message.from_user)
+            if message and (message.text or message.caption)
+            else None
+        )
         return sender is None or limits.may_act(sender.id)
 
     async def _on_message(self, update: Update, _: Context) -> None:
         assert update.message is not None
         await messages.handle(self._front, update.message)
+
+    async def _on_edit(self, update: Update, _: Context) -> None:
+        assert update.edited_message is not None
+        await messages.handle(self._front, update.edited_message, edited=True)
 
     async def _on_service_message(self, update: Update, _: Context) -> None:
         assert update.message is not None

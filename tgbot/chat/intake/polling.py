@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from contextlib import suppress
 from typing import Any
 
@@ -14,7 +15,12 @@ from tgbot.hosting.background import Tasks
 
 log = logging.getLogger(__name__)
 
-_POLL_SECONDS = 25
+# A poll that has died without a sign is given up after these two together.
+_POLL_SECONDS, _POLL_MARGIN = 10, 5
+# Asked again for the same offset any sooner, Telegram gives the first update alone.
+_SAME_OFFSET_PAUSE = 0.52
+# A live poll brings what Telegram holds within this time.
+_FLOWING_SECONDS = 2
 # A slow update holds the offset back, but not the updates behind it.
 _BATCH_PATIENCE = 0.1
 _REPEAT_PAUSE = 0.5
@@ -29,7 +35,23 @@ class Poller:
         self._tasks = Tasks()
         # The updates that Telegram still holds, because they are not acknowledged.
         self._held: dict[int, asyncio.Task[Any]] = {}
+        self._fetching: asyncio.Timeout | None = None
+        self._asked_for: int | None = None
+        self._returned_at = 0.0
+        self._returned = asyncio.Event()
         self.hearing = False
+
+    async def is_flowing(self, held: int, _: bool) -> bool:
+        """Starts the poll afresh if Telegram holds updates that it does not bring."""
+        if held > len(self._held):
+            self._returned.clear()
+            try:
+                await asyncio.wait_for(self._returned.wait(), _FLOWING_SECONDS)
+            except TimeoutError:
+                if self._fetching and not self._fetching.expired():
+                    self._fetching.reschedule(0)
+                return False
+        return not self._inbox.is_behind()
 
     async def run(self) -> None:
         await persistently("remove the webhook", lambda: self._front.api.call("deleteWebhook"))
@@ -47,9 +69,16 @@ class Poller:
 
     async def _poll(self) -> None:
         """After a failure the poll returns at once, to tell quickly that all is well again."""
-        offset = self._offset()
-        updates = await self._fetch(offset, _POLL_SECONDS if self.hearing else 0)
-        self.hearing = True
+        offset = self._asked_for = self._offset()
+        try:
+            async with asyncio.timeout(None) as self._fetching:
+                updates = await self._fetch(offset, _POLL_SECONDS if self.hearing else 0)
+        except TimeoutError:
+            log.warning("A long poll has fallen silent; starting another")
+            return
+        finally:
+            self._fetching = None
+        self.hearing, self._returned_at = True, time.monotonic()
         self._held = {
             number: task for number, task in self._held.items() if number >= (offset or 0)
         }
@@ -58,6 +87,10 @@ class Poller:
                 self._held[raw["update_id"]] = self._tasks.start(self._take(raw))
         if unfinished := [task for task in self._held.values() if not task.done()]:
             await asyncio.wait(unfinished, timeout=_BATCH_PATIENCE)
+        self._returned.set()
+        if offset in self._held and not self._held[offset].done():
+            rest = self._returned_at + _SAME_OFFSET_PAUSE - time.monotonic()
+            await asyncio.wait([self._held[offset]], timeout=max(0, rest))
 
     def _offset(self) -> int | None:
         """None when nothing is held: after a quiet week, Telegram starts its numbers anew."""
@@ -67,7 +100,7 @@ class Poller:
     async def _fetch(self, offset: int | None, seconds: int) -> list[dict[str, Any]]:
         updates = await self._front.api.call(
             "getUpdates",
-            seconds + self._front.timing.write_timeout,
+            seconds + _POLL_MARGIN,
             offset=offset,
             timeout=seconds,
             allowed_updates=UPDATE_KINDS,
@@ -110,6 +143,7 @@ class Poller:
             await asyncio.wait(unfinished, timeout=seconds)
         offset = self._offset()
         await self._tasks.cancel()
-        if offset is not None:
+        # A poll that asked for this offset has acknowledged as much already.
+        if offset not in (None, self._asked_for):
             with suppress(CallError):
                 await self._front.api.call("getUpdates", 2, offset=offset, limit=1, timeout=0)

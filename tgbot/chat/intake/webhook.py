@@ -1,6 +1,7 @@
 """The webhook. Any number of workers may serve it, since none keeps any state."""
 
 import hmac
+import time
 from functools import partial
 from urllib.parse import urlsplit
 
@@ -14,6 +15,7 @@ from tgbot.chat.transport import parse_json
 LARGEST_UPDATE = 256 * 1024
 _SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
 _CONNECTIONS = 100
+_FLOWING_SECONDS = 1
 
 
 class Webhook:
@@ -21,6 +23,7 @@ class Webhook:
         self.path = urlsplit(url).path or "/"
         self.inbox: Inbox | None = None
         self._url = url
+        self._taken_at = 0.0
         self._secret = secret
 
     async def register(self, api: Api) -> None:
@@ -35,6 +38,10 @@ class Webhook:
         )
         await persistently("set the webhook", call)
 
+    async def is_flowing(self, held: int, failing: bool) -> bool:
+        """A busy bot always has some updates on their way to it."""
+        return not held or (not failing and time.monotonic() - self._taken_at < _FLOWING_SECONDS)
+
     async def receive(self, request: web.Request) -> web.Response:
         """Anything but 200 makes Telegram send the update again."""
         offered = request.headers.get(_SECRET_HEADER, "").encode(errors="replace")
@@ -46,4 +53,7 @@ class Webhook:
         if not isinstance(raw, dict):
             return web.Response(status=400)
         stored = self.inbox is not None and await self.inbox.take(raw)
-        return web.Response(status=200 if stored else 503)
+        if not stored:
+            return web.Response(status=503)
+        self._taken_at = time.monotonic()
+        return web.Response(status=200)

@@ -61,6 +61,7 @@ class DigitsFault(StrEnum):
     ALREADY_PLACED = "already_placed"
     NO_SUCH_CARD = "no_such_card"
     NOTHING_TO_UNDO = "nothing_to_undo"
+    ALREADY_UNDONE = "already_undone"
     UNFINISHED = "unfinished"
     NOT_FOUR_DIGITS = "not_four_digits"
     NOT_IN_HAND = "not_in_hand"  # numbers: the number, and a digit that the hand lacks

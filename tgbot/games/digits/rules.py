@@ -111,7 +111,7 @@ def _arrange(state: State, seat: int, move: Move) -> Outcome:
         case Place(position):
             return _draft(state, seat, Draft((*placed, position)))
         case BackTo(length) if length not in range(len(placed)):
-            return Refusal(DigitsFault.NOTHING_TO_UNDO)
+            return _cannot_undo(placed)
         case BackTo(length):
             return _draft(state, seat, Draft(placed[:length]))
         case Confirm() if len(placed) < HAND_SIZE:
@@ -125,6 +125,10 @@ def _arrange(state: State, seat: int, move: Move) -> Outcome:
             return _draft(state, seat, Draft(order, ready=True))
         case Key() | Answer() | GoOn():
             return Refusal(DigitsFault.NO_QUESTION)
+
+
+def _cannot_undo(so_far: tuple[int, ...]) -> Refusal:
+    return Refusal(DigitsFault.ALREADY_UNDONE if so_far else DigitsFault.NOTHING_TO_UNDO)
 
 
 def _order_making(cards: Cards, number: int) -> Order | Refusal:
@@ -156,7 +160,7 @@ def _work_out(state: State, question: Question, move: Move) -> Outcome:
                 return Refusal(DigitsFault.ANSWER_TOO_LONG)
             return _ask(state, replace(question, keyed=(*keyed, digit)))
         case BackTo(length) if length not in range(len(keyed)):
-            return Refusal(DigitsFault.NOTHING_TO_UNDO)
+            return _cannot_undo(keyed)
         case BackTo(length):
             return _ask(state, replace(question, keyed=keyed[:length]))
         case Confirm() if keyed:

@@ -26,6 +26,7 @@ async function act(pane, type, fields = {}) {
 
 function show(current) {
   for (const pane of Object.values(panes)) pane.setCurrent(pane === current);
+  sessionStorage.setItem("pane", current.name);
 }
 
 function alert(text) {
@@ -106,11 +107,18 @@ function setUpPeople() {
   find("#add-person").addEventListener("click", () => {
     const { names } = catalog[language];
     name.value = names[find("#person").length % names.length];
+    name.setCustomValidity("");
     dialog.showModal();
     name.select();
   });
+  name.addEventListener("input", () => name.setCustomValidity(""));
   dialog.addEventListener("submit", async (event) => {
     event.preventDefault();
+    if (!/[\p{L}\p{N}\p{P}\p{S}]/u.test(name.value.replace(/[\u115f\u1160\u2800\u3164\uffa0]/g, ""))) {
+      name.setCustomValidity(word("blank"));
+      name.reportValidity();
+      return;
+    }
     dialog.close();
     show(panes.group);
     const added = await act(panes.group, "add-person", { name: name.value, language });
@@ -146,6 +154,6 @@ setUpPeople();
 setUpLanguage();
 setUpTheme();
 translatePage();
-show(panes.group);
+show(panes[sessionStorage.getItem("pane")] ?? panes.group);
 setInterval(tick, 1000);
 arrive();

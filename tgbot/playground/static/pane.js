@@ -3,6 +3,7 @@
 import { Composer } from "./composer.js";
 import { element, paintAvatar } from "./dom.js";
 import { drawMessage } from "./message.js";
+import { TabStops } from "./stops.js";
 import { word } from "./words.js";
 
 const TOAST_MS = 4000;
@@ -13,6 +14,7 @@ export class Pane {
   startPayload = "";
   #shown = new Map();
   #toastTimer;
+  #stops;
 
   /** `app` gives `me`, `botUsername`, `act`, `open`, `alert` and `show`. */
   constructor(name, app) {
@@ -22,6 +24,7 @@ export class Pane {
     this.root.id = name;
     this.tab = document.querySelector(`[data-pane=${name}]`);
     this.list = this.#part(".messages");
+    this.#stops = new TabStops(this.list);
     this.actions = {
       me: () => app.me,
       open: (url) => app.open(url),
@@ -61,6 +64,7 @@ export class Pane {
     this.composer.commands = chat.hasBot ? chat.commands : [];
     this.#drawHeading(heading);
     this.#drawWelcome();
+    const focused = this.#stops.focused();
     for (const [id, { node }] of this.#shown) {
       if (id in chat.versions) continue;
       node.remove();
@@ -71,6 +75,7 @@ export class Pane {
       this.#shown.set(message.id, { node, message });
       drawMessage(node, message, this.actions);
     }
+    this.#stops.restore(focused);
     if (chat.fresh.length && !this.root.matches(".current")) this.tab.classList.add("has-news");
   }
 

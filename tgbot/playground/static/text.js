@@ -39,6 +39,8 @@ function wrapped(entity, children, actions) {
       return clickable("link", children, (node) => actions.sendCommand(node.textContent));
     case "text_link":
       return clickable("link", children, () => actions.open(entity.url));
+    case "url":
+      return clickable("link", children, (node) => actions.open(node.textContent));
     case "spoiler":
       return clickable("spoiler", children, (node) => node.classList.add("shown"));
     case "text_mention":

@@ -16,6 +16,7 @@ CallFault = Literal[
     "garbage_after",  # act, then the same
     "hang_before",  # do nothing, stay silent for `seconds`, and drop the connection
     "hang_after",  # act, then the same
+    "held",  # act after `seconds`, 8 at most, as the server does through a short flood wait
     "drop",  # act, and drop the connection at once
 ]
 UpdateFault = Literal[

@@ -23,9 +23,6 @@ class Messaging:
         self.answer_seconds = answer_seconds
         self._world = world
         self._flood = flood
-        self._start_link = re.compile(
-            rf"(https?://)?t\.me/{world.bot.username}\?start=[A-Za-z0-9_-]{{1,64}}", re.IGNORECASE
-        )
 
     def send_message(self, params: Json) -> Json:
         chat = self._world.current_chat_for_bot(params)
@@ -79,7 +76,10 @@ class Messaging:
         text, url = clean_text(params.get("text", "")), params.get("url") or None
         if len(text) > MAX_TOAST:
             raise bad_request("MESSAGE_TOO_LONG")
-        if url and not self._start_link.fullmatch(url):
+        start_link = (
+            rf"(?i)(https?://)?t\.me/{self._world.bot.username}\?start=[A-Za-z0-9_-]{{1,64}}"
+        )
+        if url and not re.fullmatch(start_link, url):
             raise bad_request("URL_INVALID")
         del self._world.unanswered[press.id]
         press.answer = Answer(text, params.get("show_alert", False), url)

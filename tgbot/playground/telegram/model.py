@@ -72,6 +72,9 @@ class Message:
     edit_date: int | None = field(default=None, repr=False)
     update: Json | None = field(default=None, repr=False)
     """The update that told the bot of it; None if privacy mode hid it."""
+    forwarded_from: Person | None = field(default=None, repr=False)
+    channel_post: bool = field(default=False, repr=False)
+    """A channel's post, as copied into its discussion group."""
 
 
 @dataclass(eq=False, slots=True)
@@ -94,6 +97,8 @@ class Chat:
     migrated_to: Chat | None = field(default=None, repr=False)
     last_message_id: int = field(default=0, repr=False)
     changes: Changes = field(default_factory=Changes, repr=False)
+    anonymous_admins: list[Person] = field(default_factory=list, repr=False)
+    """Those of `admins` whom the list of administrators leaves out."""
 
     @property
     def has_bot(self) -> bool:
@@ -108,6 +113,11 @@ class Answer:
     text: str = ""
     alert: bool = False
     url: str | None = None
+
+    @property
+    def opens(self) -> str | None:
+        """The apps open the link only if there is no text."""
+        return None if self.text else self.url
 
 
 @dataclass(eq=False, slots=True)

@@ -11,6 +11,7 @@ from .world import World
 
 ANONYMOUS_ADMIN = Person(1087968824, "Group", username="GroupAnonymousBot", is_bot=True)
 CHANNEL_IDENTITY = Person(136817688, "Channel", username="Channel_Bot", is_bot=True)
+TELEGRAM_ITSELF = Person(777000, "Telegram")
 OTHER_BOT = Person(4242424242, "Other", username="other_bot", is_bot=True)
 
 MigrationSign = Literal[
@@ -33,6 +34,7 @@ class People(World):
         topic: int | None = None,
         as_chat: Chat | None = None,
         age: float = 0,
+        forwarded_from: Person | None = None,
     ) -> Message:
         """`as_chat` is the group itself for an anonymous admin, or any other chat as a channel."""
         if chat.kind == "private":
@@ -54,8 +56,17 @@ class People(World):
             reply_to=reply_to,
             topic=reply_to.topic if reply_to else topic,
             sender_chat=as_chat,
+            forwarded_from=forwarded_from,
         )
         message.update = self._tell(message, age=age)
+        return message
+
+    def post_from_channel(self, channel: Chat, discussion: Chat, text: str) -> Message:
+        """Comments are replies to the message that this gives."""
+        message = self.post(
+            discussion, TELEGRAM_ITSELF, text=text, sender_chat=channel, channel_post=True
+        )
+        message.update = self._tell(message)
         return message
 
     def edit(self, message: Message, text: str) -> None:
@@ -150,12 +161,19 @@ class People(World):
     def unmute_bot(self, chat: Chat, by: Person | None = None) -> None:
         self._change_bot(chat, by, bot_muted=False)
 
+    def rename_chat(self, chat: Chat, title: str) -> None:
+        chat.title = title
+        self._announce(chat, None, new_chat_title=title)
+
+    def rename_topic(self, chat: Chat, topic: int, name: str) -> None:
+        self._announce(chat, None, topic, forum_topic_edited={"name": name})
+
     def forbid_photos(self, chat: Chat, forbidden: bool = True) -> None:
         """As a permission of the whole group, of which the bot is not told."""
         chat.photos_forbidden = forbidden
 
     def open_topic(self, chat: Chat, name: str = "Topic") -> int:
-        if chat.kind != "forum":
+        if chat.kind not in ("forum", "private"):
             raise ValueError(f"{chat} is not a forum")
         topic = chat.last_message_id + 1
         created = {"name": name, "icon_color": 0x6FB9F0}
@@ -240,6 +258,8 @@ class People(World):
         if replied and replied.sender in (self.bot, OTHER_BOT):
             return replied.from_bot
         if not message.entities or message.entities[0]["offset"] != 0:
+            return False
+        if message.entities[0]["type"] != "bot_command":
             return False
         command = message.text[: message.entities[0]["length"]].lower()
         return command.endswith(f"@{self.bot.username}".lower()) or not chat.other_bot_spoke_last

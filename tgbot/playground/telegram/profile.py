@@ -86,7 +86,7 @@ class Profile:
         chat = self._world.current_chat_for_bot(params)
         if chat.kind == "private":
             raise bad_request("there are no administrators in the private chat")
-        return [_member(chat, admin) for admin in chat.admins]
+        return [_member(chat, admin) for admin in chat.admins if admin not in chat.anonymous_admins]
 
     def get_member(self, params: Json) -> Json:
         chat = self._world.current_chat_for_bot(params)

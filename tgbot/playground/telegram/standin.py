@@ -19,6 +19,7 @@ from .profile import Profile
 from .webhook import Webhook
 
 _MAX_BODY = 10 * 2**20
+_LONGEST_HOLD = 8
 _GARBAGE = b"<html>\xff\xfe not the Bot API"
 _ACTS_FIRST = ("garbage_after", "hang_after", "drop")
 
@@ -48,6 +49,7 @@ class StandIn(People):
         super().__init__(
             Person(bot_id, bot_name, username=bot_username, is_bot=True), seed, history
         )
+        self.updates.time_scale = time_scale
         self.url = ""
         self.token = f"{bot_id}:stand-in-token-for-loopback-only-00"
         self.bot_username = bot_username
@@ -116,7 +118,11 @@ class StandIn(People):
             if fault:
                 call.fault = fault.kind
                 _refuse_for(fault)
-            if fault is None or fault.kind in _ACTS_FIRST:
+            if fault and fault.kind == "held":
+                # The server makes the call even if the caller has stopped waiting.
+                await asyncio.shield(self._held_back(call, fault.seconds))
+                fault = None
+            elif fault is None or fault.kind in _ACTS_FIRST:
                 await self._act(call)
             response = _json(200, {"ok": True, "result": call.result})
         except ApiError as error:
@@ -127,6 +133,10 @@ class StandIn(People):
         if self.latency and not polling:
             await asyncio.sleep(self.latency)
         return await _spoilt_reply(request, fault) if fault and spoilt else response
+
+    async def _held_back(self, call: Call, seconds: float) -> None:
+        await asyncio.sleep(min(seconds, _LONGEST_HOLD))
+        await self._act(call)
 
     async def _act(self, call: Call) -> None:
         name = call.method.lower()

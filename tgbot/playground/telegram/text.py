@@ -14,6 +14,9 @@ _CONTROL = re.compile("[\x00-\x09\x0b\x0c\x0e-\x1f]")
 _MARK_BEFORE_MARK = re.compile("[\u200e\u200f](?=[\u200e\u200f])")
 _VISIBLE = re.compile("[^\\s\u200b-\u200f\u2800\ufeff]")
 _COMMAND = re.compile(r"/(?<![\w/<>]/)[A-Za-z0-9_]{1,64}(?:@[A-Za-z0-9_]{3,32})?(?![\w/<>])")
+# Telegram knows every top-level domain. Any word of letters stands in for one here.
+_URL = re.compile(r"(?<![\w.@-])(?:(?:https?|tg)://\S+|(?:[\w-]+\.)+[^\W\d_]{2,}(?:/\S*)?)")
+_MAY_HOLD_URL = re.compile(r"\.\w|://")
 _TAG = re.compile(r"""<(/?)([^\s>]*)((?:[^>"']|"[^"]*"|'[^']*')*)(>?)""")
 _ATTRIBUTE = re.compile(r"""([\w-]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([\w.-]+)))?""")
 _ESCAPE = re.compile(r"&(?:(lt|gt|amp|quot)(?![A-Za-z])|#(\d{1,7})|#x([0-9A-Fa-f]{1,6}));?")
@@ -139,7 +142,7 @@ def is_link(url: str) -> bool:
 
 
 def _finished(text: str, entities: list[Entity]) -> tuple[str, list[Entity]]:
-    """Trim the text, fit the entities to what is left, and mark the commands."""
+    """Trim the text, fit the entities to what is left, and mark commands and links."""
     text = _MARK_BEFORE_MARK.sub("\u200c", text).rstrip(" \n")
     trimmed = text.lstrip(" \n")
     cut, size = len(text) - len(trimmed), _utf16_length(trimmed)
@@ -149,12 +152,15 @@ def _finished(text: str, entities: list[Entity]) -> tuple[str, list[Entity]]:
         end = min(entity["offset"] + entity["length"] - cut, size)
         if start < end:
             kept.append({**entity, "offset": start, "length": end - start})
-    for command in _COMMAND.finditer(trimmed):
+    found = [("bot_command", each) for each in _COMMAND.finditer(trimmed)]
+    if _MAY_HOLD_URL.search(trimmed):
+        found += [("url", each) for each in _URL.finditer(trimmed)]
+    for kind, command in found:
         start = _utf16_length(trimmed[: command.start()])
         if not any(
             entity["type"] in _HIDES_COMMANDS and 0 <= start - entity["offset"] < entity["length"]
             for entity in kept
         ):
-            kept.append({"type": "bot_command", "offset": start, "length": len(command[0])})
+            kept.append({"type": kind, "offset": start, "length": _utf16_length(command[0])})
     kept.sort(key=lambda entity: entity["offset"])
     return trimmed, kept[:MAX_ENTITIES]

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import itertools
+import math
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
@@ -15,6 +16,8 @@ from .model import Json, Press
 PRESS_SECONDS = 150
 MESSAGE_SECONDS = 24 * 3600
 _LONGEST_MISCHIEF = 0.3
+_SAME_OFFSET_SECONDS = 0.5
+_LEAST_REPEATED_POLL = 3
 
 
 @dataclass(eq=False, slots=True)
@@ -47,6 +50,8 @@ class Updates:
         self._faults = faults
         self._ids = itertools.count(1000)
         self._held_back = 0
+        self.time_scale = 1.0
+        self._last_poll: tuple[int | None, float] = None, -math.inf
         self._newest_poll = object()
 
     @property
@@ -92,11 +97,19 @@ class Updates:
         self.interrupt_poll()
         this_poll = self._newest_poll
         self.allowed = params.get("allowed_updates", self.allowed)
-        self._confirm(params.get("offset", 0))
+        offset, now = params.get("offset", 0), time.monotonic()
+        limit, seconds = min(max(params.get("limit", 100), 1), 100), params.get("timeout", 0)
+        # The server slows down a bot that asks for the same updates over and over.
+        since = now - self._last_poll[1] if offset == self._last_poll[0] else math.inf
+        self._last_poll = offset, now
+        limit = 1 if since < _SAME_OFFSET_SECONDS else limit
+        if since < _LEAST_REPEATED_POLL * self.time_scale:
+            seconds = max(seconds, _LEAST_REPEATED_POLL * self.time_scale)
+        self._confirm(offset)
         with contextlib.suppress(TimeoutError):
             await self.changes.until(
                 lambda: bool(self.pending) or self._newest_poll is not this_poll,
-                params.get("timeout", 0),
+                seconds,
             )
         if self.forward:
             raise conflict("terminated by setWebhook request")
@@ -105,7 +118,6 @@ class Updates:
                 "terminated by other getUpdates request; "
                 "make sure that only one bot instance is running"
             )
-        limit = min(max(params.get("limit", 100), 1), 100)
         return [pending.hand_over() for pending in itertools.islice(self.pending, limit)]
 
     def _confirm(self, offset: int) -> None:

@@ -101,19 +101,24 @@ def message(of: Message, with_reply: bool = True) -> Json:
         shape["edit_date"] = of.edit_date
     if of.sender_chat:
         shape["sender_chat"] = chat(of.sender_chat)
+    if of.forwarded_from:
+        origin = {"type": "user", "date": of.date, "sender_user": user(of.forwarded_from)}
+        shape["forward_origin"] = origin
+    if of.channel_post:
+        shape["is_automatic_forward"] = True
     replied = of.reply_to
     if of.topic:
         shape |= {"message_thread_id": of.topic, "is_topic_message": True}
         if replied is None and of.id != of.topic:
             replied = of.chat.topics.get(of.topic)
     elif replied and of.chat.kind == "supergroup":
-        shape["message_thread_id"] = _chain_start(replied).id
+        shape["message_thread_id"] = chain_start(replied).id
     if replied and with_reply:
         shape["reply_to_message"] = message(replied, with_reply=False)
     return shape
 
 
-def _chain_start(of: Message) -> Message:
+def chain_start(of: Message) -> Message:
     while of.reply_to:
         of = of.reply_to
     return of

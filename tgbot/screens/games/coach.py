@@ -1,8 +1,11 @@
 """The coach of 1111-9999: the keypad, a hint, and the worked subtraction."""
 
+from functools import partial
+
 from tgbot.games.digits.arithmetic import Column, columns, first_wrong_column
 from tgbot.games.digits.model import BackTo, Confirm, GoOn, Key, Play, Question
 from tgbot.i18n.words import Words, later
+from tgbot.screens.intents import ANY_SEAT
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import CONFIRM, UNDO, Lines, Rows, bold, in_rows
 
@@ -41,7 +44,7 @@ def hint(words: Words, question: Question) -> str:
     if column.lent:
         advice.append(words.say("Remember the 1 that this column lent."))
     if column.borrows:
-        advice.append(words.say("The top digit is too small, so borrow 10."))
+        advice.append(words.say("The top digit is too small, so borrow 1 from the left."))
     elif not column.lent:
         advice.append(words.say("What is {sum}?", sum=words.row(column.top, "−", column.bottom)))
     return "\n".join(advice)
@@ -53,20 +56,19 @@ def worked(words: Words, play: Play) -> list[str]:
 
 
 def _step(words: Words, column: Column) -> str:
-    lent: tuple[str | int, ...] = ("−", 1) if column.lent else ()
-    top = column.top + 10 * column.borrows
-    sum_ = words.row(top, *lent, "−", column.bottom, "=", column.answer)
+    sum_ = words.row(column.available, "−", column.bottom, "=", column.answer)
     place = words.say(_PLACES[column.place])
     if column.borrows:
-        return words.say("{place}: borrow 10, {sum}", place=place, sum=sum_)
+        return words.say("{place}: borrow 1, {sum}", place=place, sum=sum_)
     return f"{place}: {sum_}"
 
 
-def keypad(scene: Scene, question: Question) -> Rows:
-    words = scene.words
+def keypad(scene: Scene, question: Question, seat: int = ANY_SEAT) -> Rows:
+    """On the board it names its seat: for anyone else, Erase would undo their own cards."""
+    words, key = scene.words, partial(scene.move_button, seat=seat)
     if question.revealed:
-        return [[scene.move_button(f"{CONFIRM} " + words.say("Go on"), GoOn(), "success")]]
-    keys = [scene.move_button(words.number(digit % 10), Key(digit % 10)) for digit in range(1, 11)]
-    undo = scene.move_button(f"{UNDO} " + words.say("Erase"), BackTo(0))
-    confirm = scene.move_button(f"{CONFIRM} " + words.say("Confirm"), Confirm(), "success")
+        return [[key(f"{CONFIRM} " + words.say("Go on"), GoOn(), "success")]]
+    keys = [key(words.number(digit % 10), Key(digit % 10)) for digit in range(1, 11)]
+    undo = key(f"{UNDO} " + words.say("Erase"), BackTo(0))
+    confirm = key(f"{CONFIRM} " + words.say("Confirm"), Confirm(), "success")
     return [*in_rows(keys, 5), [undo, confirm]]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 from functools import lru_cache
 
-from tgbot.games.digits.arithmetic import digit_of, number_of
+from tgbot.games.digits.arithmetic import digit_of, number_of, numbers_from
 from tgbot.games.digits.model import (
     FINISH_ROUND,
     HAND_SIZE,
@@ -25,6 +25,7 @@ from tgbot.games.digits.model import (
     View,
 )
 from tgbot.games.interface import Result
+from tgbot.i18n.loose_reading import hints_at_number, tidied
 from tgbot.i18n.reading import Unreadable, read_cards
 from tgbot.i18n.words import Words, later
 from tgbot.screens.chart import Bars, Chart
@@ -47,6 +48,7 @@ EXPLANATIONS: Mapping[StrEnum, str] = {
     DigitsFault.ALREADY_PLACED: later("That card is already placed. Pick another, or undo."),
     DigitsFault.NO_SUCH_CARD: later("You have no such card."),
     DigitsFault.NOTHING_TO_UNDO: later("There is nothing to undo."),
+    DigitsFault.ALREADY_UNDONE: later("That is already taken back. The buttons will catch up."),
     DigitsFault.UNFINISHED: later("Place all four cards first."),
     DigitsFault.NOT_FOUR_DIGITS: later("The number needs exactly four digits."),
     DigitsFault.NOT_IN_HAND: later("You cannot make {first}: you are missing a {second}."),
@@ -55,16 +57,9 @@ EXPLANATIONS: Mapping[StrEnum, str] = {
     DigitsFault.ANSWER_TOO_LONG: later("The difference has four digits at most."),
 }
 NEUTRAL_REFUSAL: str | None = None
-EXTRAS = Extras(
-    menu=later("Play the four-digit game"),
-    commands={COMMAND: later("Play a number")},
-    clock_note=later("The four-digit game allows twice that."),
-)
 
-# Translators: "Finish the round" is the house rule of that name.
 _CUT_SHORT = later(
-    "That ends the game in mid-round. For everyone to move, turn on “Finish the round” in the "
-    "settings."
+    "That ends the game in mid-round. For everyone to move, turn on “{rule}” in the settings."
 )
 
 
@@ -107,13 +102,13 @@ def board(scene: Scene, view: View) -> Panel:
         if seat == 0 or target != view.targets[seat - 1]:
             lines += ["", _target(words, target)]
         shown = _played(words, plays[seat]) if seat in plays else _cards(words, view.hands[seat])
-        line = f"{scene.short_name(seat)}: {shown}"
-        lines.append(words.pointed(bold(line)) if seat == view.turn else line)
+        line = f"{scene.name(seat)}: {shown}"
+        lines.append(bold(line) if seat == view.turn else line)
     lines += ["", *_scores(scene, view), None if view.question else ""]
     if view.question:
         lines.append(scene.prompt(view.turn, later("{name}, work out the difference")))
         lesson = [] if scene.with_hand else coach.lesson(words, view.question)
-        return Panel([*lines, *lesson], coach.keypad(scene, view.question))
+        return Panel([*lines, *lesson], coach.keypad(scene, view.question, view.turn))
     lines.append(scene.prompt(view.turn, later("{name}, tap your cards in order")))
     if not scene.table.seats[view.turn].playing:
         return Panel(lines)
@@ -124,7 +119,7 @@ def _scores(scene: Scene, view: View) -> list[str]:
     """The best first. A large table has two on a line, to fit a phone."""
     words = scene.words
     ranking = sorted((tally.score, seat) for seat, tally in enumerate(view.tallies))
-    scores = [f"{scene.short_name(seat)}: {bold(words.number(score))}" for score, seat in ranking]
+    scores = [f"{scene.name(seat)}: {bold(words.number(score))}" for score, seat in ranking]
     heading = words.say("<b>Scores</b> · lowest wins · limit {limit}", limit=view.limit)
     rows = in_rows(scores, 1 if len(scores) < 4 else 2)
     return [f"🏁 {heading}", *(words.divided(*row) for row in rows)]
@@ -150,7 +145,9 @@ def _card_buttons(scene: Scene, cards: Cards, placed: Order, seat: int = ANY_SEA
     words = scene.words
     row = [
         scene.move_button(
-            words.row(card, digit_of(card), between="=") if card == 10 else words.number(card),
+            words.row(card, f"({words.number(digit_of(card))})")
+            if card == 10
+            else words.number(card),
             Place(position),
             None if position in placed else "primary",
             seat,
@@ -204,6 +201,10 @@ def _review(words: Words, review: Review) -> list[str]:
 
 
 def _praise(words: Words, review: Review) -> str:
+    if review.play.timed_out:
+        return "💡 " + words.say(
+            "Time ran out. The closest number was {number}.", number=review.closest
+        )
     if review.found_closest:
         return "🌟 " + words.say("That is the closest number!")
     return "💡 " + words.say("Good try! {number} would be even closer.", number=review.closest)
@@ -243,10 +244,21 @@ def acknowledge(words: Words, move: Move, before: Hand, after: Hand) -> tuple[st
 
 
 def read(text: str, hand: Hand) -> Move | Unreadable:
-    number = read_cards(text, HAND_SIZE)
+    """A number made of one's own cards is no answer, though the question has come meanwhile."""
+    number = read_cards(tidied(text), HAND_SIZE)
     if isinstance(number, Unreadable):
         return number
-    return Answer(number) if hand.question else Arrange(number)
+    if hand.question is None:
+        return Arrange(number)
+    rearranged = number != hand.question.play.difference and number in numbers_from(hand.cards)
+    return Arrange(number) if rearranged else Answer(number)
+
+
+def _why_not_now(view: View, seat: int) -> str | None:
+    assert view.hand is not None
+    if view.hand.played:
+        return EXPLANATIONS[DigitsFault.ALREADY_PLAYED]
+    return None
 
 
 def summary(scene: Scene, view: View, event: Round) -> Lines:
@@ -254,7 +266,7 @@ def summary(scene: Scene, view: View, event: Round) -> Lines:
     heading = words.say("<b>Round {number}</b> is over", number=event.number)
     return [
         f"{SIGN} {heading}",
-        *(f"{scene.short_name(play.seat)}: {_played(words, play)}" for play in event.plays),
+        *(f"{scene.name(play.seat)}: {_played(words, play)}" for play in event.plays),
     ]
 
 
@@ -266,9 +278,7 @@ def result(scene: Scene, view: View, result: Result) -> Lines:
         found = "🌟 " + words.say("{part} of {whole}", part=tally.closest, whole=len(tally.scores))
         sign = "🏆" if seat in result.winners else "▫️"
         lines.append(
-            words.divided(
-                f"{sign} {scene.short_name(seat)}: {bold(words.number(tally.score))}", found
-            )
+            words.divided(f"{sign} {scene.name(seat)}: {bold(words.number(tally.score))}", found)
         )
     over = _at_limit(view)
     names = scene.listing(result.winners)
@@ -284,7 +294,11 @@ def result(scene: Scene, view: View, result: Result) -> Lines:
             "Reached the limit of {limit}: {names}", limit=view.limit, names=scene.listing(over)
         ),
         "🎉 " + bold(verdict),
-        *(["", aside(words, words.say(_CUT_SHORT))] if len(view.plays) < len(view.tallies) else []),
+        *(
+            ["", aside(words, words.say(_CUT_SHORT, rule=words.say(HOUSE_RULES[FINISH_ROUND][0])))]
+            if len(view.plays) < len(view.tallies)
+            else []
+        ),
     ]
 
 
@@ -296,3 +310,12 @@ def chart(words: Words, view: View) -> Chart:
 
 def _at_limit(view: View) -> list[int]:
     return [seat for seat, tally in enumerate(view.tallies) if tally.score >= view.limit]
+
+
+EXTRAS = Extras(
+    menu=later("Play the four-digit game"),
+    commands={COMMAND: later("Play a number")},
+    is_attempt=hints_at_number,
+    why_not_now=_why_not_now,
+    clock_note=later("The four-digit game allows twice that."),
+)

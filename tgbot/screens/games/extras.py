@@ -23,5 +23,10 @@ class Extras:
     read_command: Callable[[str, str, OfGame], object] | None = None
     # Whether text with no command is an attempt to move, rather than talk.
     is_attempt: Callable[[str], bool] = _number_or_pass
+    # Why a seat cannot move, from its view and number, where "not your turn" would mislead.
+    why_not_now: Callable[[OfGame, int], str | None] = lambda view, seat: None
+    # Whether even the fact that a typed move was refused could betray a hand. The group is then
+    # told nothing, and the reason stands in the hand.
+    secret_answers: bool = False
     # Said in the settings, under the time for a move.
     clock_note: str | None = None

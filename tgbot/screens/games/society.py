@@ -1,5 +1,6 @@
 """High Society's screens."""
 
+import re
 from collections.abc import Mapping
 from enum import StrEnum
 from functools import cache, lru_cache
@@ -25,13 +26,20 @@ from tgbot.games.society.model import (
 )
 from tgbot.games.society.payments import exact_amounts, without
 from tgbot.games.society.views import poorest
-from tgbot.i18n.reading import Unreadable, is_pass, read_number
+from tgbot.i18n.loose_reading import (
+    hints_at_number,
+    hints_at_pass,
+    is_plain_pass,
+    read_amount,
+    tidied,
+)
+from tgbot.i18n.reading import LONGEST_TYPED, Unreadable, read_number
 from tgbot.i18n.words import Words, later
 from tgbot.screens.chart import Bars, Chart
 from tgbot.screens.games.extras import Extras
 from tgbot.screens.intents import Browse
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import GAP, Lines, Panel, Rows, Voice, aside, bold, in_rows
+from tgbot.screens.screen import GAP, Lines, Panel, Rows, Voice, aside, bold, duration, in_rows
 
 SIGN = "🎩"
 TITLE = later("High Society")
@@ -48,7 +56,7 @@ EXPLANATIONS: Mapping[StrEnum, str] = {
     SocietyFault.NOTHING_TO_PAY: later("There is nothing to pay yet."),
     SocietyFault.WRONG_PAYMENT: later("You cannot pay with those cards."),
 }
-NEUTRAL_REFUSAL: str | None = later("That did not count. I will explain why in private.")
+NEUTRAL_REFUSAL: str | None = None
 
 _LUXURIES = (
     ("🎩", later("Top hat")),
@@ -68,6 +76,15 @@ _LUXURIES = (
     ("🏰", later("Palace")),
     ("🏝️", later("Private island")),
 )
+_OUT = (
+    later("{names} has the least money, and is out."),
+    later("{names} have the least money, and are out."),
+)
+_NO_MONEY = later("You have no money left, so you watch the rest of the game.")
+_BIDDING_OVER = later("The bidding on this lot is over.")
+_HIGHEST = later("Your bid is the highest. Wait for the others.")
+_PASSED = later("You have passed on this lot. You can bid again on the next.")
+NOT_NOW = (_NO_MONEY, _BIDDING_OVER, _HIGHEST, _PASSED)
 _NEXT_BIDS = 5
 _JUMPS = 4
 _JUMP = 5
@@ -112,7 +129,7 @@ def board(scene: Scene, view: View) -> Panel:
         words.say("Lot {number} of {total}", number=view.number, total=view.lot_count),
         "",
         *(
-            scene.short_name(seat) + _holdings(words, player, seat == view.banker)
+            scene.name(seat) + _holdings(words, player, seat == view.banker)
             for seat, player in enumerate(view.players)
         ),
         aside(words, words.say("⭐ points · 💵 money cards · 🏦 banker")),
@@ -127,7 +144,13 @@ def board(scene: Scene, view: View) -> Panel:
         return Panel(lines)
     prompt = scene.prompt(view.turn, later("{name}, it is yours! Pay {price}."), price=view.price)
     pay = scene.move_button("💰 " + words.say("Pay the suggested way"), PaySuggested(), "success")
-    return Panel([*lines, prompt], [[pay]])
+    return Panel([*lines, prompt, *_time_to_pay(scene)], [[pay]])
+
+
+def _time_to_pay(scene: Scene) -> Lines:
+    words, seconds = scene.words, scene.table.turn_seconds
+    left = words.say("Time to choose: {time}", time=duration(words, seconds))
+    return ["⏱ " + left] if seconds else []
 
 
 @cache
@@ -153,7 +176,7 @@ def _call(scene: Scene, call: Call, is_highest: bool) -> str:
     else:
         last = bold(words.number(call.amount)) if is_highest else words.number(call.amount)
     said = words.series([*map(words.number, call.earlier), last])
-    return f"{'🔨' if is_highest else '▫️'} {scene.short_name(call.seat)}: {said}"
+    return f"{'🔨' if is_highest else '▫️'} {scene.name(call.seat)}: {said}"
 
 
 def _bid_buttons(scene: Scene, price: int) -> Rows:
@@ -168,6 +191,8 @@ def _bid_buttons(scene: Scene, price: int) -> Rows:
 
 def hand(scene: Scene, hand: Hand, leaf: int) -> Panel:
     words = scene.words
+    if scene.table.ending:
+        return Panel([_money(words, hand)])
     lines: Lines = [glance(words, hand)]
     if not hand.ways:
         if amounts := exact_amounts(hand.cards):
@@ -176,6 +201,7 @@ def hand(scene: Scene, hand: Hand, leaf: int) -> Panel:
     lines += ["", words.pointed(bold(words.say("Choose how to pay {price}", price=hand.price)))]
     if sum(hand.ways[0]) > hand.price:
         lines.append(words.say("Your cards cannot make it exactly, and no change is given."))
+    lines += _time_to_pay(scene)
     leaves = in_rows(hand.ways, _WAYS_ON_A_LEAF)
     leaf %= len(leaves)
     buttons = [
@@ -209,10 +235,25 @@ def _sum(words: Words, cards: Cards) -> str:
 
 def glance(words: Words, hand: Hand) -> str:
     if not any(hand.cards):
-        return words.say("You have no money left, so you watch the rest of the game.")
-    cards = bold(words.row(*hand.cards, between=GAP))
-    total = words.say("Your money: {total}", total=bold(words.number(sum(hand.cards))))
-    return f"💵 {cards}\n💰 {total}"
+        return words.say(_NO_MONEY)
+    return _money(words, hand)
+
+
+def _money(words: Words, hand: Hand) -> str:
+    total = "💰 " + words.say("Your money: {total}", total=bold(words.number(sum(hand.cards))))
+    return f"💵 {bold(words.row(*hand.cards, between=GAP))}\n{total}" if any(hand.cards) else total
+
+
+def _why_not_now(view: View, seat: int) -> str | None:
+    if view.players[seat].broke:
+        return _NO_MONEY
+    if view.paying:
+        return _BIDDING_OVER
+    if view.highest and view.highest.seat == seat:
+        return _HIGHEST
+    if any(call.seat == seat and call.amount is None for call in view.calls):
+        return _PASSED
+    return None
 
 
 def acknowledge(words: Words, move: Move, before: Hand, after: Hand) -> tuple[str, bool]:
@@ -224,14 +265,31 @@ def acknowledge(words: Words, move: Move, before: Hand, after: Hand) -> tuple[st
 
 
 def read(text: str, hand: Hand) -> Move | Unreadable:
-    if is_pass(text):
+    if is_plain_pass(text):
         return Pass()
-    amount = read_number(text)
+    return _read_payment(text) if hand.ways or "+" in text.strip(" +") else _read_bid(text)
+
+
+def _read_bid(text: str) -> Move | Unreadable:
+    amount = read_amount(text)
     return amount if isinstance(amount, Unreadable) else Bid(amount)
 
 
+def _read_payment(text: str) -> Move | Unreadable:
+    if len(text) > LONGEST_TYPED:
+        return Unreadable.TOO_LONG
+    cards = []
+    for part in re.split(r"[\s+,،]+", tidied(text).partition("=")[0].strip()):
+        if isinstance(card := read_number(part), Unreadable):
+            return card
+        cards.append(card)
+    return Pay(tuple(sorted(cards, reverse=True)))
+
+
 def _read_command(name: str, text: str, hand: Hand) -> Move | Unreadable:
-    return Pass() if name == "pass" else read(text, hand)
+    if name == "pay":
+        return _read_payment(text)
+    return Pass() if name == "pass" or is_plain_pass(text) else _read_bid(text)
 
 
 def summary(scene: Scene, view: View, event: Sale) -> Lines:
@@ -255,13 +313,13 @@ def result(scene: Scene, view: View, result: Result) -> Lines:
         player = view.players[seat]
         sign = "🏆" if seat in result.winners else "❌" if seat in out else "▫️"
         points, money = words.number(player.points), words.number(player.money or 0)
-        lines.append(f"{sign} {scene.short_name(seat)}: ⭐ {bold(points)}{GAP}💰 {money}")
+        lines.append(f"{sign} {scene.name(seat)}: ⭐ {bold(points)}{GAP}💰 {money}")
     lines += [aside(words, words.say("⭐ points · 💰 money left")), ""]
     if len(view.sales) < view.lot_count:
         lines.append(words.say("Nobody has money left, so the other lots are withdrawn."))
     if not result.winners:
         return [*lines, bold(words.say("All are equally poor, so nobody wins."))]
-    lines.append(words.say("Out, with the least money: {names}", names=scene.listing(out)))
+    lines.append(words.say(_OUT[len(out) > 1], names=scene.listing(out)))
     return [*lines, "🎉 " + bold(_verdict(scene, view, result, out))]
 
 
@@ -292,6 +350,13 @@ def chart(words: Words, view: View) -> Chart:
 
 EXTRAS = Extras(
     menu=later("Play High Society"),
-    commands={COMMAND: later("Bid an amount"), "pass": later("Pass in this auction")},
+    commands={
+        COMMAND: later("Bid an amount"),
+        "pass": later("Pass in this auction"),
+        "pay": later("Pay with the cards that you name"),
+    },
+    is_attempt=lambda text: hints_at_number(text) or hints_at_pass(text),
+    why_not_now=_why_not_now,
+    secret_answers=True,
     read_command=_read_command,
 )

@@ -2,9 +2,11 @@
 
 import asyncio
 import hashlib
+import logging
+import re
 import time
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from redis.exceptions import NoScriptError, RedisError, ResponseError
 
@@ -12,7 +14,10 @@ from tgbot.store.redis.address import parse_address
 from tgbot.store.redis.dialer import Dialer
 from tgbot.store.redis.link import Argument, Link
 
+log = logging.getLogger(__name__)
+
 TIMEOUT_SECONDS = 2.0
+_COMPLAINT_SECONDS = 60
 _REDIAL_SECONDS = 0.1
 _REPLICA_WAIT_MILLISECONDS = 1000
 _BARRIER_CHANNEL = "tgbot:barrier"
@@ -33,8 +38,11 @@ class ScriptFailed(Exception):  # noqa: N818
 
 class Script:
     __slots__ = ("sha", "source")
+    # All the commands that any script calls by name.
+    commands: ClassVar[set[str]] = set()
 
     def __init__(self, source: str) -> None:
+        Script.commands.update(re.findall(r"redis\.call\('([A-Z]+)'", source))
         self.source = source
         self.sha = hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
 
@@ -55,7 +63,11 @@ class ServerFacts:
 class Connection:
     """Connects on first use, and again after any failure. `timeout` is for each reply."""
 
-    def __init__(self, url: str, timeout: float = TIMEOUT_SECONDS) -> None:
+    def __init__(self, url: str, timeout: float = TIMEOUT_SECONDS, logs: bool = False) -> None:
+        """With `logs`, trouble is logged when it begins, each minute, and when it is over."""
+        self._logs = logs
+        self._complained: float | None = None
+        self._last_failure = 0.0
         address = parse_address(url)
         self._has_replicas = address.service is not None
         self._dialer = Dialer(address, timeout)
@@ -77,6 +89,25 @@ class Connection:
 
         With `replicated`, under Sentinel, return only once a replica has every write so far.
         """
+        try:
+            reply = await self._run(script, args, replicated)
+        except StoreUnavailable as trouble:
+            self._complain(trouble)
+            raise
+        # A full server answers reads all along, so one success does not show that all is well.
+        if self._complained and time.monotonic() - self._last_failure > TIMEOUT_SECONDS:
+            self._complained = None
+            log.info("Redis serves again")
+        return reply
+
+    def _complain(self, trouble: StoreUnavailable) -> None:
+        now = self._last_failure = time.monotonic()
+        is_due = self._complained is None or now - self._complained > _COMPLAINT_SECONDS
+        if self._logs and is_due and not self._closed:
+            self._complained = now
+            log.warning("Redis cannot be used: %s. `tgbot check` says more.", trouble)
+
+    async def _run(self, script: Script, args: tuple[Argument, ...], replicated: bool) -> Any:
         link = self._link
         if link is None or link.broken:
             link = await self._connect()
@@ -98,9 +129,12 @@ class Connection:
             await self._await_replica(link)
         return reply
 
-    async def describe(self) -> ServerFacts:
+    async def describe(self) -> ServerFacts | None:
+        """None where the server does not allow INFO."""
         link = await self._connect()
         text = await link.send(("INFO",))
+        if isinstance(text, ResponseError):
+            return None
         if isinstance(text, Exception):
             raise StoreUnavailable(str(text))
         lines = text.decode(errors="replace").splitlines()

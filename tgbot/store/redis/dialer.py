@@ -3,6 +3,7 @@
 import asyncio
 from typing import Any
 
+import certifi
 from redis.asyncio.connection import (
     AbstractConnection,
     Connection,
@@ -59,7 +60,11 @@ class Dialer:
         options["host"], options["port"] = endpoint
         if self._address.tls is None:
             return Connection(**options)
-        return SSLConnection(**options, **self._address.tls)
+        tls = self._address.tls
+        if not tls.keys() & {"ssl_ca_certs", "ssl_ca_path"}:
+            # They are trusted beside the system's, of which some Pythons see none.
+            tls = tls | {"ssl_ca_certs": certifi.where()}
+        return SSLConnection(**options, **tls)
 
     async def _open(self, endpoint: Endpoint | None) -> Link:
         socket = self._socket(endpoint, self._address.login, self._address.db)

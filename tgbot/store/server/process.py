@@ -180,6 +180,8 @@ class _Server:
             self._process = subprocess.Popen(
                 [program, *arguments],
                 cwd=self._folder,
+                # It will not start in a locale that is not installed.
+                env=os.environ | {"LC_ALL": "C"},
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
