@@ -8,7 +8,7 @@ PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 CATALOGS := $(patsubst %.po,tgbot/i18n/%.mo,$(wildcard locales/*/LC_MESSAGES/*.po))
 LOCK := uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header
 
-.PHONY: help run test lint catalogs screenshots tournament chaos flood bench lock
+.PHONY: help run test lint catalogs screenshots tournament chaos flood pace bench lock
 .NOTPARALLEL:
 
 help: ## this list
@@ -40,6 +40,9 @@ chaos: $(VENV)/.dev $(CATALOGS) ## play many games while things break
 
 flood: $(VENV)/.dev $(CATALOGS) ## play at full speed against Telegram's limits
 	$(BIN)/python -m tools.flood $(ARGS)
+
+pace: $(VENV)/.dev $(CATALOGS) ## measure how long people wait for the bot
+	$(BIN)/python -m tools.pace $(ARGS)
 
 bench: $(VENV)/.dev $(VENV)/.bench $(CATALOGS) ## measure speed beside other stacks
 	$(BIN)/python -m tools.bench $(ARGS)

@@ -74,7 +74,6 @@ def _brisk(settings: Settings, api_url: str, token: str, redis_url: str) -> Sett
         redis_url=redis_url,
         language=settings.language,
         turn_seconds=600,
-        computer_seconds=0.7,
         group_rate=_NO_LIMIT,
         private_rate=_NO_LIMIT,
         total_rate=_NO_LIMIT,

@@ -10,6 +10,7 @@ from random import Random
 from typing import Any
 
 from tgbot.chat.api import Api
+from tgbot.chat.chatter import Chatter
 from tgbot.chat.delivery.dispatcher import Dispatcher
 from tgbot.chat.drawing import Voices
 from tgbot.chat.failures import CallError, TokenRefusedError
@@ -22,7 +23,7 @@ from tgbot.chat.intake.webhook import Webhook
 from tgbot.chat.letters import Letters
 from tgbot.chat.limits import Limits
 from tgbot.chat.painter import Painter
-from tgbot.chat.startup import publish_command_menus, sign_in
+from tgbot.chat.startup import publish_profile, sign_in
 from tgbot.chat.transport import make_bot
 from tgbot.chat.web import listening
 from tgbot.hosting.aside import Quarantine
@@ -78,7 +79,10 @@ class Service:
         self._settings = settings
         self._tuning = tuning
         self._timing = tuning.timing or Timing(
-            default_turn=settings.turn_seconds, computer_pause=settings.computer_seconds
+            default_turn=settings.turn_seconds,
+            computer_pause=settings.computer_seconds,
+            # With the rates lifted, scripts are playing, and they need no minute to look away.
+            attention=max(2, Timing.attention * min(1, Settings.group_rate / settings.group_rate)),
         )
         self._rates = Rates(
             settings.group_rate, settings.private_rate, settings.total_rate, tuning.second
@@ -129,7 +133,7 @@ class Service:
             stack.push_async_callback(self._poller.drain, _DRAIN_SECONDS)
             stack.push_async_callback(loops.cancel)
             loops.start(self._essential(self._poller.run()))
-        loops.start(publish_command_menus(front.api, settings.language))
+        loops.start(publish_profile(front.api, settings.language))
         log.info("Serving @%s by %s", bot.username, "webhook" if self._webhook else "long polling")
 
     async def _listen(self, stack: AsyncExitStack) -> None:
@@ -158,6 +162,7 @@ class Service:
             metrics=metrics,
             tasks=Tasks(),
             painter=Painter(),
+            chatter=Chatter(),
             new_seed=self._tuning.new_seed,
         )
         self.dispatcher = Dispatcher(self.front, commits.claimed, deliveries)

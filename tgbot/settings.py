@@ -37,7 +37,7 @@ class Settings:
     data_dir: Path = field(default_factory=lambda: platformdirs.user_data_path("tgbot"))
     language: str = "fa"
     turn_seconds: float = 60
-    computer_seconds: float = 1.5
+    computer_seconds: float = 0.15
     group_rate: int = 20
     private_rate: int = 60
     total_rate: int = 30

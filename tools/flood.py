@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import re
 import sys
 import tempfile
 import time
@@ -35,6 +36,7 @@ _SECONDS_ON_AN_OLD_BOARD = 1.5
 _SECONDS_A_QUIET_TURN = 10
 _SECONDS_A_BLOW = 0.08
 _LATENCY = 0.05
+_DEADLINE = re.compile("<tg-time.*</tg-time>")
 _WRITES = ("sendMessage", "editMessageText", "sendPhoto")
 _COMMANDS = ("board", "help", "rules", "top", "me", "lang", "settings", "hand", "stop", "pass")
 # Whoever hammers takes no seat, and leaves the next game's rules alone.
@@ -88,6 +90,7 @@ class Gauge:
     _newest: str = ""
 
     def stored(self, text: str, now: float) -> None:
+        text = _DEADLINE.sub("", text)
         if text != self._newest:
             self.changes += 1
             self._newest = text
@@ -96,6 +99,7 @@ class Gauge:
     def written(self, text: str | None, now: float) -> None:
         self.writes += 1
         self.read(now)
+        text = _DEADLINE.sub("", text or "")
         while any(text == owed for owed, _ in self._unshown):
             self._unshown.popleft()
 

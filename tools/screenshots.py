@@ -15,6 +15,8 @@ from playwright.async_api import expect
 
 from tests.browser.driver import NO_CHROMIUM, PHONE, Tab, chromium, find_chromium
 from tests.browser.playing import SEED, Player, quick_playground
+from tgbot.i18n.language import LANGUAGES
+from tgbot.screens.intents import SetLanguage
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 SIDE_BY_SIDE = {"width": 860, "height": 780}
@@ -29,6 +31,8 @@ async def in_lobby(browser, game, language, players, seed=SEED, **options):
         tab = await Tab.open(browser, address, locale=language, **options)
         player = Player(tab)
         await tab.add_bot()
+        if language == "en":
+            await player.choose(SetLanguage, code=language)
         await player.open_lobby(game, computers=players - 1)
         yield player
         await tab.page.close()
@@ -63,8 +67,8 @@ async def for_readme(browser):
 
 
 async def at_phone_width(browser, folder):
-    phone = {"viewport": PHONE, "device_scale_factor": 2}
-    for (game, largest), language in itertools.product(LARGEST_TABLE.items(), ("fa", "ru")):
+    phone = {"viewport": PHONE, "device_scale_factor": 1}
+    for (game, largest), language in itertools.product(LARGEST_TABLE.items(), LANGUAGES):
         async with in_lobby(browser, game, language, largest, **phone) as player:
             tab, stem = player.tab, f"{folder}/{game}-{language}"
             await save(tab, f"{stem}-1-lobby.png")

@@ -10,7 +10,7 @@ import sys
 
 from playwright.async_api import async_playwright, expect
 
-PHONE = {"width": 390, "height": 844}
+PHONE = {"width": 360, "height": 640}
 DESKTOP = {"width": 1000, "height": 760}
 PATIENCE_SECONDS = 60
 NO_CHROMIUM = "no Chromium on PATH (on Debian: apt install chromium)"

@@ -40,9 +40,9 @@ def kinds(findings):
     return [kind for kind, _ in findings.breaches]
 
 
-def breaches_in(history, attempts):
+def breaches_in(history, attempts, runs=()):
     findings = Findings()
-    audit.replay(history, attempts, findings)
+    audit.replay(history, attempts, runs, findings)
     return kinds(findings)
 
 
@@ -90,7 +90,7 @@ def test_a_move_stored_after_try_again_is_counted_but_allowed():
     history, attempts = played(Bid(1))
     attempts[0].verdict = Verdict.TRY_AGAIN
     findings = Findings()
-    audit.replay(history, attempts, findings)
+    audit.replay(history, attempts, (), findings)
     assert (findings.stored, findings.breaches) == ({Verdict.TRY_AGAIN: 1}, [])
 
 

@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.support.players import buttons_for, move_buttons
-from tests.support.stage import explains, says
+from tests.support.stage import explains
 from tgbot.games.digits.model import Place
 from tgbot.games.society.model import Bid, Pass
 from tgbot.screens import intents
@@ -27,7 +27,8 @@ async def test_one_nudge_and_then_a_bidder_passes(stage):
     assert party.last is board
     await stage.skip(11)
     nudge = party.last
-    assert says(nudge, "{name}, it is your move.", name="Anna")
+    assert (nudge, nudge.silent) == (party.board, False)
+    assert board not in party.chat.messages
     assert [entity["user"]["id"] for entity in nudge.entities if "user" in entity] == [
         party.mover.id
     ]

@@ -192,14 +192,15 @@ async def test_the_language_changes_in_mid_game(stage):
     assert "۴۲۳۹" in party.hand(first).text
     assert not any("۴" in message.text for message in party.private(second).messages)
     await stage.skip(61)
-    assert says(party.last, "{name}, it is your move.", "fa", name=first.name)
+    assert not party.last.silent
+    assert says(party.last, "{name}, tap your cards in order", "fa", name=first.name)
     assert says(buttons_for(await party.play(), intents.Rematch)[0], "Rematch", "fa")
 
 
 async def test_buttons_and_replies_suffice_when_privacy_mode_hides_commands(stage):
     party = await stage.party(3)
-    await party.auction()
     (rules,) = await party.say(party.admin, "/rules")
+    await party.auction()
     assert f"/bid@{stage.telegram.bot_username}" in rules.text
 
     stage.telegram.other_bot_says(party.chat, "beep")

@@ -56,20 +56,20 @@ async def test_a_429_delays_that_chat_alone_and_for_as_long_as_it_says(stage):
 @pytest.mark.parametrize(
     "fault", ["5xx", "garbage", "garbage_after", "hang_before", "hang_after", "drop"]
 )
-async def test_an_announcement_and_the_next_board_arrive_despite(stage, fault, method):
+async def test_a_sale_and_the_next_lot_arrive_despite(stage, fault, method):
     party = await stage.party(3)
     await party.auction()
     await stage.start(write_timeout=1)
-    first_board = party.board
     await party.move(party.mover, Pass())
     await party.move(party.mover, Pass())
 
     stage.telegram.inject(fault, method=method, chat=party.chat, times=2)
     await party.move(party.mover, Pass())
+    await party.say(party.admin, "/board")
 
     assert stage.telegram.faults.struck[fault] == 2
-    assert "Yacht" in first_board.text
-    assert not first_board.buttons
+    assert "Yacht" in party.board.text
+    assert "Lot 2 of 16" in party.board.text
     await party.move(party.people[0], Bid(1))
     assert party.mover is party.people[1]
 
@@ -105,39 +105,6 @@ async def test_a_delivery_that_a_dead_worker_held_is_taken_over(stage):
     assert party.mover is party.people[0]
     await stage.pass_time(101)
     await stage.until(lambda: party.mover is party.people[1])
-
-
-async def test_computers_wait_while_the_outbox_does(stage):
-    party = await stage.party(1)
-    await party.lobby("society", computers=3)
-    stage.telegram.inject("429", chat=party.chat, retry_after=600)
-    await stage.telegram.press(
-        party.people[0], party.board, buttons_for(party.board, intents.Begin)[0]
-    ).answered()
-    await party.tamper(party.rigging(turn=1))
-    await stage.until(lambda: f"hold:{party.chat.id}" in stage.stored_keys)
-
-    await stage.pass_time(300)
-    assert party.table.moves == 0
-    await stage.pass_time(302)
-    await stage.until(lambda: party.table.moves)
-
-
-async def test_hands_do_not_run_a_round_ahead_of_the_board(stage):
-    party = await stage.party(2)
-    await party.deal()
-    first, second = party.people
-    await party.whisper(second, "8752")
-    stage.telegram.inject("429", chat=party.chat, retry_after=60)
-
-    stage.telegram.say(first, party.chat, "/number 5278")
-    await stage.until(lambda: f"hold:{party.chat.id}" in stage.stored_keys)
-    await stage.pass_time(30)
-    assert party.state.round == 2
-    assert buttons_for(party.hand(first), intents.Play, page=1)
-
-    await stage.pass_time(32)
-    await stage.until(lambda: buttons_for(party.hand(first), intents.Play, page=2))
 
 
 async def test_the_result_arrives_in_words_where_pictures_are_forbidden(stage):

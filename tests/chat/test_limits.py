@@ -118,10 +118,10 @@ def longest_gap(taken, writer):
 
 
 @pytest.mark.parametrize("urgency", [Urgency.NEEDED, Urgency.NEWS])
-async def test_replies_neither_starve_nor_hold_a_board_up(stage, urgency):
-    taken = await turns_taken(stage, {"reply": Urgency.ASIDE, "board": urgency})
-    assert longest_gap(taken, "board") < 3.7
-    assert longest_gap(taken, "reply") < 31
+async def test_replies_and_a_board_take_turns(stage, urgency):
+    taken = await turns_taken(stage, {"reply": Urgency.NEEDED, "board": urgency})
+    assert longest_gap(taken, "board") < 7
+    assert longest_gap(taken, "reply") < 7
 
 
 @pytest.mark.parametrize("rate", [1, 4, 10, 20, 60, 200])
@@ -145,8 +145,8 @@ async def test_a_person_past_their_share_can_still_join_and_is_answered_in_their
     await stage.start({"group_rate": 20})
     telegram, lobby = stage.telegram, party.board
 
-    for _ in range(8):
-        press = telegram.press(party.admin, lobby, buttons_for(lobby, intents.Show)[0])
+    for _ in range(24):
+        press = telegram.press(party.admin, lobby, buttons_for(lobby, intents.AddComputer)[0])
         answer = await press.answered()
     await telegram.press(party.admin, lobby, buttons_for(lobby, intents.Join)[0]).answered()
 

@@ -154,7 +154,7 @@ async def test_the_boards_cards_belong_to_the_mover(stage):
 
 
 async def test_a_refused_press_stays_refused_when_it_is_delivered_again(stage, party):
-    early = stage.telegram.press(party.people[1], party.board, button_for(party.board, Pass()))
+    early = stage.telegram.press(party.people[1], party.board, button_for(party.board, Bid(2)))
     await early.answered()
     await party.move(party.mover, Bid(1))
 

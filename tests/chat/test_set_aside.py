@@ -163,6 +163,7 @@ async def test_a_job_of_an_unknown_kind_is_left_and_holds_up_no_other(stage, par
 
 async def test_preferences_of_a_later_release_are_neither_read_nor_changed(stage, party):
     await party.say(party.admin, "/settings")
+    await party.say(party.admin, "/board")
     key = f"{stage.prefix}prefs:{party.chat.id}"
     stage.redis.hset(key, "format", FORMAT + 1)
     stored = stage.redis.hgetall(key)

@@ -63,9 +63,9 @@ async def test_the_bot_answers_to_a_new_username(stage):
 
     await party.say(party.mover, "/bid@new_name_bot 5")
     await party.say(party.mover, "6", reply_to=party.board)
-    (rules,) = await party.say(party.admin, "/rules")
+    (advice,) = await party.say(party.admin, "/help")
     assert party.table.moves == 2
-    assert "@new_name_bot" in rules.text
+    assert "@new_name_bot" in advice.text
 
 
 async def test_a_bystander_cannot_stop_a_paused_game(stage):
@@ -178,7 +178,7 @@ async def test_the_clock_for_paying_is_shown_reminded_of_and_no_missed_turn(stag
     assert all("20 seconds" in each.text for each in (party.board, party.hand(buyer)))
 
     await stage.skip(11)
-    assert says(party.last, "{name}, it is your move.", name=buyer.name)
+    assert (party.last, party.last.silent) == (party.board, False)
     await stage.skip(10)
     assert party.state.sales
     assert party.table.seats[0].playing

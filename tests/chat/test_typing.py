@@ -91,11 +91,12 @@ async def test_a_number_in_reply_to_an_earlier_auction_is_no_bid(stage):
     party = await stage.party(3)
     await party.auction()
     earlier = party.board
+    await party.say(party.admin, "/board")
     for person in party.people:
         await party.move(person, Pass())
     for text in ("5", "/bid 5"):
         (reply,) = await party.say(party.mover, text, reply_to=earlier)
-        assert says(reply, notices.NOT_THE_BOARD)
+        assert explains(reply, TableFault.OLD_PAGE)
     assert party.state.calls == ()
 
 
@@ -117,7 +118,7 @@ async def test_nobody_bids_on_a_luxury_that_has_not_been_shown(stage):
 async def test_talk_and_other_bots_commands_get_no_reply_in_a_group(stage):
     party = await stage.party(3)
     await party.auction()
-    revision, mover = party.revision, party.mover
+    table, mover = party.table, party.mover
     party.chat.bot_status = "administrator"
 
     for text in ("/bid@other_bot 5", "/dance", "hello", "5"):
@@ -128,7 +129,7 @@ async def test_talk_and_other_bots_commands_get_no_reply_in_a_group(stage):
         assert await party.say(mover, text, reply_to=party.board) == []
     assert await party.say(mover, "just send /play next time") == []
 
-    assert party.revision == revision
+    assert party.table == table
 
 
 @pytest.mark.parametrize("text", ["/dance", "hello", "/help", "/start nonsense"])

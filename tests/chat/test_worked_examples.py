@@ -38,8 +38,7 @@ async def test_the_only_way_to_pay_is_paid_at_once(stage, hand, paid):
     assert "Yacht" in announced
     assert "Борис" in announced
     assert " + ".join(map(str, paid)) in announced
-    assert not auction.buttons
-    assert party.board.id > auction.id
+    assert party.board is auction
 
 
 @pytest.mark.parametrize(
@@ -54,7 +53,7 @@ async def test_the_buyer_chooses_in_private_among_several_ways(stage, hand, ways
     await party.move(buyer, Pay(tuple(ways[-1])), party.hand(buyer))
 
     assert list(party.state.sales[0].paid) == ways[-1]
-    assert not party.hand(buyer).buttons
+    assert not move_buttons(party.hand(buyer), "p")
 
 
 async def test_the_board_pays_the_suggested_way(stage):
@@ -84,10 +83,11 @@ async def test_the_two_sides_read_the_centre_in_opposite_directions(stage, langu
     await party.deal((5, 8, 7, 2), (3, 8, 6, 10))
     near, far = party.people
     first_round = party.board
+    edits = first_round.edits
 
     for position in (0, 3, 2, 1):
         await party.move(near, Place(position))
-    assert first_round.edits == 1, "only the rigged deal has edited it"
+    assert first_round.edits == edits
     await party.move(near, Confirm())
     for position in (1, 2, 0, 3):
         await party.move(far, Place(position), party.hand(far))
@@ -95,7 +95,7 @@ async def test_the_two_sides_read_the_centre_in_opposite_directions(stage, langu
 
     assert [tally.score for tally in party.state.tallies] == [1039, 693]
     assert all(each in readable(first_round.text) for each in sums)
-    assert party.board.id > first_round.id
+    assert party.board is first_round
 
 
 async def test_a_number_arranged_ahead_can_change_until_the_turn_comes(stage):

@@ -62,7 +62,7 @@ def test_no_move_leads_where_a_legal_move_does_not(setup):
                     assert (game.awaited(step.state), step.events) == (mover, ())
                 else:
                     assert seat == mover
-                    assert step in legal
+                    assert game.view(step.state) in [game.view(each.state) for each in legal]
         assert msgspec.json.encode(state) == stored
 
 

@@ -29,7 +29,7 @@ from tgbot.games.digits.model import (
     Place,
 )
 from tgbot.games.interface import Fault, Refusal
-from tgbot.games.society.model import Bid, Pass, SocietyFault
+from tgbot.games.society.model import AlwaysPay, Bid, Limit, Pass, SocietyFault, Withdraw
 from tgbot.i18n.reading import Unreadable
 from tgbot.i18n.words import words_in
 from tgbot.screens import announcements, menus, notices, records
@@ -37,7 +37,7 @@ from tgbot.screens import table as screens
 from tgbot.screens.confirming import question
 from tgbot.screens.games import SCREENS
 from tgbot.screens.settings import settings
-from tgbot.tables.commands import CLOCK, AskToStop, Leave, Move, Remind, Role, TimeOut
+from tgbot.tables.commands import CLOCK, AskToStop, Leave, Move, Role, TimeOut
 from tgbot.tables.events import Picture, StandIn
 from tgbot.tables.faults import TableFault
 from tgbot.tables.model import Ending, Presence
@@ -69,7 +69,6 @@ def coached(table):
 
 
 def _troubled(table):
-    yield after(table, CLOCK, Remind())
     yield after(table, 1, AskToStop())
     yield after(table, 1, Leave())
     yield replace(table, unreachable=(1,))
@@ -95,7 +94,15 @@ def every_table(names):
     for is_solo in (False, True):
         table = begun(lobby_of("digits", names, 2, [WORK_IT_OUT], is_solo))
         tables += [then for _, _, then in coached(table)]
-    return [*tables, _arranged_ahead(names)[-1], _spoilt_for_choice(names)]
+    return [*tables, _arranged_ahead(names)[-1], _spoilt_for_choice(names), *_with_orders(names)]
+
+
+def _with_orders(names):
+    table = begun(lobby_of("society", names, 3))
+    table = replace(table, state=replace(table.state, turn=1))
+    for order in (Limit(9), Pass(ahead=True), AlwaysPay(True), Withdraw()):
+        table = after(table, 1, Move(order))
+        yield table
 
 
 def _spoilt_for_choice(names):
@@ -125,6 +132,9 @@ def screens_of(table, language):
     for number, seat in enumerate(table.seats):
         if seat.user and not solo_hand:
             yield f"hand {number}", screens.hand(scene, number, hand_of(table, number))
+    if table.seats[0].user and not solo_hand:
+        scene.reader, scene.with_hand = 0, True
+        yield "hand 0", screens.hand(scene, 0, hand_of(table, 0))
 
 
 def _menus(voice, names):
@@ -176,6 +186,7 @@ def every_popup(language):
     for game, reasons in REASONS.items():
         texts += [notices.explain(words, Refusal(reason, (9999, 9)), game) for reason in reasons]
     texts.append(notices.answers_are_private(words))
+    texts += [menus.brief_rules(words, game) for game in GAMES]
     texts.append(_acknowledged(words, *_arranged_ahead(NAMES)))
     for seed in range(30):
         table = begun(lobby_of("digits", players=2, rules=[WORK_IT_OUT]), seed)

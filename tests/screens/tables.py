@@ -15,7 +15,7 @@ from tgbot.screens.screen import Voice
 from tgbot.tables import commands, computers
 from tgbot.tables.commands import Actor, Begin, Move, Role, TimeOut
 from tgbot.tables.decide import decide
-from tgbot.tables.events import Moved
+from tgbot.tables.events import Moved, News, PageClosed
 from tgbot.tables.model import Options, Seat, Table
 from tgbot.tables.progress import awaited
 from tgbot.tables.record import TableRecord
@@ -105,15 +105,19 @@ def voice_of(language, in_group=True):
 
 
 def record_of(table):
+    closed = [event.event for event in table.outbox if isinstance(event, PageClosed)]
+    news = News(latest=closed[-1] if closed else None)
     if table.solo:
-        return TableRecord(table, (venues.solo_message(1, Place(1), "en"),))
+        return TableRecord(table, (venues.solo_message(1, Place(1), "en"),), news)
     hands = [
         replace(venues.private_hand(seat.user), shut=seat.user in table.unreachable)
         for seat in table.seats
         if seat.user
     ]
-    return TableRecord(table, (venues.group_board(GROUP, "en", "Club 7"), *hands))
+    return TableRecord(table, (venues.group_board(GROUP, "en", "Club 7"), *hands), news)
 
 
 def scene_of(table, language="en"):
-    return Scene(view_of(record_of(table)), voice_of(language, not table.solo))
+    scene = Scene(view_of(record_of(table)), voice_of(language, not table.solo))
+    scene.reader = 0 if table.solo else None
+    return scene

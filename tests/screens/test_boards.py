@@ -33,26 +33,32 @@ def arithmetic(*rules):
     return with_state(table, turn=0, centre=(4, 2, 3, 9), hands=((5, 8, 7, 2), (3, 8, 6, 10)))
 
 
-def test_the_auction_board_shows_every_bid_so_far():
+def test_the_auction_board_has_a_line_a_player_and_ends_with_what_matters():
     table = moved(auction(*[(10, 5, 3)] * 4), Bid(3), Bid(5), Pass(), Bid(7), Pass(), Bid(8))
-    assert lines_of(table, "board")[-5:] == [
-        "▫️ Cy: pass",
-        "▫️ Di: 7",
-        "▫️ Ann: 3, pass",
-        "🔨 Bob: 5, 8",
+    assert [line for line in lines_of(table, "board") if line] == [
+        "Ann: ⭐0 🃏3 ✖️ pass",
+        "Bob: ⭐0 🃏3 bid 8",
+        "Cy: ⭐0 🃏3 ✖️ pass",
+        "Di: ⭐0 🃏3 bid 7",
+        "⭐ points · 🃏 money cards · 🏦 banker",
+        "⚠️ Keep some money: at the end the poorest is out.",
+        "Lot 1 of 1",
+        "🛥️ Yacht · 8 points",
+        "🔨 Highest bid: 8, Bob",
         "👉 Di, bid or pass?",
+        "⏱ Deadline: 1 minute",
     ]
 
 
 def test_a_hand_shows_its_total_and_what_it_can_pay_exactly():
     lines = lines_of(auction(*[(10, 2, 1, 0)] * 3), "hand 0")
-    assert {"💵 10 2 1 0", "💰 Your money: 13", "1–3, 10–13"} <= set(lines)
+    assert {"💵 10 2 1 0", "💰 Your money: 13", "You can pay exactly: 1–3, 10–13"} <= set(lines)
 
 
 def test_an_overpayment_is_announced():
     table = moved(auction((10, 5, 4), (1,), (2,)), Bid(8), Pass(), Pass())
-    assert lines_of(table, "PageClosed") == [
-        "🛥️ Yacht · 8 points",
+    assert lines_of(table, "Ended")[:3] == [
+        "🛥️ Yacht",
         "🔨 Ann buys for 8",
         "💵 Paid with 10, no change given",
     ]
@@ -72,17 +78,17 @@ def test_the_result_names_the_rule_that_decided_it(money, first_call, verdict):
     assert lines_of(table, "Ended")[-1] == verdict
 
 
-def test_the_number_board_shows_each_side_its_target_and_a_move_as_its_subtraction():
+def test_the_number_board_shows_each_side_its_target_and_ends_with_the_movers():
     assert [line for line in lines_of(moved(arithmetic(), Arrange(5278)), "board") if line] == [
         "🔢 Round 1 · in the centre: 4 2 3 9",
-        "🎯 Target: 4239",
-        "Ann: 5278 − 4239 = 1039",
-        "🎯 Target: 9324",
-        "Bob: 3 8 6 10",
-        "🏁 Scores · lowest wins · limit 7500",
-        "Bob: 0",
-        "Ann: 1039",
+        "This side reads 4239",
+        "Ann: 5278 +1039 🏁1039",
+        "This side reads 9324",
+        "Bob: 3 8 6 10 🏁0",
+        "🏁 score · lowest wins · limit 7500",
         "👉 Bob, tap your cards in order",
+        "🎯 Target: 9324",
+        "⏱ Deadline: 2 minutes",
     ]
 
 

@@ -10,6 +10,7 @@ from tests.screens.test_seen_order import NAME, visible
 from tgbot.games import GAMES
 from tgbot.games.digits.model import Arrange, BackTo, Confirm, GoOn
 from tgbot.games.interface import Refusal
+from tgbot.games.society.model import Withdraw
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import words_in
 from tgbot.playground.telegram.text import MAX_ENTITIES, is_blank, parse_html
@@ -39,7 +40,7 @@ def buttons_in(language):
 
 def test_the_gallery_has_every_kind_of_announcement_and_button():
     kinds = {kind for kind, _ in every_screen("en")}
-    assert kinds >= {"Began", "PageClosed", "Nudge", "StandIn", "StopAsked", "Ended", "solo"}
+    assert kinds >= {"StandIn", "StopAsked", "Ended", "solo"}
     offered = {type(intent) for _, intent in buttons_in("en")}
     assert offered >= {*AtTable.__subclasses__(), *InChat.__subclasses__()}
 
@@ -92,10 +93,13 @@ def test_the_three_signs_stand_on_their_own_buttons_alone(language):
         Arrange: CONFIRM,
         GoOn: CONFIRM,
         BackTo: UNDO,
+        Withdraw: UNDO,
         Rematch: REMATCH,
     }
     for button, intent in buttons_in(language):
-        meaning = read_move("digits", intent.move) if isinstance(intent, Play) else intent
+        meaning = intent
+        if isinstance(intent, Play):
+            meaning = read_move("digits", intent.move) or read_move("society", intent.move)
         shown = [sign for sign in "✅↩🔁" if sign in button.text]
         kind = meaning.yes if isinstance(meaning, Answer) else type(meaning)
         assert shown == list(signs.get(kind, "")[:1]), button
@@ -131,7 +135,8 @@ def test_the_largest_board_has_few_enough_lines_for_a_phone(language):
     for kind, screen in every_screen(language, HOSTILE_NAMES):
         if kind == "board":
             # A row of buttons is as high as two lines.
-            assert screen.text.count("\n") + 1 + 2 * len(screen.buttons) <= 31, screen.text
+            folded = re.sub("(?s)<blockquote.*</blockquote>", "\n\n", screen.text)
+            assert folded.count("\n") + 1 + 2 * len(screen.buttons) <= 29, screen.text
 
 
 @each_language

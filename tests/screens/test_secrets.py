@@ -20,7 +20,7 @@ from tgbot.tables.view import hand_of
 
 def changed_screens(before, after, language):
     pairs = zip(screens_of(before, language), screens_of(after, language), strict=True)
-    return [old[0] for old, new in pairs if old != new]
+    return {old[0] for old, new in pairs if old != new}
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -35,7 +35,7 @@ def test_other_money_cards_change_only_their_owners_hand(language, players):
             continue
         richer = tuple(card + chance.randint(1, 3) for card in cards)
         state = replace(table.state, hands=with_item(table.state.hands, seat, richer))
-        assert changed_screens(table, replace(table, state=state), language) == [f"hand {seat}"]
+        assert changed_screens(table, replace(table, state=state), language) == {f"hand {seat}"}
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
@@ -43,11 +43,11 @@ def test_arranging_cards_changes_only_their_owners_hand(language):
     table = begun(lobby_of("digits", players=3))
     for seat in range(3):
         placed = tables.after(table, seat + 1, Move(Place(2)))
-        assert changed_screens(table, placed, language) == [f"hand {seat}"]
+        assert changed_screens(table, placed, language) == {f"hand {seat}"}
 
 
 def test_keying_an_answer_changes_only_its_owners_hand():
     table = begun(lobby_of("digits", players=3, rules=[WORK_IT_OUT]))
     seat = awaited(table)
     table = moved(table, Arrange(number_of(hand_of(table, seat).cards)))
-    assert changed_screens(table, moved(table, Key(4)), "en") == [f"hand {seat}"]
+    assert changed_screens(table, moved(table, Key(4)), "en") == {f"hand {seat}"}

@@ -155,7 +155,10 @@ def test_no_stored_field_is_lost_in_reading(path):
             read = {name: msgspec.json.decode(fields[name], type=shape) for name in names}
         for name, value in read.items():
             kinds.add(type(value).__name__)
-            assert holds(json.loads(msgspec.json.encode(value)), json.loads(fields[name]))
+            stored = json.loads(fields[name])
+            # A page no longer has a message of its own.
+            stored.pop("first_message", None)
+            assert holds(json.loads(msgspec.json.encode(value)), stored)
     assert kinds == {"Shown", "Letter", "Standing"}
 
 

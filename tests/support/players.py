@@ -47,6 +47,12 @@ def moment_of(board):
     return play.table, play.page, play.moves
 
 
+def choose_order(board, chance):
+    """A limit, a pass, their withdrawal or a standing payment, where the game has them."""
+    orders = [button for tag in "lxwa" for button in move_buttons(board, tag)]
+    return chance.sample(orders, min(1, len(orders)))
+
+
 def choose_presses(board, chance):
     """The buttons of one turn, in order. A bid may prove to be beyond the presser's money."""
     if cards := move_buttons(board, "c"):
@@ -58,9 +64,8 @@ def choose_presses(board, chance):
         return [chance.choice(keys), *move_buttons(board, "k")]
     if go_on := move_buttons(board, "g"):
         return go_on
-    if chance.random() < 0.5:
-        return move_buttons(board, "x")
-    return [chance.choice(move_buttons(board, "b")[:5])]
+    bids = move_buttons(board, "b")[:5]
+    return [chance.choice(bids)] if chance.random() >= 0.5 and bids else move_buttons(board, "x")
 
 
 async def play_to_result(telegram, chat, topic=None, seed=0, turns=None, patience=30):

@@ -11,6 +11,7 @@ import msgspec
 
 from tests.support.players import buttons_for, mover_on, newest_with, play_to_result
 from tgbot.games.interface import Refusal
+from tgbot.games.society.model import Pass
 from tgbot.i18n.words import words_in
 from tgbot.playground.telegram import clean_text
 from tgbot.screens import intents, notices
@@ -175,12 +176,17 @@ class Party:
         return Party(self.stage, self.chat, self.people, self.admin, topic)
 
     async def say(self, person, text, chat=None, **options):
-        """Returns what the bot sent to that chat afterwards."""
+        """Returns what the bot sent to that chat afterwards, but for a board that it dug out."""
         chat = chat or self.chat
         options.setdefault("topic", self.topic if chat is self.chat else None)
+        before = self.board if chat.kind != "private" else None
         said = self.telegram.say(person, chat, text, **options)
         await self.stage.settle()
-        return [message for message in chat.messages if message.id > said.id and message.from_bot]
+        sent = [message for message in chat.messages if message.id > said.id and message.from_bot]
+        dug_out = before and self.board and before is not self.board and said.id - before.id > 3
+        return [
+            each for each in sent if not (dug_out and each is self.board and "/board" not in text)
+        ]
 
     async def whisper(self, person, text, **options):
         return await self.say(person, text, self.private(person), **options)
@@ -201,6 +207,7 @@ class Party:
 
     async def move(self, person, move, message=None):
         """Press the button that makes this move."""
+        move = Pass(ahead=True) if move == Pass() else move
         return await self.press(person, intents.Play, message, move=written(move))
 
     async def lobby(self, game, computers=0):

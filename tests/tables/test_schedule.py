@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from tgbot.games import GAMES
-from tgbot.tables.events import News, Nudge
+from tgbot.tables.events import News
 from tgbot.tables.model import Ending, Options, Presence, Seat, Stamp, Table
 from tgbot.tables.record import TableRecord
 from tgbot.tables.schedule import Duty, plan
@@ -25,10 +25,10 @@ def venue(stamp=TURN, at=1005, viewer=0, nudged=0, **traits):
     return Venue(key=str(chat), kind="", place=Place(chat), viewer=viewer, shown=shown, **traits)
 
 
-def planned(*venues, news=(), resumed=0, turn=60, **changes):
+def planned(*venues, resumed=0, turn=60, **changes):
     table = Table(id="", game="society", options=Options(turn), seats=PEOPLE, touched=TOUCHED)
     table = replace(table, **{"state": STATE} | changes)
-    return plan(TableRecord(table, venues or (venue(),), News(news)), TIMING, NOW, resumed)
+    return plan(TableRecord(table, venues or (venue(),), News()), TIMING, NOW, resumed)
 
 
 def test_a_turn_is_timed_from_when_it_was_shown():
@@ -63,20 +63,25 @@ def test_an_outage_or_a_pause_gives_a_fresh_turn():
 
 
 def test_a_late_reminder_leaves_time_to_act_on_it():
-    assert planned(nudged=True, news=(Nudge(0),)).duty is Duty.LOOK_AGAIN
+    assert planned(venue(reposts=1, call=1), nudged=True).duty is Duty.LOOK_AGAIN
     assert planned(venue(nudged=1060), nudged=True).at >= 1075
 
 
-def test_with_no_clock_there_is_one_reminder_and_then_only_expiry():
-    assert planned(turn=0).duty is Duty.NUDGE
-    assert planned(turn=0, nudged=True) == (TOUCHED + 7 * DAY, Duty.EXPIRE)
+def test_with_no_clock_there_is_one_call_and_then_only_expiry():
+    assert planned(turn=0) == (TOUCHED, Duty.SUMMON)
+    assert planned(turn=0, called=True) == (TOUCHED + 7 * DAY, Duty.EXPIRE)
     assert planned(turn=0, solo=True).duty is Duty.EXPIRE
 
 
-def test_a_computer_pauses_and_does_not_run_ahead_of_the_board():
+def test_on_a_slow_clock_whoever_has_just_moved_is_called_only_once_they_have_looked_away():
+    assert planned(venue(), venue(viewer=1, active=990), turn=3600) == (1050, Duty.SUMMON)
+    assert planned(turn=3600, called=True) == (1005 + 1800, Duty.NUDGE)
+
+
+def test_computers_pause_and_wait_for_no_board():
     seats = (Seat(), *PEOPLE[1:])
     assert planned(seats=seats) == (1002, Duty.COMPUTER_MOVE)
-    assert planned(venue(EARLIER), seats=seats).duty is Duty.LOOK_AGAIN
+    assert planned(venue(EARLIER), seats=seats) == (1002, Duty.COMPUTER_MOVE)
 
 
 def test_a_paused_table_only_expires():

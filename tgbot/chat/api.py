@@ -69,8 +69,15 @@ class Api:
             self.on_failure()
         raise failure
 
-    async def send(self, place: Place, content: Content, reply_to: int = 0) -> Sent:
-        message = await self.call("sendMessage", **_to(place, reply_to), **_shown(content))
+    async def send(
+        self, place: Place, content: Content, reply_to: int = 0, *, rings: bool = False
+    ) -> Sent:
+        message = await self.call(
+            "sendMessage",
+            **_to(place, reply_to),
+            **_shown(content),
+            disable_notification=not rings or None,
+        )
         try:
             self.clock.read(message["date"])
             if username := message.get("from", {}).get("username"):
@@ -79,9 +86,14 @@ class Api:
         except (KeyError, TypeError, ValueError):
             raise CallError("the reply to sendMessage is no message") from None
 
-    async def edit(self, chat: ChatId, message: int, content: Content) -> None:
+    async def edit(self, chat: ChatId, message: int, content: Content) -> int:
+        """The edit's date, or 0 if that is not known."""
         with suppress(NotModifiedError):
-            await self.call("editMessageText", chat_id=chat, message_id=message, **_shown(content))
+            edited = await self.call(
+                "editMessageText", chat_id=chat, message_id=message, **_shown(content)
+            )
+            return int(edited.get("edit_date", 0)) if isinstance(edited, dict) else 0
+        return 0
 
     async def send_picture(self, place: Place, png: bytes) -> None:
         await self.call(

@@ -7,9 +7,9 @@ from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import words_in
 from tgbot.screens import table as table_screens
 from tgbot.screens.announcements import announcement
+from tgbot.screens.games import extras_of
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Screen, Voice
-from tgbot.tables.events import Picture
 from tgbot.tables.model import Stamp
 from tgbot.tables.progress import stamp_of
 from tgbot.tables.record import TableRecord
@@ -32,19 +32,22 @@ class Voices:
         """`own_language` is the choice of the venue's viewer."""
         voice = self(own_language or venue.language or record.board.language, venue.place)
         seat = record.table.seat_held_by(venue.viewer)
-        if venue.follows or seat is None:
-            return Scene(view_of(record), voice)
-        # Not the table's move count: others' moves must not make this message differ.
-        stamp = Stamp(stamp_of(record.table).page, record.table.seats[seat].last_move)
-        return Scene(view_of(record), voice, stamp)
+        scene = Scene(view_of(record), voice)
+        if seat is None:
+            return scene
+        needs_board = venue.follows and extras_of(record.table.game).hand_needs_board
+        scene.reader, scene.with_hand = seat, venue.kind != Kind.HAND or needs_board
+        if not scene.with_hand:
+            # Not the table's move count: others' moves must not make this message differ.
+            scene.stamp = Stamp(scene.stamp.page, record.table.seats[seat].last_move)
+        return scene
 
     def draw_everywhere(self, record: TableRecord) -> None:
         for venue in record.venues:
             scene = self.scene(record, venue)
             draw(record, venue, scene)
             for entry in record.unannounced(venue):
-                if not isinstance(entry, Picture):
-                    announcement(scene, entry)
+                announcement(scene, entry)
 
 
 def draw(record: TableRecord, venue: Venue, scene: Scene) -> Screen | None:

@@ -1,9 +1,11 @@
 """The parts that handlers and deliveries work with."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from tgbot.chat.api import Api
+from tgbot.chat.chatter import Chatter
 from tgbot.chat.drawing import Voices
 from tgbot.chat.identity import Identity
 from tgbot.chat.letters import Letters
@@ -12,10 +14,12 @@ from tgbot.chat.painter import Painter
 from tgbot.hosting.background import Tasks
 from tgbot.hosting.runner import TableRunner
 from tgbot.metrics import Metrics
+from tgbot.store.formats import BrokenTable
+from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
 from tgbot.tables.ids import ChatId
 from tgbot.tables.timing import Timing
-from tgbot.tables.venues import Relocate
+from tgbot.tables.venues import Place, Relocate, Repost
 
 
 @dataclass(kw_only=True)
@@ -31,10 +35,31 @@ class ChatFront:
     metrics: Metrics
     tasks: Tasks
     painter: Painter
+    chatter: Chatter
     new_seed: Callable[[], int]
 
     def now(self) -> float:
         return self.store.clock()
+
+    def notice_message(
+        self, place: Place, message: int, lines: int, ids_count: bool = False
+    ) -> None:
+        """A message has appeared in a chat. If that buries a board, it is posted again."""
+        if not place.private:
+            self.chatter.note(place, message, lines)
+            self.tasks.start(self._dig_out(place, ids_count))
+
+    async def _dig_out(self, place: Place, ids_count: bool) -> None:
+        with suppress(StoreUnavailable, BrokenTable):
+            table_id = await self.store.tables.at(place)
+            loaded = table_id and await self.store.tables.load(table_id)
+            if not loaded or loaded.aside_from is not None:
+                return
+            board = loaded.record.board
+            is_posted = board.shown.message and board.shown.reposts == board.reposts
+            is_buried = is_posted and self.chatter.buries(place, board.shown.message, ids_count)
+            if is_buried and not board.shut and self.limits.may_dig_out(place):
+                await self.tables.rearrange([loaded.table.id], Repost(place.chat))
 
     async def move_chat(self, old_chat: ChatId, new_chat: ChatId) -> None:
         """A group has become a supergroup. Any of several signs may say so first."""

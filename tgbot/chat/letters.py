@@ -28,6 +28,9 @@ class Letters:
         pause: float = 0,
         life: float | None = None,
         once: bool = False,
+        asker: str = "",
+        alone: bool = False,
+        rings: bool = False,
     ) -> bool:
         """One on the same subject that still waits gives way."""
         content, due = Content.of(screen), self._store.clock() + pause
@@ -39,6 +42,9 @@ class Letters:
             topic=place.topic,
             replaces=replaces,
             reply_to=reply_to or place.thread,
+            asker=asker,
+            alone=alone,
+            rings=rings,
         )
         return await self._post(place.chat, subject, letter, once)
 

@@ -58,6 +58,7 @@ class Limits:
             else tap_guard
             for private, usual, rate in ((False, 20, rates.group), (True, 60, rates.private))
         }
+        self._diggings = Bucket(1, 3 / minute, clock)
         self._warnings = Bucket(1, 1 / minute, clock)
 
     def may_act(self, sender: int) -> bool:
@@ -79,6 +80,10 @@ class Limits:
 
     def tap_guard(self, place: Place) -> float:
         return self._tap_guards[place.private]
+
+    def may_dig_out(self, place: Place) -> bool:
+        """Posting a buried board again, which a talkative group could have done without end."""
+        return self._diggings.take((place.chat, place.topic))
 
     def may_warn(self, place: Place, user: UserId) -> bool:
         return self._warnings.take((place.chat, user))

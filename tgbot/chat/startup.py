@@ -14,6 +14,7 @@ from tgbot.chat.failures import CallError, FloodWaitError, RefusedError, TokenRe
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import words_in
 from tgbot.screens.commands import command_menu
+from tgbot.screens.menus import description, short_description
 
 log = logging.getLogger(__name__)
 
@@ -50,10 +51,19 @@ async def sign_in(bot: Bot) -> None:
     await persistently("reach Telegram", initialize)
 
 
-async def publish_command_menus(api: Api, default_language: str) -> None:
-    """One for each app language. A chat's own language is set for that chat, and wins."""
-    for scope, in_group in (("default", True), ("all_private_chats", False)):
-        for app_language in (None, *LANGUAGES):
-            menu = command_menu(words_in(app_language or default_language), in_group)
+async def publish_profile(api: Api, default_language: str) -> None:
+    """For each app language. A chat's own command menu is set for that chat, and wins."""
+    for app_language in (None, *LANGUAGES):
+        words = words_in(app_language or default_language)
+        for scope, in_group in (("default", True), ("all_private_chats", False)):
+            menu = command_menu(words, in_group)
             publish = partial(api.set_commands, menu, {"type": scope}, app_language)
             await persistently("set the command menu", publish)
+    for app_language in (None, *LANGUAGES):
+        words = words_in(app_language or default_language)
+        for method, text in (
+            ("setMyDescription", {"description": description(words)}),
+            ("setMyShortDescription", {"short_description": short_description(words)}),
+        ):
+            describe = partial(api.call, method, language_code=app_language, **text)
+            await persistently("set the bot's description", describe)

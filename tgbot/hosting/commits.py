@@ -101,8 +101,14 @@ def deliveries_owed(before: TableRecord | None, after: TableRecord) -> list[Venu
     return [
         venue
         for venue in after.venues
-        if venue.follows or venue.viewer in changed or venue not in before.venues
+        if venue.follows or venue.viewer in changed or _differs(before.venue(venue.key), venue)
     ]
+
+
+def _differs(before: Venue | None, after: Venue) -> bool:
+    if before is after:
+        return False
+    return before is None or replace(before, active=after.active) != after
 
 
 def _changed_hands(before: AnyTable, after: AnyTable) -> set[UserId | None]:

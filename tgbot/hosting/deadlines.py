@@ -17,15 +17,16 @@ from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
 from tgbot.store.tables import Loaded
 from tgbot.tables import computers, ratings, schedule
-from tgbot.tables.commands import CLOCK, COMPUTER, Command, Expire, Remind, TimeOut
+from tgbot.tables.commands import CLOCK, COMPUTER, Command, Expire, Remind, Summon, TimeOut
 from tgbot.tables.model import Ending
 from tgbot.tables.schedule import Duty
 from tgbot.tables.timing import HOUR, Timing
-from tgbot.tables.venues import silenced
+from tgbot.tables.venues import Call, silenced
 
 log = logging.getLogger(__name__)
 
 _COMMANDS: dict[Duty, Command] = {
+    Duty.SUMMON: Summon(),
     Duty.NUDGE: Remind(),
     Duty.TIME_OUT: TimeOut(),
     Duty.EXPIRE: Expire(),
@@ -96,8 +97,10 @@ class Deadlines:
             with breaks_only(loaded.table.id):
                 moves = computers.think(loaded.table, self._chance)
             outcome = await self._tables.attempt(loaded, COMPUTER, moves)
-        elif await self._ear.has_heard(plan.at):
-            outcome = await self._tables.attempt(loaded, CLOCK, _COMMANDS[plan.duty])
+        elif plan.duty is Duty.SUMMON or await self._ear.has_heard(plan.at):
+            rings = plan.duty in (Duty.SUMMON, Duty.NUDGE)
+            calls = [Call(schedule.where_to_call(loaded.record, self._timing).key)] if rings else []
+            outcome = await self._tables.attempt(loaded, CLOCK, _COMMANDS[plan.duty], calls)
         else:
             return self._store.clock() + self._timing.first_retry
         return None if outcome else now

@@ -17,6 +17,7 @@ _JOINERS = ZWNJ + "\u200d"
 # Letters and symbols that draw nothing: the Hangul fillers and the blank Braille pattern.
 _BLANKS = "\u115f\u1160\u3164\uffa0\u2800"
 _MARKS_ON_A_LETTER = 2
+_BLOCK = "<blockquote expandable>"
 _TOUCHING_MARKS = re.compile(f"[{LRM}{RLM}](?=(?:<[^>]*>)*[{LRM}{RLM}])")
 
 
@@ -31,6 +32,8 @@ def marked(text: str, mark: str) -> str:
     Of two marks that touch, Telegram keeps only the second, so they are held apart.
     """
     lines = "\n".join([line and mark + line for line in text.split("\n")])
+    # A mark before a block would be a line of its own.
+    lines = lines.replace(mark + _BLOCK, _BLOCK + mark)
     return _TOUCHING_MARKS.sub(lambda touching: touching[0] + ZWNJ, lines)
 
 

@@ -6,50 +6,23 @@ from tgbot.screens.games import SCREENS
 from tgbot.screens.intents import Rematch, Stop
 from tgbot.screens.menus import play_button
 from tgbot.screens.scene import Scene, short_names
-from tgbot.screens.screen import REMATCH, Screen, bold, duration
-from tgbot.screens.table import ENDINGS, come_back_button
+from tgbot.screens.screen import REMATCH, Screen, bold
+from tgbot.screens.table import ENDINGS, come_back_button, recap
 from tgbot.screens.titles import game_title
-from tgbot.tables.events import Began, Ended, Nudge, PageClosed, StandIn, StopAsked
+from tgbot.tables.events import Announcement, Ended, StandIn, StopAsked
 from tgbot.tables.model import Presence
 
-Worded = Began | PageClosed[object] | Nudge | StandIn | StopAsked | Ended
 
-
-def announcement(scene: Scene, entry: Worded) -> Screen | None:
-    """None if events have overtaken it."""
-    table = scene.table
+def announcement(scene: Scene, entry: Announcement) -> Screen | None:
+    """None if it has no words, or events have overtaken it."""
     match entry:
-        case Began():
-            return _began(scene)
-        case PageClosed(event):
-            return scene.voice.screen(SCREENS[table.game].summary(scene, table.play, event))
         case Ended():
             return _ended(scene)
-        case _ if table.ending:
-            return None
-        case Nudge(moves):
-            return _nudge(scene) if moves == table.stamp.moves else None
-        case StandIn(seat):
+        case StandIn(seat) if not scene.table.ending:
             return _stand_in(scene, seat)
-        case StopAsked(name):
+        case StopAsked(name) if not scene.table.ending:
             return _stop_asked(scene, name)
-
-
-def _began(scene: Scene) -> Screen:
-    words, table = scene.words, scene.table
-    players = words.say(
-        "The game begins! Playing: {names}", names=scene.listing(range(len(table.seats)))
-    )
-    return scene.voice.screen([bold(game_title(words, table.game)), players])
-
-
-def _nudge(scene: Scene) -> Screen | None:
-    words, table = scene.words, scene.table
-    if table.awaited is None or not table.seats[table.awaited].playing:
-        return None
-    call = "⏳ " + words.say("{name}, it is your move.", name=scene.mention(table.awaited))
-    left = words.say("Time left: {time}", time=duration(words, table.turn_seconds / 2))
-    return scene.voice.screen([call, left if table.turn_seconds else None])
+    return None
 
 
 def _stand_in(scene: Scene, number: int) -> Screen | None:
@@ -103,6 +76,7 @@ def _ended(scene: Scene) -> Screen:
     rematch = Rematch(table.game, turn, rules, lineup.marks, lineup.leader)
     return voice.screen(
         [
+            recap(scene),
             bold(words.say("{game}: the result", game=game_title(words, table.game))),
             "",
             *SCREENS[table.game].result(scene, table.play, table.result),

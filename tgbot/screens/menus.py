@@ -2,9 +2,9 @@
 
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import Words, later, words_in
-from tgbot.screens.games import SCREENS
+from tgbot.screens.games import SCREENS, extras_of
 from tgbot.screens.intents import Menu, Notify, Open, SetLanguage, Show
-from tgbot.screens.screen import Button, Lines, Rows, Screen, Style, Voice, bold, in_rows
+from tgbot.screens.screen import Button, Lines, Rows, Screen, Style, Voice, bold, in_rows, plain
 from tgbot.screens.titles import game_heading, game_name, game_title
 
 # In the order of Telegram's command menu, which `commands` adds the games' own to.
@@ -126,6 +126,20 @@ def rules(voice: Voice, game: str) -> Screen:
         if other != game
     ]
     return voice.screen([bold(game_title(words, game)), "", *SCREENS[game].rules(voice)], [others])
+
+
+def brief_rules(words: Words, game: str) -> str:
+    return words.say(extras_of(game).brief or SCREENS[game].PITCH)
+
+
+def description(words: Words) -> str:
+    """What someone sees before they first press Start. Telegram takes no markup there."""
+    pitches = (f"{game_title(words, game)}\n{words.say(SCREENS[game].PITCH)}" for game in SCREENS)
+    return plain(words.lines(["\n\n".join((short_description(words), *pitches))]))[:512]
+
+
+def short_description(words: Words) -> str:
+    return words.say("Card games with friends or against computers, right in your chats.")
 
 
 def lobby_opened(voice: Voice, game: str, group_title: str) -> Screen:

@@ -27,6 +27,8 @@ class Scene:
         self.stamp = stamp or table.stamp
         # Whether the reader's hand stands under the board, in the same message.
         self.with_hand = table.place.private
+        # The reader's seat, where one person alone reads this.
+        self.reader: int | None = None
         sitters = [(_own_name(seat), seat.playing) for seat in table.seats]
         left = tuple(seat.presence is Presence.LEFT for seat in table.seats)
         # `names` is plain text, each unlike the others.
@@ -48,6 +50,10 @@ class Scene:
         """Whose move it is. A person is asked with `request`, which has a place for {name}."""
         asked = request if self.table.seats[seat].playing else _THINKING
         return self.words.pointed(self.words.say(asked, name=bold(self.mention(seat)), **values))
+
+    @property
+    def awaits_reader(self) -> bool:
+        return self.table.awaited is not None and self.table.awaited == self.reader
 
     def listing(self, seats: Iterable[int]) -> str:
         return self.words.listing([self.name(seat) for seat in seats])

@@ -90,6 +90,11 @@ def aside(words: Words, text: str) -> str:
     return text if words.language.right_to_left else f"<i>{text}</i>"
 
 
+def folded(lines: Iterable[str | None]) -> str:
+    """A block of which the apps show three lines, and the rest at a tap."""
+    return "<blockquote expandable>" + "\n".join(filter(None, lines)) + "</blockquote>"
+
+
 def plain(markup: str) -> str:
     return html.unescape(re.sub("<[^>]*>", "", markup))
 

@@ -1,7 +1,8 @@
 """A table's board and hands: the game's own panels, and what the table adds to them."""
 
 from tgbot.i18n.words import later
-from tgbot.screens.games import SCREENS
+from tgbot.screens.deadline import deadline_line
+from tgbot.screens.games import SCREENS, extras_of
 from tgbot.screens.intents import (
     ComeBack,
     Glance,
@@ -14,7 +15,7 @@ from tgbot.screens.intents import (
 )
 from tgbot.screens.lobby import lobby
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import Button, Lines, Panel, Screen, bold, in_rows
+from tgbot.screens.screen import Button, Lines, Panel, Screen, bold, folded, in_rows
 from tgbot.screens.titles import game_title
 from tgbot.tables.model import Ending, OfGame, Presence
 
@@ -26,27 +27,55 @@ ENDINGS = {
 }
 
 
-def board(scene: Scene, solo_hand: OfGame = None, note: str | None = None) -> Screen:
-    """In solo play the board and the hand share a chat, and so one message."""
+def board(scene: Scene, own_hand: OfGame = None, note: str | None = None) -> Screen:
+    """In a private chat the board and the reader's hand share one message."""
     words, table = scene.words, scene.table
     if table.ending:
         title = bold(game_title(words, table.game))
         return scene.voice.screen([title, words.say(ENDINGS[table.ending])])
     if table.play is None:
         return lobby(scene)
-    game = SCREENS[table.game]
-    panel = game.board(scene, table.play)
     actions = scene.voice.button("☰ " + words.say("Menu"), ShowActions(table.id))
-    if solo_hand is not None:
-        leaf = next(seat.hand_leaf for seat in table.seats if seat.user)
-        own = game.hand(scene, solo_hand, leaf)
-        buttons = [*(own.buttons or panel.buttons), [actions]]
-        return scene.voice.screen([*panel.lines, "", *own.lines, note], buttons)
+    if own_hand is not None:
+        both = _board_and_hand(scene, own_hand)
+        return scene.voice.screen([*both.lines, note], [*both.buttons, [actions]])
+    panel, absences = _board(scene), _absences(scene)
     glance = scene.voice.button("👁 " + words.say("My hand"), Glance(table.id))
-    absences = _absences(scene)
     return scene.voice.screen(
         [*panel.lines, *absences.lines], [*panel.buttons, [glance, actions], *absences.buttons]
     )
+
+
+def _board(scene: Scene) -> Panel:
+    """What matters most comes last, where it stays in view beside the buttons."""
+    panel = SCREENS[scene.table.game].board(scene, scene.table.play)
+    return Panel([recap(scene), *panel.lines, _deadline(scene)], panel.buttons)
+
+
+def _board_and_hand(scene: Scene, own_hand: OfGame) -> Panel:
+    table, panel = scene.table, _board(scene)
+    reader = scene.reader or 0
+    own = SCREENS[table.game].hand(scene, own_hand, table.seats[reader].hand_leaf)
+    buttons = own.buttons or (panel.buttons if table.awaited == reader else [])
+    return Panel([*panel.lines, "", *own.lines], buttons)
+
+
+def recap(scene: Scene) -> str | None:
+    table = scene.table
+    if own_way := extras_of(table.game).recap:
+        lines = own_way(scene, table.play)
+    elif table.latest is not None:
+        lines = SCREENS[table.game].summary(scene, table.play, table.latest)
+    else:
+        return None
+    return folded(lines) if lines else None
+
+
+def _deadline(scene: Scene) -> str | None:
+    table = scene.table
+    if table.turn_seconds and table.awaited is not None and table.seats[table.awaited].playing:
+        return deadline_line(scene.words, table.turn_seconds)
+    return None
 
 
 def _absences(scene: Scene) -> Panel:
@@ -74,13 +103,19 @@ def hand(scene: Scene, number: int, own: OfGame, note: str | None = None) -> Scr
     heading: Lines = [words.divided(bold(game_title(words, table.game)), *group), ""]
     if seat.presence is Presence.LEFT:
         return scene.voice.screen([*heading, words.say("You have left this table.")])
-    panel = SCREENS[table.game].hand(scene, own, seat.hand_leaf)
     if table.ending:
-        return scene.voice.screen([*heading, *panel.lines, words.say(ENDINGS[table.ending])])
+        last = SCREENS[table.game].hand(scene, own, seat.hand_leaf)
+        return scene.voice.screen([*heading, *last.lines, words.say(ENDINGS[table.ending])])
     if seat.presence is Presence.AWAY:
         away = words.say("A computer plays for you until you come back.")
         return scene.voice.screen([*heading, away], [[come_back_button(scene)]])
-    return scene.voice.screen([*heading, *panel.lines, note and "\n" + note], panel.buttons)
+    if scene.with_hand:
+        both = _board_and_hand(scene, own)
+        return scene.voice.screen([heading[0], *both.lines, note], both.buttons)
+    panel = SCREENS[table.game].hand(scene, own, seat.hand_leaf)
+    must_act = any(line and line.startswith(words.pointed("")) for line in panel.lines)
+    lines = [*heading, *panel.lines, _deadline(scene) if must_act else None, note and "\n" + note]
+    return scene.voice.screen(lines, panel.buttons)
 
 
 def actions(scene: Scene) -> Screen:

@@ -15,50 +15,44 @@ from tgbot.tables.ids import ChatId
 
 
 class Urgency(Enum):
-    """How many of the chat's intervals a write lets later ones go first, and how many seconds
-    ahead it may book its place in the bot's total allowance.
+    """How many of the chat's intervals a write lets later ones go first, how many seconds ahead
+    it may book its place in the bot's total allowance, and how much of the burst it leaves alone.
     """
 
-    NEEDED = (0, 2.0)  # play waits for it
-    NEWS = (0.5, 0.5)
-    ASIDE = (1.5, 0.5)
+    NEEDED = (0, 2.0, 0)  # someone waits for it
+    NEWS = (0.5, 0.5, 1)
+    ASIDE = (1.5, 0.5, 0)
 
 
 # Writers that find the bucket full queue by the end of their patience, so none is starved.
-# In a group an aside never queues: it takes what no board wants, or draws on a reserve of its own.
 _SPEND = writes_even_if_full(
-    "chat, writer, patience, booking, interval, burst, reserve_interval, "
-    "total_interval, total_burst",
+    "chat, writer, patience, booking, spare, interval, burst, total_interval, total_burst",
     """
 local own, all = prefix .. 'budget:' .. chat, prefix .. 'budget:all'
-local queue, reserve = prefix .. 'queue:' .. chat, own .. ':reserve'
+local queue = prefix .. 'queue:' .. chat
 local state = redis.call('MGET', own, all, prefix .. 'hold:' .. chat)
 local own_empty, all_empty = tonumber(state[1] or 0), tonumber(state[2] or 0)
 local held_until = tonumber(state[3] or 0)
-local own_wait = math.max(own_empty - (burst - 1) * interval, held_until) - now
+local own_wait = math.max(own_empty - math.max(0, burst - 1 - spare) * interval, held_until) - now
 -- Those in the queue have a moment to come. If they do not, they have died or changed their minds.
 local grace = interval / 6
-local queued = redis.call('EXISTS', queue) == 1
 local wait = math.max(0, all_empty - (total_burst - 1) * total_interval - now)
 local all_busy = wait > tonumber(booking)
 
-if reserve_interval ~= '0' then
-  if own_wait > 0 or queued then
-    own, own_empty, interval = reserve, tonumber(redis.call('GET', reserve) or 0), reserve_interval
-    local reserve_wait = math.max(own_empty, held_until) - now
-    if reserve_wait > 0 then
-      return {0, tostring(math.min(reserve_wait, math.max(own_wait, 0) + grace))}
-    end
-  end
-  if all_busy then return {0, tostring(wait)} end
-elseif own_wait > 0 or queued or all_busy then
+if own_wait > 0 or all_busy or redis.call('EXISTS', queue) == 1 then
   redis.call('ZADD', queue, 'LT', now + patience * interval, writer)
   local life = math.ceil((math.max(own_wait, wait) + interval) * 1000)
   if redis.call('PTTL', queue) < life then redis.call('PEXPIRE', queue, life) end
   local ahead = redis.call('ZRANK', queue, writer)
-  if ahead > 0 and own_wait <= 0 then own_wait = own_wait + grace end
+  local put_off = queue .. ':until'
+  if ahead > 0 and own_wait <= 0 then
+    own_wait = math.max(own_wait, (redis.call('GET', put_off) or 0) - now) + grace
+  end
   if own_wait > 0 then return {0, tostring(own_wait)} end
-  if all_busy then return {0, tostring(wait)} end
+  if all_busy then
+    if ahead == 0 then redis.call('SET', put_off, now + wait, 'PX', life) end
+    return {0, tostring(wait)}
+  end
   redis.call('ZREMRANGEBYRANK', queue, 0, ahead)
 end
 
@@ -89,8 +83,6 @@ class Pace(NamedTuple):
 
 class Paces(NamedTuple):
     group: Pace
-    # Between two asides while boards use all the rest; 0 if the allowance is too small to share.
-    reserve_interval: float
     private: Pace
     total: Pace
 
@@ -114,15 +106,8 @@ class Rates:
     def paces(self) -> Paces:
         """Windows are taken a little long, since messages take uneven times to arrive."""
         minute, five_seconds, second = (self.second * length for length in (61, 6, 1.35))
-        reserve = self.group // 10
-        reserve_in_five = reserve and reserve // 10 + 1
         return Paces(
-            group=_pace(
-                self.group // 10,
-                (self.group - reserve, minute),
-                (self.group // 4 - reserve_in_five, five_seconds),
-            ),
-            reserve_interval=reserve and minute / reserve,
+            group=_pace(self.group // 6, (self.group, minute), (self.group // 4, five_seconds)),
             private=_pace(self.private // 20, (self.private, minute)),
             total=_pace(self.total // 10, (self.total, second)),
         )
@@ -143,15 +128,17 @@ class BudgetStore:
 
     async def spend(self, chat: ChatId, writer: str, urgency: Urgency) -> Permit:
         pace = self._paces.private if chat > 0 else self._paces.group
-        has_reserve = chat < 0 and urgency is Urgency.ASIDE
+        patience, booking, spare = urgency.value
         granted, wait = await self._keys.run(
             _SPEND,
             chat,
             writer,
-            *urgency.value,
+            patience,
+            booking,
+            # In a group, where others queue, a write that left room for them would be starved.
+            spare if chat > 0 else 0,
             pace.interval,
             pace.burst,
-            self._paces.reserve_interval if has_reserve else 0,
             self._paces.total.interval,
             self._paces.total.burst,
         )

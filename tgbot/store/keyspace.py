@@ -16,8 +16,8 @@ Every key begins with `tgbot:<bot id>:`.
     pulse             hash: when a clock last ran, and when the last outage ended
     owed, leases      sorted set and hash: deliveries waiting, and who is making them
     mail:<chat>       hash: format, and the letters that wait
-    budget:<chat>     when a chat's allowance is whole again; also :reserve, and budget:all
-    queue:<chat>      sorted set: who waits for that allowance
+    budget:<chat>     when a chat's allowance is whole again; also budget:all
+    queue:<chat>      sorted set: who waits for that allowance; :until, when the first comes back
     hold:<chat>       until when nothing is sent there
     prefs:<chat>      hash: format and a chat's choices; never expires
     standings:<chat>  hash: format and <game>:<user>; never expires

@@ -60,6 +60,10 @@ class Letter(Struct, frozen=True, omit_defaults=True, kw_only=True):
     topic: int = 0
     replaces: int = 0
     reply_to: int = 0
+    # Whom it answers, in HTML, for when it must share a message with other replies.
+    asker: str = ""
+    alone: bool = False
+    rings: bool = False
     # Instead of a message: set the chat's command menu in its language.
     sets_menu: bool = False
 

@@ -36,11 +36,19 @@ def _part_table_from_chat(fields: Fields) -> Fields:
         if (user := seat.get("user")) and not solo:
             where = {"key": f"hand:{user}", "kind": "hand", "place": [user, 0], "viewer": user}
             venues.append(shared | where | hand)
-    news = {"entries": table.pop("outbox", []), "start": table.pop("outbox_start", 0)}
+    news = _news(table.pop("outbox", []), table.pop("outbox_start", 0))
     applied = table.pop("applied", [])
     table |= {"solo": solo, "nudged": table.pop("nudged_at_move", -1) == table.get("moves", 0)}
     parts = {b"record": table, b"venues": venues, b"news": news, b"applied": applied}
     return fields | {name: msgspec.json.encode(part) for name, part in parts.items()}
+
+
+def _news(outbox: list[Json], start: int) -> Json:
+    """In format 1 the beginning, each page's end and a reminder had messages of their own."""
+    on_the_board = ("began", "page_closed", "nudge")
+    closed = [entry["event"] for entry in outbox if entry["type"] == "page_closed"]
+    entries = [{"type": "skipped"} if each["type"] in on_the_board else each for each in outbox]
+    return {"entries": entries, "start": start, "latest": closed[-1] if closed else None}
 
 
 # Each step turns a table in one format into one in the next.

@@ -59,7 +59,7 @@ class Begin(_Command, frozen=True, tag="begin"):
     seed: int
 
 
-class Move(_Command, frozen=True, tag="m"):
+class Move(_Command, frozen=True, omit_defaults=True, tag="m"):
     """One of the game's moves, as a value or in its written form.
 
     It counts only at the moment `seen`, and only for `seat`, where those are given.
@@ -100,6 +100,10 @@ class Remind(_Command, frozen=True, tag="remind"):
     pass
 
 
+class Summon(_Command, frozen=True, tag="summon"):
+    """Call the awaited person, who may have put their phone away."""
+
+
 class TimeOut(_Command, frozen=True, tag="timeout"):
     pass
 
@@ -123,6 +127,7 @@ Command = (
     | Unrank
     | ComputerMoves
     | Remind
+    | Summon
     | TimeOut
     | Expire
 )

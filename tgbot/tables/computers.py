@@ -7,15 +7,14 @@ from tgbot.games.interface import Refusal
 from tgbot.tables import play
 from tgbot.tables.commands import ComputerMoves
 from tgbot.tables.model import AnyTable
-from tgbot.tables.progress import awaited, stamp_of
+from tgbot.tables.progress import awaited, awaits_person
 
 
 def think(table: AnyTable, chance: Random) -> ComputerMoves:
-    """All that the awaited computer has to do on this page, such as a last bid and its payment."""
-    game, number, page = GAMES[table.game], awaited(table), stamp_of(table).page
-    assert number is not None
+    """A whole run: every move until a person must decide, or the game is over."""
+    game = GAMES[table.game]
     moves: list[object] = []
-    while awaited(table) == number and stamp_of(table).page == page:
+    while (number := awaited(table)) is not None and not awaits_person(table):
         moves.append(game.choose(game.view(table.state, number), table.seats[number].level, chance))
         decision = play.computer_moves(table, moves[-1:], table.touched)
         if isinstance(decision, Refusal):

@@ -1,5 +1,7 @@
 """The one way in which a table changes, and the one place that says who may do what."""
 
+from msgspec.structs import replace
+
 from tgbot.games.interface import Refusal
 from tgbot.tables import commands as c
 from tgbot.tables import lobby, play, seats, stopping
@@ -31,7 +33,9 @@ def _for_the_house(table: AnyTable, role: Role, command: Command, now: float) ->
         case Role.CLOCK, c.Expire():
             return end(table, Ending.EXPIRED, now)
         case Role.CLOCK, c.Remind() if awaits_person(table):
-            return play.nudge(table)
+            return Decision(replace(table, nudged=True))
+        case Role.CLOCK, c.Summon() if awaits_person(table):
+            return Decision(replace(table, called=True))
         case Role.CLOCK, c.TimeOut() if awaits_person(table):
             return play.time_out(table, now)
         case Role.COMPUTER, c.ComputerMoves(moves) if awaited(table) is not None:

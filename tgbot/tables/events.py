@@ -1,4 +1,4 @@
-"""What happens at a table. All but `Moved` is news, which waits in order for each venue."""
+"""What happens at a table. Announcements wait in order for each venue that makes them."""
 
 from typing import Generic
 
@@ -9,16 +9,12 @@ from tgbot.tables.ids import SeatId
 from tgbot.tables.model import OfGame
 
 
-class Began(Struct, frozen=True, tag="began"):
-    pass
-
-
 class PageClosed(Struct, Generic[EventT], frozen=True, tag="page_closed"):
     event: EventT
 
 
-class Nudge(Struct, frozen=True, tag="nudge"):
-    moves: int
+class Skipped(Struct, frozen=True, tag="skipped"):
+    """Holds the place of an older format's announcement, which the board now makes."""
 
 
 class StandIn(Struct, frozen=True, tag="stand_in"):
@@ -49,17 +45,17 @@ class Moved(Struct, frozen=True):
     draft: bool
 
 
-Announcement = Began | PageClosed[OfGame] | Nudge | StandIn | StopAsked | Ended | Picture
-Event = Announcement | Moved
+Announcement = Skipped | StandIn | StopAsked | Ended | Picture
+Event = Announcement | PageClosed[OfGame] | Moved
 
 
 class News(Struct, Generic[EventT], frozen=True, omit_defaults=True):
     """The announcements that some venue may still lack, and how many came before them."""
 
-    entries: tuple[
-        Began | PageClosed[EventT] | Nudge | StandIn | StopAsked | Ended | Picture, ...
-    ] = ()
+    entries: tuple[Announcement, ...] = ()
     start: int = 0
+    # What closed the last page. It heads the board.
+    latest: EventT | None = None
 
     @property
     def end(self) -> int:

@@ -8,7 +8,6 @@ from tgbot.games import GAMES
 from tgbot.games.interface import Level, Refusal
 from tgbot.tables import rematch
 from tgbot.tables.commands import Actor
-from tgbot.tables.events import Began
 from tgbot.tables.faults import TableFault
 from tgbot.tables.model import AnyTable, Seat
 from tgbot.tables.progress import Decision
@@ -63,7 +62,7 @@ def deal(table: AnyTable, seed: int, now: float) -> Decision:
     """Start the game with the seats and the leader as they stand."""
     state = GAMES[table.game].start(len(table.seats), table.leader, seed, table.options.rules)
     begun = replace(table, state=state, previous=None, barred=(), stop_votes=(), touched=now)
-    return Decision(begun, (Began(),))
+    return Decision(begun)
 
 
 def _without_last_computer(table: AnyTable) -> AnyTable | None:

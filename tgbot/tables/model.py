@@ -82,7 +82,8 @@ class Table(Struct, Generic[StateT], frozen=True, omit_defaults=True, kw_only=Tr
     # When the lobby last changed, the last move was made, or play resumed.
     # Turns, a computer's pause and expiry are all timed from it.
     touched: float = 0
-    # Whether the awaited seat has had its reminder.
+    # Whether the awaited seat has been called to its turn, and reminded at half-time.
+    called: bool = False
     nudged: bool = False
     stop_votes: tuple[tuple[UserId, float], ...] = ()
 

@@ -11,7 +11,7 @@ from tgbot.games import GAMES
 from tgbot.games.interface import Fault, Refusal, Step
 from tgbot.tables import seats
 from tgbot.tables.commands import Move
-from tgbot.tables.events import Moved, Nudge, PageClosed, StandIn
+from tgbot.tables.events import Moved, PageClosed, StandIn
 from tgbot.tables.faults import TableFault
 from tgbot.tables.ids import SeatId
 from tgbot.tables.model import AnyTable, Ending, OfGame, Presence
@@ -80,10 +80,6 @@ def computer_moves(table: AnyTable, moves: Sequence[object], now: float) -> Deci
     return decision
 
 
-def nudge(table: AnyTable) -> Decision:
-    return Decision(replace(table, nudged=True), (Nudge(table.moves),))
-
-
 def time_out(table: AnyTable, now: float) -> Decision:
     number = awaited(table)
     assert number is not None
@@ -106,6 +102,6 @@ def _take(
         return Decision(replace(table, state=step.state), (moved,))
     moves = table.moves + 1
     table = with_seat(table, number, replace(table.seats[number], last_move=moves, hand_leaf=0))
-    table = replace(table, state=step.state, moves=moves, touched=now, nudged=False)
+    table = replace(table, state=step.state, moves=moves, touched=now, called=False, nudged=False)
     decision = Decision(table, (moved, *map(PageClosed, step.events)))
     return decision.then(end(table, Ending.FINISHED, now)) if awaited(table) is None else decision

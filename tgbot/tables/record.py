@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from tgbot.tables.events import Announcement, Event, Moved, News
-from tgbot.tables.ids import ChatId
+from tgbot.tables.events import Announcement, Event, Moved, News, PageClosed
+from tgbot.tables.ids import ChatId, UserId
 from tgbot.tables.model import AnyTable, OfGame
 from tgbot.tables.venues import BOARD, Venue, Venues
 
@@ -19,6 +19,10 @@ class TableRecord(Struct, frozen=True):
 
     def venue(self, key: str) -> Venue | None:
         return next((venue for venue in self.venues if venue.key == key), None)
+
+    def venue_of(self, user: UserId | None) -> Venue | None:
+        """The one that this person alone sees."""
+        return next((venue for venue in self.venues if user and venue.viewer == user), None)
 
     def venue_in(self, chat: ChatId) -> Venue | None:
         return next((venue for venue in self.venues if venue.is_in(chat)), None)
@@ -37,5 +41,10 @@ class TableRecord(Struct, frozen=True):
         """What every venue has announced is dropped."""
         made = min((venue.shown.announced for venue in self.venues if venue.announces), default=0)
         kept = self.news.after(made)
-        fresh = (event for event in events if not isinstance(event, Moved))
-        return News((*kept, *fresh), self.news.end - len(kept))
+        fresh, latest = [], self.news.latest
+        for event in events:
+            if isinstance(event, PageClosed):
+                latest = event.event
+            elif not isinstance(event, Moved):
+                fresh.append(event)
+        return News((*kept, *fresh), self.news.end - len(kept), latest)

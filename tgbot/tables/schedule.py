@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tgbot.tables.ids import NOBODY, SeatId
 from tgbot.tables.model import AnyTable
-from tgbot.tables.progress import awaited, people_playing, stamp_of, turn_seconds
+from tgbot.tables.progress import awaited, awaits_person, people_playing, stamp_of, turn_seconds
 from tgbot.tables.record import TableRecord
 from tgbot.tables.timing import Timing
 from tgbot.tables.venues import Venue, silenced
@@ -16,6 +16,7 @@ _SOONEST_LOOK, _LATEST_LOOK = 0.03, 10
 class Duty(Enum):
     LOOK_AGAIN = auto()
     COMPUTER_MOVE = auto()
+    SUMMON = auto()
     NUDGE = auto()
     TIME_OUT = auto()
     EXPIRE = auto()
@@ -41,12 +42,19 @@ def plan(record: TableRecord, timing: Timing, now: float, resumed: float = 0) ->
     if table.seats[seat].playing:
         duty = _for_person(record, seat, timing, now, resumed)
     else:
-        duty = _for_computer(record, timing, now)
+        duty = Plan(_touched(record) + timing.computer_pause, Duty.COMPUTER_MOVE)
     return duty if duty and duty.at < expiry.at else expiry
 
 
 def paused(record: TableRecord) -> bool:
     return silenced(record.venues) or not people_playing(record.table)
+
+
+def computers_about_to_move(record: TableRecord, timing: Timing) -> bool:
+    """Nobody has anything to decide until they have, so a write now would be wasted."""
+    table = record.table
+    is_their_turn = awaited(table) is not None and not awaits_person(table)
+    return is_their_turn and timing.computer_pause <= timing.short_pause and not paused(record)
 
 
 def expires_at(record: TableRecord, timing: Timing, resumed: float = 0) -> float:
@@ -70,33 +78,49 @@ def _touched(record: TableRecord) -> float:
     return max([record.table.touched, *(venue.since for venue in record.venues if venue.vital)])
 
 
-def _for_computer(record: TableRecord, timing: Timing, now: float) -> Plan:
-    """A computer does not run a page ahead of what anyone has been shown."""
-    at, page = _touched(record) + timing.computer_pause, stamp_of(record.table).page
-    for venue in record.venues:
-        if venue.follows and venue.shown.stamp.page == page and not record.unannounced(venue):
-            return Plan(at, Duty.COMPUTER_MOVE)
-    return Plan(max(at, next_look(record.table, now)), Duty.LOOK_AGAIN)
-
-
 def _for_person(
     record: TableRecord, seat: SeatId, timing: Timing, now: float, resumed: float
 ) -> Plan | None:
     table = record.table
     allowed = turn_seconds(table)
-    nudge_after = allowed / 2 or timing.nudge_without_clock
-    nudge_owed = not table.solo and not table.nudged
-    if not allowed and not nudge_owed:
+    call_owed = not table.solo and not table.called and is_slow(table, timing)
+    nudge_owed = not table.solo and not table.nudged and allowed > 0
+    if call_owed:
+        own = record.venue_of(table.seats[seat].user)
+        looks_until = own.active + timing.attention if own and own.active else 0
+        return Plan(max(looks_until, _touched(record)), Duty.SUMMON)
+    if not allowed:
         return None
     venue = _first_to_show_turn(record, seat)
     if venue is None:
-        return Plan(now + nudge_after, Duty.LOOK_AGAIN)
+        return Plan(now + allowed / 2, Duty.LOOK_AGAIN)
     began = max(venue.shown.at, _touched(record), resumed)
     if nudge_owed:
-        return Plan(began + nudge_after, Duty.NUDGE)
-    if record.unannounced(venue):
+        return Plan(began + allowed / 2, Duty.NUDGE)
+    if venue.owes_call:
         return Plan(max(began + allowed, now + allowed / 4), Duty.LOOK_AGAIN)
-    return Plan(max(began + allowed, venue.shown.nudged + allowed / 4), Duty.TIME_OUT)
+    rang = max(each.shown.nudged for each in record.venues)
+    return Plan(max(began + allowed, rang + allowed / 4), Duty.TIME_OUT)
+
+
+def is_slow(table: AnyTable, timing: Timing) -> bool:
+    return not 0 < table.options.turn_seconds < timing.slow_turn
+
+
+def where_to_call(record: TableRecord, timing: Timing) -> Venue:
+    """In private, unless the awaited person cannot be reached there or is busy at the board."""
+    seat = awaited(record.table)
+    own = None if seat is None else record.venue_of(record.table.seats[seat].user)
+    if own and not own.shut and (own.follows or is_slow(record.table, timing)):
+        return own
+    return record.board
+
+
+def deadline(record: TableRecord, now: float) -> float:
+    """When the awaited person's time runs out, if their turn is shown no later than now."""
+    seat = awaited(record.table)
+    venue = None if seat is None else _first_to_show_turn(record, seat)
+    return (max(venue.shown.at, _touched(record)) if venue else now) + turn_seconds(record.table)
 
 
 def _first_to_show_turn(record: TableRecord, seat: SeatId) -> Venue | None:

@@ -39,7 +39,7 @@ def come_back(table: AnyTable, number: SeatId, now: float) -> Decision | Refusal
 
 def seated_again(table: AnyTable, number: SeatId, now: float) -> AnyTable:
     if not people_playing(table) or awaited(table) == number:
-        table = replace(table, touched=now, nudged=False)
+        table = replace(table, touched=now, called=False, nudged=False)
     return with_seat(table, number, replace(table.seats[number], presence=Presence.PRESENT))
 
 

@@ -10,8 +10,13 @@ DAY = 24 * HOUR
 @dataclass(frozen=True)
 class Timing:
     default_turn: float = 60
-    computer_pause: float = 1.5
-    nudge_without_clock: float = 10 * MINUTE
+    computer_pause: float = 0.15
+    # A board waits for computers that pause no longer than this, rather than show them thinking.
+    short_pause: float = 3
+    # From this turn time on, people put their phones away between moves.
+    slow_turn: float = 10 * MINUTE
+    # For so long after a move, its maker is taken to be looking.
+    attention: float = MINUTE
     idle_lobby: float = 15 * MINUTE
     paused_table: float = DAY
     idle_game: float = 7 * DAY
@@ -20,6 +25,8 @@ class Timing:
     # Long enough to learn that a new supergroup is an old group.
     greeting_pause: float = 2
     reply_life: float = 2 * MINUTE
+    # Replies that have waited so long for a group's allowance share one message.
+    reply_patience: float = 1
     # Telegram may hold a write for 8 seconds and then make it. Giving up sooner would post twice.
     write_timeout: float = 12
     # A write must end, and its permit be waited for, well within the lease on its delivery.

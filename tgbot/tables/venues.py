@@ -33,11 +33,11 @@ class Shown(Struct, frozen=True, omit_defaults=True):
     digest: int = 0
     reposts: int = field(default=0, name="posts")
     stamp: Stamp = Stamp(-1, 0)
-    # When this stamp was first delivered, and when its nudge was.
+    # When this stamp was first delivered, and when the message last rang.
     at: float = 0
     nudged: float = 0
-    # The first message of this page, and its date by Telegram's clock.
-    first_message: int = 0
+    # When the first write of this page was begun, and that write's date by Telegram's clock.
+    page_at: float = 0
     first_date: int = 0
     announced: int = 0
     failures: int = 0
@@ -68,6 +68,10 @@ class Venue(Struct, frozen=True, omit_defaults=True, kw_only=True):
     # Raised to have its message posted anew, or written although it seems up to date.
     reposts: int = 0
     rewrites: int = 0
+    # The repost that is to ring, as a call to whoever must act.
+    call: int = 0
+    # When its viewer last made a move, here or elsewhere.
+    active: float = 0
     # The answer to its viewer's last typed move. It is shown while that page lasts.
     note: str = ""
     note_page: int = 0
@@ -77,6 +81,10 @@ class Venue(Struct, frozen=True, omit_defaults=True, kw_only=True):
     def version(self) -> int:
         """Rises whenever there is cause to try a failed write again."""
         return self.reposts + self.rewrites
+
+    @property
+    def owes_call(self) -> bool:
+        return not self.shut and self.shown.reposts < self.call
 
     def is_in(self, chat: ChatId) -> bool:
         return chat != NOWHERE and chat in (self.place.chat, self.former_chat)
@@ -119,6 +127,19 @@ class Repost(Struct, frozen=True):
     topic: int | None = None
 
 
+class Call(Struct, frozen=True):
+    """Post this venue's message anew, ringing, with the buttons to answer by."""
+
+    key: str
+
+
+class Attend(Struct, frozen=True):
+    """A person plays. Their own venue follows the game for as long as they play `there`."""
+
+    user: UserId
+    there: bool
+
+
 class Note(Struct, frozen=True):
     chat: ChatId
     text: str = ""
@@ -158,7 +179,19 @@ class Restart(Struct, frozen=True):
     """After an interruption: post the table anew everywhere, and give a fresh turn's time."""
 
 
-VenueChange = Attach | Repost | Note | Retitle | Reopen | Shut | Translate | Relocate | Restart
+VenueChange = (
+    Attach
+    | Repost
+    | Call
+    | Attend
+    | Note
+    | Retitle
+    | Reopen
+    | Shut
+    | Translate
+    | Relocate
+    | Restart
+)
 
 
 def rearranged(venues: Venues, change: VenueChange, now: float) -> Venues:
@@ -174,6 +207,10 @@ def _changed(venue: Venue, change: VenueChange, now: float) -> Venue:
             if change.topic is not None and venue.key != BOARD:
                 venue = replace(venue, place=Place(chat, change.topic))
             return replace(_opened(venue, now), reposts=venue.reposts + 1)
+        case Call(key) if venue.key == key:
+            return replace(venue, follows=True, reposts=venue.reposts + 1, call=venue.reposts + 1)
+        case Attend(user, there) if venue.viewer == user:
+            return replace(venue, follows=there or venue.announces, active=now)
         case Note(chat, text, page) if venue.is_in(chat):
             return replace(venue, note=text, note_page=page)
         case Retitle(name, 0) if venue.key == BOARD:

@@ -33,6 +33,8 @@ class TableView:
     stop_votes_missing: int
     # The spectator's view of the game; None in the lobby.
     play: OfGame
+    # What closed the last page, if any.
+    latest: OfGame
     result: Result | None
     lineup: Lineup | None
 
@@ -58,6 +60,7 @@ def view_of(record: TableRecord) -> TableView:
         full=lobby.is_full(table),
         stop_votes_missing=stopping.votes_missing(table),
         play=game.view(state) if begun else None,
+        latest=record.news.latest,
         result=game.result(state) if table.ending and begun else None,
         lineup=rematch.lineup_of(table) if table.ending else None,
     )

@@ -5,7 +5,14 @@ from collections.abc import Awaitable, Callable
 from random import Random
 from typing import Any
 
-from tests.support.players import buttons_for, intent_of, moment_of, mover_on, newest_with
+from tests.support.players import (
+    buttons_for,
+    intent_of,
+    moment_of,
+    move_buttons,
+    mover_on,
+    newest_with,
+)
 from tgbot.playground.telegram import Button, Message, Person, Press, StandIn
 from tgbot.screens import intents
 from tools.bench.plan import PATIENCE
@@ -87,7 +94,7 @@ class Party:
         hand = self._telegram.private_chat(person).messages[-1:]
         money = _MONEY.search(hand[0].text) if hand else None
         bid = choose_bid(least, int(money[1]) if money else 0, self._chance)
-        return buttons[("b", bid) if bid else ("x",)]
+        return buttons["b", bid] if bid else move_buttons(board, "x")[0]
 
     async def _press(self, person: Person, message: Message, button: Button) -> Press:
         press = self._telegram.press(person, message, button)

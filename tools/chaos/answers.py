@@ -8,7 +8,8 @@ from tgbot.games.interface import Fault, Refusal
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import words_in
 from tgbot.screens import notices
-from tgbot.screens.games import SCREENS, society
+from tgbot.screens.games import SCREENS
+from tgbot.screens.games.society.holding import NOT_NOW
 from tgbot.screens.screen import plain
 from tgbot.tables.faults import TableFault
 from tgbot.tables.model import Stamp
@@ -56,7 +57,7 @@ def _refusals() -> dict[str, Verdict]:
                 for reason in (*Fault, *TableFault, *screens.EXPLANATIONS)
                 for number in _PLURAL_FORMS
             ]
-            refusals += map(words.say, society.NOT_NOW)
+            refusals += map(words.say, NOT_NOW)
             known |= {_letters(plain(text)): Verdict.REFUSED for text in refusals}
         for notice in (
             notices.TRY_AGAIN,

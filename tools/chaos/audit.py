@@ -11,11 +11,11 @@ from itertools import pairwise
 from typing import Any
 
 from tgbot.games import GAMES
-from tgbot.games.interface import AnyGame, Step
-from tgbot.tables.events import PageClosed
+from tgbot.games.interface import Step
 from tgbot.tables.log import Log, LogDoesNotReplay
 from tgbot.tables.log import replay as replay_log
 from tgbot.tables.model import AnyTable
+from tgbot.tables.play import read_move
 from tools.chaos.answers import Attempt, Verdict
 
 
@@ -55,13 +55,15 @@ class Findings:
 
 
 def replay(
-    history: Sequence[AnyTable], attempts: Sequence[Attempt], findings: Findings
-) -> list[PageClosed[Any]]:
-    """Account for each stored change by one attempt or a computer's turn.
+    history: Sequence[AnyTable],
+    attempts: Sequence[Attempt],
+    runs: Sequence[Sequence[Any]],
+    findings: Findings,
+) -> None:
+    """Account for each stored change by one attempt, or by one of the computers' `runs`.
 
-    Returns the auctions and rounds that the rules closed on the way.
+    The runs come from the log, and are believed only as far as the rules bear them out.
     """
-    events: list[Any] = []
     spent: set[Attempt] = set()
     # For each person, the move count before which a board is too old to move on.
     moved_at: Counter[int] = Counter()
@@ -83,10 +85,7 @@ def replay(
             spent.add(attempt)
             if not step.draft:
                 moved_at[attempt.user] = after.moves
-            events += step.events
-        elif turn := _computers_turn(before, after):
-            events += turn.events
-        else:
+        elif not any(_is_computers_run(before, after, run) for run in runs):
             findings.breach(Breach.UNEXPLAINED, f"table {after.id}, move {after.moves}")
 
     for attempt in attempts:
@@ -96,7 +95,6 @@ def replay(
             findings.stored[attempt.verdict] += 1
         elif attempt.verdict is Verdict.ACCEPTED:
             findings.breach(Breach.LOST, attempt)
-    return [PageClosed(event) for event in events]
 
 
 def _causes(
@@ -120,21 +118,19 @@ def _was_needless(attempt: Attempt, history: Sequence[AnyTable]) -> bool:
     )
 
 
-def _computers_turn(before: AnyTable, after: AnyTable) -> Step[Any, Any] | None:
-    game = GAMES[before.game]
-    seat = game.awaited(before.state)
-    if seat is None or before.seats[seat].user is not None:
-        return None
-    steps = _turns(game, before.state, seat, after.moves - before.moves)
-    return next((step for step in steps if step.state == after.state), None)
-
-
-def _turns(game: AnyGame, state: Any, seat: int, length: int) -> Iterator[Step[Any, Any]]:
-    """Wherever so many legal moves of one seat can lead."""
-    for move in game.legal_moves(state, seat):
-        step = game.apply(state, seat, move)
-        assert isinstance(step, Step)
-        yield from _turns(game, step.state, seat, length - 1) if length > 1 else [step]
+def _is_computers_run(before: AnyTable, after: AnyTable, run: Sequence[Any]) -> bool:
+    game, state = GAMES[before.game], before.state
+    if len(run) != after.moves - before.moves:
+        return False
+    for move in run:
+        seat = game.awaited(state)
+        if seat is None or before.seats[seat].playing:
+            return False
+        step = game.apply(state, seat, read_move(game.name, move))
+        if not isinstance(step, Step):
+            return False
+        state = step.state
+    return bool(state == after.state)
 
 
 def check_log(log: Log | None, last: AnyTable, findings: Findings) -> None:

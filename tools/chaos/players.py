@@ -3,7 +3,14 @@
 import asyncio
 from collections import Counter
 
-from tests.support.players import buttons_for, choose_presses, intent_of, moment_of, mover_on
+from tests.support.players import (
+    buttons_for,
+    choose_order,
+    choose_presses,
+    intent_of,
+    moment_of,
+    mover_on,
+)
 from tgbot.games.digits.model import Arrange
 from tgbot.games.society.model import Bid, Pass
 from tgbot.playground.telegram import Button, Message, Person
@@ -14,6 +21,7 @@ from tgbot.tables.play import read_move
 from tools.chaos.answers import Attempt, Verdict, verdict_of
 from tools.chaos.group import Group
 
+_ORDERS = 0.3
 _TYPED = 0.08
 _IN_PRIVATE = 0.3
 _TWO_AT_ONCE = 0.12
@@ -77,6 +85,10 @@ class Players:
             await self._type(mover, board, *typed)
             return False
         turn = [self._press_all(mover, message, buttons)]
+        orderer = chance.choice(group.people)
+        if chance.random() < _ORDERS and (order := choose_order(board, chance)):
+            self.presses_at_once["an order beside a move"] += 1
+            turn.insert(0, self._press_all(orderer, board, order))
         if chance.random() < _TWO_AT_ONCE:
             turn.append(self._press_all(*self._rival(mover, message, buttons)))
         return any(await asyncio.gather(*turn))
@@ -114,7 +126,7 @@ class Players:
         ]
         match labelled[0][0]:
             case Bid(amount) as bid:
-                return self._chance.choice([(bid, "bid", amount), (Pass(), "pass", "")])
+                return self._chance.choice([(bid, "bid", amount), (Pass(ahead=True), "pass", "")])
             case _ if self._game == "digits":
                 # A ten's label begins with 1 too.
                 digits = [next(filter(str.isdecimal, label)) for _, label in labelled[:4]]

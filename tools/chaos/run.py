@@ -16,11 +16,12 @@ from tgbot.games import GAMES
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import words_in
 from tgbot.playground.telegram import StandIn
-from tgbot.screens.announcements import Worded, announcement
+from tgbot.screens.announcements import announcement
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Voice
 from tgbot.store.logs import read_log
-from tgbot.tables.events import Began, Ended
+from tgbot.tables.commands import ComputerMoves
+from tgbot.tables.events import Ended
 from tgbot.tables.log import Log
 from tgbot.tables.model import Ending
 from tgbot.tables.ratings import Standing
@@ -177,20 +178,22 @@ class _Run:
         for table_id in players.group.tables:
             history = by_id.get(table_id, [])
             tried = [attempt for attempt in attempts if attempt.table == table_id]
-            closed = audit.replay([record.table for record in history], tried, findings)
+            log = self._log(server, table_id)
+            commands = [entry.command for entry in log.entries] if log else []
+            runs = [each.moves for each in commands if isinstance(each, ComputerMoves)]
+            audit.replay([record.table for record in history], tried, runs, findings)
             if history and (last := history[-1]).table.ending is Ending.FINISHED:
                 finished.append(last.table)
-                audit.check_log(self._log(server, table_id), last.table, findings)
-                entries: list[Worded] = [Began(), *closed, Ended()]
-                owed += [self._worded(last, entry) for entry in entries]
+                audit.check_log(log, last.table, findings)
+                owed.append(self._result(last))
         findings.games += Counter(table.game for table in finished)
         shown = [message.html for message in chat.messages if message.from_bot]
         audit.check_announcements(owed, shown, findings)
         audit.check_standings(finished, self._standings(server, chat.id), findings)
 
-    def _worded(self, record: TableRecord, entry: Worded) -> str:
+    def _result(self, record: TableRecord) -> str:
         voice = Voice(words_in(record.board.language), self._telegram.bot_username, in_group=True)
-        screen = announcement(Scene(view_of(record), voice), entry)
+        screen = announcement(Scene(view_of(record), voice), Ended())
         assert screen is not None
         return screen.text
 

@@ -5,7 +5,7 @@ import logging
 from msgspec.structs import replace
 
 from tgbot.chat.api import Content
-from tgbot.chat.delivery.writer import NotYet, after_failure, edited, show, take_turn
+from tgbot.chat.delivery.writer import NotYet, after_failure, show, take_turn
 from tgbot.chat.drawing import draw
 from tgbot.chat.failures import CallError, ChatLostError, ChatMovedError, RefusedError
 from tgbot.chat.front import ChatFront
@@ -15,10 +15,10 @@ from tgbot.screens.scene import Scene
 from tgbot.store.budgets import Urgency
 from tgbot.store.formats import breaks_only
 from tgbot.store.jobs import Progress
-from tgbot.tables.events import Announcement, Began, Ended, Nudge, PageClosed, Picture
-from tgbot.tables.progress import awaits_person
+from tgbot.tables.events import Announcement, Ended, Picture
 from tgbot.tables.record import TableRecord
-from tgbot.tables.venues import Shown, Shut, Venue
+from tgbot.tables.schedule import computers_about_to_move
+from tgbot.tables.venues import Place, Shown, Shut, Venue
 
 log = logging.getLogger(__name__)
 
@@ -35,12 +35,13 @@ async def deliver_board(
     announced = record.news.end - len(waiting)
     if shown.chat != chat or shown.announced != announced:
         shown = replace(shown if shown.chat == chat else Shown(chat), announced=announced)
+        venue = replace(venue, shown=shown)
     with breaks_only(table.id):
         scene = front.voice.scene(record, venue, own_language)
     try:
         if waiting:
-            return Progress(await _announce(front, scene, shown, waiting[0]), front.now())
-        return await _reconcile(front, record, venue, scene, shown)
+            return Progress(await _announce(front, venue, scene, waiting[0]), front.now())
+        return await _reconcile(front, record, venue, scene)
     except NotYet as wait:
         return Progress(shown, wait.at)
     except ChatMovedError as moved:
@@ -55,53 +56,39 @@ async def deliver_board(
         return await after_failure(front, shown, failure)
 
 
-async def _reconcile(
-    front: ChatFront, record: TableRecord, venue: Venue, scene: Scene, shown: Shown
-) -> Progress:
-    table = record.table
+async def _reconcile(front: ChatFront, record: TableRecord, venue: Venue, scene: Scene) -> Progress:
+    table, shown = record.table, venue.shown
+    if (table.ending and not shown.message) or computers_about_to_move(record, front.timing):
+        return Progress(shown)
     with breaks_only(table.id):
-        screen = None if table.ending and not shown.message else draw(record, venue, scene)
+        screen = draw(record, venue, scene)
     if screen is None:
         return Progress(shown)
-    news = scene.stamp != shown.stamp
-    urgent = news and (scene.stamp.page != shown.stamp.page or awaits_person(table))
-    content, final = Content.of(screen), bool(table.ending)
-    shown = await show(front, table.id, venue, shown, content, final=final, urgent=urgent)
+    shown = await show(front, record, venue, scene, screen, final=bool(table.ending))
     if not shown.message:
         return Progress(shown, front.now())
+    news = scene.stamp != shown.stamp
     return Progress(replace(shown, stamp=scene.stamp, at=front.now()) if news else shown)
 
 
-async def _announce(front: ChatFront, scene: Scene, shown: Shown, entry: Announcement) -> Shown:
-    place = scene.table.place
-    done = replace(shown, announced=shown.announced + 1, failures=0)
-    if isinstance(entry, Picture):
-        if shown.failures < _PICTURE_ATTEMPTS:
-            await _send_picture(front, scene)
-        return done
+async def _announce(front: ChatFront, venue: Venue, scene: Scene, entry: Announcement) -> Shown:
+    place, shown = venue.place, venue.shown
+    if isinstance(entry, Picture) and shown.failures < _PICTURE_ATTEMPTS:
+        await _send_picture(front, place, scene)
     with breaks_only(scene.table.id):
         screen = announcement(scene, entry)
-    if screen is None:
-        return done
-    await take_turn(front, place.chat, scene.table.id, Urgency.NEEDED)
-    if isinstance(entry, Began | PageClosed):
-        # The old board turns into the announcement, and the next is posted below.
-        if not shown.message:
-            await front.api.send(place, Content.of(screen))
-        elif not await edited(front, shown, Content.of(screen)):
-            return replace(shown, message=0)
-        return replace(done, message=0, first_message=0, first_date=0)
-    nudge = isinstance(entry, Nudge)
-    sent = await front.api.send(place, Content.of(screen), reply_to=shown.message if nudge else 0)
-    if place.private and isinstance(entry, Ended):
-        await front.store.chats.note_ended(place.chat, sent.message)
-    # After a nudge the board is written again, in case someone has deleted it.
-    return replace(done, nudged=front.now(), digest=0) if nudge else done
+    if screen:
+        await take_turn(front, place.chat, scene.table.id, Urgency.NEEDED)
+        is_result = isinstance(entry, Ended) and scene.table.result is not None
+        sent = await front.api.send(place, Content.of(screen), rings=is_result)
+        if place.private and isinstance(entry, Ended):
+            await front.store.chats.note_ended(place.chat, sent.message)
+    return replace(shown, announced=shown.announced + 1, failures=0)
 
 
-async def _send_picture(front: ChatFront, scene: Scene) -> None:
+async def _send_picture(front: ChatFront, place: Place, scene: Scene) -> None:
     """The result has been announced in words, so a picture that cannot be had is left out."""
-    await take_turn(front, scene.table.place.chat, scene.table.id, Urgency.ASIDE)
+    await take_turn(front, place.chat, scene.table.id, Urgency.ASIDE)
     try:
         png = await front.painter.paint(result_picture(scene))
     except Exception:
@@ -109,6 +96,6 @@ async def _send_picture(front: ChatFront, scene: Scene) -> None:
         log.exception("Could not draw a result", extra={"table": scene.table.id})
         return
     try:
-        await front.api.send_picture(scene.table.place, png)
+        await front.api.send_picture(place, png)
     except RefusedError as refusal:
         log.info("A picture was refused: %s", refusal, extra={"table": scene.table.id})

@@ -1,7 +1,8 @@
-"""A chat's letters, oldest first. They give way to boards, but not for long."""
+"""A chat's letters, oldest first. They take turns with its boards."""
 
 import logging
 
+import msgspec
 from msgspec.structs import replace
 
 from tgbot.chat.api import Content
@@ -24,6 +25,9 @@ from tgbot.tables.venues import Place
 
 log = logging.getLogger(__name__)
 
+# Telegram allows far fewer messages of more than about 2,100 characters.
+_LONGEST_SHARED = 2000
+
 
 async def deliver_mail(front: ChatFront, chat: ChatId) -> Progress:
     letters = await front.store.mail.waiting(chat)
@@ -32,9 +36,11 @@ async def deliver_mail(front: ChatFront, chat: ChatId) -> Progress:
     letter, now = letters[0].letter, front.now()
     if letter.due > now:
         return Progress(next_at=letter.due)
+    is_late = now - letter.due > front.timing.reply_patience
+    batch = _sharing_a_message(letters, now) if is_late and chat < 0 else letters[:1]
     try:
         if now < letter.expires:
-            await _send(front, Place(chat, letter.topic), letter)
+            await _send(front, Place(chat, letter.topic), _joined([each.letter for each in batch]))
     except NotYet as wait:
         return Progress(next_at=wait.at)
     except ChatMovedError as moved:
@@ -50,8 +56,37 @@ async def deliver_mail(front: ChatFront, chat: ChatId) -> Progress:
         log.error("A reply was refused: %s", refusal)
     except CallError as failure:
         return await _after_failure(front, chat, letters[0], failure)
-    await front.store.mail.discard(chat, letters[0])
-    return Progress(next_at=now if len(letters) > 1 else None)
+    for sent in batch:
+        await front.store.mail.discard(chat, sent)
+    return Progress(next_at=now if len(letters) > len(batch) else None)
+
+
+def _sharing_a_message(letters: list[Waiting], now: float) -> list[Waiting]:
+    """The oldest, and those that fit beside it. One by one, a few would take half a minute."""
+    batch, first = letters[:1], letters[0].letter
+    room = _LONGEST_SHARED - len(first.text)
+    for each in letters[1:] if _can_share(first, now) else ():
+        letter = each.letter
+        if _can_share(letter, now) and letter.topic == first.topic and len(letter.text) <= room:
+            batch.append(each)
+            room -= len(letter.text)
+    return batch
+
+
+def _can_share(letter: Letter, now: float) -> bool:
+    is_plain = not (letter.alone or letter.replaces or letter.sets_menu)
+    return is_plain and letter.due <= now < letter.expires
+
+
+def _joined(letters: list[Letter]) -> Letter:
+    if len(letters) == 1:
+        return letters[0]
+    texts = dict.fromkeys("\n".join(filter(None, (each.asker, each.text))) for each in letters)
+    keyboards = dict.fromkeys(each.keyboard for each in letters if each.keyboard)
+    rows = [row for each in keyboards for row in msgspec.json.decode(each)["inline_keyboard"]]
+    keyboard = msgspec.json.encode({"inline_keyboard": rows}).decode() if rows else ""
+    reply_to = next((each.reply_to for each in letters if each.reply_to), 0)
+    return replace(letters[0], text="\n\n".join(texts), keyboard=keyboard, reply_to=reply_to)
 
 
 async def _send(front: ChatFront, place: Place, letter: Letter) -> None:
@@ -61,12 +96,13 @@ async def _send(front: ChatFront, place: Place, letter: Letter) -> None:
         scope = {"type": "chat", "chat_id": place.chat}
         await front.api.set_commands(command_menu(voice.words, voice.in_group), scope)
         return
-    await take_turn(front, place.chat, Kind.MAIL, Urgency.ASIDE)
+    await take_turn(front, place.chat, Kind.MAIL, Urgency.NEEDED)
     content = Content(letter.text, letter.keyboard)
     if letter.replaces:
         await front.api.edit(place.chat, letter.replaces, content)
     else:
-        await front.api.send(place, content, letter.reply_to)
+        sent = await front.api.send(place, content, letter.reply_to, rings=letter.rings)
+        front.notice_message(place, sent.message, letter.text.count("\n") + 1)
 
 
 async def _after_failure(

@@ -13,9 +13,15 @@ from tgbot.chat.failures import (
     RefusedError,
 )
 from tgbot.chat.front import ChatFront
+from tgbot.screens.deadline import with_deadline
+from tgbot.screens.scene import Scene
+from tgbot.screens.screen import Screen
 from tgbot.store.budgets import Urgency
 from tgbot.store.jobs import Progress
-from tgbot.tables.ids import ChatId, TableId
+from tgbot.tables import schedule
+from tgbot.tables.ids import NOBODY, ChatId
+from tgbot.tables.progress import awaited
+from tgbot.tables.record import TableRecord
 from tgbot.tables.venues import Shown, Venue
 
 # Telegram's stated wait has been seen to be a second short.
@@ -55,44 +61,52 @@ async def after_failure(front: ChatFront, shown: Shown, failure: CallError) -> P
     return Progress(replace(shown, digest=0, failures=shown.failures + 1), at)
 
 
-async def edited(front: ChatFront, shown: Shown, content: Content) -> bool:
-    """False if the message cannot be edited, and so must be posted anew."""
-    try:
-        await front.api.edit(shown.chat, shown.message, content)
-    except (ChatLostError, ChatMovedError):
-        raise
-    except RefusedError:
-        return False
-    return True
-
-
 async def show(
-    front: ChatFront,
-    table_id: TableId,
-    venue: Venue,
-    shown: Shown,
-    content: Content,
-    *,
-    final: bool,
-    urgent: bool,
+    front: ChatFront, record: TableRecord, venue: Venue, scene: Scene, screen: Screen, final: bool
 ) -> Shown:
-    """Make a board or a hand show this content. Its message is 0 if it proves to be gone.
+    """Make a board or a hand show this screen. Its message is 0 if it proves to be gone.
 
-    The `final` content is not worth posting anew.
+    The `final` screen is not worth posting anew.
     """
-    place, reposts = venue.place, shown.reposts if final else venue.reposts
+    shown, content = venue.shown, Content.of(screen)
+    reposts = shown.reposts if final else venue.reposts
     digest = zlib.crc32(f"{venue.rewrites}{content.text}{content.keyboard}".encode()) or 1
     in_place = shown.message and shown.reposts == reposts
     if in_place and shown.digest == digest:
         return shown
-    await take_turn(front, place.chat, table_id, Urgency.NEEDED if urgent else Urgency.NEWS)
+    await take_turn(front, venue.place.chat, record.table.id, _urgency(record, venue, scene))
+    began = front.now()
+    left = max(0, schedule.deadline(record, began) - began)
+    content = content._replace(
+        text=with_deadline(content.text, scene.words, front.api.clock(), left)
+    )
     if in_place:
-        if await edited(front, shown, content):
-            return replace(shown, digest=digest, failures=0)
-        return replace(shown, message=0)
-    sent = await front.api.send(place, content)
-    if shown.message:
-        front.tasks.start(front.api.delete(place.chat, shown.message))
-    if not shown.first_message:
-        shown = replace(shown, first_message=sent.message, first_date=sent.date)
-    return replace(shown, message=sent.message, digest=digest, reposts=reposts, failures=0)
+        try:
+            date = await front.api.edit(shown.chat, shown.message, content)
+        except (ChatLostError, ChatMovedError):
+            raise
+        except RefusedError:
+            return replace(shown, message=0)
+    else:
+        rings = _is_call(record, venue)
+        message, date = await front.api.send(venue.place, content, rings=rings)
+        if shown.message:
+            front.tasks.start(front.api.delete(venue.place.chat, shown.message))
+        shown = replace(shown, message=message, nudged=front.now() if rings else shown.nudged)
+    if scene.stamp.page != shown.stamp.page:
+        shown = replace(shown, page_at=began, first_date=date)
+    return replace(shown, digest=digest, reposts=reposts, failures=0)
+
+
+def _urgency(record: TableRecord, venue: Venue, scene: Scene) -> Urgency:
+    """A draft that grows can wait, and must leave room for the move that ends it."""
+    is_news = scene.stamp != venue.shown.stamp or venue.reposts != venue.shown.reposts
+    return Urgency.NEEDED if is_news or record.table.ending else Urgency.NEWS
+
+
+def _is_call(record: TableRecord, venue: Venue) -> bool:
+    """One that a move has overtaken does not ring."""
+    table, seat = record.table, awaited(record.table)
+    if seat is None or not venue.owes_call or not (table.called or table.nudged):
+        return False
+    return venue.viewer in (NOBODY, table.seats[seat].user)

@@ -16,7 +16,7 @@ from tgbot.tables import commands
 from tgbot.tables.commands import Command
 from tgbot.tables.ids import SeatId, TableId, UserId, private_chat_of
 from tgbot.tables.model import Stamp
-from tgbot.tables.venues import Attach, Note, Reopen, Repost, VenueChange
+from tgbot.tables.venues import Attach, Attend, Note, Reopen, Repost, VenueChange
 
 
 async def handle(request: Request, intent: intents.AtTable) -> Reply:
@@ -24,8 +24,7 @@ async def handle(request: Request, intent: intents.AtTable) -> Reply:
     match intent:
         case intents.Play(page=page, moves=moves, move=move, seat=seat):
             whose = None if seat == intents.ANY_SEAT else SeatId(seat)
-            command = commands.Move(move, Stamp(page, moves), whose)
-            return await ask(request, table_id, command, Note(private_chat_of(request.user)))
+            return await _move(request, table_id, commands.Move(move, Stamp(page, moves), whose))
         case intents.Glance():
             return await ask(request, table_id, commands.Look(at_hand=True))
         case intents.Join():
@@ -39,7 +38,8 @@ async def handle(request: Request, intent: intents.AtTable) -> Reply:
             request.charge(EDIT)
             return await ask(request, table_id, commands.RemoveComputer())
         case intents.Begin():
-            return await ask(request, table_id, commands.Begin(request.front.new_seed()))
+            begin = commands.Begin(request.front.new_seed())
+            return await ask(request, table_id, begin, attending(request))
         case intents.ComeBack():
             return await ask(request, table_id, commands.ComeBack())
         case intents.Browse(leaf=leaf):
@@ -57,9 +57,13 @@ async def handle(request: Request, intent: intents.AtTable) -> Reply:
 
 
 async def ask(
-    request: Request, table_id: TableId, command: Command, *changes: VenueChange
+    request: Request,
+    table_id: TableId,
+    command: Command,
+    *changes: VenueChange,
+    success: Reply | None = None,
 ) -> Reply:
-    return reply_to(request, command, await execute(request, table_id, command, *changes))
+    return reply_to(request, command, await execute(request, table_id, command, *changes), success)
 
 
 async def execute(
@@ -77,6 +81,20 @@ async def execute(
         # Someone can act here, so perhaps the bot can too.
         await tables.rearrange([table_id], Reopen(chat))
     return outcome
+
+
+def attending(request: Request) -> Attend:
+    return Attend(request.user, there=request.place.private)
+
+
+async def _move(request: Request, table_id: TableId, command: commands.Move) -> Reply:
+    """Even a refused press in the hand shows that its owner wants to play there."""
+    changes = Note(private_chat_of(request.user)), attending(request)
+    outcome = await execute(request, table_id, command, *changes)
+    venue = outcome.record and outcome.record.venue_of(request.user)
+    if outcome.refusal and request.place.private and venue and not venue.follows:
+        await request.front.tables.rearrange([table_id], attending(request))
+    return reply_to(request, command, outcome)
 
 
 async def join(request: Request, table_id: TableId) -> Reply:
@@ -106,6 +124,8 @@ async def unseat(request: Request, table_id: TableId, user: UserId) -> Reply:
 async def _send_hand(request: Request, table_id: TableId) -> Reply:
     reachable, command = (await request.profile()).reachable, commands.Look(at_hand=True)
     request.charge(EDIT)
+    if request.place.private and request.pressed:
+        return await ask(request, table_id, command, attending(request), success=Reply())
     outcome = await execute(request, table_id, command, Repost(private_chat_of(request.user)))
     if reachable or request.place.private:
         return reply_to(request, command, outcome, done(notices.HAND_SENT))

@@ -23,7 +23,7 @@ async def ask(request: Request, intent: Grave) -> Reply:
         if foreseen.refusal:
             return outcomes.reply_to(request, command, foreseen)
     screen = question(await request.voice(), act, request.user, request.name, table_id)
-    await request.show(f"ask:{request.user}", screen)
+    await request.show(f"ask:{request.user}", screen, alone=True)
     return done(notices.PLEASE_CONFIRM)
 
 

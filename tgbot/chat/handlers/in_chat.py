@@ -14,7 +14,8 @@ from tgbot.screens.settings import TURN_CHOICES, settings
 from tgbot.store.tables import Loaded
 from tgbot.tables.commands import Role
 from tgbot.tables.faults import TableFault
-from tgbot.tables.venues import Repost, Translate
+from tgbot.tables.ids import private_chat_of
+from tgbot.tables.venues import Place, Repost, Translate
 
 
 async def handle(request: Request, intent: intents.InChat) -> Reply:
@@ -63,9 +64,16 @@ async def _show(request: Request, intent: intents.Show) -> Reply:
                 return await opening.point_to(request, here.record)
             screen = menus.games(voice)
         case "rules":
-            here = None if intent.game in GAMES else await _table_here(request)
-            wanted = here.table.game if here else intent.game
-            screen = menus.rules(voice, wanted if wanted in GAMES else next(iter(GAMES)))
+            here = await _table_here(request)
+            wanted = here.table.game if here and intent.game not in GAMES else intent.game
+            game = wanted if wanted in GAMES else next(iter(GAMES))
+            if (
+                here
+                and not request.place.private
+                and (reply := await _rules_aside(request, here, game))
+            ):
+                return reply
+            screen = menus.rules(voice, game)
         case "settings":
             screen = await _settings(request)
         case "privacy":
@@ -80,6 +88,18 @@ async def _show(request: Request, intent: intents.Show) -> Reply:
             subject = f"me:{request.user}"
     await request.show(subject, screen, in_place=intent.in_place)
     return Reply()
+
+
+async def _rules_aside(request: Request, here: Loaded, game: str) -> Reply | None:
+    """In a pop-up and in private, where they neither hold up a table nor bury its board."""
+    is_playing, reachable = here.table.state is not None, (await request.profile()).reachable
+    if not (request.pressed or is_playing):
+        return None
+    front, place = request.front, Place(private_chat_of(request.user))
+    if sent := reachable and front.limits.may_cause(place, request.user, MESSAGE):
+        voice = front.voice(await request.own_language(), place)
+        await front.letters.post(place, "rules", menus.rules(voice, game))
+    return Reply(lambda words: menus.brief_rules(words, game), alert=True, spoken=not sent)
 
 
 async def _standings(request: Request) -> records.ByGame:

@@ -27,10 +27,21 @@ _KEEPING = frozenset(("start", "leave", "lang"))
 _MEANT_NOTHING = 1
 
 
-async def handle(front: ChatFront, message: Message, edited: bool = False) -> None:
+async def handle(front: ChatFront, message: Message, arrived: float, edited: bool = False) -> None:
     if message.from_user is None or message.is_automatic_forward:
         return
     request = request_typed(front, message, message.from_user)
+    request.arrived = arrived
+    await _answer(request, message, edited)
+    if not edited:
+        chat, lines = message.chat, (message.text or "").count("\n") + 1
+        # Elsewhere other chats, topics or threads draw on the same ids.
+        ids_count = chat.type == chat.SUPERGROUP and not (chat.is_forum or request.place.thread)
+        front.notice_message(request.place, message.id, lines, ids_count)
+
+
+async def _answer(request: Request, message: Message, edited: bool) -> None:
+    front = request.front
     said = reading.read(message, front.identity.id)
     if said.addressee and not await front.identity.is_called(said.addressee):
         return
@@ -121,6 +132,7 @@ async def _post(request: Request, reply: Reply) -> None:
     assert reply.text is not None
     voice = await request.voice()
     screen = voice.screen([reply.text(voice.words)], reply.buttons(voice) if reply.buttons else ())
+    asker = voice.words.lines([f"↪️ {voice.words.name(request.name)}"])
     await request.front.letters.post(
-        request.place, f"reply:{request.action}", screen, reply_to=request.message
+        request.place, f"reply:{request.action}", screen, reply_to=request.message, asker=asker
     )

@@ -94,6 +94,8 @@ class Request:
     pressed: bool
     # The message that was pressed or typed.
     message: int
+    # When a typed message reached the bot.
+    arrived: float = 0
     _profile: ChatProfile | None = None
     # None until it has been looked up, and if Telegram would not say.
     _is_admin: bool | None = None
@@ -171,7 +173,9 @@ class Request:
         if not self.affords(cost):
             raise TooFast
 
-    async def show(self, subject: str, screen: Screen, *, in_place: bool = False) -> None:
+    async def show(
+        self, subject: str, screen: Screen, *, in_place: bool = False, alone: bool = False
+    ) -> None:
         """Post a screen, or with `in_place` turn the pressed message into it."""
         if in_place and self.pressed and self.message:
             self.charge(EDIT)
@@ -180,4 +184,6 @@ class Request:
             )
         else:
             self.charge(MESSAGE)
-            await self.front.letters.post(self.place, f"{subject}:{self.place.topic}", screen)
+            await self.front.letters.post(
+                self.place, f"{subject}:{self.place.topic}", screen, alone=alone
+            )

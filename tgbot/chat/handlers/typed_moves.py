@@ -4,7 +4,7 @@ import asyncio
 
 from tgbot.chat.handlers import addressing, at_table, outcomes
 from tgbot.chat.handlers.reading import Said
-from tgbot.chat.handlers.request import Reply, Request, refused
+from tgbot.chat.handlers.request import Reply, Request, done, refused
 from tgbot.games.interface import Refusal
 from tgbot.hosting.runner import Outcome
 from tgbot.i18n.reading import Unreadable
@@ -37,15 +37,18 @@ async def handle(request: Request, said: Said) -> Reply:
     if isinstance(move, Unreadable):
         reply = refused(Refusal(move))
         return await _in_the_hand(request, loaded, reply) if request.place.private else reply
-    boards = on_arrival.record.board.shown, loaded.record.board.shown
-    too_early = _typed_before_page(request, said, *boards)
-    command = Move(move, _LONG_AGO if too_early else _delivered(loaded))
+    seen = _last_seen(request, loaded)
+    # As when a move is sent twice, and the first ends the page: the second is not for the next.
+    too_early = request.arrived < seen.page_at or said.date < seen.first_date
+    command = Move(move, _LONG_AGO if too_early else seen.stamp)
     return await (_in_private if request.place.private else _in_group)(request, loaded, command)
 
 
-def _delivered(loaded: Loaded) -> Stamp:
-    viewers = (NOBODY, loaded.user)
-    return max(venue.shown.stamp for venue in loaded.record.venues if venue.viewer in viewers)
+def _last_seen(request: Request, loaded: Loaded) -> Shown:
+    """Someone who types in private may be looking at the group's board as well."""
+    viewers = (NOBODY, loaded.user) if request.place.private else (NOBODY,)
+    shown = (venue.shown for venue in loaded.record.venues if venue.viewer in viewers)
+    return max(shown, key=lambda each: (each.stamp, -each.page_at))
 
 
 async def _once_recorded(request: Request, loaded: Loaded) -> Loaded:
@@ -55,21 +58,13 @@ async def _once_recorded(request: Request, loaded: Loaded) -> Loaded:
         number = table.seat_of(request.user)
         if number is None or not loaded.delivering:
             break
-        if _delivered(loaded) >= Stamp(stamp_of(table).page, table.seats[number].last_move):
+        if _last_seen(request, loaded).stamp >= Stamp(
+            stamp_of(table).page, table.seats[number].last_move
+        ):
             break
         await asyncio.sleep(pause)
         loaded = await request.front.tables.load(table.id, request.user) or loaded
     return loaded
-
-
-def _typed_before_page(request: Request, said: Said, on_arrival: Shown, board: Shown) -> bool:
-    """As when a move is sent twice, and the first ends the page: the second is not for the next.
-
-    Within one chat, message ids tell which came first. Across chats there are only dates.
-    """
-    if board.chat != request.place.chat:
-        return said.date < board.first_date or on_arrival.stamp.page != board.stamp.page
-    return request.message < board.first_message
 
 
 async def _in_private(request: Request, loaded: Loaded, command: Move) -> Reply:
@@ -83,12 +78,13 @@ async def _in_private(request: Request, loaded: Loaded, command: Move) -> Reply:
 
 async def _in_group(request: Request, loaded: Loaded, command: Move) -> Reply:
     table = loaded.table
-    outcome = await at_table.execute(request, table.id, command, loaded=loaded)
+    attending = at_table.attending(request)
+    outcome = await at_table.execute(request, table.id, command, attending, loaded=loaded)
     reply = outcomes.reply_to(request, command, outcome)
     if outcome.repeated or outcome.table is None or outcome.table.ending:
         return reply
     if extras_of(table.game).secret_answers:
-        return await _keep_secret(request, loaded, reply)
+        return await _keep_secret(request, loaded, command, reply)
     if reply.refused and (neutral := SCREENS[table.game].NEUTRAL_REFUSAL):
         await _in_the_hand(request, loaded, reply)
         reply = refused(neutral)
@@ -98,10 +94,18 @@ async def _in_group(request: Request, loaded: Loaded, command: Move) -> Reply:
     return reply
 
 
-async def _keep_secret(request: Request, loaded: Loaded, reply: Reply) -> Reply:
-    """The group sees the same whether the move was refused or not."""
-    if reply.refused or reply.draft:
+async def _keep_secret(request: Request, loaded: Loaded, command: Move, reply: Reply) -> Reply:
+    """The group sees the same whether the move was refused or not, unless it is only a draft."""
+    warning = extras_of(loaded.table.game).warning_in_group(command.move)
+    if reply.refused or (reply.draft and warning):
         await _in_the_hand(request, loaded, reply)
+    if warning:
+        warned = done(warning, spoken=True)
+        warned.buttons = lambda voice: [[voice.private_chat_button()]]
+        return warned
+    if reply.draft:
+        reply.spoken = True
+        return reply
     if not (await request.profile()).reachable:
         voice = await request.voice()
         lines, buttons = [notices.answers_are_private(voice.words)], [[voice.private_chat_button()]]
@@ -126,4 +130,5 @@ def _noting(request: Request, outcome: Outcome, reply: Reply) -> list[VenueChang
     words = request.front.voice(outcome.loaded.language, Place(chat)).words
     text = ("⚠️ " if reply.refused else "") + reply.text(words) if reply.text else ""
     topic = request.place.topic if request.place.private else None
-    return [Note(chat, text, stamp_of(outcome.table).page), Repost(chat, topic=topic)]
+    note = Note(chat, text, stamp_of(outcome.table).page)
+    return [note, Repost(chat, topic=topic), at_table.attending(request)]

@@ -32,6 +32,7 @@ Context = CallbackContext[Any, Any, Any, Any]
 
 # `process_update` swallows exceptions, so the error handler reports an outage through this.
 _outage: ContextVar[bool] = ContextVar("outage")
+_arrival: ContextVar[float] = ContextVar("arrival")
 
 
 class Inbox:
@@ -73,6 +74,7 @@ class Inbox:
             log.warning("Skipping an update that cannot be read (%s)", type(error).__name__)
             return True
         _outage.set(False)
+        _arrival.set(self._front.now())
         # Checked before the chat's queue, so that one person's hammering cannot fill it.
         if self._admits(update, received):
             async with self._turns.setdefault(chat, asyncio.Lock()):
@@ -107,11 +109,11 @@ class Inbox:
 
     async def _on_message(self, update: Update, _: Context) -> None:
         assert update.message is not None
-        await messages.handle(self._front, update.message)
+        await messages.handle(self._front, update.message, _arrival.get())
 
     async def _on_edit(self, update: Update, _: Context) -> None:
         assert update.edited_message is not None
-        await messages.handle(self._front, update.edited_message, edited=True)
+        await messages.handle(self._front, update.edited_message, _arrival.get(), edited=True)
 
     async def _on_service_message(self, update: Update, _: Context) -> None:
         assert update.message is not None

@@ -4,13 +4,16 @@ from tgbot.games.society import computer, rules, views
 from tgbot.games.society.model import (
     EQUAL_HANDS,
     SHORT_GAME,
+    AlwaysPay,
     Bid,
+    Limit,
     Move,
     Pass,
     Pay,
     PaySuggested,
     Sale,
     State,
+    Withdraw,
 )
 
 
@@ -20,7 +23,7 @@ class Society:
     house_rules: tuple[str, ...] = (EQUAL_HANDS, SHORT_GAME)
     state_type = State
     event_type = Sale
-    move_types: tuple[type[Move], ...] = (Bid, Pass, Pay, PaySuggested)
+    move_types: tuple[type[Move], ...] = (Bid, Pass, Pay, PaySuggested, Limit, AlwaysPay, Withdraw)
 
     start = staticmethod(rules.start)
     legal_moves = staticmethod(rules.legal_moves)

@@ -26,8 +26,12 @@ class Bid(Struct, frozen=True, array_like=True, tag="b"):
     amount: int
 
 
-class Pass(Struct, frozen=True, array_like=True, tag="x"):
-    pass
+class Pass(
+    Struct, frozen=True, array_like=True, omit_defaults=True, repr_omit_defaults=True, tag="x"
+):
+    """With `ahead` it may come out of turn, and then waits for it."""
+
+    ahead: bool = False
 
 
 class Pay(Struct, frozen=True, array_like=True, tag="p"):
@@ -38,7 +42,26 @@ class PaySuggested(Struct, frozen=True, array_like=True, tag="s"):
     """Names no cards, so it can stand on a button that everyone sees."""
 
 
-Move = Bid | Pass | Pay | PaySuggested
+class Limit(Struct, frozen=True, array_like=True, tag="l"):
+    """Bid for me on this lot, at a cost of `amount` at most, and then pass."""
+
+    amount: int
+
+
+class AlwaysPay(Struct, frozen=True, array_like=True, tag="a"):
+    """Pay the suggested way for the rest of the game, without being asked."""
+
+    on: bool
+
+
+class Withdraw(Struct, frozen=True, array_like=True, tag="w"):
+    """Take back the order for this lot, or failing that, `AlwaysPay`."""
+
+
+Move = Bid | Pass | Pay | PaySuggested | Limit | AlwaysPay | Withdraw
+
+# As an order, a limit that no bid is within.
+PASS_AHEAD = 0
 
 
 class SocietyFault(StrEnum):
@@ -47,6 +70,8 @@ class SocietyFault(StrEnum):
     MUST_PAY = "must_pay"
     NOTHING_TO_PAY = "nothing_to_pay"
     WRONG_PAYMENT = "wrong_payment"
+    LIMIT_TOO_LOW = "limit_too_low"  # numbers: the lowest limit allowed
+    NO_ORDER = "no_order"
 
 
 class Call(Struct, frozen=True, array_like=True):
@@ -78,6 +103,9 @@ class State(Struct, frozen=True):
     # One call a seat, oldest first.
     calls: tuple[Call, ...] = ()
     paying: bool = False
+    # Seats and their secret limits for this lot.
+    orders: tuple[tuple[int, int], ...] = ()
+    always_paying: tuple[int, ...] = ()
 
 
 class Hand(Struct, frozen=True):
@@ -86,6 +114,8 @@ class Hand(Struct, frozen=True):
     cards: Cards
     price: int = 0
     ways: tuple[Cards, ...] = ()
+    order: int | None = None
+    always_pays: bool = False
 
 
 class Player(Struct, frozen=True):

@@ -42,5 +42,13 @@ def exact_amounts(hand: Cards) -> list[int]:
     return [amount for amount in range(1, sum(hand) + 1) if reachable >> amount & 1]
 
 
+def next_bid(hand: Cards, price: int, limit: int) -> int | None:
+    """The least raise that the hand pays exactly, if the limit allows it.
+
+    Any other bid would cost at least as much as one of these, so nothing is lost by leaving it out.
+    """
+    return next((amount for amount in exact_amounts(hand) if price < amount <= limit), None)
+
+
 def without(hand: Cards, paid: Cards) -> Cards:
     return tuple((Counter(hand) - Counter(paid)).elements())

@@ -10,11 +10,14 @@ from tgbot.games.society.model import (
     EQUAL_HANDS,
     HAND_SIZE,
     LUXURY_POINTS,
+    PASS_AHEAD,
     SHORT_GAME,
     SHORT_GAME_LOTS,
+    AlwaysPay,
     Bid,
     Call,
     Cards,
+    Limit,
     Move,
     Pass,
     Pay,
@@ -22,9 +25,12 @@ from tgbot.games.society.model import (
     Sale,
     SocietyFault,
     State,
+    Withdraw,
     money_decks,
 )
-from tgbot.games.society.payments import ways_to_pay, without
+from tgbot.games.society.payments import next_bid, ways_to_pay, without
+
+Outcome = Step[State, Sale] | Refusal
 
 
 def start(players: int, leader: int, seed: int, rules: Collection[str] = ()) -> State:
@@ -68,11 +74,25 @@ def legal_moves(state: State, seat: int) -> list[Move]:
     return [Pass(), *map(Bid, range(price(state) + 1, sum(state.hands[seat]) + 1))]
 
 
+def order_of(state: State, seat: int) -> int | None:
+    return next((limit for owner, limit in state.orders if owner == seat), None)
+
+
 def apply(state: State, seat: int, move: Move) -> Step[State, Sale] | Refusal:
     if state.turn is None:
         return Refusal(Fault.GAME_OVER)
-    if state.turn != seat:
-        return Refusal(Fault.NOT_YOUR_TURN)
+    if isinstance(move, Limit | AlwaysPay | Withdraw):
+        step = _order(state, seat, move)
+    elif state.turn == seat:
+        step = _in_turn(state, seat, move)
+    elif move == Pass(ahead=True) and _is_bidding(state, seat):
+        step = Step(_with_order(state, seat, PASS_AHEAD), draft=True)
+    else:
+        step = Refusal(Fault.NOT_YOUR_TURN)
+    return step if isinstance(step, Refusal) else _with_orders_carried_out(step)
+
+
+def _in_turn(state: State, seat: int, move: Bid | Pass | Pay | PaySuggested) -> Outcome:
     match move:
         case Bid() | Pass() if state.paying:
             return Refusal(SocietyFault.MUST_PAY)
@@ -94,11 +114,54 @@ def apply(state: State, seat: int, move: Move) -> Step[State, Sale] | Refusal:
             return _settle(state, seat, payments(state, seat)[0])
 
 
+def _order(state: State, seat: int, move: Limit | AlwaysPay | Withdraw) -> Outcome:
+    match move:
+        case Limit() if not _is_bidding(state, seat):
+            must_pay = state.paying and state.turn == seat
+            return Refusal(SocietyFault.MUST_PAY if must_pay else Fault.NOT_YOUR_TURN)
+        case Limit(amount) if amount <= price(state):
+            return Refusal(SocietyFault.LIMIT_TOO_LOW, (price(state) + 1,))
+        case Limit(amount):
+            state = _with_order(state, seat, min(amount, sum(state.hands[seat])))
+        case AlwaysPay(on):
+            others = set(state.always_paying) - {seat}
+            state = replace(state, always_paying=tuple(sorted(others | {seat} if on else others)))
+        case Withdraw() if order_of(state, seat) is not None:
+            state = _with_order(state, seat, None)
+        case Withdraw() if seat in state.always_paying:
+            return _order(state, seat, AlwaysPay(False))
+        case Withdraw():
+            return Refusal(SocietyFault.NO_ORDER)
+    return Step(state, draft=True)
+
+
+def _is_bidding(state: State, seat: int) -> bool:
+    has_passed = any(call.seat == seat and call.amount is None for call in state.calls)
+    return any(state.hands[seat]) and not state.paying and not has_passed
+
+
+def _with_order(state: State, seat: int, limit: int | None) -> State:
+    others = tuple(order for order in state.orders if order[0] != seat)
+    return replace(state, orders=others if limit is None else (*others, (seat, limit)))
+
+
+def _with_orders_carried_out(step: Step[State, Sale]) -> Step[State, Sale]:
+    """Each makes an ordinary move when its turn comes. None outlives a sale."""
+    while (seat := (state := step.state).turn) is not None and not step.events:
+        if state.paying and seat in state.always_paying:
+            step = _settle(state, seat, payments(state, seat)[0])
+        elif not state.paying and (limit := order_of(state, seat)) is not None:
+            step = _speak(state, Call(seat, next_bid(state.hands[seat], price(state), limit)))
+        else:
+            break
+    return step
+
+
 def time_out(state: State) -> Step[State, Sale]:
     assert state.turn is not None
     if state.paying:
         return _settle(state, state.turn, payments(state, state.turn)[0])
-    return _speak(state, Call(state.turn, None, timed_out=True))
+    return _with_orders_carried_out(_speak(state, Call(state.turn, None, timed_out=True)))
 
 
 def _speak(state: State, call: Call) -> Step[State, Sale]:
@@ -107,6 +170,8 @@ def _speak(state: State, call: Call) -> Step[State, Sale]:
             call = replace(call, earlier=(*said.earlier, said.amount))
     calls = (*(said for said in state.calls if said.seat != call.seat), call)
     state = replace(state, calls=calls)
+    if call.amount is None and state.orders:
+        state = _with_order(state, call.seat, None)
     top = highest(state)
     silent = {said.seat for said in calls if said.amount is None or said is top}
     speaker = _first_with_money(state.hands, call.seat + 1, silent)
@@ -117,7 +182,7 @@ def _speak(state: State, call: Call) -> Step[State, Sale]:
     ways = ways_to_pay(state.hands[top.seat], price(state))
     if len(ways) == 1:
         return _settle(state, top.seat, ways[0])
-    return Step(replace(state, turn=top.seat, paying=True))
+    return Step(replace(state, turn=top.seat, paying=True, orders=()))
 
 
 def _settle(state: State, buyer: int | None, paid: Cards) -> Step[State, Sale]:
@@ -127,10 +192,8 @@ def _settle(state: State, buyer: int | None, paid: Cards) -> Step[State, Sale]:
     if buyer is not None:
         hands = with_item(hands, buyer, without(hands[buyer], paid))
     turn = _first_with_money(hands, state.banker) if number < len(state.lots) else None
-    sales = (*state.sales, sale)
-    return Step(
-        replace(state, hands=hands, sales=sales, calls=(), paying=False, turn=turn), (sale,)
-    )
+    state = replace(state, hands=hands, sales=(*state.sales, sale), turn=turn)
+    return Step(replace(state, calls=(), paying=False, orders=()), (sale,))
 
 
 def _first_with_money(

@@ -13,7 +13,8 @@ def page(state: State) -> int:
 
 def hand(state: State, seat: int) -> Hand:
     ways = rules.payments(state, seat)
-    return Hand(state.hands[seat], rules.price(state) if ways else 0, ways)
+    price, order = rules.price(state) if ways else 0, rules.order_of(state, seat)
+    return Hand(state.hands[seat], price, ways, order, seat in state.always_paying)
 
 
 def view(state: State, seat: int | None = None) -> View:

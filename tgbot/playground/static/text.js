@@ -43,6 +43,8 @@ function wrapped(entity, children, actions) {
       return clickable("link", children, (node) => actions.open(node.textContent));
     case "spoiler":
       return clickable("spoiler", children, (node) => node.classList.add("shown"));
+    case "expandable_blockquote":
+      return folding(children);
     case "text_mention":
       return element("span", entity.user.id === actions.me() ? "mention me" : "mention", ...children);
     case "date_time":
@@ -59,6 +61,16 @@ function clickable(className, children, act) {
   node.role = "link";
   node.addEventListener("click", () => act(node));
   node.addEventListener("keydown", (event) => event.key === "Enter" && act(node));
+  return node;
+}
+
+function folding(children) {
+  const node = element("blockquote", "folded", element("div", "", ...children));
+  const toggle = () => node.classList.toggle("folded");
+  node.tabIndex = 0;
+  node.role = "link";
+  node.addEventListener("click", toggle);
+  node.addEventListener("keydown", (event) => event.key === "Enter" && toggle());
   return node;
 }
 

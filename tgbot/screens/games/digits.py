@@ -33,7 +33,7 @@ from tgbot.screens.games import coach
 from tgbot.screens.games.extras import Extras
 from tgbot.screens.intents import ANY_SEAT
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import CONFIRM, GAP, UNDO, Lines, Panel, Rows, Voice, aside, bold, in_rows
+from tgbot.screens.screen import CONFIRM, GAP, UNDO, Lines, Panel, Rows, Voice, aside, bold
 
 SIGN = "🔢"
 TITLE = later("1111-9999")
@@ -100,11 +100,12 @@ def board(scene: Scene, view: View) -> Panel:
     plays = {play.seat: play for play in view.plays}
     for seat, target in enumerate(view.targets):
         if seat == 0 or target != view.targets[seat - 1]:
-            lines += ["", _target(words, target)]
-        shown = _played(words, plays[seat]) if seat in plays else _cards(words, view.hands[seat])
-        line = f"{scene.name(seat)}: {shown}"
-        lines.append(bold(line) if seat == view.turn else line)
-    lines += ["", *_scores(scene, view), None if view.question else ""]
+            lines.append(aside(words, words.say("This side reads {number}", number=target)))
+        shown = _in_short(words, plays[seat]) if seat in plays else _cards(words, view.hands[seat])
+        score = words.number(view.tallies[seat].score)
+        lines.append(f"{scene.name(seat)}: {shown}{GAP}🏁{score}")
+    key = words.say("🏁 score · lowest wins · limit {limit}", limit=view.limit)
+    lines += [aside(words, key), ""]
     if view.question:
         lines.append(scene.prompt(view.turn, later("{name}, work out the difference")))
         lesson = [] if scene.with_hand else coach.lesson(words, view.question)
@@ -112,17 +113,15 @@ def board(scene: Scene, view: View) -> Panel:
     lines.append(scene.prompt(view.turn, later("{name}, tap your cards in order")))
     if not scene.table.seats[view.turn].playing:
         return Panel(lines)
+    # A hand below has the reader's own target.
+    lines.append(None if scene.with_hand else _target(words, view.targets[view.turn]))
     return Panel(lines, _card_buttons(scene, view.hands[view.turn], (), view.turn))
 
 
-def _scores(scene: Scene, view: View) -> list[str]:
-    """The best first. A large table has two on a line, to fit a phone."""
-    words = scene.words
-    ranking = sorted((tally.score, seat) for seat, tally in enumerate(view.tallies))
-    scores = [f"{scene.name(seat)}: {bold(words.number(score))}" for score, seat in ranking]
-    heading = words.say("<b>Scores</b> · lowest wins · limit {limit}", limit=view.limit)
-    rows = in_rows(scores, 1 if len(scores) < 4 else 2)
-    return [f"🏁 {heading}", *(words.divided(*row) for row in rows)]
+@lru_cache(maxsize=4096)
+def _in_short(words: Words, play: Play) -> str:
+    added = words.row(play.number, f"+{words.number(play.difference)}")
+    return "⏰ " + added if play.timed_out else added
 
 
 @lru_cache(maxsize=4096)
@@ -177,9 +176,11 @@ def hand(scene: Scene, hand: Hand, leaf: int) -> Panel:
         return Panel(
             [*lines, *coach.lesson(words, hand.question)], coach.keypad(scene, hand.question)
         )
-    # In solo play the board above has the target and the cards, and says whose turn it is.
-    solo = scene.with_hand
-    lines.append(_growing(words, hand) if solo else glance(words, hand))
+    # A board above has the cards, and says whose turn it is.
+    if scene.with_hand:
+        lines += [_target(words, hand.target), _growing(words, hand)]
+    else:
+        lines.append(glance(words, hand))
     if 10 in hand.cards:
         lines.append(aside(words, words.say("A 10 counts as 1.")))
     if hand.draft.ready:
@@ -188,7 +189,7 @@ def hand(scene: Scene, hand: Hand, leaf: int) -> Panel:
         )
     elif not hand.on_turn:
         lines.append(words.say("You can arrange your cards before your turn."))
-    elif not solo:
+    elif not scene.with_hand:
         lines.append(
             words.pointed(bold(words.say("Your turn: tap the cards in order, then confirm.")))
         )
@@ -317,5 +318,9 @@ EXTRAS = Extras(
     commands={COMMAND: later("Play a number")},
     is_attempt=hints_at_number,
     why_not_now=_why_not_now,
+    brief=later(
+        "Put your four cards in order to get as close to your target as you can. The difference "
+        "is added to your score. When someone reaches the limit, the lowest score wins."
+    ),
     clock_note=later("The four-digit game allows twice that."),
 )

@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from tgbot.i18n.reading import is_pass, looks_numeric
+from tgbot.screens.scene import Scene
+from tgbot.screens.screen import Lines
 from tgbot.tables.model import OfGame
 
 
@@ -30,3 +32,11 @@ class Extras:
     secret_answers: bool = False
     # Said in the settings, under the time for a move.
     clock_note: str | None = None
+    # The rules in a pop-up's 200 characters. Without it, `PITCH`.
+    brief: str | None = None
+    # What heads the board, from the spectator's view. Without it, the last page's `summary`.
+    recap: Callable[[Scene, OfGame], Lines] | None = None
+    # Whether the hand of someone who plays in private needs the board above it.
+    hand_needs_board: bool = False
+    # What to tell a group in which this move was typed, whether or not it is accepted.
+    warning_in_group: Callable[[OfGame], str | None] = lambda move: None

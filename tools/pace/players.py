@@ -1,0 +1,180 @@
+"""People who read the screen, take a while to decide, and press."""
+
+import asyncio
+import re
+import time
+from collections import Counter
+from dataclasses import dataclass
+from random import Random
+
+from tests.support.players import buttons_for, intent_of, moment_of, move_buttons, newest_with
+from tgbot.playground.telegram import Button, Chat, Message, Person, StandIn
+from tgbot.screens import intents
+
+SECONDS_TO_DECIDE = 3.5
+_NAMES = ("Anna", "Boris", "Cyrus", "Dara")
+
+
+@dataclass(frozen=True)
+class Scenario:
+    game: str
+    people: int
+    computers: int = 0
+    where: str = "group"
+    limits: bool = False
+
+    def __str__(self) -> str:
+        people = "1 person" if self.people == 1 else f"{self.people} people"
+        computers = [f"{self.computers} computers"] * bool(self.computers)
+        return ", ".join([self.game, self.where, people, *computers, *["limits"] * self.limits])
+
+
+@dataclass
+class Figures:
+    """From the press on Begin to the result. Waiting is the time in which nobody is deciding."""
+
+    seconds: float
+    waiting: float
+    presses: int
+    group_writes: int
+    private_writes: int
+    rings: int
+
+
+class Party:
+    def __init__(self, telegram: StandIn, scenario: Scenario, seed: int, second: float) -> None:
+        self._telegram = telegram
+        self._scenario = scenario
+        self._chance = Random(seed)
+        self._second = second
+        self._people = [telegram.add_person(name) for name in _NAMES[: scenario.people]]
+        self._group = telegram.add_group("Friends", self._people, kind="supergroup", with_bot=True)
+        self._presses: Counter[Person] = Counter()
+        self._deciding: list[tuple[float, float]] = []
+
+    async def play(self) -> Figures:
+        lobby = await self._gather()
+        host, began = self._people[0], time.monotonic()
+        await self._press(host, lobby, buttons_for(lobby, intents.Begin)[0])
+        await asyncio.gather(*map(self._take_part, self._people))
+        seconds = time.monotonic() - began
+        # The picture and the last edits follow the result.
+        await self._pause(12)
+        writes = [
+            call
+            for call in self._telegram.calls
+            if call.time > began and call.method in ("sendMessage", "editMessageText", "sendPhoto")
+        ]
+        by_chat = Counter(call.params["chat_id"] for call in writes)
+        ringing = Counter(
+            call.params["chat_id"]
+            for call in writes
+            if call.method != "editMessageText" and not call.params.get("disable_notification")
+        )
+        return Figures(
+            seconds=seconds / self._second,
+            waiting=1 - _covered(self._deciding) / seconds,
+            presses=max(self._presses.values()),
+            group_writes=by_chat[self._group.id],
+            private_writes=sum(by_chat[person.id] for person in self._people),
+            rings=ringing[self._group.id] + max(ringing[person.id] for person in self._people),
+        )
+
+    def _chat_of(self, person: Person) -> Chat:
+        in_group = self._scenario.where == "group"
+        return self._group if in_group else self._telegram.private_chat(person)
+
+    async def _gather(self) -> Message:
+        telegram, scenario, (host, *guests) = self._telegram, self._scenario, self._people
+        for person in self._people:
+            telegram.say(person, telegram.private_chat(person), "/start")
+        chat = self._chat_of(host)
+        telegram.say(host, chat, f"/{scenario.game}")
+        lobby = await telegram.until(lambda: newest_with(chat, intents.Begin), None, chat)
+        for guest in guests:
+            await self._press(guest, lobby, buttons_for(lobby, intents.Join)[0])
+        for _ in range(scenario.computers):
+            await self._pause(2)
+            await self._press(host, lobby, buttons_for(lobby, intents.AddComputer)[1])
+        await self._pause(2 * SECONDS_TO_DECIDE)
+        return lobby
+
+    async def _take_part(self, person: Person) -> None:
+        chat = self._chat_of(person)
+        answered, limited, caps = None, 0, {}
+
+        def has_limit_to_give(board: Message) -> bool:
+            is_new_lot = moment_of(board)[1] > limited
+            return self._scenario.limits and is_new_lot and bool(move_buttons(board, "l"))
+
+        def next_sight() -> Message | None:
+            if result := newest_with(chat, intents.Rematch):
+                return result
+            board = newest_with(chat, intents.Play)
+            if board and (has_limit_to_give(board) or _asks(board, person)):
+                return board if moment_of(board) != answered else None
+            return None
+
+        while True:
+            board = await chat.changes.until(next_sight, None)
+            if not buttons_for(board, intents.Play):
+                return
+            began, (_, page, _) = time.monotonic(), moment_of(board)
+            answered = moment_of(board)
+            if cards := move_buttons(board, "c"):
+                await self._arrange(person, board, cards)
+            else:
+                await self._pause(SECONDS_TO_DECIDE)
+                if has_limit_to_give(board):
+                    limited, choices = page, [self._chance.choice(move_buttons(board, "l")[:3])]
+                else:
+                    choices = _bid_or_pay(board, caps.setdefault(page, self._chance.uniform(1, 3)))
+                self._deciding.append((began, time.monotonic()))
+                await self._try(person, board, choices)
+
+    async def _arrange(self, person: Person, board: Message, cards: list[Button]) -> None:
+        """The taps are spread over the time that deciding takes."""
+        began, confirm = time.monotonic(), move_buttons(board, "k")
+        for button in [*self._chance.sample(cards, len(cards)), *confirm]:
+            await self._pause(SECONDS_TO_DECIDE / (len(cards) + 1))
+            self._presses[person] += 1
+            self._telegram.press(person, board, button)
+        self._deciding.append((began, time.monotonic()))
+
+    async def _try(self, person: Person, board: Message, choices: list[Button]) -> None:
+        """Whoever cannot afford a bid, or names too low a limit, passes."""
+        passing = move_buttons(board, "x")
+        answer = await self._press(person, board, choices[0])
+        if passing and ("more than you have" in answer or "too low" in answer):
+            began = time.monotonic()
+            await self._pause(1)
+            self._deciding.append((began, time.monotonic()))
+            await self._press(person, board, passing[0])
+
+    async def _press(self, person: Person, message: Message, button: Button) -> str:
+        self._presses[person] += 1
+        return (await self._telegram.press(person, message, button).answered(None)).text
+
+    async def _pause(self, seconds: float) -> None:
+        await asyncio.sleep(seconds * self._second)
+
+
+def _asks(board: Message, person: Person) -> bool:
+    prompts = [line for line in board.text.splitlines() if "👉" in line]
+    return any(person.name in line or "Choose how" in line for line in prompts)
+
+
+def _bid_or_pay(board: Message, cap_for_a_point: float) -> list[Button]:
+    if payment := move_buttons(board, "s") or move_buttons(board, "p"):
+        return payment
+    bids, points = move_buttons(board, "b"), int(re.findall(r"(\d+) point", board.text)[0])
+    is_worth_it = intent_of(bids[0]).move[1] <= cap_for_a_point * points
+    return bids if is_worth_it else move_buttons(board, "x")
+
+
+def _covered(spans: list[tuple[float, float]]) -> float:
+    total = reached = 0.0
+    for start, end in sorted(spans):
+        total += max(0, end - max(start, reached))
+        reached = max(reached, end)
+    return total
