@@ -23,7 +23,7 @@ from tgbot.chat.intake.webhook import Webhook
 from tgbot.chat.letters import Letters
 from tgbot.chat.limits import Limits
 from tgbot.chat.painter import Painter
-from tgbot.chat.startup import publish_profile, sign_in
+from tgbot.chat.startup import allow_inline_mode, publish_profile, sign_in
 from tgbot.chat.transport import make_bot
 from tgbot.chat.web import listening
 from tgbot.hosting.aside import Quarantine
@@ -133,6 +133,7 @@ class Service:
             stack.push_async_callback(self._poller.drain, _DRAIN_SECONDS)
             stack.push_async_callback(loops.cancel)
             loops.start(self._essential(self._poller.run()))
+        loops.start(allow_inline_mode(front.api))
         loops.start(publish_profile(front.api, settings.language))
         log.info("Serving @%s by %s", bot.username, "webhook" if self._webhook else "long polling")
 

@@ -16,18 +16,19 @@ from typing import Any
 
 from tests.support.players import choose_presses, intent_of, moment_of, mover_on
 from tests.support.redis_server import RedisServer
-from tgbot.chat.drawing import Voices
+from tgbot.chat.drawing import Voices, draw
 from tgbot.hosting.commits import Commits
 from tgbot.launch import run_loop
 from tgbot.playground.telegram import Call, Person, StandIn
 from tgbot.screens import intents
 from tgbot.screens.announcements import announcement
-from tgbot.screens.table import board
 from tgbot.service import Tuning, serving
 from tgbot.settings import Settings
 from tgbot.tables.events import Ended
 from tgbot.tables.record import TableRecord
+from tgbot.tables.venues import Venue
 from tools.chaos.group import Group
+from tools.chaos.groupless import KINDS
 
 MOST_SECONDS_BEHIND = 10
 
@@ -51,6 +52,7 @@ class Scenario:
     by_hands: bool = False
     hammered: bool = False
     quiet: bool = False
+    kind: str = "group"
 
     def __str__(self) -> str:
         traits = {
@@ -58,6 +60,7 @@ class Scenario:
             "by private hands": self.by_hands,
             "hammered": self.hammered,
             "quiet": self.quiet,
+            self.kind: self.kind != "group",
         }
         people = "1 person" if self.people == 1 else f"{self.people} people"
         return ", ".join([self.game, people, *(trait for trait, on in traits.items() if on)])
@@ -75,6 +78,9 @@ SCENARIOS = (
     *_BUSY,
     *(replace(scenario, hammered=True) for scenario in _BUSY),
     Scenario("society", 3, quiet=True),
+    Scenario("society", 4, by_hands=True, kind="link"),
+    Scenario("society", 4, kind="inline"),
+    Scenario("digits", 3, kind="inline"),
 )
 
 
@@ -173,10 +179,10 @@ class _Party:
         await asyncio.sleep(seconds * self._second)
 
 
-def _due_text(voices: Voices, record: TableRecord) -> str:
+def _due_text(voices: Voices, record: TableRecord, venue: Venue) -> str:
     """What the group must come to see of a stored table: its board, or its result."""
-    scene = voices.scene(record, record.board)
-    screen = announcement(scene, Ended()) if record.table.ending else board(scene)
+    scene = voices.scene(record, venue)
+    screen = announcement(scene, Ended()) if record.table.ending else draw(record, venue, scene)
     assert screen is not None
     return screen.text
 
@@ -199,21 +205,29 @@ async def measure(
 
     def on_call(call: Call) -> None:
         measures.refusals += call.status == 429
-        if call.method in _WRITES and call.result and call.params["chat_id"] in gauges:
-            gauges[call.params["chat_id"]].written(call.params.get("text"), now())
+        if call.method in _WRITES and call.result:
+            chat = call.params.get("chat_id") or chat_of(call.params["inline_message_id"])
+            if chat in gauges:
+                gauges[chat].written(call.params.get("text"), now())
+
+    def chat_of(handle: str) -> int:
+        return telegram.inline_messages[handle].chat.id
 
     async def watched_save(*arguments: Any, **options: Any) -> Any:
         stored = await Commits.save(service.commits, *arguments, **options)
         if isinstance(stored, TableRecord):
-            gauges[stored.board.place.chat].stored(_due_text(service.front.voice, stored), now())
+            for venue in stored.venues:
+                chat = chat_of(venue.handle) if venue.handle else venue.place.chat
+                if chat in gauges:
+                    gauges[chat].stored(_due_text(service.front.voice, stored, venue), now())
         return stored
 
     telegram = StandIn(True, _LATENCY * second, time_scale=second, record=False)
     telegram.observers.append(on_call)
     parties = []
     for number, (scenario, gauge) in enumerate(measures.gauges.items()):
-        group = Group(telegram, scenario.people, "fa", Random(f"{seed}:{number}"))
-        gauges[group.chat.id] = gauge
+        group = KINDS[scenario.kind](telegram, scenario.people, "fa", Random(f"{seed}:{number}"))
+        gauges[group.chats_told()[0].id] = gauge
         parties.append(_Party(group, scenario, gauge, second))
 
     with RedisServer(folder) as redis:

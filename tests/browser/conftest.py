@@ -2,6 +2,9 @@ import os
 
 import pytest
 
+from tests.browser.playing import quick_playground
+from tests.support.spec import check_calls
+
 from .driver import NO_CHROMIUM, Tab, chromium, find_chromium
 
 
@@ -23,3 +26,10 @@ async def open_tab(browser):
 
     yield opened
     assert [error for tab in tabs for error in tab.errors] == []
+
+
+@pytest.fixture
+async def address(browser):
+    async with quick_playground() as (address, telegram):
+        yield address
+    check_calls(telegram.calls)

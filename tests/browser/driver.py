@@ -51,6 +51,7 @@ class Tab:
         self.group = page.locator("#group")
         self.private = page.locator("#private")
         self.errors = []
+        self.name = ""
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
 
@@ -59,6 +60,7 @@ class Tab:
         tab = cls(await browser.new_page(viewport=viewport, locale=locale, **options))
         await tab.page.goto(address)
         await expect(tab.group.locator("header bdi")).not_to_be_empty()
+        tab.name = await tab.page.locator("#person option:checked").text_content()
         return tab
 
     async def add_bot(self):

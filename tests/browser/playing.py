@@ -52,12 +52,19 @@ async def quick_playground(seed=SEED):
 
 
 class Player:
-    def __init__(self, tab, seconds_a_tap=0):
+    def __init__(self, tab, seconds_a_tap=0, pane=None):
         self.tab = tab
         self.seconds_a_tap = seconds_a_tap
-        group = tab.group
-        self.my_turn = group.locator(".from-bot:has(.mention.me):has(.key)").last
-        self.result = group.locator(".from-bot", has=tab.page.get_by_role("button", name=REMATCH))
+        self.pane = pane or tab.group
+        if pane:
+            # In private nobody is mentioned: the one who must act is named in bold.
+            name = tab.page.locator(".text b", has_text=tab.name)
+            self.my_turn = pane.locator(".from-bot:has(.key)", has=name, has_text="👉").last
+        else:
+            self.my_turn = self.pane.locator(".from-bot:has(.mention.me):has(.key)").last
+        self.result = self.pane.locator(
+            ".from-bot", has=tab.page.get_by_role("button", name=REMATCH)
+        )
 
     async def tap(self, key):
         """Tap a key, wait for the bot's answer, and dismiss it if it is an alert."""
@@ -70,8 +77,8 @@ class Player:
             await self.tab.page.click("#alert button")
 
     async def choose(self, kind, **fields):
-        """Tap the group's newest button that asks for this, once there is one."""
-        keys = self.tab.group.locator(".key")
+        """Tap the chat's newest button that asks for this, once there is one."""
+        keys = self.pane.locator(".key")
         while True:
             shown = await keys.evaluate_all(_KEY_DATA)
             for data in reversed(shown):
@@ -79,11 +86,11 @@ class Player:
                 if isinstance(intent, kind) and all(
                     getattr(intent, name) == value for name, value in fields.items()
                 ):
-                    return await self.tap(_with_data(self.tab.group, data).last)
+                    return await self.tap(_with_data(self.pane, data).last)
             await self.tab.page.wait_for_function(
-                """shown => String([...document.querySelectorAll("#group .key")]
+                """([pane, shown]) => String([...pane.querySelectorAll(".key")]
                     .map(key => key.value)) !== String(shown)""",
-                arg=shown,
+                arg=[await self.pane.element_handle(), shown],
             )
 
     async def open_private_chat(self):
@@ -121,7 +128,7 @@ class Player:
             last = passing if await passing.count() and not bid else keys.first
         data = await last.get_attribute("value")
         await self.tap(last)
-        await expect(_with_data(self.tab.group, data)).to_have_count(0)
+        await expect(_with_data(self.pane, data)).to_have_count(0)
 
     async def play(self, moves=None, bids=2):
         """Play to the result, or until the turn after so many moves. The first moves are bids."""

@@ -5,21 +5,13 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.support.spec import check_calls
 from tgbot.chat.limits import TAP_GUARD
 from tgbot.screens.intents import Join
 
 from .driver import PHONE, playground_process, printed_address
-from .playing import Player, quick_playground
+from .playing import Player
 
 LETTERS = {"fa": re.compile("[پچژگکی]"), "ru": re.compile("[а-я]")}
-
-
-@pytest.fixture
-async def address(browser):
-    async with quick_playground() as (address, telegram):
-        yield address
-    check_calls(telegram.calls)
 
 
 @pytest.mark.parametrize(("game", "language"), [("society", "fa"), ("digits", "ru")])

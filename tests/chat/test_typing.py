@@ -132,7 +132,7 @@ async def test_talk_and_other_bots_commands_get_no_reply_in_a_group(stage):
     assert party.table == table
 
 
-@pytest.mark.parametrize("text", ["/dance", "hello", "/help", "/start nonsense"])
+@pytest.mark.parametrize("text", ["/dance", "hello", "/help", "/start"])
 async def test_a_private_chat_gets_help(stage, text):
     solo = await stage.solo()
     (reply,) = await solo.say(solo.admin, text)

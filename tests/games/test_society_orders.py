@@ -59,6 +59,11 @@ def test_an_order_lapses_with_the_lot():
     assert after(state, (0, Bid(1))).turn == 1
 
 
+def test_a_limit_that_the_bidding_has_overtaken_is_a_pass():
+    state = after(table(), (0, Bid(5)), (2, Limit(4)), (1, Bid(6)))
+    assert said(state)[2] == (None,)
+
+
 def test_orders_act_after_a_time_out_too():
     state = GAME.time_out(after(table(), (1, Limit(9)))).state
     assert (said(state)[1], state.turn) == ((1,), 2)
@@ -67,7 +72,7 @@ def test_orders_act_after_a_time_out_too():
 @pytest.mark.parametrize(
     ("seat", "move", "refusal"),
     [
-        (2, Limit(3), Refusal(SocietyFault.LIMIT_TOO_LOW, (4,))),
+        (2, Limit(0), Refusal(SocietyFault.LIMIT_TOO_LOW, (4,))),
         (2, Limit(-1), Refusal(SocietyFault.LIMIT_TOO_LOW, (4,))),
         (0, Limit(9), Refusal(Fault.NOT_YOUR_TURN)),
         (0, Pass(ahead=True), Refusal(Fault.NOT_YOUR_TURN)),

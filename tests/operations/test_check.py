@@ -10,6 +10,8 @@ from tgbot.settings import Settings
 
 @pytest.fixture
 def checked(telegram, tmp_path, capsys):
+    telegram.inline_mode = True
+
     async def checked(**changes):
         settings = Settings(token=telegram.token, api_url=telegram.url, data_dir=tmp_path / "data")
         can_run = await check(replace(settings, **changes))
@@ -85,3 +87,10 @@ def test_mozillas_authorities_are_trusted_where_the_system_has_none(monkeypatch,
     for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
         monkeypatch.setenv(name, str(tmp_path / "none"))
     assert trusted_authorities.__wrapped__().cert_store_stats()["x509_ca"] > 100
+
+
+async def test_inline_mode_that_is_off_is_pointed_out(checked, telegram):
+    telegram.inline_mode = False
+    can_run, (warning,) = await checked()
+    assert can_run
+    assert "/setinline" in warning

@@ -5,6 +5,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from tests.screens.tables import (
+    BOT,
     NAMES,
     after,
     begun,
@@ -15,6 +16,8 @@ from tests.screens.tables import (
     scene_of,
     voice_of,
 )
+from tgbot.chat import venues
+from tgbot.chat.drawing import Voices, draw
 from tgbot.games import GAMES
 from tgbot.games.digits.arithmetic import closest, number_of
 from tgbot.games.digits.model import (
@@ -32,18 +35,20 @@ from tgbot.games.interface import Fault, Refusal
 from tgbot.games.society.model import AlwaysPay, Bid, Limit, Pass, SocietyFault, Withdraw
 from tgbot.i18n.reading import Unreadable
 from tgbot.i18n.words import words_in
-from tgbot.screens import announcements, menus, notices, records
+from tgbot.screens import announcements, invitations, menus, notices, records
 from tgbot.screens import table as screens
 from tgbot.screens.confirming import question
 from tgbot.screens.games import SCREENS
 from tgbot.screens.settings import settings
 from tgbot.tables.commands import CLOCK, AskToStop, Leave, Move, Role, TimeOut
-from tgbot.tables.events import Picture, StandIn
+from tgbot.tables.events import Ended, Picture, StandIn
 from tgbot.tables.faults import TableFault
 from tgbot.tables.model import Ending, Presence
 from tgbot.tables.preferences import Preferences
 from tgbot.tables.progress import awaited, end
-from tgbot.tables.ratings import Standing
+from tgbot.tables.ratings import Rivalry, Standing
+from tgbot.tables.record import TableRecord
+from tgbot.tables.venues import Place as Where
 from tgbot.tables.view import hand_of
 
 REASONS = {
@@ -137,6 +142,32 @@ def screens_of(table, language):
         yield "hand 0", screens.hand(scene, 0, hand_of(table, 0))
 
 
+def _without_a_group(language, names):
+    voices = Voices(BOT, language)
+    for game in GAMES:
+        lobby = lobby_of(game, names)
+        host = replace(lobby.seats[0], hosts=True)
+        linked = replace(lobby, seats=(host, *lobby.seats[1:]), invitation="0123456789abcdef")
+        *_, last = course(linked)
+        voting = after(begun(lobby), 1, AskToStop())
+        own = venues.guest_message(1, Where(1), language)
+        scenes = []
+        for table in (linked, replace(linked, invitation=""), begun(linked), last):
+            record = TableRecord(table, (venues.link(), own))
+            scenes.append(scene := voices.scene(record, own))
+            yield "by link", draw(record, own, scene)
+            yield "actions", screens.actions(scene)
+        yield "Ended", announcements.announcement(scenes[-1], Ended())
+        yield "tables", invitations.tables(scenes[0].voice, scenes[:3])
+        yield "rematch", invitations.rematch(scenes[0].voice, game, host.name, lobby.id, "0" * 16)
+        inline = venues.inline_message(Where(-1), "handle", language)
+        for table in (lobby, voting, replace(last, seats=lobby.seats)):
+            record = TableRecord(table, (inline,))
+            yield "inline", draw(record, inline, voices.scene(record, inline))
+        yield "offer", invitations.offer(voice_of(language), game)
+    yield "invite", invitations.choice(voice_of(language, False))
+
+
 def _menus(voice, names):
     people = [seat.name for seat in lobby_of("digits", names).seats if seat.user]
     standings = {
@@ -154,8 +185,8 @@ def _menus(voice, names):
     for known in ({}, standings):
         here, everywhere = dict.fromkeys(GAMES, known), dict.fromkeys(GAMES, (*known.values(),))
         yield "top", records.top(voice, here)
-        yield "me", records.me(voice, 1, people[0], here, everywhere)
-    for act in ("stop", "leave", "erase"):
+        yield "me", records.me(voice, 1, people[0], here, everywhere, [Rivalry(people[1], 2, 1, 0)])
+    for act in ("stop", "leave", "erase", "unseat"):
         yield "question", question(voice, act, 5_000_000_001_000, people[0], "Ab3_-xYz")
     yield "privacy", records.privacy(voice)
 
@@ -164,6 +195,7 @@ def _menus(voice, names):
 def every_screen(language, names=NAMES):
     """Pairs of a kind and a screen, with no repeats."""
     found = [pair for table in every_table(names) for pair in screens_of(table, language)]
+    found += _without_a_group(language, names)
     for in_group in (True, False):
         found += _menus(voice_of(language, in_group), names)
     return list({repr(screen): (kind, screen) for kind, screen in found}.values())

@@ -19,6 +19,7 @@ from tgbot.screens.intents import (
     Answer,
     AtTable,
     InChat,
+    InviteAgain,
     Play,
     Rematch,
     SetLanguage,
@@ -80,7 +81,7 @@ def test_only_names_and_commands_are_in_another_script(language, foreign):
     texts += map(plain, every_popup(language))
     texts += [each.text for each, does in buttons_in(language) if not isinstance(does, SetLanguage)]
     texts += [text for _, text in command_menu(words_in(language), in_group=True)]
-    own = (re.sub(rf"/[a-z]+(@{BOT})?", "", NAME.sub("", text)) for text in texts)
+    own = (re.sub(rf"https://t.me/[!-~]+|/[a-z]+|@{BOT}", "", NAME.sub("", text)) for text in texts)
     assert not [text for text in own if re.search(foreign, text)]
 
 
@@ -95,6 +96,7 @@ def test_the_three_signs_stand_on_their_own_buttons_alone(language):
         BackTo: UNDO,
         Withdraw: UNDO,
         Rematch: REMATCH,
+        InviteAgain: REMATCH,
     }
     for button, intent in buttons_in(language):
         meaning = intent
@@ -124,8 +126,8 @@ def test_a_name_never_becomes_markup_a_command_or_a_call(language):
         text, entities = parse_html(screen.text)
         assert "@admin" not in text
         assert "/stop" not in text
-        assert "url" not in {entity["type"] for entity in entities}
-        if kind == "Began" and "Ann" in text:
+        assert [each["type"] for each in entities].count("url") == text.count("https://t.me/")
+        if kind == "lobby" and "Ann" in text:
             assert "<i>Ann</i>" in text
             assert {entity["type"] for entity in entities} == {"bold"}
 

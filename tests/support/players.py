@@ -1,5 +1,6 @@
 """Playing through the stand-in as people do: by what the chat shows, and by buttons alone."""
 
+import re
 from random import Random
 
 from tgbot.screens import intents
@@ -97,3 +98,14 @@ async def play_to_result(telegram, chat, topic=None, seed=0, turns=None, patienc
             await telegram.press(person, board, button).answered(patience)
         turns = turns and turns - 1
     return None
+
+
+def link_in(lobby):
+    """The payload of the link that a lobby shows."""
+    return re.search(r"\?start=([\w-]+)", lobby.text, re.ASCII)[1]
+
+
+def asks(message, person):
+    """Whether a message of their own tells this person to act."""
+    prompts = [line for line in message.text.splitlines() if "👉" in line]
+    return any(person.name in line for line in prompts) or bool(move_buttons(message, "p"))

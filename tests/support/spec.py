@@ -15,6 +15,12 @@ SCALARS = {
     "Boolean": (bool,),
     "InputFile": (Upload,),
 }
+# What the bot uses of Bot API 10.5, which an older spec file lacks.
+LATER_METHODS = {
+    "setMySettings": {
+        "fields": [{"name": "supports_inline_queries", "types": ["Boolean"], "required": False}]
+    }
+}
 # How the descriptions name the one value that tells the subtypes of a union apart.
 FIXED_VALUE = re.compile(r'(?:always "(\w+)"|must be (\w+))$')
 
@@ -41,6 +47,8 @@ def check_calls(calls, results=True):
 
 def _call_problems(spec, call, results):
     method = spec["methods"].get(call.method)
+    if method is None and call.method in LATER_METHODS:
+        return _field_problems(spec, call.params, LATER_METHODS[call.method], call.method)
     if method is None:
         return [f"{call.method}: no such method"]
     problems = _field_problems(spec, call.params, method, call.method)

@@ -30,13 +30,17 @@ FIELDS = {
     "user": USERS,
     "level": st.sampled_from(Level),
     "seed": st.integers(0, 2**63),
+    "code": st.sampled_from(["", "secret"]),
+    "turn_seconds": st.sampled_from([0, 30]),
+    "rule": st.sampled_from(["short_game", "work_it_out", "?"]),
+    "on": st.booleans(),
     "leaf": st.integers(0, 3),
     "at_hand": st.booleans(),
     "seen": st.none() | st.builds(Stamp, st.integers(0, 3), st.integers(0, 9)),
     "seat": st.none() | st.integers(0, 3),
 }
-ONLY_THE_HOUSE = (c.ComputerMoves, c.Remind, c.TimeOut, c.Expire)
-ENDERS = (c.Expire, c.AskToStop, c.Leave, c.Unseat)
+ONLY_THE_HOUSE = (c.ComputerMoves, c.Remind, c.Summon, c.TimeOut, c.Expire)
+ENDERS = (c.Expire, c.AskToStop, c.Leave, c.Unseat, c.StepAway)
 
 
 def any_command(table, kinds):

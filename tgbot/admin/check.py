@@ -77,6 +77,12 @@ def _judge_bot(bot: Diagnosis, settings: Settings) -> Iterator[Finding]:
     yield Verdict.OK, f"the token belongs to @{bot.username}"
     if not bot.can_join_groups:
         yield Verdict.WARNING, "groups cannot add this bot. Send /setjoingroups to @BotFather."
+    if not bot.has_inline_mode:
+        yield (
+            Verdict.WARNING,
+            "inline mode is off. `tgbot run` switches it on where the server can; "
+            "if it stays off, send /setinline to @BotFather.",
+        )
     if bot.webhook_url and bot.webhook_url != settings.webhook_url:
         yield (
             Verdict.WARNING,

@@ -5,7 +5,7 @@ reads: a third of a call's CPU.
 """
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple, Self
 
@@ -20,9 +20,18 @@ from tgbot.screens.screen import Screen
 from tgbot.tables.ids import ChatId
 from tgbot.tables.venues import Place
 
-UPDATE_KINDS = ("message", "edited_message", "callback_query", "my_chat_member", "chat_member")
+UPDATE_KINDS = (
+    "message",
+    "edited_message",
+    "callback_query",
+    "inline_query",
+    "my_chat_member",
+    "chat_member",
+)
 # PTB warns of a coming change at each 429 that it meets.
 PTB_NAGGING = ".*attribute `retry_after`"
+# Short, so that a change of language soon shows.
+_INLINE_CACHE_SECONDS = 10
 _NO_PREVIEW = '{"is_disabled":true}'
 
 
@@ -86,12 +95,13 @@ class Api:
         except (KeyError, TypeError, ValueError):
             raise CallError("the reply to sendMessage is no message") from None
 
-    async def edit(self, chat: ChatId, message: int, content: Content) -> int:
-        """The edit's date, or 0 if that is not known."""
+    async def edit(self, chat: ChatId, message: int, content: Content, handle: str = "") -> int:
+        """The edit's date, or 0 if that is not known. An inline message has only a `handle`."""
+        where = (
+            {"inline_message_id": handle} if handle else {"chat_id": chat, "message_id": message}
+        )
         with suppress(NotModifiedError):
-            edited = await self.call(
-                "editMessageText", chat_id=chat, message_id=message, **_shown(content)
-            )
+            edited = await self.call("editMessageText", **where, **_shown(content))
             return int(edited.get("edit_date", 0)) if isinstance(edited, dict) else 0
         return 0
 
@@ -112,6 +122,27 @@ class Api:
         """The apps open a link only if no text comes with it."""
         answer = {"url": url} if url else {"text": text or None, "show_alert": alert or None}
         await self.call("answerCallbackQuery", callback_query_id=press, **answer)
+
+    async def offer(self, query: str, articles: Mapping[str, tuple[str, str, Content]]) -> None:
+        """Answer an inline query with a title, a description and a message for each id."""
+        results = [
+            {
+                "type": "article",
+                "id": id_,
+                "title": title,
+                "description": description,
+                "input_message_content": {"message_text": content.text, "parse_mode": "HTML"},
+                "reply_markup": msgspec.json.decode(content.keyboard),
+            }
+            for id_, (title, description, content) in articles.items()
+        ]
+        await self.call(
+            "answerInlineQuery",
+            inline_query_id=query,
+            results=results,
+            is_personal=True,
+            cache_time=_INLINE_CACHE_SECONDS,
+        )
 
     async def set_commands(
         self,

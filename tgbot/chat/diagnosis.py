@@ -22,6 +22,7 @@ class TelegramUnreachable(Exception):  # noqa: N818
 class Diagnosis:
     username: str
     can_join_groups: bool
+    has_inline_mode: bool
     webhook_url: str
     last_webhook_error: str
 
@@ -33,6 +34,7 @@ async def diagnose(api_url: str, token: str, proxy: str | None) -> Diagnosis:
             return Diagnosis(
                 username=bot.username,
                 can_join_groups=bot.can_join_groups is not False,
+                has_inline_mode=bool(bot.supports_inline_queries),
                 webhook_url=webhook.url,
                 last_webhook_error=webhook.last_error_message or "",
             )

@@ -10,6 +10,7 @@ from tgbot.screens.announcements import announcement
 from tgbot.screens.games import extras_of
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Screen, Voice
+from tgbot.tables.events import Ended
 from tgbot.tables.model import Stamp
 from tgbot.tables.progress import stamp_of
 from tgbot.tables.record import TableRecord
@@ -35,7 +36,9 @@ class Voices:
         scene = Scene(view_of(record), voice)
         if seat is None:
             return scene
-        needs_board = venue.follows and extras_of(record.table.game).hand_needs_board
+        # An inline message may have scrolled out of reach.
+        is_inline = record.board.kind == Kind.INLINE
+        needs_board = venue.follows and (is_inline or extras_of(record.table.game).hand_needs_board)
         scene.reader, scene.with_hand = seat, venue.kind != Kind.HAND or needs_board
         if not scene.with_hand:
             # Not the table's move count: others' moves must not make this message differ.
@@ -56,6 +59,12 @@ def draw(record: TableRecord, venue: Venue, scene: Scene) -> Screen | None:
     seat = table.seat_held_by(venue.viewer)
     hand = None if seat is None or table.state is None else hand_of(table, seat)
     note = note_in(record, venue)
+    if venue.kind == Kind.LINK:
+        return None
+    if venue.kind == Kind.PRIVATE and table.seat_of(venue.viewer) is None and not table.solo:
+        return table_screens.left(scene)
+    if table.ending and record.board.kind == Kind.INLINE and venue.follows:
+        return announcement(scene, Ended())
     if venue.kind != Kind.HAND:
         return table_screens.board(scene, hand, note)
     if seat is None or table.state is None:

@@ -17,9 +17,11 @@ from tgbot.metrics import Metrics
 from tgbot.store.formats import BrokenTable
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
+from tgbot.tables.commands import Actor, Role, StepAway
 from tgbot.tables.ids import ChatId
+from tgbot.tables.record import TableRecord
 from tgbot.tables.timing import Timing
-from tgbot.tables.venues import Place, Relocate, Repost
+from tgbot.tables.venues import Attend, Place, Relocate, Repost, Shut, Venue
 
 
 @dataclass(kw_only=True)
@@ -60,6 +62,21 @@ class ChatFront:
             is_buried = is_posted and self.chatter.buries(place, board.shown.message, ids_count)
             if is_buried and not board.shut and self.limits.may_dig_out(place):
                 await self.tables.rearrange([loaded.table.id], Repost(place.chat))
+
+    async def lose_venue(self, record: TableRecord, venue: Venue) -> None:
+        """A venue that shows the whole table takes no more messages."""
+        table, shut = record.table, Shut(venue.place.chat, venue.version)
+        if venue.vital:
+            await self.tables.rearrange([table.id], shut)
+        elif venue.viewer:
+            await self.store.chats.set_reachable(venue.viewer, False)
+            await self.tables.execute_all(
+                [table.id], Actor(Role.OUTSIDER, venue.viewer), StepAway()
+            )
+            await self.tables.rearrange([table.id], shut)
+        else:
+            in_private = [Attend(seat.user, there=True) for seat in table.seats if seat.user]
+            await self.tables.rearrange([table.id], shut, *in_private)
 
     async def move_chat(self, old_chat: ChatId, new_chat: ChatId) -> None:
         """A group has become a supergroup. Any of several signs may say so first."""

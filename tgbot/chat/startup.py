@@ -67,3 +67,12 @@ async def publish_profile(api: Api, default_language: str) -> None:
         ):
             describe = partial(api.call, method, language_code=app_language, **text)
             await persistently("set the bot's description", describe)
+
+
+async def allow_inline_mode(api: Api) -> None:
+    """An older server does not know this call. `tgbot check` then names BotFather's way."""
+    try:
+        if not (await api.call("getMe")).get("supports_inline_queries"):
+            await api.call("setMySettings", supports_inline_queries=True)
+    except (CallError, AttributeError) as failure:
+        log.info("Could not switch inline mode on (%s). Send /setinline to @BotFather.", failure)

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from tgbot.tables.ids import UserId, private_chat_of
+from tgbot.tables.ids import NOWHERE, UserId, private_chat_of
 from tgbot.tables.venues import BOARD, Place, Venue
 
 
@@ -13,6 +13,10 @@ class Kind(StrEnum):
     HAND = "hand"
     # One message in a private chat, with the board and the hand.
     PRIVATE = "private"
+    # A message that someone has posted through the bot, in any chat. It can only be edited.
+    INLINE = "inline"
+    # Where a table by link was opened: nowhere that anyone sees.
+    LINK = "link"
 
 
 def group_board(place: Place, language: str, title: str, topic_name: str = "") -> Venue:
@@ -45,4 +49,27 @@ def solo_message(user: UserId, place: Place, language: str) -> Venue:
         follows=True,
         announces=True,
         vital=True,
+    )
+
+
+def inline_message(place: Place, handle: str, language: str) -> Venue:
+    return Venue(
+        key=BOARD, kind=Kind.INLINE, place=place, handle=handle, language=language, follows=True
+    )
+
+
+def link() -> Venue:
+    return Venue(key=BOARD, kind=Kind.LINK, place=Place(NOWHERE))
+
+
+def guest_message(user: UserId, place: Place, language: str) -> Venue:
+    """A seat's own message at a table by link. Nobody's trouble with theirs stops the others."""
+    return Venue(
+        key=f"hand:{user}",
+        kind=Kind.PRIVATE,
+        place=place,
+        language=language,
+        viewer=user,
+        follows=True,
+        announces=True,
     )

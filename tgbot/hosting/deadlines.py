@@ -18,6 +18,7 @@ from tgbot.store.store import Store
 from tgbot.store.tables import Loaded
 from tgbot.tables import computers, ratings, schedule
 from tgbot.tables.commands import CLOCK, COMPUTER, Command, Expire, Remind, Summon, TimeOut
+from tgbot.tables.ids import NOWHERE
 from tgbot.tables.model import Ending
 from tgbot.tables.schedule import Duty
 from tgbot.tables.timing import HOUR, Timing
@@ -99,7 +100,8 @@ class Deadlines:
             outcome = await self._tables.attempt(loaded, COMPUTER, moves)
         elif plan.duty is Duty.SUMMON or await self._ear.has_heard(plan.at):
             rings = plan.duty in (Duty.SUMMON, Duty.NUDGE)
-            calls = [Call(schedule.where_to_call(loaded.record, self._timing).key)] if rings else []
+            venue = schedule.where_to_call(loaded.record, self._timing) if rings else None
+            calls = [Call(venue.key)] if venue else []
             outcome = await self._tables.attempt(loaded, CLOCK, _COMMANDS[plan.duty], calls)
         else:
             return self._store.clock() + self._timing.first_retry
@@ -111,7 +113,8 @@ class Deadlines:
         if table.ending is Ending.FINISHED and not loaded.counted:
             update = partial(ratings.after_game, table)
             try:
-                chat = record.board.place.chat
+                # A table that belongs to no chat of the bot's counts for each player alone.
+                chat = record.board.place.chat if record.board.announces else NOWHERE
                 if not await self._store.standings.count(table, chat, loaded.revision, update):
                     return now
             except NewerFormat as error:

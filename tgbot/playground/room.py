@@ -57,7 +57,16 @@ class Tap(msgspec.Struct, tag="tap"):
     data: Annotated[str, msgspec.Meta(min_length=1, max_length=64)]
 
 
-Action = Arrive | AddPerson | SetLanguage | AddBot | Say | Tap
+class AskInline(msgspec.Struct, tag="ask-inline"):
+    """Type the bot's name. With `post`, choose the result that has this id."""
+
+    person: int
+    chat: Pane
+    text: Annotated[str, msgspec.Meta(max_length=256)]
+    post: str | None = None
+
+
+Action = Arrive | AddPerson | SetLanguage | AddBot | Say | Tap | AskInline
 
 
 class Room:
@@ -90,6 +99,8 @@ class Room:
             case Say() if not is_blank(clean_text(action.text)):
                 chat = self.chat(person, action.chat)
                 self.telegram.say(person, chat, action.text, reply_to=chat.find(action.reply_to))
+            case AskInline():
+                return await self._ask_inline(person, action)
             case Tap():
                 message = self.chat(person, action.chat).find(action.message)
                 return await self._tap(person, message, action.data)
@@ -117,6 +128,17 @@ class Room:
             self.group.members.append(person)
             self.group.admins.append(person)
         return person
+
+    async def _ask_inline(self, person: Person, action: AskInline) -> Json:
+        query = self.telegram.inline.ask(person, self.chat(person, action.chat), action.text)
+        try:
+            articles = await query.answered()
+        except TimeoutError:
+            raise Refusal("unanswered") from None
+        for article in articles:
+            if article.id == action.post:
+                self.telegram.inline.choose(query, article)
+        return {"results": [[each.id, each.title, each.description] for each in articles]}
 
     async def _tap(self, person: Person, message: Message | None, data: str) -> Json:
         if message is None:

@@ -1,13 +1,13 @@
 """The messages that a table sends besides its board."""
 
 from tgbot.games import GAMES
-from tgbot.i18n.words import Words
 from tgbot.screens.games import SCREENS
-from tgbot.screens.intents import Rematch, Stop
+from tgbot.screens.intents import Intent, InviteAgain, Rematch, Stop
+from tgbot.screens.invitations import open_here_button
 from tgbot.screens.menus import play_button
 from tgbot.screens.scene import Scene, short_names
 from tgbot.screens.screen import REMATCH, Screen, bold
-from tgbot.screens.table import ENDINGS, come_back_button, recap
+from tgbot.screens.table import ENDINGS, come_back_button, recap, votes_missing
 from tgbot.screens.titles import game_title
 from tgbot.tables.events import Announcement, Ended, StandIn, StopAsked
 from tgbot.tables.model import Presence
@@ -34,6 +34,8 @@ def _stand_in(scene: Scene, number: int) -> Screen | None:
         return scene.voice.screen(
             ["🚪 " + words.say("{name} leaves. A computer takes the seat.", name=name)]
         )
+    if scene.reader not in (None, number):
+        return None
     text = words.say(
         "{name}, you missed two turns, so a computer plays for you until you come back.",
         name=words.name(scene.names[number], seat.user),
@@ -56,24 +58,19 @@ def _stop_asked(scene: Scene, name: str) -> Screen:
     )
 
 
-def votes_missing(words: Words, missing: int) -> str:
-    return words.count(
-        "{n} more player must agree within a few minutes.",
-        "{n} more players must agree within a few minutes.",
-        missing,
-    )
-
-
 def _ended(scene: Scene) -> Screen:
     words, table, voice = scene.words, scene.table, scene.voice
     assert table.ending is not None
     if table.result is None or table.lineup is None:
-        return voice.screen(["🛑 " + words.say(ENDINGS[table.ending])], [[play_button(voice)]])
-    # Workers of the first release still read the settings off the button.
+        is_inline = voice.in_group and not table.in_a_chat
+        again = open_here_button(voice, table.game) if is_inline else play_button(voice)
+        return voice.screen(["🛑 " + words.say(ENDINGS[table.ending])], [[again]])
     house_rules = GAMES[table.game].house_rules
     rules = sum(1 << house_rules.index(rule) for rule in table.options.rules)
     turn, lineup = round(table.options.turn_seconds, 2), table.lineup
-    rematch = Rematch(table.game, turn, rules, lineup.marks, lineup.leader)
+    rematch: Intent = Rematch(table.game, turn, rules, lineup.marks, lineup.leader)
+    if not table.in_a_chat and not voice.in_group:
+        rematch = InviteAgain(table.id)
     return voice.screen(
         [
             recap(scene),

@@ -6,6 +6,7 @@ from tgbot.screens.menus import COMMANDS
 from tgbot.screens.titles import game_name
 
 _GROUP_COMMANDS = frozenset(("join", "notify", "top"))
+_PRIVATE_COMMANDS = frozenset(("invite",))
 _A_MOVE = later("Make a move")
 
 
@@ -27,7 +28,7 @@ def command_menu(words: Words, in_group: bool) -> list[tuple[str, str]]:
     }
     menu: dict[str, str] = {}
     for name, description in COMMANDS.items():
-        if in_group or name not in _GROUP_COMMANDS:
+        if name not in (_PRIVATE_COMMANDS if in_group else _GROUP_COMMANDS):
             menu |= {name: words.say(description), **following.get(name, {})}
     return list(menu.items())
 

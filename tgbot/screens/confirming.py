@@ -8,11 +8,14 @@ from tgbot.tables.ids import TableId, UserId
 _QUESTIONS: dict[Act, tuple[str, str]] = {
     "stop": (later("{name}, do you want to stop this game?"), later("Yes, stop")),
     "leave": (later("{name}, do you want to give up your seat?"), later("Yes, leave")),
+    "unseat": (later("Do you want to take the seat away from {name}?"), later("Yes, remove")),
     "erase": (later("{name}, erase your data? That cannot be undone."), later("Yes, erase")),
 }
 
 
-def question(voice: Voice, act: Act, user: UserId, name: str, table: TableId | None) -> Screen:
+def question(
+    voice: Voice, act: Act, user: UserId, name: str, table: TableId | None, mark: int = 0
+) -> Screen:
     words = voice.words
     asked, yes = _QUESTIONS[act]
     return voice.screen(
@@ -20,7 +23,7 @@ def question(voice: Voice, act: Act, user: UserId, name: str, table: TableId | N
         [
             [
                 voice.button(
-                    f"{CONFIRM} {words.say(yes)}", Answer(user, act, True, table), "danger"
+                    f"{CONFIRM} {words.say(yes)}", Answer(user, act, True, table, mark), "danger"
                 ),
                 voice.button(f"{UNDO} " + words.say("No"), Answer(user, act, False, table)),
             ]

@@ -4,6 +4,7 @@ Buttons stay in chats for ever, so a tag and the order of its fields never chang
 goes last, with a default. Each button carries its whole meaning: "rule on", never "toggle".
 """
 
+import zlib
 from typing import Annotated, Literal
 
 import msgspec
@@ -81,11 +82,40 @@ class ShowActions(AtTable, frozen=True, tag="M"):
     pass
 
 
+class Accept(AtTable, frozen=True, tag="J"):
+    code: str
+
+
+class SetLink(AtTable, frozen=True, tag="k"):
+    """Withdraw the link, or make a new one."""
+
+    on: bool
+
+
+class TableClock(AtTable, frozen=True, tag="t"):
+    seconds: TurnSeconds
+
+
+class TableRule(AtTable, frozen=True, tag="u"):
+    rule: str
+    on: bool
+
+
+class Unseat(AtTable, frozen=True, tag="U"):
+    """`mark` tells a table's people apart without giving their ids away."""
+
+    mark: int
+
+
+def mark_of(table: TableId, user: UserId) -> int:
+    return zlib.crc32(f"{table}{user}".encode()) % 10**6
+
+
 class InChat(Struct, frozen=True, array_like=True, omit_defaults=True):
     pass
 
 
-Menu = Literal["help", "games", "languages", "rules", "settings", "top", "me", "privacy"]
+Menu = Literal["help", "games", "languages", "rules", "settings", "top", "me", "privacy", "invite"]
 
 
 class Show(InChat, frozen=True, tag="v"):
@@ -99,9 +129,26 @@ class Open(InChat, frozen=True, tag="o"):
     game: str
 
 
+class Invite(InChat, frozen=True, tag="i"):
+    game: str
+
+
+class InviteAgain(InChat, frozen=True, tag="g"):
+    """A rematch with the people of a finished game that had no group."""
+
+    table: CheckedTableId
+
+
+class OpenHere(InChat, frozen=True, tag="O"):
+    """On an inline message: open a table on it, or join the one that is there."""
+
+    game: str
+    language: str
+
+
 class Rematch(InChat, frozen=True, tag="r"):
     game: str
-    # These two are no longer read: a rematch takes the chat's settings.
+    # These two count only on an inline message. Elsewhere a rematch takes the chat's settings.
     turn_seconds: TurnSeconds
     rules: Count
     marks: str
@@ -133,7 +180,7 @@ class Erase(InChat, frozen=True, tag="e"):
     pass
 
 
-Act = Literal["stop", "leave", "erase"]
+Act = Literal["stop", "leave", "erase", "unseat"]
 
 
 class Answer(InChat, frozen=True, tag="y"):
@@ -143,6 +190,7 @@ class Answer(InChat, frozen=True, tag="y"):
     act: Act
     yes: bool
     table: CheckedTableId | None
+    mark: int = 0
 
 
 Intent = (
@@ -159,6 +207,14 @@ Intent = (
     | PostBoard
     | SendHand
     | ShowActions
+    | Accept
+    | SetLink
+    | TableClock
+    | TableRule
+    | Unseat
+    | Invite
+    | InviteAgain
+    | OpenHere
     | Show
     | Open
     | Rematch

@@ -1,9 +1,23 @@
 """The lobby's screen."""
 
+from math import inf
+
+from tgbot.screens import invitations
 from tgbot.screens.games import SCREENS
-from tgbot.screens.intents import AddComputer, Begin, Join, Leave, RemoveComputer, Show
+from tgbot.screens.intents import (
+    AddComputer,
+    Begin,
+    Join,
+    Leave,
+    RemoveComputer,
+    Show,
+    ShowActions,
+    TableClock,
+    TableRule,
+)
 from tgbot.screens.scene import COMPUTER, Scene
 from tgbot.screens.screen import Button, Lines, Rows, Screen, Style, Voice
+from tgbot.screens.settings import TURN_CHOICES, switch
 from tgbot.screens.titles import LEVELS, game_heading, house_rule, turn_time
 from tgbot.tables.ids import TableId
 
@@ -24,6 +38,7 @@ def lobby(scene: Scene) -> Screen:
             *options,
             "",
             *_next_step(scene),
+            *_link(scene),
         ],
         _buttons(scene),
     )
@@ -51,6 +66,16 @@ def _next_step(scene: Scene) -> Lines:
     return ["💡 " + advice]
 
 
+def _link(scene: Scene) -> Lines:
+    words = scene.words
+    if scene.table.invitation:
+        advice = words.say("Whoever opens this link takes a seat:")
+        return ["", "🔗 " + advice, words.row(invitations.link_of(scene))]
+    if any(seat.hosts for seat in scene.table.seats):
+        return ["", "🔗 " + words.say("The link is withdrawn.")]
+    return []
+
+
 def computer_buttons(voice: Voice, table_id: TableId) -> Rows:
     return [
         [
@@ -75,9 +100,39 @@ def _buttons(scene: Scene) -> Rows:
         "▶️ " + words.say("Begin"), Begin(table.id), None if table.missing_players else "success"
     )
     # Every key keeps its place however the table fills, so that a second tap lands on the first.
+    by_link = any(seat.hosts for seat in table.seats)
+    may_choose = not by_link or table.seats[scene.reader or 0].hosts
     return [
-        [leave] if table.solo else [join, leave],
+        [invitations.share_button(scene)] if table.invitation else [],
+        [leave] if table.solo else [leave, menu_button(scene)] if by_link else [join, leave],
         *computer_buttons(scene.voice, table.id),
+        *(_option_buttons(scene) if may_choose else ()),
         [remove, rules],
         [begin],
     ]
+
+
+def menu_button(scene: Scene) -> Button:
+    return scene.voice.button("☰ " + scene.words.say("Menu"), ShowActions(scene.table.id))
+
+
+def _option_buttons(scene: Scene) -> Rows:
+    """A group keeps its clock in its settings."""
+    words, table, button = scene.words, scene.table, scene.voice.button
+    rows = []
+    for rule, (name, _) in SCREENS[table.game].HOUSE_RULES.items():
+        on = rule in table.options.rules
+        label = f"{switch(on)} {words.say(name)}"
+        rows.append([button(label, TableRule(table.id, rule, not on))])
+    if not table.in_a_chat:
+        now = table.options.turn_seconds or inf
+        times = [seconds or inf for seconds in TURN_CHOICES]
+        less = max((each for each in times if each < now), default=times[0])
+        more = min((each for each in times if now < each < inf), default=0)
+        rows.append(
+            [
+                button("⏱ " + words.say("Less time"), TableClock(table.id, less)),
+                button("⏱ " + words.say("More time"), TableClock(table.id, more)),
+            ]
+        )
+    return rows

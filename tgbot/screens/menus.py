@@ -4,12 +4,14 @@ from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import Words, later, words_in
 from tgbot.screens.games import SCREENS, extras_of
 from tgbot.screens.intents import Menu, Notify, Open, SetLanguage, Show
+from tgbot.screens.invitations import friends_button
 from tgbot.screens.screen import Button, Lines, Rows, Screen, Style, Voice, bold, in_rows, plain
 from tgbot.screens.titles import game_heading, game_name, game_title
 
 # In the order of Telegram's command menu, which `commands` adds the games' own to.
 COMMANDS = {
     "play": later("Start a game"),
+    "invite": later("Play with friends by a link"),
     "join": later("Take a seat"),
     "computer": later("Seat a computer player"),
     "begin": later("Begin the game"),
@@ -76,7 +78,7 @@ def help_(voice: Voice) -> Screen:
         last = voice.button("🔔 " + words.say("Call me to the next game"), Notify())
     else:
         advice = words.say(
-            "Play here against computers, or add me to a group to play with friends."
+            "Play here against computers, or invite friends with a link. I also play in groups."
         )
         url = f"https://t.me/{voice.bot}?startgroup=play"
         last = voice.link("👥 " + words.say("Add me to a group"), url)
@@ -85,6 +87,7 @@ def help_(voice: Voice) -> Screen:
         [
             [] if voice.in_group else _language_buttons(voice),
             [play_button(voice, "primary")],
+            [] if voice.in_group else [friends_button(voice)],
             *in_rows(buttons, 2),
             [last],
         ],
@@ -106,8 +109,9 @@ def language_set(voice: Voice) -> Screen:
 
 def games(voice: Voice) -> Screen:
     words = voice.words
+    friends = [] if voice.in_group else [friends_button(voice)]
     return voice.screen(
-        [*_pitches(words), words.say("Which game shall we play?")], game_buttons(voice)
+        [*_pitches(words), words.say("Which game shall we play?")], [*game_buttons(voice), friends]
     )
 
 

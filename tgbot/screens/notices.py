@@ -22,7 +22,11 @@ _EXPLANATIONS: Mapping[StrEnum, str] = {
         "You sit at as many tables as you may: {first}. Leave one first."
     ),
     TableFault.ALREADY_SEATED: later("You are already at this table."),
-    TableFault.BARRED: later("An admin has removed you from this table."),
+    TableFault.BARRED: later("You have been removed from this table."),
+    TableFault.HOST_ONLY: later("Only the host of this table can do that."),
+    TableFault.NOT_INVITED: later(
+        "This link leads to no table. It may be withdrawn, too old or mistyped."
+    ),
     TableFault.TABLE_FULL: later("Every seat is taken."),
     TableFault.ALREADY_BEGUN: later("This game has already begun."),
     TableFault.NOT_BEGUN: later("The game has not begun yet."),
@@ -77,6 +81,9 @@ TABLE_SET_ASIDE = later(
 )
 NEWER_RECORD = later("I am being updated and cannot do that just now. Try again a little later.")
 
+PRESS_AGAIN = later("Are you sure? If so, press the same button once more.")
+UNSEATED = later("That player has lost their seat.")
+INVITE_IN_PRIVATE = later("Links are made in our private chat. Here you can simply open a table.")
 JOINED = later("You have a seat.")
 LEFT = later("You have left this table.")
 WELCOME_BACK = later("Welcome back! The seat is yours again.")

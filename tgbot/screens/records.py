@@ -8,9 +8,10 @@ from tgbot.screens.scene import short_names
 from tgbot.screens.screen import Lines, Screen, Voice, aside, bold
 from tgbot.screens.titles import game_title
 from tgbot.tables.ids import UserId
-from tgbot.tables.ratings import Standing, ranked, rating
+from tgbot.tables.ratings import Rivalry, Standing, ranked, rating
 
 _TOP_LENGTH = 10
+_RIVALS_SHOWN = 30
 _MEDALS = ("🥇", "🥈", "🥉")
 
 ByGame = Mapping[str, Mapping[UserId, Standing]]
@@ -50,6 +51,7 @@ def me(
     name: str,
     here: ByGame,
     everywhere: Mapping[str, Sequence[Standing]],
+    rivals: Sequence[Rivalry] = (),
 ) -> Screen:
     """A group is told nothing about a person's other groups."""
     words = voice.words
@@ -68,8 +70,27 @@ def me(
                     total=len(standings),
                 )
             )
+    if rivals and not voice.in_group:
+        lines += ["", bold(words.say("Against each opponent")), *_rivalries(words, rivals)]
     heading = "📈 " + bold(words.name(name or words.say("Player")))
     return voice.screen([heading, *(lines or [words.say("You have not finished a game yet.")])])
+
+
+def _rivalries(words: Words, rivals: Sequence[Rivalry]) -> Lines:
+    shown = rivals[:_RIVALS_SHOWN]
+    return [
+        # Translators: in how many games you finished ahead of this person, behind, and level.
+        words.say(
+            "{name}: ahead {ahead}, behind {behind}, level {level}",
+            name=words.name(name),
+            ahead=rival.ahead,
+            behind=rival.behind,
+            level=rival.level,
+        )
+        for rival, name in zip(
+            shown, short_names(words, [each.name for each in shown]), strict=True
+        )
+    ]
 
 
 def privacy(voice: Voice) -> Screen:
@@ -83,6 +104,7 @@ def privacy(voice: Voice) -> Screen:
                 "game you wait for. I keep none of your messages."
             ),
             "",
+            words.say("For games by link or inline, I keep your record against each opponent."),
             words.say("I keep each game's deal, players and moves for 30 days after it ends."),
             "",
             words.say(

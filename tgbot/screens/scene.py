@@ -42,7 +42,8 @@ class Scene:
 
     def mention(self, seat: int) -> str:
         sitter = self.table.seats[seat]
-        if not sitter.playing:
+        # Players who share no chat are not led to each other's profiles.
+        if not sitter.playing or not self.voice.in_group:
             return self.name(seat)
         return self.words.name(self.names[seat], sitter.user)
 

@@ -9,7 +9,7 @@ from tgbot.tables.preferences import Preferences
 TURN_CHOICES = (30, 60, 120, 600, 3600, 4 * 3600, 12 * 3600, 0)
 
 
-def _switch(on: bool) -> str:
+def switch(on: bool) -> str:
     return "🟢" if on else "⚪"
 
 
@@ -43,13 +43,11 @@ def settings(voice: Voice, chosen: Preferences, turn_seconds: float) -> Screen:
         lines.append(bold(game_title(words, game)))
         for rule, (name, _) in screens.HOUSE_RULES.items():
             on = rule in chosen.rules
-            lines.append(f"{_switch(on)} {house_rule(words, game, rule)}")
-            buttons.append(
-                [voice.button(f"{_switch(on)} {words.say(name)}", SetRule(rule, not on))]
-            )
+            lines.append(f"{switch(on)} {house_rule(words, game, rule)}")
+            buttons.append([voice.button(f"{switch(on)} {words.say(name)}", SetRule(rule, not on))])
         lines.append("")
     if voice.in_group:
-        sign = _switch(chosen.admins_only)
+        sign = switch(chosen.admins_only)
         lines.append(f"{sign} " + words.say("Only admins change the language and settings"))
         label = f"{sign} " + words.say("Admins only")
         buttons.append([voice.button(label, SetAdminsOnly(not chosen.admins_only))])

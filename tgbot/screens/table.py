@@ -1,6 +1,6 @@
 """A table's board and hands: the game's own panels, and what the table adds to them."""
 
-from tgbot.i18n.words import later
+from tgbot.i18n.words import Words, later
 from tgbot.screens.deadline import deadline_line
 from tgbot.screens.games import SCREENS, extras_of
 from tgbot.screens.intents import (
@@ -9,13 +9,16 @@ from tgbot.screens.intents import (
     Leave,
     PostBoard,
     SendHand,
+    SetLink,
     Show,
-    ShowActions,
     Stop,
+    Unseat,
+    mark_of,
 )
-from tgbot.screens.lobby import lobby
+from tgbot.screens.invitations import friends_button
+from tgbot.screens.lobby import lobby, menu_button
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import Button, Lines, Panel, Screen, bold, folded, in_rows
+from tgbot.screens.screen import Button, Lines, Panel, Screen, bold, folded, in_rows, plain
 from tgbot.screens.titles import game_title
 from tgbot.tables.model import Ending, OfGame, Presence
 
@@ -35,15 +38,51 @@ def board(scene: Scene, own_hand: OfGame = None, note: str | None = None) -> Scr
         return scene.voice.screen([title, words.say(ENDINGS[table.ending])])
     if table.play is None:
         return lobby(scene)
-    actions = scene.voice.button("☰ " + words.say("Menu"), ShowActions(table.id))
     if own_hand is not None:
         both = _board_and_hand(scene, own_hand)
-        return scene.voice.screen([*both.lines, note], [*both.buttons, [actions]])
+        return scene.voice.screen([*both.lines, note], both.buttons)
     panel, absences = _board(scene), _absences(scene)
     glance = scene.voice.button("👁 " + words.say("My hand"), Glance(table.id))
-    return scene.voice.screen(
-        [*panel.lines, *absences.lines], [*panel.buttons, [glance, actions], *absences.buttons]
+    others = (
+        Panel([], [[glance, menu_button(scene)]]) if table.in_a_chat else _inline(scene, glance)
     )
+    return scene.voice.screen(
+        [*panel.lines, *absences.lines, *others.lines],
+        [*panel.buttons, *others.buttons, *absences.buttons],
+    )
+
+
+def _inline(scene: Scene, glance: Button) -> Panel:
+    """No second message can be posted, so this one has the menu's buttons and its news."""
+    words, table, button = scene.words, scene.table, scene.voice.button
+    private = button("💬 " + words.say("In private"), SendHand(table.id))
+    menu = [
+        button("🛑 " + words.say("Stop"), Stop(table.id)),
+        button("🚪 " + words.say("Leave"), Leave(table.id)),
+        button("📖 " + words.say("Rules"), Show("rules", table.game)),
+    ]
+    return Panel([_stop_votes(scene)], [[glance, private], menu])
+
+
+def _stop_votes(scene: Scene) -> str | None:
+    if not scene.table.stop_asked:
+        return None
+    asked = scene.words.say("Someone asks to stop the game.")
+    return f"🛑 {asked} {votes_missing(scene.words, scene.table.stop_votes_missing)}"
+
+
+def votes_missing(words: Words, missing: int) -> str:
+    return words.count(
+        "{n} more player must agree within a few minutes.",
+        "{n} more players must agree within a few minutes.",
+        missing,
+    )
+
+
+def left(scene: Scene) -> Screen:
+    words = scene.words
+    title = bold(game_title(words, scene.table.game))
+    return scene.voice.screen([title, words.say("You have left this table.")])
 
 
 def _board(scene: Scene) -> Panel:
@@ -55,9 +94,12 @@ def _board(scene: Scene) -> Panel:
 def _board_and_hand(scene: Scene, own_hand: OfGame) -> Panel:
     table, panel = scene.table, _board(scene)
     reader = scene.reader or 0
+    if table.seats[reader].presence is Presence.AWAY:
+        away = scene.words.say("A computer plays for you until you come back.")
+        return Panel([*panel.lines, "", away], [[come_back_button(scene)], [menu_button(scene)]])
     own = SCREENS[table.game].hand(scene, own_hand, table.seats[reader].hand_leaf)
     buttons = own.buttons or (panel.buttons if table.awaited == reader else [])
-    return Panel([*panel.lines, "", *own.lines], buttons)
+    return Panel([*panel.lines, "", *own.lines], [*buttons, [menu_button(scene)]])
 
 
 def recap(scene: Scene) -> str | None:
@@ -85,7 +127,8 @@ def _absences(scene: Scene) -> Panel:
         panel.lines.append("⏸ " + words.say("The game is paused until someone comes back."))
     if any(seat.presence is Presence.AWAY for seat in seats):
         panel.buttons.append([come_back_button(scene)])
-    if any(seat.playing and seat.user in scene.table.unreachable for seat in seats):
+    lack_hands = any(seat.playing and seat.user in scene.table.unreachable for seat in seats)
+    if lack_hands and scene.table.in_a_chat:
         panel.buttons.append([scene.voice.private_chat_button()])
     return panel
 
@@ -124,7 +167,10 @@ def actions(scene: Scene) -> Screen:
     choices = [button("🛑 " + words.say("Stop the game"), Stop(table.id), "danger")]
     if not table.solo:
         choices.append(button("🚪 " + words.say("Leave"), Leave(table.id)))
+    if scene.voice.in_group:
         choices.append(button("💬 " + words.say("Send my hand"), SendHand(table.id)))
+    if scene.reader is not None and table.seats[scene.reader].hosts:
+        choices += _hosts_buttons(scene)
     # The last comes to lie where ☰ was, under a finger that may tap again.
     choices.append(button("📖 " + words.say("Rules"), Show("rules", table.game, in_place=True)))
     choices.append(_board_button(scene))
@@ -134,6 +180,22 @@ def actions(scene: Scene) -> Screen:
     )
 
 
+def _hosts_buttons(scene: Scene) -> list[Button]:
+    words, table, button = scene.words, scene.table, scene.voice.button
+    buttons = [
+        button(
+            "🚫 " + words.say("Remove {name}", name=plain(scene.name(number))),
+            Unseat(table.id, mark_of(table.id, seat.user)),
+        )
+        for number, seat in enumerate(table.seats)
+        if seat.user and not seat.hosts and seat.presence is not Presence.LEFT
+    ]
+    if table.play is None:
+        label = words.say("Withdraw the link") if table.invitation else words.say("Make a new link")
+        buttons.append(button("🔗 " + label, SetLink(table.id, not table.invitation)))
+    return buttons
+
+
 def _board_button(scene: Scene) -> Button:
     return scene.voice.button("⬇️ " + scene.words.say("Show the board"), PostBoard(scene.table.id))
 
@@ -141,4 +203,5 @@ def _board_button(scene: Scene) -> Button:
 def place_taken(scene: Scene) -> Screen:
     words = scene.words
     lines = [bold(game_title(words, scene.table.game)), words.say("A table is already open here.")]
-    return scene.voice.screen(lines, [[_board_button(scene)]])
+    friends = [] if scene.voice.in_group else [friends_button(scene.voice)]
+    return scene.voice.screen(lines, [[_board_button(scene)], friends])

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
-from tgbot.store.keyspace import Keyspace, writes_even_if_full
-from tgbot.tables.ids import ChatId
+from tgbot.store.keyspace import Keyspace, reads, writes_even_if_full
+from tgbot.tables.ids import ChatId, is_foreign
 
 
 class Urgency(Enum):
@@ -76,6 +76,12 @@ end
 )
 
 
+_SHARE = writes_even_if_full(
+    "chat, group", "redis.call('SET', prefix .. 'alias:' .. chat, group, 'EX', 7 * 86400)"
+)
+_ALIAS = reads("chat", "return redis.call('GET', prefix .. 'alias:' .. chat)")
+
+
 class Pace(NamedTuple):
     burst: int
     interval: float
@@ -131,7 +137,7 @@ class BudgetStore:
         patience, booking, spare = urgency.value
         granted, wait = await self._keys.run(
             _SPEND,
-            chat,
+            await self._payer(chat),
             writer,
             patience,
             booking,
@@ -155,4 +161,11 @@ class BudgetStore:
 
     async def hold(self, chat: ChatId, seconds: float) -> None:
         """Send nothing to this one chat for a while."""
-        await self._keys.run(_HOLD, chat, seconds)
+        await self._keys.run(_HOLD, await self._payer(chat), seconds)
+
+    async def share(self, foreign_chat: ChatId, group: ChatId) -> None:
+        """The two prove to be one chat, with one allowance."""
+        await self._keys.run(_SHARE, foreign_chat, group)
+
+    async def _payer(self, chat: ChatId) -> int:
+        return int(await self._keys.run(_ALIAS, chat) or chat) if is_foreign(chat) else chat

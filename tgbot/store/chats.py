@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tgbot.store.keyspace import Keyspace, reads, writes
 from tgbot.store.mail import GREETING
-from tgbot.tables.ids import NOBODY, ChatId, UserId
+from tgbot.tables.ids import NOBODY, ChatId, TableId, UserId
 from tgbot.tables.preferences import Preferences
 
 _RULE = "rule:"
@@ -56,6 +56,15 @@ _NOTE_ENDED = writes(
     """
 local key = prefix .. 'ended:' .. chat
 redis.call('SET', key, math.max(message, redis.call('GET', key) or 0), 'EX', 3600)
+""",
+)
+
+_NAME_SUCCESSOR = writes(
+    "old, instead_of, new",
+    """
+local key = prefix .. 'rematch:' .. old
+if (redis.call('GET', key) or '') == instead_of then redis.call('SET', key, new, 'EX', MONTH) end
+return redis.call('GET', key)
 """,
 )
 
@@ -127,7 +136,17 @@ for _, chat in ipairs(chats) do
   if redis.call('HLEN', standings) == 1 then redis.call('DEL', standings) end
   redis.call('SREM', prefix .. 'notify:' .. chat, user)
 end
-for _, kind in ipairs({'chats:', 'prefs:', 'reachable:', 'mail:', 'ended:'}) do
+for _, field in ipairs(redis.call('HKEYS', prefix .. 'rivals:' .. user)) do
+  local other = field:match('^(%d+):name$')
+  if other then
+    local theirs = prefix .. 'rivals:' .. other
+    for _, part in ipairs({':name', ':ahead', ':behind', ':level'}) do
+      redis.call('HDEL', theirs, user .. part)
+    end
+    if redis.call('HLEN', theirs) == 1 then redis.call('DEL', theirs) end
+  end
+end
+for _, kind in ipairs({'rivals:', 'chats:', 'prefs:', 'reachable:', 'mail:', 'ended:'}) do
   redis.call('DEL', prefix .. kind .. user)
 end
 """,
@@ -204,6 +223,11 @@ class ChatStore:
 
     async def note_ended(self, chat: ChatId, message: int) -> None:
         await self._keys.run(_NOTE_ENDED, chat, message)
+
+    async def name_successor(self, old: TableId, instead_of: str, new: TableId) -> TableId:
+        """The table of a game's rematch: `new`, unless one other than `instead_of` is named."""
+        named: bytes = await self._keys.run(_NAME_SUCCESSOR, old, instead_of, new)
+        return TableId(named.decode())
 
     async def move(self, old_chat: ChatId, new_chat: ChatId) -> None:
         """Hand a group's preferences, standings and mail to the supergroup it became, once."""

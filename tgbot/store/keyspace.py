@@ -21,6 +21,9 @@ Every key begins with `tgbot:<bot id>:`.
     hold:<chat>       until when nothing is sent there
     prefs:<chat>      hash: format and a chat's choices; never expires
     standings:<chat>  hash: format and <game>:<user>; never expires
+    rivals:<user>     hash: format, and <other>:name, :ahead, :behind and :level; never expires
+    rematch:<id>      the table that a finished game's rematch has opened
+    alias:<chat>      the group whose allowance a chat's inline messages draw on
     chats:<user>      set of the chats that keep a standing or a notice for a person
     notify:<chat>     set of people who wait for the next lobby
     reachable:<user>  the person has opened the private chat

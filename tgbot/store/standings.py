@@ -1,14 +1,15 @@
 """Each chat's standings."""
 
 from collections.abc import Callable, Mapping, Sequence
+from hashlib import sha1
 
 import msgspec
 
 from tgbot.store.formats import read_whole
 from tgbot.store.keyspace import Keyspace, reads, writes
-from tgbot.tables.ids import ChatId, UserId
+from tgbot.tables.ids import ChatId, UserId, private_chat_of
 from tgbot.tables.model import AnyTable
-from tgbot.tables.ratings import Standing
+from tgbot.tables.ratings import Rivalry, Standing, places_of
 
 _STANDING = msgspec.json.Decoder(Standing)
 
@@ -43,31 +44,49 @@ return found
 """,
 )
 
-# The rest of the arguments come in threes: a person, their old standing and their new one.
-# An old one that could not be read is kept under another name.
-_COUNT = writes(
-    "id, rev, chat, game, damaged",
+_RIVALS = reads(
+    "user",
     """
-local table_key, key = prefix .. 'table:' .. id, prefix .. 'standings:' .. chat
+local key = prefix .. 'rivals:' .. user
 must_know(key)
+return redis.call('HGETALL', key)
+""",
+)
+
+# An old standing that could not be read is kept under another name.
+_COUNT = writes(
+    "id, rev, game, changes",
+    """
+local table_key, people = prefix .. 'table:' .. id, cjson.decode(changes)
 local stored = redis.call('HMGET', table_key, 'rev', 'counted')
 if stored[1] ~= rev or stored[2] then return 0 end
-for at = 8, #ARGV, 3 do
-  if (redis.call('HGET', key, game .. ':' .. ARGV[at]) or '') ~= ARGV[at + 1] then return 0 end
+for _, one in ipairs(people) do
+  one.key, one.field = prefix .. 'standings:' .. one.chat, game .. ':' .. one.user
+  must_know(one.key)
+  must_know(prefix .. 'rivals:' .. one.user)
+  if redis.sha1hex(redis.call('HGET', one.key, one.field) or '') ~= one.old then return 0 end
 end
-for at = 8, #ARGV, 3 do
-  if ARGV[at + 1] ~= '' and damaged:find(' ' .. ARGV[at] .. ' ', 1, true) then
-    redis.call('HSET', key, 'damaged:' .. game .. ':' .. ARGV[at], ARGV[at + 1])
+for _, one in ipairs(people) do
+  if one.damaged then
+    redis.call('HSET', one.key, 'damaged:' .. one.field, redis.call('HGET', one.key, one.field))
   end
-  redis.call('HSET', key, 'format', FORMAT, game .. ':' .. ARGV[at], ARGV[at + 2])
-  redis.call('SADD', prefix .. 'chats:' .. ARGV[at], chat)
-  redis.call('PERSIST', prefix .. 'chats:' .. ARGV[at])
+  redis.call('HSET', one.key, 'format', FORMAT, one.field, one.new)
+  redis.call('SADD', prefix .. 'chats:' .. one.user, one.chat)
+  redis.call('PERSIST', prefix .. 'chats:' .. one.user)
+  for _, other in ipairs(one.chat == one.user and people or {}) do
+    if other ~= one then
+      local rivals = prefix .. 'rivals:' .. one.user
+      local lead = other.place - one.place
+      local how = lead > 0 and 'ahead' or lead < 0 and 'behind' or 'level'
+      redis.call('HSET', rivals, 'format', FORMAT, other.user .. ':name', other.name)
+      redis.call('HINCRBY', rivals, other.user .. ':' .. how, 1)
+    end
+  end
 end
 redis.call('HSET', table_key, 'counted', 1)
 return 1
 """,
 )
-
 
 _REPLACE = writes(
     "chat, field, old, new",
@@ -103,18 +122,42 @@ class StandingStore:
         revision: int,
         update: Callable[[Mapping[UserId, Standing]], Mapping[UserId, Standing]],
     ) -> bool:
-        """Change the standings and mark the table as counted, in one step or not at all."""
-        stored = await self._stored(chat, table.game)
+        """Change the standings and mark the table as counted, in one step or not at all.
+
+        With no chat, each person's standing is that of their own private chat.
+        """
+        places = places_of(table)
+        chats = {user: chat or private_chat_of(user) for user in places}
+        stored = {
+            user: await self._keys.run(_ONE, chats[user], f"{table.game}:{user}") or b""
+            for user in places
+        }
         standings = _decoded(stored)
-        damaged = "".join(f" {user} " for user in stored.keys() - standings.keys())
         changes = [
-            part
+            {
+                "user": str(user),
+                "chat": str(chats[user]),
+                "old": sha1(stored[user], usedforsecurity=False).hexdigest(),
+                "damaged": bool(stored[user]) and user not in standings,
+                "new": msgspec.json.encode(standing).decode(),
+                "name": standing.name,
+                "place": places[user],
+            }
             for user, standing in update(standings).items()
-            for part in (str(user).encode(), stored.get(user, b""), msgspec.json.encode(standing))
         ]
-        return bool(
-            await self._keys.run(_COUNT, table.id, revision, chat, table.game, damaged, *changes)
-        )
+        written = msgspec.json.encode(changes)
+        return bool(await self._keys.run(_COUNT, table.id, revision, table.game, written))
+
+    async def rivals(self, user: UserId) -> list[Rivalry]:
+        """Those met away from groups, the most often met first."""
+        flat = await self._keys.run(_RIVALS, user)
+        found: dict[str, dict[str, str]] = {}
+        for field, value in zip(flat[::2], flat[1::2], strict=True):
+            other, _, part = field.decode().partition(":")
+            if part:
+                found.setdefault(other, {})[part] = value.decode()
+        rivals = [msgspec.convert(each, Rivalry, strict=False) for each in found.values()]
+        return sorted(rivals, key=lambda each: (-each.ahead - each.behind - each.level, each.name))
 
     async def _stored(self, chat: ChatId, game: str) -> dict[UserId, bytes]:
         flat = await self._keys.run(_ALL, chat)

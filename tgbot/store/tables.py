@@ -93,7 +93,7 @@ local reindex = takes_place or stored[2] ~= entry_json or redis.call('TTL', key)
 local entry = reindex and cjson.decode(entry_json)
 if entry then
   local chat_tables = prefix .. 'tables:' .. entry.chat
-  if takes_place and entry.live then
+  if takes_place and entry.live and entry.chat ~= '0' then
     local live = 0
     for _, other in ipairs(existing(redis.call('HKEYS', chat_tables))) do
       if other ~= id and not is_aside(other) then
@@ -131,7 +131,9 @@ end
 
 if entry then
   redis.call('HSET', key, 'home', entry_json)
-  redis.call('HSET', prefix .. 'tables:' .. entry.chat, id, entry.live and entry.topic or 'over')
+  if entry.chat ~= '0' then
+    redis.call('HSET', prefix .. 'tables:' .. entry.chat, id, entry.live and entry.topic or 'over')
+  end
   if entry.live then redis.call('SADD', prefix .. 'live', id) end
   for index, users in pairs({{['seated:'] = entry.people, ['left:'] = entry.former}}) do
     for _, user in ipairs(users) do
@@ -234,7 +236,8 @@ class Loaded:
     @property
     def language(self) -> str:
         """The language of what this person alone sees."""
-        return self.own_language or self.record.board.language
+        own = self.record.venue_of(self.user)
+        return self.own_language or (own and own.language) or self.record.board.language
 
 
 @dataclass(slots=True)

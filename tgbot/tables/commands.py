@@ -39,6 +39,31 @@ class Join(_Command, frozen=True, tag="join"):
     pass
 
 
+class Accept(_Command, frozen=True, tag="accept"):
+    """Join from anywhere, by the table's invitation."""
+
+    code: str
+
+
+class Invite(_Command, frozen=True, tag="invite"):
+    """Replace the invitation. An empty one withdraws it."""
+
+    code: str
+
+
+class SetClock(_Command, frozen=True, tag="clock"):
+    turn_seconds: float
+
+
+class SetRule(_Command, frozen=True, tag="rule"):
+    rule: str
+    on: bool
+
+
+class StepAway(_Command, frozen=True, tag="away"):
+    """The person can no longer be shown the table."""
+
+
 class Leave(_Command, frozen=True, tag="leave"):
     pass
 
@@ -114,6 +139,11 @@ class Expire(_Command, frozen=True, tag="expire"):
 
 Command = (
     Join
+    | Accept
+    | Invite
+    | SetClock
+    | SetRule
+    | StepAway
     | Leave
     | Unseat
     | AddComputer

@@ -10,6 +10,8 @@ from tgbot.tables.faults import TableFault
 from tgbot.tables.model import AnyTable, Ending
 from tgbot.tables.progress import Decision, awaited, awaits_person, end
 
+_IN_THE_LOBBY = (c.AddComputer, c.RemoveComputer, c.Begin, c.Invite, c.SetClock, c.SetRule)
+
 
 def decide(table: AnyTable, actor: Actor, command: Command, now: float) -> Decision | Refusal:
     if isinstance(command, c.Unrank):
@@ -47,6 +49,10 @@ def _for_a_person(
     table: AnyTable, actor: Actor, command: Command, now: float
 ) -> Decision | Refusal:
     seat = table.seat_of(actor.user)
+    if isinstance(command, c.Accept):
+        if seat is None:
+            return lobby.accept(table, actor, command.code, now)
+        command = c.Join()
     if seat is None and actor.role is Role.OUTSIDER:
         return Refusal(TableFault.NOT_SEATED)
     match command:
@@ -56,11 +62,16 @@ def _for_a_person(
             return lobby.join(table, actor, now)
         case c.AskToStop():
             return stopping.ask(table, actor, now)
+        case c.Unseat() | c.Invite() | c.SetClock() | c.SetRule() if table.host not in (
+            None,
+            actor.user,
+        ):
+            return Refusal(TableFault.HOST_ONLY)
         case c.Unseat(user):
-            if actor.role is not Role.ADMIN:
+            if actor.role is not Role.ADMIN and table.host is None:
                 return Refusal(TableFault.ADMINS_ONLY)
             return seats.unseat(table, user, now)
-        case c.AddComputer() | c.RemoveComputer() | c.Begin() if table.state is not None:
+        case _ if isinstance(command, _IN_THE_LOBBY) and table.state is not None:
             return Refusal(TableFault.ALREADY_BEGUN)
     if seat is None:
         return Refusal(TableFault.NOT_SEATED)
@@ -75,6 +86,12 @@ def _for_a_person(
             return lobby.remove_computer(table, now)
         case c.Begin(seed):
             return lobby.begin(table, seed, now)
+        case c.Invite(code) if table.host:
+            return Decision(replace(table, invitation=code, touched=now))
+        case c.SetClock() | c.SetRule():
+            return lobby.choose(table, command, now)
+        case c.StepAway():
+            return seats.step_away(table, seat, now)
         case c.Move() | c.Browse() | c.Look() if table.state is None:
             return Refusal(TableFault.NOT_BEGUN)
         case c.Move():

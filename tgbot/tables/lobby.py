@@ -1,5 +1,7 @@
 """Gathering players, and beginning."""
 
+from hmac import compare_digest
+from itertools import compress
 from random import Random
 
 from msgspec.structs import replace
@@ -7,7 +9,7 @@ from msgspec.structs import replace
 from tgbot.games import GAMES
 from tgbot.games.interface import Level, Refusal
 from tgbot.tables import rematch
-from tgbot.tables.commands import Actor
+from tgbot.tables.commands import Actor, SetClock, SetRule
 from tgbot.tables.faults import TableFault
 from tgbot.tables.model import AnyTable, Seat
 from tgbot.tables.progress import Decision
@@ -32,6 +34,27 @@ def join(table: AnyTable, newcomer: Actor, now: float) -> Decision | Refusal:
         return Refusal(TableFault.TABLE_FULL)
     seat = Seat(newcomer.user, newcomer.name)
     return Decision(replace(roomy, seats=(*roomy.seats, seat), touched=now))
+
+
+def accept(table: AnyTable, newcomer: Actor, code: str, now: float) -> Decision | Refusal:
+    is_invited = table.invitation and compare_digest(
+        code.encode(errors="replace"), table.invitation.encode()
+    )
+    if table.state is None and not is_invited:
+        return Refusal(TableFault.NOT_INVITED)
+    return join(table, newcomer, now)
+
+
+def choose(table: AnyTable, choice: SetClock | SetRule, now: float) -> Decision | Refusal:
+    options, known = table.options, GAMES[table.game].house_rules
+    if isinstance(choice, SetClock) and not table.solo:
+        options = replace(options, turn_seconds=choice.turn_seconds)
+    elif isinstance(choice, SetRule) and choice.rule in known:
+        on = (choice.on if rule == choice.rule else rule in options.rules for rule in known)
+        options = replace(options, rules=tuple(compress(known, on)))
+    else:
+        return Refusal(TableFault.NOT_ALLOWED)
+    return Decision(replace(table, options=options, touched=now))
 
 
 def add_computer(table: AnyTable, level: Level, now: float) -> Decision | Refusal:
@@ -61,8 +84,8 @@ def begin(table: AnyTable, seed: int, now: float) -> Decision | Refusal:
 def deal(table: AnyTable, seed: int, now: float) -> Decision:
     """Start the game with the seats and the leader as they stand."""
     state = GAMES[table.game].start(len(table.seats), table.leader, seed, table.options.rules)
-    begun = replace(table, state=state, previous=None, barred=(), stop_votes=(), touched=now)
-    return Decision(begun)
+    table = replace(table, invitation="", previous=None, barred=(), stop_votes=())
+    return Decision(replace(table, state=state, touched=now))
 
 
 def _without_last_computer(table: AnyTable) -> AnyTable | None:

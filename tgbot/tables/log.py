@@ -70,6 +70,8 @@ def line_for(
     match command:
         case c.Unseat(user):
             seat, command = table.seat_of(user), c.Leave()
+        case c.Accept():
+            command = c.ComeBack()
         case c.AskToStop() if actor.role is Role.ADMIN:
             seat = None
         case c.Move():

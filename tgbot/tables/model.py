@@ -36,6 +36,8 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     last_move: int = field(default=0, name="moved_at")
     # Which part of a long list of choices the hand shows.
     hand_leaf: int = 0
+    # At a table with no group, and so no admins, this person stands for them.
+    hosts: bool = False
 
     @property
     def playing(self) -> bool:
@@ -73,6 +75,8 @@ class Table(Struct, Generic[StateT], frozen=True, omit_defaults=True, kw_only=Tr
     seats: tuple[Seat, ...]
     # One person against computers, whom nobody else can join or wait for.
     solo: bool = False
+    # The secret that lets someone from anywhere join the lobby.
+    invitation: str = ""
     previous: Lineup | None = None
     barred: tuple[UserId, ...] = ()
     leader: int = 0
@@ -93,6 +97,10 @@ class Table(Struct, Generic[StateT], frozen=True, omit_defaults=True, kw_only=Tr
             if seat.user == user and seat.presence is not Presence.LEFT:
                 return SeatId(number)
         return None
+
+    @property
+    def host(self) -> UserId | None:
+        return next((seat.user for seat in self.seats if seat.hosts), None)
 
     def seat_held_by(self, user: UserId) -> SeatId | None:
         """The same, even if they have."""

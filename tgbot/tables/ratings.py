@@ -23,23 +23,42 @@ class Standing(Struct, frozen=True):
     wins: int = 0
 
 
+class Rivalry(Struct, frozen=True):
+    """How often one person has finished ahead of another, behind them, and level."""
+
+    name: str
+    ahead: int = 0
+    behind: int = 0
+    level: int = 0
+
+
+def places_of(table: AnyTable) -> dict[UserId, int]:
+    """Of the people whose result counts. Whoever left the game comes last."""
+    result = GAMES[table.game].result(table.state)
+    assert result is not None
+    return {
+        seat.user: len(table.seats) if seat.presence is Presence.LEFT else result.places[number]
+        for number, seat in enumerate(table.seats)
+        if seat.user is not None and seat.ranked
+    }
+
+
 def after_game(table: AnyTable, before: Mapping[UserId, Standing]) -> dict[UserId, Standing]:
-    """People are rated against each other alone. Whoever left the game comes last."""
+    """People are rated against each other alone."""
     result = GAMES[table.game].result(table.state)
     assert result is not None
     model = PlackettLuce()
-    users, places, won, old = [], [], [], []
+    users, won, old = [], [], []
     for number, seat in enumerate(table.seats):
         if seat.user is not None and seat.ranked:
             stayed = seat.presence is not Presence.LEFT
             known = before.get(seat.user) or Standing(seat.name, model.mu, model.sigma)
             users.append(seat.user)
-            places.append(float(result.places[number] if stayed else len(table.seats)))
             won.append(stayed and number in result.winners)
             old.append(Standing(seat.name, known.mu, known.sigma, known.games, known.wins))
     teams = [[model.rating(standing.mu, standing.sigma)] for standing in old]
     if len(teams) > 1:
-        teams = model.rate(teams, ranks=places)
+        teams = model.rate(teams, ranks=[float(place) for place in places_of(table).values()])
     return {
         user: Standing(known.name, skill.mu, skill.sigma, known.games + 1, known.wins + has_won)
         for user, known, (skill,), has_won in zip(users, old, teams, won, strict=True)

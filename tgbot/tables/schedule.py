@@ -59,7 +59,8 @@ def computers_about_to_move(record: TableRecord, timing: Timing) -> bool:
 
 def expires_at(record: TableRecord, timing: Timing, resumed: float = 0) -> float:
     table = record.table
-    if table.state is None and table.options.turn_seconds:
+    # Friends who are sent a link open it when they next look at their phones.
+    if table.state is None and table.options.turn_seconds and table.host is None:
         idle = max(timing.idle_lobby, table.options.turn_seconds)
     elif table.ending or (table.state is not None and paused(record)):
         idle = max(timing.paused_table, 2 * table.options.turn_seconds)
@@ -93,7 +94,11 @@ def _for_person(
         return None
     venue = _first_to_show_turn(record, seat)
     if venue is None:
-        return Plan(now + allowed / 2, Duty.LOOK_AGAIN)
+        viewers = (NOBODY, table.seats[seat].user)
+        if any(each.follows and each.viewer in viewers and not each.shut for each in record.venues):
+            return Plan(now + allowed / 2, Duty.LOOK_AGAIN)
+        # Nothing will ever show them their turn, and the others must not wait for that.
+        return Plan(max(_touched(record), resumed) + allowed, Duty.TIME_OUT)
     began = max(venue.shown.at, _touched(record), resumed)
     if nudge_owed:
         return Plan(began + allowed / 2, Duty.NUDGE)
@@ -107,13 +112,14 @@ def is_slow(table: AnyTable, timing: Timing) -> bool:
     return not 0 < table.options.turn_seconds < timing.slow_turn
 
 
-def where_to_call(record: TableRecord, timing: Timing) -> Venue:
+def where_to_call(record: TableRecord, timing: Timing) -> Venue | None:
     """In private, unless the awaited person cannot be reached there or is busy at the board."""
     seat = awaited(record.table)
     own = None if seat is None else record.venue_of(record.table.seats[seat].user)
-    if own and not own.shut and (own.follows or is_slow(record.table, timing)):
+    board_can_ring = record.board.announces and not is_slow(record.table, timing)
+    if own and not own.shut and (own.follows or not board_can_ring):
         return own
-    return record.board
+    return record.board if record.board.announces else None
 
 
 def deadline(record: TableRecord, now: float) -> float:

@@ -13,6 +13,8 @@ from tgbot.tables.progress import Decision, awaited, end, people_playing, with_s
 
 def leave(table: AnyTable, number: SeatId, now: float) -> Decision:
     """In a game a computer takes the seat, so the order of turns holds."""
+    if table.seats[number].hosts:
+        table = _with_next_host(table, number)
     if table.state is None:
         table = replace(table, seats=table.seats[:number] + table.seats[number + 1 :], touched=now)
     else:
@@ -20,6 +22,20 @@ def leave(table: AnyTable, number: SeatId, now: float) -> Decision:
     if not any(seat.user and seat.presence is not Presence.LEFT for seat in table.seats):
         return end(table, Ending.DESERTED, now)
     return Decision(table, () if table.state is None else (StandIn(number),))
+
+
+def _with_next_host(table: AnyTable, number: SeatId) -> AnyTable:
+    table = with_seat(table, number, replace(table.seats[number], hosts=False))
+    for other, seat in enumerate(table.seats):
+        if other != number and seat.user and seat.presence is not Presence.LEFT:
+            return with_seat(table, SeatId(other), replace(seat, hosts=True))
+    return table
+
+
+def step_away(table: AnyTable, number: SeatId, now: float) -> Decision:
+    if table.state is None:
+        return leave(table, number, now)
+    return Decision(with_seat(table, number, replace(table.seats[number], presence=Presence.AWAY)))
 
 
 def unseat(table: AnyTable, user: UserId, now: float) -> Decision | Refusal:

@@ -55,6 +55,8 @@ class Venue(Struct, frozen=True, omit_defaults=True, kw_only=True):
     title: str = ""
     topic_name: str = ""
     former_chat: ChatId = NOWHERE
+    # The front's own name for a message that is in no chat of the bot's.
+    handle: str = ""
     # The one person who sees it, if it is not for everyone.
     viewer: UserId = NOBODY
     # It shows every move, and so can start a turn's clock. Otherwise only its viewer's hand.
@@ -106,11 +108,11 @@ def silenced(venues: Venues) -> bool:
 
 
 def in_use(venues: Venues, table: AnyTable) -> Venues:
-    """Without those of people who have left the lobby, and were never sent anything."""
+    """Without those of people who have left the lobby, and have no message left to mend."""
     return tuple(
         venue
         for venue in venues
-        if venue.follows or venue.shown.message or table.seat_held_by(venue.viewer) is not None
+        if venue.key == BOARD or venue.shown.message or table.seat_held_by(venue.viewer) is not None
     )
 
 

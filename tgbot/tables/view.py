@@ -18,6 +18,9 @@ class TableView:
     solo: bool
     # Of its board. Where that is private, the board and the hand share a message.
     place: Place
+    # Whether its board is in a chat where the bot can post.
+    in_a_chat: bool
+    invitation: str
     # With the topic, since one person may hold hands from several in one forum.
     title: str
     # Those to whom nothing can be sent in private.
@@ -30,6 +33,7 @@ class TableView:
     turn_seconds: float
     missing_players: int
     full: bool
+    stop_asked: bool
     stop_votes_missing: int
     # The spectator's view of the game; None in the lobby.
     play: OfGame
@@ -48,6 +52,8 @@ def view_of(record: TableRecord) -> TableView:
         game=table.game,
         solo=table.solo,
         place=board.place,
+        in_a_chat=board.announces,
+        invitation=table.invitation,
         title=" / ".join(filter(None, (board.title, board.topic_name))),
         unreachable=tuple(venue.viewer for venue in record.venues if venue.shut and venue.viewer),
         options=table.options,
@@ -58,6 +64,7 @@ def view_of(record: TableRecord) -> TableView:
         turn_seconds=progress.turn_seconds(table),
         missing_players=lobby.missing_players(table),
         full=lobby.is_full(table),
+        stop_asked=bool(table.stop_votes),
         stop_votes_missing=stopping.votes_missing(table),
         play=game.view(state) if begun else None,
         latest=record.news.latest,

@@ -3,6 +3,7 @@
 It trusts none of the bot's own bookkeeping: not its ids of applied moves, nor its outbox.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,6 +13,7 @@ from typing import Any
 
 from tgbot.games import GAMES
 from tgbot.games.interface import Step
+from tgbot.playground.telegram import Call
 from tgbot.tables.log import Log, LogDoesNotReplay
 from tgbot.tables.log import replay as replay_log
 from tgbot.tables.model import AnyTable
@@ -28,6 +30,7 @@ class Breach(StrEnum):
     UNEXPLAINED = "stored changes that nobody made"
     MISLOGGED = "logs that do not replay their game"
     DROPPED = "announcements dropped"
+    LEAKED = "hands shown to someone else"
     MISCOUNTED = "standings miscounted"
     LEFT_OVER = "keys left for dead tables"
     BAD_EXIT = "crashes and unclean exits"
@@ -44,6 +47,7 @@ class Findings:
     repeated_announcements: int = 0
     standings: int = 0
     logs: int = 0
+    hands: int = 0
     faults: Counter[str] = field(default_factory=Counter)
     logged_errors: int = 0
 
@@ -155,6 +159,32 @@ def check_announcements(expected: Sequence[str], shown: Sequence[str], findings:
     surplus = Counter(text for text in shown if text in expected) - Counter(expected)
     findings.announcements += len(expected)
     findings.repeated_announcements += surplus.total()
+
+
+class HandsShown:
+    """Every row of money cards that the bot has written as someone's hand, and to which chat."""
+
+    _ROW = re.compile("💵 <b>(.*?)</b>")
+
+    def __init__(self) -> None:
+        self._seen: set[tuple[int, tuple[int, ...]]] = set()
+
+    def note(self, call: Call) -> None:
+        if call.method in ("sendMessage", "editMessageText"):
+            for row in self._ROW.findall(call.params.get("text", "")):
+                cards = tuple(map(int, re.findall(r"\d+", row)))
+                self._seen.add((call.params.get("chat_id", 0), cards))
+
+    def check(self, tables: Iterable[AnyTable], findings: Findings) -> None:
+        held = {
+            (seat.user, cards)
+            for table in tables
+            if table.game == "society" and table.state
+            for seat, cards in zip(table.seats, table.state.hands, strict=True)
+        }
+        findings.hands += len(self._seen)
+        for chat, cards in self._seen - held:
+            findings.breach(Breach.LEAKED, f"{cards} in chat {chat}")
 
 
 def check_standings(

@@ -20,11 +20,16 @@ _SETTLED = (Verdict.ACCEPTED, Verdict.REFUSED)
 
 
 class Group:
+    # Whether moves can be typed where the board is, and be answered there.
+    takes_typing = True
+
     def __init__(self, telegram: StandIn, size: int, language: str, chance: Random) -> None:
         self.telegram = telegram
         self.chance = chance
         self.people = [telegram.add_person(name, language_code=language) for name in _NAMES[:size]]
-        self.chat = telegram.add_group("Friends", self.people, kind="supergroup", with_bot=True)
+        self.chat = telegram.add_group(
+            "Friends", self.people, kind="supergroup", with_bot=self.takes_typing
+        )
         self.tables: list[str] = []
         for person in self.people:
             telegram.say(person, telegram.private_chat(person), "/start")
@@ -33,16 +38,23 @@ class Group:
         """Open a lobby, seat everyone and begin, trying again whenever told to."""
         host, *guests = self.people
         self.command(host, game)
-        lobby = await self.telegram.until(self._new_lobby, None, self.chat)
-        join, add, begin = (
-            self.chance.choice(buttons_for(lobby, kind))
-            for kind in (intents.Join, intents.AddComputer, intents.Begin)
-        )
+        lobby = await self.telegram.until(self.new_lobby, None, self.chat)
+        (join,) = buttons_for(lobby, intents.Join)
         self.tables.append(intent_of(join).table)
-        presses = [(guest, join) for guest in guests] + [(host, add)] * computers
-        for person, button in presses:
-            while await self.press(person, lobby, button) not in _SETTLED:  # noqa: ASYNC110
-                await asyncio.sleep(_RETRY_SECONDS)
+        for guest in guests:
+            await self.insist(guest, lobby, join)
+        await self.start(lobby, computers)
+
+    async def insist(self, person: Person, message: Message, button: Button) -> None:
+        while await self.press(person, message, button) not in _SETTLED:  # noqa: ASYNC110
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    async def start(self, lobby: Message, computers: int) -> None:
+        host = self.people[0]
+        add = self.chance.choice(buttons_for(lobby, intents.AddComputer))
+        (begin,) = buttons_for(lobby, intents.Begin)
+        for _ in range(computers):
+            await self.insist(host, lobby, add)
         # During a failover, a worker that still reads the old primary can refuse wrongly.
         while not self.board() and await self.press(host, lobby, begin) is not Verdict.ACCEPTED:
             await self.watch(self.board, _RETRY_SECONDS)
@@ -65,27 +77,36 @@ class Group:
 
     def board(self) -> Message | None:
         """The newest board of the present game, if it has buttons to move by."""
-        board = _newest(self.chat, intents.ShowActions, table=self.tables[-1])
+        board = newest(self.chat, intents.ShowActions, table=self.tables[-1])
         return board if board and buttons_for(board, intents.Play) else None
 
     def hand(self, person: Person) -> Message | None:
-        return _newest(self.telegram.private_chat(person), intents.Play, table=self.tables[-1])
+        return newest(self.telegram.private_chat(person), intents.Play, table=self.tables[-1])
+
+    def chats_told(self) -> list[Chat]:
+        """Where each result must stand."""
+        return [self.chat]
 
     def results(self) -> int:
         """How many games have shown their result. One that is repeated counts once."""
-        with_one_button = (each for each in self.chat.messages if len(each.buttons) == 1)
-        return len({each.html for each in with_one_button if buttons_for(each, intents.Rematch)})
+        return min(len(_results_in(chat)) for chat in self.chats_told())
 
     def has_result(self) -> bool:
         return self.results() >= len(self.tables)
 
-    def _new_lobby(self) -> Message | None:
-        lobby = _newest(self.chat, intents.Begin)
+    def new_lobby(self) -> Message | None:
+        lobby = newest(self.chats_told()[0], intents.Begin)
         if lobby and intent_of(buttons_for(lobby, intents.Begin)[0]).table not in self.tables:
             return lobby
         return None
 
 
-def _newest(chat: Chat, kind: type[intents.Intent], **fields: Any) -> Message | None:
+def newest(chat: Chat, kind: type[intents.Intent], **fields: Any) -> Message | None:
     in_sight = reversed(chat.messages[-_MESSAGES_IN_SIGHT:])
     return next((each for each in in_sight if buttons_for(each, kind, **fields)), None)
+
+
+def _results_in(chat: Chat) -> set[str]:
+    again = intents.Rematch | intents.InviteAgain
+    with_one_button = (each for each in chat.messages if len(each.buttons) == 1)
+    return {each.html for each in with_one_button if buttons_for(each, again)}

@@ -81,14 +81,20 @@ class Players:
         hand = group.hand(mover)
         message = hand if hand and chance.random() < _IN_PRIVATE else board
         buttons = choose_presses(message, chance)
-        if may_type and chance.random() < _TYPED and (typed := self._in_words(board)):
+        if (
+            may_type
+            and group.takes_typing
+            and chance.random() < _TYPED
+            and (typed := self._in_words(board))
+        ):
             await self._type(mover, board, *typed)
             return False
         turn = [self._press_all(mover, message, buttons)]
         orderer = chance.choice(group.people)
         if chance.random() < _ORDERS and (order := choose_order(board, chance)):
             self.presses_at_once["an order beside a move"] += 1
-            turn.insert(0, self._press_all(orderer, board, order))
+            seen_on = board if board.chat is group.chat else group.hand(orderer) or board
+            turn.insert(0, self._press_all(orderer, seen_on, order))
         if chance.random() < _TWO_AT_ONCE:
             turn.append(self._press_all(*self._rival(mover, message, buttons)))
         return any(await asyncio.gather(*turn))

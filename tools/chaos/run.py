@@ -3,7 +3,7 @@
 import asyncio
 import math
 import signal
-from collections import Counter, defaultdict
+from collections import Counter
 from contextlib import AsyncExitStack, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,13 +12,11 @@ from random import Random
 import msgspec
 
 from tests.support.redis_server import RedisServer, SentinelCluster, wait_until
+from tgbot.chat.drawing import Voices
 from tgbot.games import GAMES
 from tgbot.i18n.language import LANGUAGES
-from tgbot.i18n.words import words_in
 from tgbot.playground.telegram import StandIn
 from tgbot.screens.announcements import announcement
-from tgbot.screens.scene import Scene
-from tgbot.screens.screen import Voice
 from tgbot.store.logs import read_log
 from tgbot.tables.commands import ComputerMoves
 from tgbot.tables.events import Ended
@@ -26,11 +24,10 @@ from tgbot.tables.log import Log
 from tgbot.tables.model import Ending
 from tgbot.tables.ratings import Standing
 from tgbot.tables.record import TableRecord
-from tgbot.tables.view import view_of
 from tools.chaos import audit
 from tools.chaos.audit import Breach, Findings
 from tools.chaos.faults import Outage, Saboteur, spoil_telegram
-from tools.chaos.group import Group
+from tools.chaos.groupless import KINDS
 from tools.chaos.journal import KEEP_HISTORY, Journal
 from tools.chaos.players import Players
 from tools.chaos.workers import Worker, hire
@@ -40,8 +37,8 @@ _TIME_SCALE = 0.25
 _GAMES_TO_A_ROUND_OF_OUTAGES = 40
 # Keys that may outlive every table.
 _LASTING = {
-    *("prefs", "standings", "chats", "reachable", "log", "logs"),
-    *("clock", "pulse", "budget", "hold", "seen", "ended", "tap"),
+    *("prefs", "standings", "chats", "reachable", "log", "logs", "rivals"),
+    *("clock", "pulse", "budget", "hold", "seen", "ended", "tap", "alias", "rematch"),
 }
 
 
@@ -61,6 +58,7 @@ class Plan:
     outages: tuple[Outage, ...] = tuple(Outage)
     calm: int = 250
     sizes: tuple[int, ...] = (1, 2, 3, 4, 5, 2, 3, 7, 1, 8)
+    kinds: tuple[str, ...] = ("group", "link", "group", "group", "inline", "group", "group")
     patience: float = 120
 
 
@@ -96,12 +94,15 @@ class _Run:
         self._saboteur = saboteur
         self._prefix = f"tgbot:{telegram.bot.id}:"
         self._begun = 0
+        self._hands_shown = audit.HandsShown()
+        telegram.observers.append(self._hands_shown.note)
         self._crowd = [self._players(number) for number in range(plan.groups)]
 
     def _players(self, number: int) -> Players:
         plan, languages = self._plan, list(LANGUAGES)
         size, language = plan.sizes[number % len(plan.sizes)], languages[number % len(languages)]
-        group = Group(self._telegram, size, language, Random(f"{plan.seed}:{number}"))
+        kind = KINDS[plan.kinds[number % len(plan.kinds)]]
+        group = kind(self._telegram, size, language, Random(f"{plan.seed}:{number}"))
         return Players(group, plan.patience)
 
     async def play(self) -> None:
@@ -133,7 +134,7 @@ class _Run:
             try:
                 await players.play(game.name, min(wanted, game.players[-1] - size))
             except TimeoutError:
-                last = group.chat.messages[-1].text
+                last = group.chats_told()[0].messages[-1].text
                 self.findings.breach(Breach.STUCK, f"tables {group.tables}; last seen: {last!r}")
                 return
 
@@ -155,11 +156,12 @@ class _Run:
 
     def audit(self, journal: Journal, server: RedisServer) -> None:
         findings = self.findings
-        histories = defaultdict(list)
-        for history in journal.histories():
-            histories[history[0].board.place.chat].append(history)
+        histories = {history[0].table.id: history for history in journal.histories()}
+        self._hands_shown.check(
+            (each.table for all_ in histories.values() for each in all_), findings
+        )
         for players in self._crowd:
-            self._audit_group(players, histories[players.group.chat.id], server)
+            self._audit_group(players, histories, server)
             findings.faults += players.presses_at_once
         for key in self._left_over(server):
             findings.breach(Breach.LEFT_OVER, key)
@@ -170,11 +172,10 @@ class _Run:
         findings.faults += self._saboteur.struck + self._telegram.faults.struck
 
     def _audit_group(
-        self, players: Players, histories: list[list[TableRecord]], server: RedisServer
+        self, players: Players, by_id: dict[str, list[TableRecord]], server: RedisServer
     ) -> None:
-        findings, chat, attempts = self.findings, players.group.chat, players.attempts()
-        by_id = {history[-1].table.id: history for history in histories}
-        finished, owed = [], []
+        findings, group, attempts = self.findings, players.group, players.attempts()
+        finished = []
         for table_id in players.group.tables:
             history = by_id.get(table_id, [])
             tried = [attempt for attempt in attempts if attempt.table == table_id]
@@ -183,17 +184,20 @@ class _Run:
             runs = [each.moves for each in commands if isinstance(each, ComputerMoves)]
             audit.replay([record.table for record in history], tried, runs, findings)
             if history and (last := history[-1]).table.ending is Ending.FINISHED:
-                finished.append(last.table)
+                finished.append(last)
                 audit.check_log(log, last.table, findings)
-                owed.append(self._result(last))
-        findings.games += Counter(table.game for table in finished)
-        shown = [message.html for message in chat.messages if message.from_bot]
-        audit.check_announcements(owed, shown, findings)
-        audit.check_standings(finished, self._standings(server, chat.id), findings)
+        findings.games += Counter(f"{each.table.game} ({each.board.kind})" for each in finished)
+        for chat in group.chats_told():
+            owed = [self._result(record, chat.id) for record in finished]
+            audit.check_announcements(owed, [message.html for message in chat.messages], findings)
+        counted = {}
+        for chat_id in (group.chat.id, *(person.id for person in group.people)):
+            counted |= self._standings(server, chat_id)
+        audit.check_standings([record.table for record in finished], counted, findings)
 
-    def _result(self, record: TableRecord) -> str:
-        voice = Voice(words_in(record.board.language), self._telegram.bot_username, in_group=True)
-        screen = announcement(Scene(view_of(record), voice), Ended())
+    def _result(self, record: TableRecord, chat: int) -> str:
+        voices = Voices(self._telegram.bot_username, "en")
+        screen = announcement(voices.scene(record, record.venue_in(chat) or record.board), Ended())
         assert screen is not None
         return screen.text
 

@@ -7,7 +7,15 @@ from collections import Counter
 from dataclasses import dataclass
 from random import Random
 
-from tests.support.players import buttons_for, intent_of, moment_of, move_buttons, newest_with
+from tests.support.players import (
+    asks,
+    buttons_for,
+    intent_of,
+    link_in,
+    moment_of,
+    move_buttons,
+    newest_with,
+)
 from tgbot.playground.telegram import Button, Chat, Message, Person, StandIn
 from tgbot.screens import intents
 
@@ -55,6 +63,7 @@ class Party:
     async def play(self) -> Figures:
         lobby = await self._gather()
         host, began = self._people[0], time.monotonic()
+        self._presses.clear()
         await self._press(host, lobby, buttons_for(lobby, intents.Begin)[0])
         await asyncio.gather(*map(self._take_part, self._people))
         seconds = time.monotonic() - began
@@ -89,10 +98,14 @@ class Party:
         for person in self._people:
             telegram.say(person, telegram.private_chat(person), "/start")
         chat = self._chat_of(host)
-        telegram.say(host, chat, f"/{scenario.game}")
+        by_link = scenario.where == "link"
+        telegram.say(host, chat, f"/invite {scenario.game}" if by_link else f"/{scenario.game}")
         lobby = await telegram.until(lambda: newest_with(chat, intents.Begin), None, chat)
         for guest in guests:
-            await self._press(guest, lobby, buttons_for(lobby, intents.Join)[0])
+            if by_link:
+                telegram.say(guest, self._chat_of(guest), f"/start {link_in(lobby)}")
+            else:
+                await self._press(guest, lobby, buttons_for(lobby, intents.Join)[0])
         for _ in range(scenario.computers):
             await self._pause(2)
             await self._press(host, lobby, buttons_for(lobby, intents.AddComputer)[1])
@@ -108,10 +121,10 @@ class Party:
             return self._scenario.limits and is_new_lot and bool(move_buttons(board, "l"))
 
         def next_sight() -> Message | None:
-            if result := newest_with(chat, intents.Rematch):
+            if result := newest_with(chat, intents.Rematch | intents.InviteAgain):
                 return result
             board = newest_with(chat, intents.Play)
-            if board and (has_limit_to_give(board) or _asks(board, person)):
+            if board and (has_limit_to_give(board) or asks(board, person)):
                 return board if moment_of(board) != answered else None
             return None
 
@@ -142,10 +155,10 @@ class Party:
         self._deciding.append((began, time.monotonic()))
 
     async def _try(self, person: Person, board: Message, choices: list[Button]) -> None:
-        """Whoever cannot afford a bid, or names too low a limit, passes."""
+        """Whoever cannot afford a bid passes."""
         passing = move_buttons(board, "x")
         answer = await self._press(person, board, choices[0])
-        if passing and ("more than you have" in answer or "too low" in answer):
+        if passing and "more than you have" in answer:
             began = time.monotonic()
             await self._pause(1)
             self._deciding.append((began, time.monotonic()))
@@ -157,11 +170,6 @@ class Party:
 
     async def _pause(self, seconds: float) -> None:
         await asyncio.sleep(seconds * self._second)
-
-
-def _asks(board: Message, person: Person) -> bool:
-    prompts = [line for line in board.text.splitlines() if "👉" in line]
-    return any(person.name in line or "Choose how" in line for line in prompts)
 
 
 def _bid_or_pay(board: Message, cap_for_a_point: float) -> list[Button]:

@@ -22,6 +22,8 @@ TARGETS: dict[Scenario, dict[str, float]] = {
     Scenario("society", 1, where="solo"): {"waiting": 0.1},
     Scenario("digits", 1, where="solo"): {"waiting": 0.1},
     Scenario("society", 4): {},
+    Scenario("society", 4, where="link"): {"waiting": 0.1},
+    Scenario("digits", 4, where="link"): {"waiting": 0.1},
     Scenario("society", 4, limits=True): {"seconds": 300, "presses": 25, "group_writes": 60},
 }
 

@@ -18,7 +18,7 @@ from tgbot.store.jobs import Progress
 from tgbot.tables.events import Announcement, Ended, Picture
 from tgbot.tables.record import TableRecord
 from tgbot.tables.schedule import computers_about_to_move
-from tgbot.tables.venues import Place, Shown, Shut, Venue
+from tgbot.tables.venues import Place, Repost, Shown, Venue
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +31,8 @@ async def deliver_board(
     table, shown, chat = record.table, venue.shown, venue.place.chat
     if venue.shut:
         return Progress(shown)
-    waiting = record.unannounced(venue)
+    has_left = bool(venue.viewer) and not table.solo and table.seat_of(venue.viewer) is None
+    waiting = () if has_left else record.unannounced(venue)
     announced = record.news.end - len(waiting)
     if shown.chat != chat or shown.announced != announced:
         shown = replace(shown if shown.chat == chat else Shown(chat), announced=announced)
@@ -41,7 +42,7 @@ async def deliver_board(
     try:
         if waiting:
             return Progress(await _announce(front, venue, scene, waiting[0]), front.now())
-        return await _reconcile(front, record, venue, scene)
+        return await _reconcile(front, record, venue, scene, has_left or bool(table.ending))
     except NotYet as wait:
         return Progress(shown, wait.at)
     except ChatMovedError as moved:
@@ -49,23 +50,30 @@ async def deliver_board(
         return Progress(shown, front.now() + front.timing.first_retry)
     except RefusedError as refusal:
         level = logging.INFO if isinstance(refusal, ChatLostError) else logging.ERROR
-        log.log(level, "Pausing a table: %s", refusal, extra={"table": table.id})
-        await front.tables.rearrange([table.id], Shut(chat, venue.version))
+        what = "Pausing a table" if venue.vital else "A table has lost a venue"
+        log.log(level, "%s: %s", what, refusal, extra={"table": table.id})
+        await front.lose_venue(record, venue)
         return Progress(shown)
     except CallError as failure:
         return await after_failure(front, shown, failure)
 
 
-async def _reconcile(front: ChatFront, record: TableRecord, venue: Venue, scene: Scene) -> Progress:
+async def _reconcile(
+    front: ChatFront, record: TableRecord, venue: Venue, scene: Scene, final: bool
+) -> Progress:
     table, shown = record.table, venue.shown
-    if (table.ending and not shown.message) or computers_about_to_move(record, front.timing):
+    has_message = shown.message or venue.handle
+    if (not has_message) if final else computers_about_to_move(record, front.timing):
         return Progress(shown)
     with breaks_only(table.id):
         screen = draw(record, venue, scene)
     if screen is None:
         return Progress(shown)
-    shown = await show(front, record, venue, scene, screen, final=bool(table.ending))
-    if not shown.message:
+    shown = await show(front, record, venue, scene, screen, final)
+    if final and not table.ending:
+        # Its owner has left, and is told nothing more.
+        return Progress(replace(shown, message=0))
+    if not shown.message and not venue.handle:
         return Progress(shown, front.now())
     news = scene.stamp != shown.stamp
     return Progress(replace(shown, stamp=scene.stamp, at=front.now()) if news else shown)
@@ -83,6 +91,8 @@ async def _announce(front: ChatFront, venue: Venue, scene: Scene, entry: Announc
         sent = await front.api.send(place, Content.of(screen), rings=is_result)
         if place.private and isinstance(entry, Ended):
             await front.store.chats.note_ended(place.chat, sent.message)
+        elif place.private:
+            await front.tables.rearrange([scene.table.id], Repost(place.chat))
     return replace(shown, announced=shown.announced + 1, failures=0)
 
 

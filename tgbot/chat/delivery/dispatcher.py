@@ -17,8 +17,8 @@ from tgbot.hosting.commits import Handover
 from tgbot.store.formats import BrokenTable, NewerFormat
 from tgbot.store.jobs import Claimed, Delivery, Job, Kind, Progress
 from tgbot.store.redis.connection import StoreUnavailable
-from tgbot.tables.ids import UserId
-from tgbot.tables.venues import BOARD
+from tgbot.tables.ids import ChatId, UserId, is_foreign
+from tgbot.tables.venues import BOARD, Place
 
 log = logging.getLogger(__name__)
 
@@ -68,6 +68,8 @@ class Dispatcher:
     async def _update_venue(self, delivery: Delivery, handover: Handover | None) -> Progress:
         front, job = self._front, delivery.job
         venue = handover.record.venue(job.venue) if handover else None
+        if venue and venue.kind == VenueKind.LINK:
+            return Progress()
         if handover and venue and not venue.viewer:
             return await deliver_board(front, handover.record, replace(venue, shown=handover.shown))
         loaded = await front.tables.load(job.table_id, UserId(job.chat))
@@ -88,8 +90,13 @@ class Dispatcher:
             return Progress()
         venues = await tables.venues(job.table_id)
         places = [(venue.place, venue.language) for venue in venues if venue.announces]
-        if not places and (entry := await tables.index_entry(job.table_id)):
-            places = [(entry.place, entry.language)]
+        if not venues and (entry := await tables.index_entry(job.table_id)):
+            is_ours = entry.place.chat and not is_foreign(entry.place.chat)
+            chats = (
+                [entry.place] if is_ours else [Place(ChatId(int(each))) for each in entry.people]
+            )
+            places = [(place, entry.language) for place in chats]
+        places = places or [(venue.place, venue.language) for venue in venues if venue.viewer]
         for place, language in places:
             await front.letters.tell_set_aside(job.table_id, place, front.voice(language, place))
         return Progress()

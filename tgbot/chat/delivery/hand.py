@@ -36,7 +36,7 @@ async def deliver_hand(
         return Progress(shown, wait.at)
     except RefusedError:
         await front.store.chats.set_reachable(venue.viewer, False)
-        call_instead = [Call(BOARD)] if venue.owes_call else []
+        call_instead = [Call(BOARD)] if venue.owes_call and record.board.announces else []
         await front.tables.rearrange(
             [table.id], Shut(venue.place.chat, venue.version), *call_instead
         )

@@ -71,7 +71,7 @@ async def show(
     shown, content = venue.shown, Content.of(screen)
     reposts = shown.reposts if final else venue.reposts
     digest = zlib.crc32(f"{venue.rewrites}{content.text}{content.keyboard}".encode()) or 1
-    in_place = shown.message and shown.reposts == reposts
+    in_place = venue.handle or (shown.message and shown.reposts == reposts)
     if in_place and shown.digest == digest:
         return shown
     await take_turn(front, venue.place.chat, record.table.id, _urgency(record, venue, scene))
@@ -82,10 +82,12 @@ async def show(
     )
     if in_place:
         try:
-            date = await front.api.edit(shown.chat, shown.message, content)
+            date = await front.api.edit(shown.chat, shown.message, content, venue.handle)
         except (ChatLostError, ChatMovedError):
             raise
-        except RefusedError:
+        except RefusedError as refusal:
+            if venue.handle:
+                raise ChatLostError(str(refusal)) from None
             return replace(shown, message=0)
     else:
         rings = _is_call(record, venue)
@@ -107,6 +109,8 @@ def _urgency(record: TableRecord, venue: Venue, scene: Scene) -> Urgency:
 def _is_call(record: TableRecord, venue: Venue) -> bool:
     """One that a move has overtaken does not ring."""
     table, seat = record.table, awaited(record.table)
+    if table.state is None:
+        return venue.owes_call
     if seat is None or not venue.owes_call or not (table.called or table.nudged):
         return False
     return venue.viewer in (NOBODY, table.seats[seat].user)

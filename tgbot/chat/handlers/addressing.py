@@ -8,6 +8,7 @@ from tgbot.screens import notices
 from tgbot.screens.commands import games_with_command
 from tgbot.store.tables import Loaded
 from tgbot.tables.faults import TableFault
+from tgbot.tables.ids import TableId
 from tgbot.tables.progress import stamp_of
 from tgbot.tables.venues import Repost
 
@@ -18,6 +19,31 @@ def suits(said: Said, game: str) -> bool:
 
 async def table_meant(request: Request, said: Said) -> Loaded | Reply:
     return await (_in_private if request.place.private else _in_group)(request, said)
+
+
+def is_played_here(loaded: Loaded) -> bool:
+    """Whether the reader's private chat is where the table has its board."""
+    own = loaded.record.venue_of(loaded.user)
+    return own is not None and own.announces
+
+
+async def table_commanded(request: Request, said: Said, for_a_lobby: bool) -> TableId | Reply:
+    """The table that a command such as /stop means, in a private chat."""
+    front, user = request.front, request.user
+    table_ids = await front.store.tables.of_person(user)
+    found = await front.tables.load_all(table_ids, user)
+    if said.replied and (meant := [e for e in found if _is_its_message(request, said.replied, e)]):
+        return meant[0].table.id
+    here = [each for each in found if is_played_here(each)]
+    here = here or [each for each in found if each.record.board.handle]
+    here = [each for each in here if for_a_lobby and each.table.state is None] or here
+    if len(here) == 1:
+        return here[0].table.id
+    if here:
+        return refused(notices.WHICH_TABLE)
+    if len(found) < len(table_ids):
+        return refused(notices.TABLE_SET_ASIDE)
+    return refused(notices.SEND_IN_GROUP) if found else outcomes.no_table()
 
 
 async def _in_group(request: Request, said: Said) -> Loaded | Reply:

@@ -1,10 +1,13 @@
 """The little that is read of a press. Building PTB's objects for it cost a tenth of a move."""
 
+import zlib
+
 from msgspec import Struct, field
 
 from tgbot.chat.front import ChatFront
 from tgbot.chat.handlers.request import Request, place_of
-from tgbot.tables.ids import UserId
+from tgbot.tables.ids import ChatId, UserId, foreign_chat
+from tgbot.tables.venues import Place
 
 
 class Presser(Struct):
@@ -51,24 +54,44 @@ class Press(Struct):
     presser: Presser = field(name="from")
     message: PressedMessage | None = None
     data: str = ""
+    inline_message_id: str = ""
+    chat_instance: str = ""
 
-    def request(self, front: ChatFront, message: PressedMessage) -> Request:
-        presser, replied = self.presser, message.reply_to_message
-        return Request(
+    @property
+    def chat(self) -> ChatId:
+        return ChatId(self.message.chat.id) if self.message else foreign_chat(self.chat_instance)
+
+    def request(self, front: ChatFront) -> Request | None:
+        """None for a press from nowhere."""
+        presser, message = self.presser, self.message
+        request = Request(
             front=front,
             action=f"{self.id}:{self.data}",
-            place=place_of(
-                message.chat.id,
-                message.message_id,
-                message.message_thread_id,
-                message.is_topic_message,
-                replied.message_id if replied.is_automatic_forward else 0,
-            ),
-            chat_title=message.chat.title,
-            topic_name=replied.forum_topic_created.name,
+            place=Place(self.chat),
+            chat_title="",
             user=presser.id,
             user_name=f"{presser.first_name} {presser.last_name}",
             app_language=presser.language_code,
             pressed=True,
-            message=message.message_id if message.accessible else 0,
+            message=0,
+            chat_instance=self.chat_instance,
         )
+        if message is None:
+            # Each inline message is a place of its own, as a topic is.
+            request.handle = self.inline_message_id
+            request.place = Place(self.chat, zlib.crc32(request.handle.encode(errors="replace")))
+            return request if request.handle else None
+        replied = message.reply_to_message
+        request.place = place_of(
+            message.chat.id,
+            message.message_id,
+            message.message_thread_id,
+            message.is_topic_message,
+            replied.message_id if replied.is_automatic_forward else 0,
+        )
+        request.chat_title, request.topic_name = (
+            message.chat.title,
+            replied.forum_topic_created.name,
+        )
+        request.message = message.message_id if message.accessible else 0
+        return request

@@ -1,6 +1,14 @@
 """Commands, each the second way to something that a button does."""
 
-from tgbot.chat.handlers import at_table, in_chat, membership, outcomes, typed_moves
+from tgbot.chat.handlers import (
+    addressing,
+    at_table,
+    by_link,
+    in_chat,
+    membership,
+    outcomes,
+    typed_moves,
+)
 from tgbot.chat.handlers.reading import Replied, Said
 from tgbot.chat.handlers.request import Reply, Request, Sender, done, refused
 from tgbot.games import GAMES
@@ -10,15 +18,18 @@ from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.loose_reading import find_language
 from tgbot.i18n.reading import LONGEST_TYPED, fold
 from tgbot.i18n.words import words_in
-from tgbot.screens import intents, menus, notices
+from tgbot.screens import intents, invitations, menus, notices
 from tgbot.screens.commands import games_with_command
 from tgbot.screens.lobby import computer_buttons, join_button
+from tgbot.screens.scene import Scene
 from tgbot.screens.titles import LEVELS, find_game
 from tgbot.tables.ids import TableId
+from tgbot.tables.view import view_of
 
 _MENUS: dict[str, intents.Menu] = {
     "help": "help",
     "play": "games",
+    "invite": "invite",
     "rules": "rules",
     "settings": "settings",
     "top": "top",
@@ -33,6 +44,7 @@ _AT_TABLE: dict[str, type[intents.AtTable]] = {
     "board": intents.PostBoard,
     "stop": intents.Stop,
 }
+_OWN_PAYLOADS = ("", "hand", "notify", "play")
 _PERSONAL = frozenset(("join", "leave", "begin", "computer", "hand", "notify", "me"))
 
 
@@ -54,7 +66,7 @@ async def handle(request: Request, name: str, said: Said) -> Reply:
         return await typed_moves.handle(request, said)
     if said.in_passing:
         return refused(notices.COMMAND_FIRST)
-    if name in ("play", "rules") and fold(argument):
+    if name in ("play", "rules", "invite") and fold(argument):
         return await _for_a_game(request, name, argument)
     if name in _MENUS:
         return await in_chat.handle(request, intents.Show(_MENUS[name]))
@@ -70,10 +82,14 @@ async def handle(request: Request, name: str, said: Said) -> Reply:
     tables = request.front.store.tables
     if name == "hand" and request.place.private:
         return await _all_hands(request)
-    table_id = await tables.at(request.place)
-    if table_id is None:
-        elsewhere = request.place.private and await tables.of_person(request.user)
-        return refused(notices.SEND_IN_GROUP) if elsewhere else outcomes.no_table()
+    if name == "board" and request.place.private:
+        return await _all_tables(request)
+    if request.place.private:
+        table_id = await addressing.table_commanded(request, said, name in ("begin", "computer"))
+    else:
+        table_id = await tables.at(request.place) or outcomes.no_table()
+    if isinstance(table_id, Reply):
+        return table_id
     if unseating and replied:
         return await at_table.unseat(request, table_id, replied.person)
     if name == "computer":
@@ -89,8 +105,14 @@ async def _for_a_game(request: Request, name: str, argument: str) -> Reply:
     game = find_game(argument)
     if game is None:
         reply = refused(notices.UNKNOWN_GAME)
-        reply.buttons = lambda voice: menus.game_buttons(voice, rules=name == "rules")
+        reply.buttons = lambda voice: (
+            invitations.choice(voice).buttons
+            if name == "invite"
+            else menus.game_buttons(voice, rules=name == "rules")
+        )
         return reply
+    if name == "invite":
+        return await in_chat.handle(request, intents.Invite(game))
     if name == "rules":
         return await in_chat.handle(request, intents.Show("rules", game))
     return await handle(request, game, Said(game, "", 0, None))
@@ -113,10 +135,13 @@ async def _start(request: Request, payload: str) -> Reply:
             return Reply()
         return await in_chat.handle(request, intents.Show("help"))
     front = request.front
+    if payload not in _OWN_PAYLOADS:
+        await membership.welcome(front, request.user, request.place, only_if_lost=True)
+        return await by_link.follow_link(request, payload)
     seated = await membership.welcome(front, request.user, request.place)
     if payload == "notify":
         return done(notices.CAN_WRITE_NOW, spoken=True)
-    in_groups = [table for table in seated if not table.solo]
+    in_groups = [table for table in seated if not table.solo and not table.host]
     if any(table.state is not None for table in in_groups):
         return Reply()
     if in_groups:
@@ -133,6 +158,23 @@ async def _all_hands(request: Request) -> Reply:
         except TableSetAside:
             replies.append(refused(notices.TABLE_SET_ASIDE))
     return min(replies, key=lambda reply: reply.refused, default=outcomes.no_table())
+
+
+async def _all_tables(request: Request) -> Reply:
+    """A table that is played here, and is the only one, is simply shown."""
+    front, user = request.front, request.user
+    table_ids = await front.store.tables.of_person(user)
+    found = await front.tables.load_all(table_ids, user)
+    if not found:
+        return refused(notices.TABLE_SET_ASIDE) if table_ids else outcomes.no_table()
+    if len(found) == 1 and addressing.is_played_here(found[0]):
+        return await at_table.handle(request, intents.PostBoard(found[0].table.id))
+    voice = await request.voice()
+    scenes = [Scene(view_of(each.record), voice) for each in found]
+    for scene, loaded in zip(scenes, found, strict=True):
+        scene.reader = loaded.table.seat_of(user)
+    await request.show("tables", invitations.tables(voice, scenes))
+    return Reply()
 
 
 async def _language(request: Request, argument: str) -> Reply:

@@ -1,13 +1,13 @@
 """What people ask of a chat: its menus, language, settings, standings and their own data."""
 
-from tgbot.chat.handlers import opening
+from tgbot.chat.handlers import by_link, opening
 from tgbot.chat.handlers.request import Reply, Request, done, refused, to_private_chat
 from tgbot.chat.limits import EDIT, MESSAGE
 from tgbot.games import GAMES
 from tgbot.games.interface import Refusal
 from tgbot.hosting.aside import TableSetAside
 from tgbot.i18n.language import LANGUAGES
-from tgbot.screens import intents, menus, notices, records
+from tgbot.screens import intents, invitations, menus, notices, records
 from tgbot.screens.lobby import join_button
 from tgbot.screens.screen import Screen
 from tgbot.screens.settings import TURN_CHOICES, settings
@@ -26,6 +26,10 @@ async def handle(request: Request, intent: intents.InChat) -> Reply:
             return await _show(request, intent)
         case intents.Open(game):
             return await opening.open_lobby(request, game)
+        case intents.Invite(game):
+            return await by_link.invite(request, game)
+        case intents.InviteAgain(table):
+            return await by_link.invite_again(request, table)
         case intents.Rematch():
             return await opening.open_rematch(request, intent)
         case intents.Notify():
@@ -57,6 +61,10 @@ async def _show(request: Request, intent: intents.Show) -> Reply:
     match intent.menu:
         case "help":
             screen = menus.help_(voice)
+        case "invite":
+            if not request.place.private:
+                return by_link.not_in_a_group()
+            screen = invitations.choice(voice)
         case "languages":
             screen = menus.languages(voice)
         case "games":
@@ -84,7 +92,14 @@ async def _show(request: Request, intent: intents.Show) -> Reply:
         case "me":
             by_game = await _standings(request)
             everywhere = {game: await standings.of_person(request.user, game) for game in GAMES}
-            screen = records.me(voice, request.user, request.name, by_game, everywhere)
+            screen = records.me(
+                voice,
+                request.user,
+                request.name,
+                by_game,
+                everywhere,
+                await standings.rivals(request.user),
+            )
             subject = f"me:{request.user}"
     await request.show(subject, screen, in_place=intent.in_place)
     return Reply()

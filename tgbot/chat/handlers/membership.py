@@ -42,7 +42,18 @@ async def welcome(
     """A person has opened the private chat: send their hands. Returns the tables they sit at."""
     seated = await front.tables.load_all(await front.store.tables.of_person(user))
     for loaded in seated:
-        repost = Repost(place.chat, only_if_lost or loaded.table.solo, place.topic)
+        repost = Repost(
+            place.chat, only_if_lost or loaded.table.solo or bool(loaded.table.host), place.topic
+        )
         await front.tables.rearrange([loaded.table.id], repost)
     await front.store.chats.set_reachable(user, True)
     return [loaded.table for loaded in seated]
+
+
+async def blocked(front: ChatFront, user: UserId) -> None:
+    """Where the private chat was their only view of a table, a computer stands in at once."""
+    await front.store.chats.set_reachable(user, False)
+    for loaded in await front.tables.load_all(await front.store.tables.of_person(user)):
+        venue = loaded.record.venue_of(user)
+        if venue and venue.announces and not venue.vital:
+            await front.lose_venue(loaded.record, venue)

@@ -6,10 +6,10 @@ from tgbot.games.interface import Fault, Refusal
 from tgbot.hosting.runner import Outcome
 from tgbot.i18n.words import Words
 from tgbot.screens import notices
-from tgbot.screens.announcements import votes_missing
 from tgbot.screens.games import SCREENS, extras_of
 from tgbot.screens.lobby import computer_buttons
 from tgbot.screens.menus import play_button
+from tgbot.screens.table import votes_missing
 from tgbot.tables import commands, stopping
 from tgbot.tables.commands import Command
 from tgbot.tables.events import Moved
@@ -21,6 +21,11 @@ from tgbot.tables.view import hand_in, hand_of, seat_view_of
 
 _NOTICES: dict[type, str] = {
     commands.Join: notices.JOINED,
+    commands.Accept: notices.JOINED,
+    commands.SetClock: notices.SAVED,
+    commands.SetRule: notices.SAVED,
+    commands.Invite: notices.SAVED,
+    commands.Unseat: notices.UNSEATED,
     commands.Leave: notices.LEFT,
     commands.AddComputer: notices.COMPUTER_ADDED,
     commands.RemoveComputer: notices.COMPUTER_REMOVED,
@@ -69,7 +74,7 @@ def _success(request: Request, command: Command, outcome: Outcome) -> Reply:
             return _acknowledgement(table, outcome)
         case commands.Look(at_hand=True) if (seat := table.seat_of(request.user)) is not None:
             return _glance(request, outcome.record, hand_of(table, seat))
-        case commands.Join() if table.state is not None:
+        case commands.Join() | commands.Accept() if table.state is not None:
             return done(notices.WELCOME_BACK)
         case commands.AskToStop() if table.ending:
             return done(notices.STOPPED)

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from tgbot.chat.failures import CallError, RefusedError
 from tgbot.chat.front import ChatFront
-from tgbot.chat.handlers import at_table, confirming, double_taps, in_chat
+from tgbot.chat.handlers import at_table, confirming, double_taps, in_chat, inline
 from tgbot.chat.handlers.callback_query import Press
 from tgbot.chat.handlers.request import Reply, Request, TooFast, refused
 from tgbot.hosting.aside import TableSetAside
@@ -19,7 +19,7 @@ from tgbot.screens import intents, notices
 from tgbot.screens.screen import popup
 from tgbot.store.formats import NewerFormat
 from tgbot.store.redis.connection import StoreUnavailable
-from tgbot.tables.ids import UserId, private_chat_of
+from tgbot.tables.ids import UserId, foreign_chat, private_chat_of
 from tgbot.tables.venues import Place
 
 log = logging.getLogger(__name__)
@@ -57,12 +57,11 @@ class Presses:
             self._answer(press, reply, "refused" if reply.refused else "done", received)
 
     async def _reply_to(self, press: Press) -> Reply:
-        message = press.message
-        if message is None:
+        message, request = press.message, press.request(self._front)
+        if request is None:
             return refused(notices.UNKNOWN_BUTTON)
-        request = press.request(self._front, message)
         intent = intents.read_button(press.data)
-        topic_unknown = message.chat.is_forum and not message.accessible
+        topic_unknown = message and message.chat.is_forum and not message.accessible
         try:
             if intent is None or (topic_unknown and not isinstance(intent, intents.AtTable)):
                 reply = refused(notices.UNKNOWN_BUTTON)
@@ -121,6 +120,13 @@ class Presses:
 
 
 async def _carry_out(request: Request, intent: intents.Intent) -> Reply:
+    if request.handle:
+        return await inline.handle_press(request, intent)
+    if isinstance(intent, intents.Begin | intents.Open) and not request.place.private:
+        # Inline messages in this group must not spend its allowance a second time.
+        await request.front.store.budgets.share(
+            foreign_chat(request.chat_instance), request.place.chat
+        )
     if isinstance(intent, confirming.Grave):
         return await confirming.ask(request, intent)
     if isinstance(intent, intents.Answer):

@@ -88,7 +88,9 @@ def _replied(message: Message, bot_id: int) -> Replied | None:
     rows = replied.reply_markup.inline_keyboard if replied.reply_markup else ()
     meanings = [intents.read_button(str(button.callback_data)) for row in rows for button in row]
     play = next((each for each in meanings if isinstance(each, intents.Play)), None)
-    ended = any(isinstance(each, intents.Rematch) for each in meanings) or _says_ended(replied)
+    ended = any(
+        isinstance(each, intents.Rematch | intents.InviteAgain) for each in meanings
+    ) or _says_ended(replied)
     table, page = (play.table, play.page) if play else (None, None)
     return Replied(replied.id, True, NOBODY, table, page, ended)
 

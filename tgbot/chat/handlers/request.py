@@ -94,7 +94,10 @@ class Request:
     pressed: bool
     # The message that was pressed or typed.
     message: int
-    # When a typed message reached the bot.
+    # Of a pressed inline message. Nothing can be posted beside one.
+    handle: str = ""
+    chat_instance: str = ""
+    # When a typed message reached the bot, by `time.monotonic`.
     arrived: float = 0
     _profile: ChatProfile | None = None
     # None until it has been looked up, and if Telegram would not say.
@@ -135,7 +138,9 @@ class Request:
         if profile.own_language:
             return profile.own_language
         entries = [await tables.index_entry(each) for each in await tables.of_person(self.user)]
-        languages = {entry.place.chat: entry.language for entry in entries if entry}
+        languages = {
+            entry.place.chat: entry.language for entry in entries if entry and entry.language
+        }
         if languages:
             latest = (
                 profile.played_language if profile.played_language in languages.values() else None
@@ -153,7 +158,7 @@ class Request:
         """That costs a call to Telegram, so it is done only where being an admin matters."""
         if self.place.private or self.sender is Sender.ANONYMOUS_ADMIN:
             self._is_admin = True
-        elif self.sender is Sender.CHANNEL:
+        elif self.sender is Sender.CHANNEL or self.handle:
             self._is_admin = False
         elif self._is_admin is None:
             if not self.front.limits.may_look_up(self.place, self.user):

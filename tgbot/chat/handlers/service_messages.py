@@ -51,7 +51,7 @@ async def handle_own_status(front: ChatFront, change: ChatMemberUpdated) -> None
         if _is_in(status):
             await membership.welcome(front, UserId(chat_id), Place(chat_id), only_if_lost=True)
         else:
-            await front.store.chats.set_reachable(UserId(chat_id), False)
+            await membership.blocked(front, UserId(chat_id))
         return
     muted = isinstance(status, ChatMemberRestricted) and not status.can_send_messages
     await membership.voice_changed(front, chat_id, can_write=_is_in(status) and not muted)

@@ -1,6 +1,7 @@
 """Moves that are typed. Each counts as pressed on the board or hand that was last delivered."""
 
 import asyncio
+import time
 
 from tgbot.chat.handlers import addressing, at_table, outcomes
 from tgbot.chat.handlers.reading import Said
@@ -39,7 +40,8 @@ async def handle(request: Request, said: Said) -> Reply:
         return await _in_the_hand(request, loaded, reply) if request.place.private else reply
     seen = _last_seen(request, loaded)
     # As when a move is sent twice, and the first ends the page: the second is not for the next.
-    too_early = request.arrived < seen.page_at or said.date < seen.first_date
+    arrived = request.front.now() - (time.monotonic() - request.arrived)
+    too_early = arrived < seen.page_at or said.date < seen.first_date
     command = Move(move, _LONG_AGO if too_early else seen.stamp)
     return await (_in_private if request.place.private else _in_group)(request, loaded, command)
 

@@ -14,12 +14,13 @@ from telegram.ext import (
     Application,
     CallbackContext,
     ChatMemberHandler,
+    InlineQueryHandler,
     MessageHandler,
     filters,
 )
 
 from tgbot.chat.front import ChatFront
-from tgbot.chat.handlers import messages, service_messages
+from tgbot.chat.handlers import inline, messages, service_messages
 from tgbot.chat.handlers.callback_query import Press
 from tgbot.chat.handlers.presses import Presses
 from tgbot.store.redis.connection import StoreUnavailable
@@ -49,6 +50,7 @@ class Inbox:
                 MessageHandler(fresh & filters.StatusUpdate.ALL, self._on_service_message),
                 MessageHandler(fresh, self._on_message),
                 MessageHandler(filters.UpdateType.EDITED_MESSAGE, self._on_edit),
+                InlineQueryHandler(self._on_inline_query),
                 ChatMemberHandler(self._on_member, ChatMemberHandler.ANY_CHAT_MEMBER),
             ]
         )
@@ -74,7 +76,7 @@ class Inbox:
             log.warning("Skipping an update that cannot be read (%s)", type(error).__name__)
             return True
         _outage.set(False)
-        _arrival.set(self._front.now())
+        _arrival.set(received)
         # Checked before the chat's queue, so that one person's hammering cannot fill it.
         if self._admits(update, received):
             async with self._turns.setdefault(chat, asyncio.Lock()):
@@ -88,9 +90,10 @@ class Inbox:
         """The update and its chat."""
         if "callback_query" in raw:
             press = msgspec.convert(raw["callback_query"], Press)
-            return press, press.message.chat.id if press.message else 0
+            return press, press.chat
         update = Update.de_json(raw, self._bot)
-        return update, int(update.effective_chat.id) if update.effective_chat else 0
+        where = update.effective_chat or update.effective_user
+        return update, int(where.id) if where else 0
 
     def _admits(self, update: Update | Press, received: float) -> bool:
         limits = self._front.limits
@@ -98,6 +101,8 @@ class Inbox:
             if not (admitted := limits.may_act(update.presser.id)):
                 self._presses.turn_away(update, received)
             return admitted
+        if update.inline_query:
+            return limits.may_act(update.inline_query.from_user.id)
         message = update.message or update.edited_message
         # Everyone who writes on behalf of a chat has the same user id.
         sender = (
@@ -118,6 +123,10 @@ class Inbox:
     async def _on_service_message(self, update: Update, _: Context) -> None:
         assert update.message is not None
         await service_messages.handle_message(self._front, update.message)
+
+    async def _on_inline_query(self, update: Update, _: Context) -> None:
+        assert update.inline_query is not None
+        await inline.answer_query(self._front, update.inline_query)
 
     async def _on_member(self, update: Update, _: Context) -> None:
         if update.my_chat_member:

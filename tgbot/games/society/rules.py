@@ -119,8 +119,11 @@ def _order(state: State, seat: int, move: Limit | AlwaysPay | Withdraw) -> Outco
         case Limit() if not _is_bidding(state, seat):
             must_pay = state.paying and state.turn == seat
             return Refusal(SocietyFault.MUST_PAY if must_pay else Fault.NOT_YOUR_TURN)
-        case Limit(amount) if amount <= price(state):
+        case Limit(amount) if amount < 1:
             return Refusal(SocietyFault.LIMIT_TOO_LOW, (price(state) + 1,))
+        case Limit(amount) if amount <= price(state):
+            # Given a moment sooner, it would have led to the same.
+            state = _with_order(state, seat, PASS_AHEAD)
         case Limit(amount):
             state = _with_order(state, seat, min(amount, sum(state.hands[seat])))
         case AlwaysPay(on):

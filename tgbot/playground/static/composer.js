@@ -7,7 +7,9 @@ export class Composer {
   commands = [];
   #replyTo = null;
 
-  constructor(root, { say, sendCommand }) {
+  constructor(root, { say, sendCommand, bot, askInline }) {
+    this.bot = bot;
+    this.askInline = askInline;
     this.input = root.querySelector(".composer input");
     this.menu = root.querySelector(".menu");
     this.menuButton = root.querySelector(".commands");
@@ -17,7 +19,7 @@ export class Composer {
     root.querySelector(".composer").addEventListener("submit", async (event) => {
       event.preventDefault();
       const [text, replyTo] = [this.input.value, this.#replyTo];
-      if (!text.trim()) return;
+      if (!text.trim() || this.#inlineQuery() !== null) return;
       this.clear();
       if (!(await say(text, replyTo?.id)) && !this.input.value) {
         this.input.value = text;
@@ -49,7 +51,36 @@ export class Composer {
     this.input.focus();
   }
 
+  /** What follows the bot's name at the start of the line, or null if that is not there. */
+  #inlineQuery() {
+    const [name, ...rest] = this.input.value.split(" ");
+    const query = rest.join(" ").trim();
+    return name.toLowerCase() === this.bot().toLowerCase() && !query.startsWith("/") ? query : null;
+  }
+
+  async #offerResults(query) {
+    const answer = await this.askInline(query, null);
+    if (!answer || this.#inlineQuery() !== query) return;
+    const items = answer.results.map(([id, title, description]) => {
+      const choose = () => {
+        this.clear();
+        this.askInline(query, id);
+      };
+      return button("result", choose, element("b", "text", title), element("span", "text", description));
+    });
+    this.menu.hidden = !items.length;
+    this.menu.replaceChildren(...items);
+  }
+
+  type(text) {
+    this.input.value = text;
+    this.input.focus();
+    this.#suggest();
+  }
+
   #suggest() {
+    const query = this.#inlineQuery();
+    if (query !== null) return void this.#offerResults(query);
     const typed = this.input.value.toLowerCase();
     const matches = this.commands.filter(({ command }) => `/${command}`.startsWith(typed));
     this.#showMenu(typed && matches.length ? matches : null);

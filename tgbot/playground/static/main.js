@@ -46,6 +46,10 @@ function open(link) {
     pane.focus();
     // A newcomer to the private chat must still press Start.
     if (toGroup || (pane.hasBot && pane.startPayload)) pane.begin();
+  } else if (url.host === "t.me" && name === "share") {
+    // The apps ask for a chat. Here there is only the group.
+    show(panes.group);
+    panes.group.say(`${url.searchParams.get("url")}\n${url.searchParams.get("text") ?? ""}`);
   } else if (url.host === "t.me" && name === "c") {
     show(panes.group);
     panes.group.reveal(Number(messageId));

@@ -20,11 +20,11 @@ export function drawMessage(node, message, actions) {
 function drawFrame(node, message, actions) {
   const { sender, replyTo, photo } = message;
   node.className = "message";
-  node.classList.toggle("own", sender.id === actions.me());
-  node.classList.toggle("from-bot", sender.isBot);
+  node.classList.toggle("own", sender.id === actions.me() && !message.viaBot);
+  node.classList.toggle("from-bot", sender.isBot || message.viaBot);
   const avatar = paintAvatar(element("span", "avatar"), sender);
   avatar.ariaHidden = "true";
-  const bubble = element("div", "bubble", element("bdi", "sender", sender.name));
+  const bubble = element("div", "bubble", element("bdi", "sender", message.viaBot ? word("via", { name: sender.name, bot: actions.bot() }) : sender.name));
   node.dataset.colour = avatar.dataset.colour;
   if (replyTo) bubble.append(button("quote", () => actions.reveal(replyTo.id), ...quoted(replyTo)));
   if (photo) bubble.append(Object.assign(new Image(), { src: photo, alt: word("picture") }));

@@ -27,6 +27,8 @@ export class Pane {
     this.#stops = new TabStops(this.list);
     this.actions = {
       me: () => app.me,
+      bot: () => `@${app.botUsername}`,
+      askInline: (text, post) => app.act(this, "ask-inline", { chat: name, text, post }),
       open: (url) => app.open(url),
       say: (text, replyTo) => this.say(text, replyTo),
       sendCommand: (command) => this.say(this.#addressed(command)),
@@ -37,6 +39,10 @@ export class Pane {
     this.composer = new Composer(this.root, this.actions);
     this.tab.addEventListener("click", () => app.show(this));
     this.#part(".welcome button").addEventListener("click", () => this.begin());
+    this.#part(".welcome .inline").addEventListener("click", (event) => {
+      event.preventDefault();
+      this.composer.type(`${this.actions.bot()} `);
+    });
     document.querySelector("main").append(this.root);
   }
 
@@ -63,7 +69,6 @@ export class Pane {
     this.hasBot = chat.hasBot;
     this.composer.commands = chat.hasBot ? chat.commands : [];
     this.#drawHeading(heading);
-    this.#drawWelcome();
     const focused = this.#stops.focused();
     for (const [id, { node }] of this.#shown) {
       if (id in chat.versions) continue;
@@ -76,6 +81,7 @@ export class Pane {
       drawMessage(node, message, this.actions);
     }
     this.#stops.restore(focused);
+    this.#drawWelcome();
     if (chat.fresh.length && !this.root.matches(".current")) this.tab.classList.add("has-news");
   }
 
@@ -128,7 +134,11 @@ export class Pane {
   }
 
   #drawWelcome() {
+    const inUse = this.name === "group" && [...this.#shown.values()].some(({ message }) => !message.joined);
     this.#part(".welcome").hidden = this.hasBot;
+    this.#part(".welcome").classList.toggle("small", inUse);
+    this.#part(".welcome .inline").hidden = this.name !== "group";
+    this.#part(".welcome .inline").textContent = word("inlineAction");
     this.#part(".welcome h3").textContent = word(`${this.name}Heading`);
     this.#part(".welcome p").textContent = word(`${this.name}Hint`);
     this.#part(".welcome button").textContent = word(`${this.name}Action`);

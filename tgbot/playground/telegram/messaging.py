@@ -44,13 +44,13 @@ class Messaging:
             raise bad_request("message caption is too long")
         return self._send(chat, params, params.get("caption", ""), caption, entities, photo.content)
 
-    def edit_text(self, params: Json) -> Json:
+    def edit_text(self, params: Json) -> Json | bool:
         message = self._editable(params)
         if message.photo:
             raise bad_request("there is no text in the message to edit")
         return self._edit(message, params, params.get("text", ""), *self._text(params))
 
-    def edit_markup(self, params: Json) -> Json:
+    def edit_markup(self, params: Json) -> Json | bool:
         message = self._editable(params)
         return self._edit(message, params, message.html, message.text, message.entities)
 
@@ -145,6 +145,11 @@ class Messaging:
         return wire.message(message)
 
     def _editable(self, params: Json) -> Message:
+        if "inline_message_id" in params:
+            posted = self._world.inline_messages.get(params["inline_message_id"])
+            if posted is None or posted not in posted.chat.messages:
+                raise bad_request("MESSAGE_ID_INVALID")
+            return posted
         chat = self._world.chat_for_bot(params)
         message = chat.find(params.get("message_id"))
         if message is None:
@@ -157,7 +162,7 @@ class Messaging:
 
     def _edit(
         self, message: Message, params: Json, html: str, text: str, entities: list[Entity]
-    ) -> Json:
+    ) -> Json | bool:
         buttons = read_keyboard(params.get("reply_markup"))
         if (text, entities, buttons) == (message.text, message.entities, message.buttons):
             raise bad_request(
@@ -171,7 +176,7 @@ class Messaging:
         message.edits += 1
         message.edit_date = int(time.time())
         self._world.changed(message.chat)
-        return wire.message(message)
+        return True if message.inline_id else wire.message(message)
 
 
 def _replied(chat: Chat, params: Json) -> Message | None:

@@ -9,7 +9,7 @@ from .changes import Changes
 from .text import Entity
 
 Json = dict[str, Any]
-ChatKind = Literal["private", "group", "supergroup", "forum", "channel"]
+ChatKind = Literal["private", "group", "supergroup", "forum", "channel", "dialog"]
 BotStatus = Literal["left", "kicked", "member", "administrator"]
 
 
@@ -75,6 +75,8 @@ class Message:
     forwarded_from: Person | None = field(default=None, repr=False)
     channel_post: bool = field(default=False, repr=False)
     """A channel's post, as copied into its discussion group."""
+    inline_id: str | None = field(default=None, repr=False)
+    """Set if its sender posted it through the bot."""
 
 
 @dataclass(eq=False, slots=True)

@@ -35,6 +35,9 @@ _TYPES: dict[str, type] = {
     "entities": list,
     "caption_entities": list,
     "commands": list,
+    "results": list,
+    "is_personal": bool,
+    "supports_inline_queries": bool,
     "allowed_updates": list,
 }
 

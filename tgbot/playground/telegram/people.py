@@ -1,6 +1,7 @@
 """What people do. Each action changes the world and queues the updates that the bot would get."""
 
 import time
+import zlib
 from collections.abc import Iterable
 from typing import Literal
 
@@ -103,12 +104,16 @@ class People(World):
         press.update["callback_query"] = {
             "id": press.id,
             "from": wire.user(person),
-            "chat_instance": str(chat.id),
+            "chat_instance": str(zlib.crc32(str(chat.id).encode())),
             "data": data,
-            "message": {"chat": wire.chat(chat), "message_id": message.id, "date": 0}
-            if inaccessible
-            else wire.message(message),
         }
+        if message.inline_id:
+            press.update["callback_query"]["inline_message_id"] = message.inline_id
+        elif inaccessible:
+            gone = {"chat": wire.chat(chat), "message_id": message.id, "date": 0}
+            press.update["callback_query"]["message"] = gone
+        else:
+            press.update["callback_query"]["message"] = wire.message(message)
         self.unanswered[press.id] = press
         self.updates.push(press.update, chat.id, press, age)
         return press

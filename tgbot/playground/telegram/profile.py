@@ -27,7 +27,8 @@ class Profile:
 
     def get_me(self, _: Json) -> Json:
         abilities = {"can_join_groups": True, "can_read_all_group_messages": False}
-        return wire.user(self._world.bot) | abilities
+        inline = {"supports_inline_queries": self._world.inline_mode}
+        return wire.user(self._world.bot) | abilities | inline
 
     def set_commands(self, params: Json) -> bool:
         commands = params.get("commands", [])

@@ -11,6 +11,7 @@ from aiohttp import web
 from .errors import ApiError, too_many_requests
 from .faults import CallFault, Fault, UpdateFault
 from .flood import FloodLimits
+from .inline import Inline
 from .messaging import Messaging
 from .model import Call, Json, Person
 from .params import read_params, typed
@@ -60,6 +61,7 @@ class StandIn(People):
         flood = FloodLimits(time_scale) if flood_limits else None
         self.messaging = Messaging(self, flood, answer_seconds)
         self.profile = Profile(self)
+        self.inline = Inline(self)
         self.webhook = Webhook(self.updates, time_scale, self._call_from_webhook_reply)
         self._port = port
         self._methods: dict[str, Callable[[Json], Any]] = {
@@ -73,6 +75,8 @@ class StandIn(People):
             "editmessagereplymarkup": self.messaging.edit_markup,
             "deletemessage": self.messaging.delete,
             "answercallbackquery": self.messaging.answer_press,
+            "answerinlinequery": self.inline.answer,
+            "setmysettings": self.inline.set_settings,
             "setmycommands": self.profile.set_commands,
             "deletemycommands": self.profile.delete_commands,
             "getmycommands": self.profile.get_commands,

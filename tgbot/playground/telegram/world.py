@@ -23,6 +23,8 @@ class World:
         self.people: dict[int, Person] = {}
         self.chats: dict[int, Chat] = {}
         self.unanswered: dict[str, Press] = {}
+        self.inline_mode = False
+        self.inline_messages: dict[str, Message] = {}
         self.faults = Faults(seed)
         self.updates = Updates(self.faults)
         self.changes = Changes()
@@ -61,6 +63,13 @@ class World:
         self.chats[chat_id] = chat
         self.changes.notify()
         return chat
+
+    def add_dialog(self, one: Person, other: Person) -> Chat:
+        """Two people's own chat, which no bot is in."""
+        return self.add_group(other.name, [one, other], kind="dialog")
+
+    def new_id(self) -> str:
+        return str(next(self._ids))
 
     def private_chat(self, person: Person) -> Chat:
         return self.chats[person.id]

@@ -1,0 +1,90 @@
+"""Tables with no group: links, inline results, and the list of one's tables."""
+
+from collections.abc import Sequence
+from urllib.parse import quote
+
+from tgbot.screens.games import SCREENS
+from tgbot.screens.intents import Accept, Invite, OpenHere, PostBoard, Show
+from tgbot.screens.scene import Scene
+from tgbot.screens.screen import Button, Lines, Screen, Voice, bold
+from tgbot.screens.titles import game_heading, game_title
+from tgbot.tables.ids import TableId
+
+_PAYLOAD_SIGN = "t"
+_ID_LENGTH = 8
+
+
+def link_of(scene: Scene) -> str:
+    return f"https://t.me/{scene.voice.bot}?start={_PAYLOAD_SIGN}{scene.table.id}{scene.table.invitation}"
+
+
+def read_payload(payload: str) -> tuple[TableId, str]:
+    """The table and the code that a link's payload would name."""
+    rest = payload[1:] if payload.startswith(_PAYLOAD_SIGN) else ""
+    return TableId(rest[:_ID_LENGTH]), rest[_ID_LENGTH:]
+
+
+def share_button(scene: Scene) -> Button:
+    words = scene.words
+    text = words.say("Come and play with me!")
+    url = f"https://t.me/share/url?url={quote(link_of(scene), safe='')}&text={quote(text)}"
+    return scene.voice.link("📨 " + words.say("Share the link"), url)
+
+
+def friends_button(voice: Voice) -> Button:
+    return voice.button("🔗 " + voice.words.say("Play with friends"), Show("invite"))
+
+
+def choice(voice: Voice) -> Screen:
+    words = voice.words
+    advice = words.say("Choose a game, and I give you a link for your friends. No group is needed.")
+    inline = words.say("Or play inside any chat: type {bot} there.", bot=words.row(f"@{voice.bot}"))
+    games = [[voice.button(game_title(words, game), Invite(game))] for game in SCREENS]
+    return voice.screen(["🔗 " + advice, "", inline], games)
+
+
+def rematch(voice: Voice, game: str, name: str, table: TableId, code: str) -> Screen:
+    words = voice.words
+    text = words.say(
+        "{name} invites you to a rematch.", name=words.name(name or words.say("Player"))
+    )
+    join = voice.button("🙋 " + words.say("Join"), Accept(table, code), "primary")
+    return voice.screen([bold(game_title(words, game)), text], [[join]])
+
+
+def open_here_button(voice: Voice, game: str) -> Button:
+    intent = OpenHere(game, voice.words.language.code)
+    return voice.button("🙋 " + voice.words.say("Join"), intent, "primary")
+
+
+def offer(voice: Voice, game: str) -> Screen:
+    """An inline message before anyone has pressed it."""
+    words = voice.words
+    lines = [game_heading(words, game), words.say(SCREENS[game].PITCH), ""]
+    advice = "💡 " + words.say("Press Join to take a seat. The game is played right here.")
+    return voice.screen([*lines, advice], [[open_here_button(voice, game)]])
+
+
+def tables(voice: Voice, scenes: Sequence[Scene]) -> Screen:
+    """Those that wait for the reader come first."""
+    words = voice.words
+    lines: Lines = ["🎲 " + bold(words.say("Your tables"))]
+    buttons = []
+    for number, scene in enumerate(sorted(scenes, key=lambda each: not each.awaits_reader), 1):
+        table = scene.table
+        label = f"{words.number(number)}) {game_title(words, table.game)}"
+        others = [seat for seat in range(len(table.seats)) if seat != scene.reader]
+        company = words.name(table.title) if table.title else scene.listing(others)
+        lines += ["", bold(label), company or None, _standing(scene)]
+        show = voice.button(label, PostBoard(table.id), "primary" if scene.awaits_reader else None)
+        buttons.append([show])
+    return voice.screen(lines, buttons)
+
+
+def _standing(scene: Scene) -> str:
+    words, seat = scene.words, scene.table.awaited
+    if seat is None:
+        return words.say("The game has not begun yet.")
+    if scene.awaits_reader:
+        return words.pointed(bold(words.say("Your move")))
+    return words.say("{name} is thinking…", name=scene.name(seat))
