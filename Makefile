@@ -8,7 +8,7 @@ PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 CATALOGS := $(patsubst %.po,tgbot/i18n/%.mo,$(wildcard locales/*/LC_MESSAGES/*.po))
 LOCK := uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header
 
-.PHONY: help run test lint catalogs screenshots tournament chaos flood pace bench lock
+.PHONY: help run test lint catalogs screenshots train tournament chaos flood pace bench lock
 .NOTPARALLEL:
 
 help: ## this list
@@ -31,6 +31,9 @@ catalogs: $(VENV)/.dev ## bring the translations' files up to date with the sour
 
 screenshots: $(VENV)/.dev $(CATALOGS) ## take the README's pictures again
 	$(BIN)/python -m tools.screenshots $(ARGS)
+
+train: $(VENV)/.dev ## train High Society's hard player again
+	$(BIN)/python -m tools.training $(ARGS)
 
 tournament: $(VENV)/.dev ## measure the computer players
 	$(BIN)/python -m tools.tournament $(ARGS)

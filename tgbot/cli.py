@@ -2,11 +2,15 @@
 
 import argparse
 import logging
+import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+from tgbot.admin import looking, steering
+from tgbot.admin.access import CannotDo, console
 from tgbot.admin.backup import backup, restore
 from tgbot.admin.check import HOW_TO_GET_A_TOKEN, check
 from tgbot.launch import PLAYGROUND_SETTINGS, run_bot, run_loop, run_playground
@@ -22,10 +26,16 @@ FAILED = 1
 BAD_SETTINGS = 2
 
 _PLAYGROUND_HOST = "127.0.0.1"
+_ABOUT_A_TABLE = {
+    "table": "say what one table waits for",
+    "close": "end a table",
+    "resume": "let a table that was set aside go on",
+    "replay": "print a finished game, move by move",
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = _parser().parse_args(argv)
+    arguments = _parser().parse_args(_with_dashed_id(list(sys.argv[1:] if argv is None else argv)))
     try:
         only = PLAYGROUND_SETTINGS if arguments.command == "playground" else None
         settings = load_settings(only=only)
@@ -42,9 +52,13 @@ def main(argv: Sequence[str] | None = None) -> int:
             logging.getLogger(__name__).warning("%s", warning)
     try:
         return _perform(arguments, settings)
-    except (PortInUse, PrivateRedisError, SnapshotError, StartupError) as error:
+    except (CannotDo, PortInUse, PrivateRedisError, SnapshotError, StartupError) as error:
         _tell(Redactor(settings.secrets())(str(error)))
         return FAILED
+    except BrokenPipeError:
+        # As when a long list is piped to `head`.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
     except KeyboardInterrupt:
         return FAILED
 
@@ -52,7 +66,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _perform(arguments: argparse.Namespace, settings: Settings) -> int:
     match arguments.command:
         case "check":
-            return 0 if run_loop(check(settings)) else FAILED
+            return 0 if run_loop(check(settings, arguments.chat)) else FAILED
         case "playground":
             run_loop(run_playground(settings, arguments.host, arguments.port))
         case "run" if arguments.or_playground and not settings.token:
@@ -64,10 +78,45 @@ def _perform(arguments: argparse.Namespace, settings: Settings) -> int:
         case "run":
             run_loop(run_bot(settings))
         case "backup":
-            run_loop(backup(settings, arguments.file))
+            run_loop(backup(settings, arguments.file, arguments.keep))
         case "restore":
             run_loop(restore(settings, arguments.file, replace=arguments.replace))
+        case _:
+            run_loop(_operate(arguments, settings))
     return 0
+
+
+async def _operate(arguments: argparse.Namespace, settings: Settings) -> None:
+    async with console(settings) as bot:
+        match arguments.command:
+            case "stats":
+                await looking.stats(bot, arguments.json)
+            case "tables":
+                await looking.tables(bot, arguments.json)
+            case "table":
+                await looking.table(bot, arguments.id, arguments.json)
+            case "replay":
+                await looking.replay(bot, arguments.id)
+            case "close":
+                await steering.close(bot, arguments.id)
+            case "resume":
+                await steering.resume(bot, arguments.id)
+            case "block":
+                await steering.block(bot, arguments.id)
+            case "unblock":
+                await steering.unblock(bot, arguments.id)
+            case "drain":
+                await steering.drain(bot, not arguments.off)
+            case "announce":
+                await steering.announce(bot, " ".join(arguments.text))
+
+
+def _with_dashed_id(argv: list[str]) -> list[str]:
+    """A table that an earlier release opened may have an id that looks like an option."""
+    dashed = [each for each in argv[1:] if re.fullmatch(r"-[\w-]{7}", each)]
+    if dashed and argv[0] in _ABOUT_A_TABLE and "--" not in argv:
+        return [*(each for each in argv if each != dashed[0]), "--", dashed[0]]
+    return argv
 
 
 def _tell(*lines: str) -> None:
@@ -77,6 +126,12 @@ def _tell(*lines: str) -> None:
 def _port(text: str) -> int:
     if not (text.isdecimal() and int(text) <= 65535):
         raise argparse.ArgumentTypeError("expected a number up to 65535")
+    return int(text)
+
+
+def _positive(text: str) -> int:
+    if not (text.isdecimal() and int(text) > 0):
+        raise argparse.ArgumentTypeError("expected a whole number, 1 or more")
     return int(text)
 
 
@@ -100,12 +155,36 @@ def _parser() -> argparse.ArgumentParser:
         "--port", type=_port, default=DEFAULT_PORT, help="default: %(default)s; 0: any free one"
     )
 
-    commands.add_parser("check", help="check the settings, the token and Redis")
+    checking = commands.add_parser("check", help="check the settings, the token and Redis")
+    checking.add_argument("--chat", type=int, metavar="ID", help="try each kind of call there")
 
     saving = commands.add_parser("backup", help="save games and standings to a file")
     saving.add_argument("file", type=Path)
+    saving.add_argument(
+        "--keep", type=_positive, metavar="N", help="take FILE for a folder of the last N backups"
+    )
 
     restoring = commands.add_parser("restore", help="load a backup, while the bot is stopped")
     restoring.add_argument("file", type=Path)
     restoring.add_argument("--replace", action="store_true", help="discard the bot's present data")
+
+    looks = [
+        commands.add_parser("stats", help="show how the bot is used"),
+        commands.add_parser("tables", help="list the live tables"),
+    ]
+    for name, purpose in _ABOUT_A_TABLE.items():
+        command = commands.add_parser(name, help=purpose)
+        command.add_argument("id", help="from `tgbot tables`")
+        looks += [command] if name == "table" else []
+    for command in looks:
+        command.add_argument("--json", action="store_true")
+    for name, purpose in (
+        ("block", "shut a chat or a person out"),
+        ("unblock", "let them in again"),
+    ):
+        commands.add_parser(name, help=purpose).add_argument("id", type=int)
+    draining = commands.add_parser("drain", help="open no new tables")
+    draining.add_argument("--off", action="store_true", help="open them again")
+    announcing = commands.add_parser("announce", help="write to every chat with a live table")
+    announcing.add_argument("text", nargs="+")
     return parser

@@ -34,9 +34,11 @@ def run_loop(work: Coroutine[Any, Any, T]) -> T:
 
 async def run_bot(settings: Settings) -> None:
     # The signal cuts short only the start and the wait. The stack then unwinds in peace.
-    async with AsyncExitStack() as stack, _until(_stop_on_signals()):
+    stop = _stop_on_signals()
+    async with AsyncExitStack() as stack, _until(stop):
         if settings.redis_url is None:
-            url = await stack.enter_async_context(private_redis(settings.data_dir, settings.proxy))
+            server = private_redis(settings.data_dir, settings.proxy, give_up=stop.set)
+            url = await stack.enter_async_context(server)
             settings = replace(settings, redis_url=url)
         service = await stack.enter_async_context(serving(settings))
         _calm_the_collector()

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
+from aiohttp import web
+
 from tgbot.chat.api import Api
 from tgbot.chat.chatter import Chatter
 from tgbot.chat.delivery.dispatcher import Dispatcher
@@ -25,7 +27,7 @@ from tgbot.chat.limits import Limits
 from tgbot.chat.painter import Painter
 from tgbot.chat.startup import allow_inline_mode, publish_profile, sign_in
 from tgbot.chat.transport import make_bot
-from tgbot.chat.web import listening
+from tgbot.chat.web import Health, listening
 from tgbot.hosting.aside import Quarantine
 from tgbot.hosting.background import Alarm, Tasks
 from tgbot.hosting.commits import Commits
@@ -43,7 +45,7 @@ from tgbot.tables.timing import Timing
 log = logging.getLogger(__name__)
 
 _DRAIN_SECONDS = 10
-_AGREEING_SECONDS = 1
+_HEARTBEAT_SECONDS = 1
 _REFUSED_TOKEN = "Telegram refuses TGBOT_TOKEN. Copy it again from @BotFather (/mybots, API Token)."
 
 
@@ -89,9 +91,10 @@ class Service:
         )
         self._store = Store(Keyspace(connection, settings.bot_id, tuning.clock), self._rates)
         self._metrics = Metrics()
+        self._name = secrets.token_hex(6)
         self._webhook = None
         if settings.webhook_url and settings.webhook_secret:
-            self._webhook = Webhook(settings.webhook_url, settings.webhook_secret)
+            self._webhook = Webhook(settings.webhook_url, settings.webhook_secret, self._metrics)
         self._poller: Poller | None = None
         self._failure: asyncio.Future[BaseException] = asyncio.get_running_loop().create_future()
 
@@ -104,6 +107,13 @@ class Service:
             return self._webhook.inbox is not None
         return self._poller is not None and self._poller.hearing
 
+    def _is_ready(self) -> bool:
+        """Not merely deaf: a worker that is taken out of service could never hear again."""
+        return self._listening() and not self.hearing.cut_off
+
+    def _is_hearing(self) -> bool:
+        return self._listening() and not self.hearing.deaf
+
     async def start(self, stack: AsyncExitStack) -> None:
         """The stack unwinds from the bottom: intake stops first, and deliveries drain last."""
         settings, timing = self._settings, self._timing
@@ -113,6 +123,8 @@ class Service:
         server = await stack.enter_async_context(AsyncExitStack())
         await self._listen(server)
         await sign_in(bot)
+        await self._beat()
+        stack.push_async_callback(self._retire)
 
         self._wire(Api(bot, self._metrics), Voices(bot.username, settings.language))
         front = self.front
@@ -139,7 +151,9 @@ class Service:
 
     async def _listen(self, stack: AsyncExitStack) -> None:
         if address := self._settings.listen:
-            server = listening(address, self._store, self._metrics, self._webhook, self._listening)
+            webhook, health = self._webhook, Health(self._is_ready, self._is_hearing)
+            routes = [web.post(webhook.path, webhook.receive)] if webhook else []
+            server = listening(address, self._store, self._metrics, health, routes)
             try:
                 await stack.enter_async_context(server)
             except OSError as error:
@@ -155,7 +169,7 @@ class Service:
             api=api,
             store=store,
             tables=tables,
-            letters=Letters(store, timing, deliveries),
+            letters=Letters(store, timing, deliveries, metrics),
             voice=voices,
             limits=Limits(self._rates, self._tuning.clock, self._tuning.tap_guard),
             identity=Identity(api, voices, self._settings.bot_id, 5 * self._tuning.second),
@@ -177,7 +191,7 @@ class Service:
     def _start_pumps(self, stack: AsyncExitStack, loops: Tasks) -> None:
         # What is committed while the rest drains is still delivered.
         lasting = Tasks()
-        for loop in (self.dispatcher.take_handovers(), self.hearing.run(), self._keep_time()):
+        for loop in (self.dispatcher.take_handovers(), self.hearing.run(), self._keep_in_touch()):
             lasting.start(self._essential(loop))
         stack.push_async_callback(lasting.cancel)
         for tasks in (self.front.tasks, self.dispatcher.pump.tasks, self.deadlines.pump.tasks):
@@ -185,11 +199,19 @@ class Service:
         for pump in (self.dispatcher.pump, self.deadlines.pump):
             loops.start(self._essential(pump.run()))
 
-    async def _keep_time(self) -> None:
+    async def _keep_in_touch(self) -> None:
         while True:
-            with suppress(StoreUnavailable):
-                await self._store.clock.agree()
-            await asyncio.sleep(_AGREEING_SECONDS)
+            await asyncio.sleep(_HEARTBEAT_SECONDS)
+            await self._beat()
+
+    async def _beat(self) -> None:
+        with suppress(StoreUnavailable):
+            await self._store.clock.agree()
+            await self._store.controls.beat(self._name)
+
+    async def _retire(self) -> None:
+        with suppress(StoreUnavailable):
+            await self._store.controls.retire(self._name)
 
     async def _essential(self, loop: Coroutine[Any, Any, None]) -> None:
         try:

@@ -27,6 +27,7 @@ from tgbot.settings import Settings
 from tgbot.tables.events import Ended
 from tgbot.tables.record import TableRecord
 from tgbot.tables.venues import Venue
+from tools import overload
 from tools.chaos.group import Group
 from tools.chaos.groupless import KINDS
 
@@ -267,11 +268,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m tools.flood", description=__doc__)
     parser.add_argument("--seed", type=int, default=1, help="default: %(default)s")
     parser.add_argument("--seconds", type=float, default=600, help="default: %(default)s")
+    parser.add_argument("--overload", action="store_true", help=overload.__doc__)
     arguments = parser.parse_args()
     print(f"Playing in real time, for {arguments.seconds:g} seconds.", flush=True)
     with tempfile.TemporaryDirectory(prefix="tgbot-flood-") as folder:
-        measures = run_loop(measure(Path(folder), **vars(arguments)))
-    print(*report(measures), sep="\n")
+        run, tell = (overload.measure, overload.report) if arguments.overload else (measure, report)
+        measures = run_loop(run(Path(folder), seconds=arguments.seconds, seed=arguments.seed))
+    print(*tell(measures), sep="\n")
     return 0 if measures.passed else 1
 
 

@@ -18,7 +18,7 @@ groups:
         expr: max(tgbot_delivery_delay_seconds) > 30
         for: 5m
         labels: { severity: critical }
-        annotations: { summary: Boards lag. Check the way to Telegram and TGBOT_TOTAL_RATE. }
+        annotations: { summary: A chat has long been owed a write. The log names it. }
 
       - alert: TgbotTokenShared
         expr: sum(increase(tgbot_errors_total{kind="conflict"}[5m])) > 3
@@ -48,3 +48,20 @@ groups:
         for: 10m
         labels: { severity: warning }
         annotations: { summary: Presses are answered slowly. Check CPU and Redis's disk. }
+
+      - alert: TgbotNotHearing
+        expr: max(tgbot_hearing) == 0
+        for: 2m
+        labels: { severity: critical }
+        annotations: { summary: Updates are not arriving. Every clock stands still. }
+
+      - alert: TgbotTurningAway
+        expr: sum(increase(tgbot_turned_away_total{why="busy"}[5m])) > 3
+        for: 1m
+        labels: { severity: warning }
+        annotations: { summary: The token's allowance is used up. New tables are refused. }
+
+      - alert: TgbotDropping
+        expr: sum by (what) (increase(tgbot_dropped_total[15m])) > 10
+        labels: { severity: warning }
+        annotations: { summary: "The bot keeps giving up a {{ $labels.what }}." }

@@ -88,10 +88,10 @@ def test_a_log_must_replay_to_the_last_table(logged, wrong):
 
 def test_a_move_stored_after_try_again_is_counted_but_allowed():
     history, attempts = played(Bid(1))
-    attempts[0].verdict = Verdict.TRY_AGAIN
+    attempts[0].verdict = Verdict.NOT_YET_KNOWN
     findings = Findings()
     audit.replay(history, attempts, (), findings)
-    assert (findings.stored, findings.breaches) == ({Verdict.TRY_AGAIN: 1}, [])
+    assert (findings.stored, findings.breaches) == ({Verdict.NOT_YET_KNOWN: 1}, [])
 
 
 @pytest.mark.parametrize(
@@ -117,6 +117,6 @@ def test_a_result_must_count_exactly_once(times, miscounted):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_answers_are_understood_in_every_language(language):
     words = words_in(language)
-    answers = (notices.SAVED, notices.TRY_AGAIN)
+    answers = (notices.SAVED, notices.NOT_CONFIRMED)
     verdicts = [verdict_of(popup(words, words.say(answer))) for answer in answers]
-    assert verdicts == [Verdict.ACCEPTED, Verdict.TRY_AGAIN]
+    assert verdicts == [Verdict.ACCEPTED, Verdict.NOT_YET_KNOWN]

@@ -117,9 +117,8 @@ def longest_gap(taken, writer):
     return max(later - earlier for earlier, later in itertools.pairwise(times))
 
 
-@pytest.mark.parametrize("urgency", [Urgency.NEEDED, Urgency.NEWS])
-async def test_replies_and_a_board_take_turns(stage, urgency):
-    taken = await turns_taken(stage, {"reply": Urgency.NEEDED, "board": urgency})
+async def test_replies_and_a_board_take_turns(stage):
+    taken = await turns_taken(stage, {"reply": Urgency.REPLY, "board": Urgency.NEEDED})
     assert longest_gap(taken, "board") < 7
     assert longest_gap(taken, "reply") < 7
 
@@ -161,11 +160,11 @@ async def test_a_board_that_waits_for_the_total_allowance_keeps_its_place_in_the
         for _ in range(3):
             assert (await budgets.spend(-1, "reply", Urgency.ASIDE)).granted
         now += 3.7
-        for person in range(1, 30):
+        for person in range(1, 60):
             await budgets.spend(person, "hand", Urgency.NEEDED)
 
-        put_off = await budgets.spend(-1, "board", Urgency.NEWS)
+        put_off = await budgets.spend(-1, "board", Urgency.NEEDED)
         now += put_off.wait
         reply = await budgets.spend(-1, "reply", Urgency.ASIDE)
-        board = await budgets.spend(-1, "board", Urgency.NEWS)
+        board = await budgets.spend(-1, "board", Urgency.NEEDED)
     assert (put_off.granted, reply.granted, board.granted) == (False, False, True)

@@ -41,7 +41,7 @@ async def test_a_presser_is_told_to_try_again_and_that_press_never_counts(stage,
 
     begin(stage)
     press = press_pass(party)
-    assert says(await press.answered(), notices.TRY_AGAIN, "ru")
+    assert says(await press.answered(), notices.NOT_CONFIRMED, "ru")
     end(stage)
     stage.telegram.repeat(press)
     await party.say(party.admin, "/help")
@@ -79,7 +79,7 @@ async def test_a_commit_whose_reply_is_lost(stage, party, monkeypatch, landed):
     if landed == "too late":
         await delayed[0]
 
-    told_to_retry = says(answer, notices.TRY_AGAIN, "ru")
+    told_to_retry = says(answer, notices.NOT_CONFIRMED, "ru")
     assert (told_to_retry, party.table.moves) == ((False, 1) if landed == "at once" else (True, 0))
 
 
@@ -99,7 +99,7 @@ async def test_a_commit_that_a_failover_takes_away_is_not_answered_as_made(
         return reply
 
     monkeypatch.setattr(Connection, "run", fail_over)
-    assert says(await press_pass(party).answered(), notices.TRY_AGAIN, "ru")
+    assert says(await press_pass(party).answered(), notices.NOT_CONFIRMED, "ru")
     assert party.table.moves == 0
 
 

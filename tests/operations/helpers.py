@@ -5,6 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
+import aiohttp
 import pytest
 
 from tgbot.store.redis.connection import Script, StoreUnavailable
@@ -53,3 +54,9 @@ def is_running(pid):
         return not Path("/proc/self").exists() or ") Z " not in status.read_text()
     except OSError:
         return False
+
+
+async def fetch_metrics(stage):
+    url = "http://{}:{}/metrics".format(*stage.settings.listen)
+    async with aiohttp.request("GET", url) as response:
+        return await response.text()

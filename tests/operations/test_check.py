@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from tests.support.redis_server import HOST, RedisServer, free_port
+from tests.support.spec import check_calls
 from tgbot.admin.check import check
 from tgbot.chat.transport import trusted_authorities
 from tgbot.settings import Settings
@@ -94,3 +95,17 @@ async def test_inline_mode_that_is_off_is_pointed_out(checked, telegram):
     can_run, (warning,) = await checked()
     assert can_run
     assert "/setinline" in warning
+
+
+async def test_each_kind_of_call_is_tried_in_a_chat_and_cleaned_up(telegram, tmp_path, capsys):
+    settings = Settings(token=telegram.token, api_url=telegram.url, data_dir=tmp_path / "data")
+    chat = telegram.add_group("Trial", [], with_bot=True)
+    assert await check(settings, chat.id)
+    assert (capsys.readouterr().out.count("ok      Chat"), chat.messages) == (5, [])
+    check_calls(telegram.calls)
+
+    telegram.forbid_photos(chat)
+    assert not await check(settings, chat.id)
+    report = capsys.readouterr().out
+    assert "FAILED  Chat: picture: Not enough rights" in report
+    assert (telegram.token.partition(":")[2] in report, chat.messages) == (False, [])

@@ -1,5 +1,6 @@
 """Each file in deploy/ is checked by the tool that will read it."""
 
+import json
 import re
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ import yaml
 from kubernetes_validate import validate
 
 from tests.operations.helpers import ROOT, tool
+from tgbot.metrics import Metrics
 from tgbot.settings import load_settings
 
 DEPLOY = ROOT / "deploy"
@@ -39,10 +41,11 @@ def test_compose_gives_the_bot_a_persistent_redis(tmp_path):
     assert "/data" in str(services["redis"]["volumes"])
 
 
-def test_the_systemd_unit(tmp_path):
-    unit = tmp_path / "tgbot.service"
-    installed = Path(sys.executable).parent
-    unit.write_text((DEPLOY / unit.name).read_text().replace("/opt/tgbot/bin", str(installed)))
+@pytest.mark.parametrize("name", ["tgbot.service", "tgbot-backup.service", "tgbot-backup.timer"])
+def test_the_systemd_units(tmp_path, name):
+    unit, installed = tmp_path / name, str(Path(sys.executable).parent)
+    for each in DEPLOY.glob("tgbot*"):
+        (tmp_path / each.name).write_text(each.read_text().replace("/opt/tgbot/bin", installed))
     # A misspelt key is only a warning, so the output counts as well as the exit status.
     assert unit.name not in output_of(tool("systemd-analyze"), "verify", unit)
 
@@ -54,12 +57,27 @@ def test_the_kubernetes_manifests(version):
         for resource in yaml.safe_load_all(path.read_text()):
             validate(resource, version, strict=True)
             kinds.add(resource["kind"])
-    assert kinds == {"ConfigMap", "Deployment", "Ingress", "PodDisruptionBudget", "Service"}
+    assert kinds == {
+        "ConfigMap",
+        "CronJob",
+        "Deployment",
+        "Ingress",
+        "PersistentVolumeClaim",
+        "PodDisruptionBudget",
+        "Service",
+    }
 
 
-def test_the_alert_rules_fire_when_they_should():
-    rules = DEPLOY / "prometheus/alerts.test.yaml"
-    assert "SUCCESS" in output_of(tool("promtool"), "test", "rules", rules)
+def test_the_dashboard_asks_only_valid_questions_about_real_metrics(tmp_path):
+    panels = json.loads((DEPLOY / "grafana/dashboard.json").read_text())["panels"]
+    queries = [target["expr"] for panel in panels for target in panel["targets"]]
+    rules = [{"record": f"query{number}", "expr": each} for number, each in enumerate(queries)]
+    (tmp_path / "rules.yaml").write_text(
+        yaml.safe_dump({"groups": [{"name": "a", "rules": rules}]})
+    )
+    assert "SUCCESS" in output_of(tool("promtool"), "check", "rules", tmp_path / "rules.yaml")
+    known = Metrics().exposition(None, 0, True).decode()
+    assert [name for name in re.findall(r"tgbot_\w+", str(queries)) if name not in known] == []
 
 
 @pytest.mark.parametrize("lock", ["run", "dev", "bench", "build"])

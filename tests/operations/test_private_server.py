@@ -94,7 +94,7 @@ async def test_damaged_data_is_reported_and_left_as_it_is(tmp_path):
     await count_in(tmp_path)
     (journal,) = tmp_path.glob("appendonlydir/*.incr.aof")
     journal.write_bytes(b"damaged\r\n")
-    with pytest.raises(PrivateRedisError, match=r"redis\.log.*Bad file format"):
+    with pytest.raises(PrivateRedisError, match=r"is damaged.*tgbot restore"):
         await count_in(tmp_path)
     assert journal.read_bytes() == b"damaged\r\n"
 

@@ -79,7 +79,9 @@ class Group:
 
     async def press(self, button, message):
         press = self.telegram.press(mover_on(self.telegram, message), message, button)
-        return verdict_of((await press.answered(PATIENCE)).text)
+        answer = (await press.answered(PATIENCE)).text
+        # The release's own words, which today's catalogs no longer have.
+        return Verdict.TRY_AGAIN if "نتوانستم ثبتش کنم" in answer else verdict_of(answer)
 
     async def finish(self):
         return await play_to_result(self.telegram, self.chat, patience=PATIENCE)
@@ -163,6 +165,25 @@ async def test_an_old_and_a_new_worker_on_one_redis_lose_nothing(tgbot, telegram
     assert await old.stop() == 0
     assert await group.finish()
     assert await new.stop() == 0
+
+
+async def test_upgrading_and_rolling_back_by_the_manual(tgbot, telegram, redis, released):
+    old = await tgbot.serve(**released)
+    group = Group(telegram)
+    board = await group.begin("society")
+    await old.stop()
+    assert (await tgbot.finish("backup", "before.backup", **released))[0] == 0
+
+    new = await tgbot.serve()
+    assert await group.press(move_buttons(board, "x")[0], board) is Verdict.ACCEPTED
+    await new.stop()
+
+    assert (await tgbot.finish("restore", "before.backup", "--replace", **released))[0] == 0
+    old = await tgbot.serve(**released)
+    await group.say("/board")
+    await telegram.until(lambda: board not in group.chat.messages, PATIENCE)
+    assert await group.finish()
+    await old.stop()
 
 
 async def test_the_release_leaves_this_codes_tables_and_backups_alone(

@@ -1,9 +1,13 @@
 """`tgbot check`: tries the token and Redis, and says what to mend."""
 
-from collections.abc import Iterator
+import platform
+from collections.abc import Awaitable, Callable, Iterator
 from enum import StrEnum
+from functools import partial
+from importlib.metadata import version
 
 from tgbot.chat.diagnosis import Diagnosis, TelegramUnreachable, TokenRefused, diagnose
+from tgbot.chat.trial import try_calls
 from tgbot.logs import Redactor
 from tgbot.settings import Settings, unknown_settings
 from tgbot.store.redis.connection import (
@@ -19,6 +23,7 @@ from tgbot.store.server.process import (
     private_redis,
     private_url,
 )
+from tgbot.tables.ids import ChatId
 
 HOW_TO_GET_A_TOKEN = (
     "TGBOT_TOKEN is not set. In Telegram, send /newbot to @BotFather, then put the token that it "
@@ -35,11 +40,19 @@ class Verdict(StrEnum):
 Finding = tuple[Verdict, str]
 
 
-async def check(settings: Settings) -> bool:
+async def check(settings: Settings, chat: int | None = None) -> bool:
     """Print each finding. True if the bot can run, even with warnings."""
     redact = Redactor(settings.secrets())
     can_run = True
-    for topic, examine in (("Settings", _settings), ("Telegram", _telegram), ("Redis", _redis)):
+    topics: dict[str, Callable[[Settings], Awaitable[list[Finding]]]] = {
+        "Settings": _settings,
+        "Telegram": _telegram,
+        "Redis": _redis,
+    }
+    if chat is not None:
+        print(f"tgbot {version('tgbot')}, Python {platform.python_version()}, {platform.system()}")
+        topics["Chat"] = partial(_chat, chat=ChatId(chat))
+    for topic, examine in topics.items():
         for verdict, text in await examine(settings):
             print(f"{verdict:<8}{topic}: {redact(text)}", flush=True)
             can_run &= verdict is not Verdict.FAILED
@@ -91,6 +104,16 @@ def _judge_bot(bot: Diagnosis, settings: Settings) -> Iterator[Finding]:
         )
     if bot.webhook_url and bot.last_webhook_error:
         yield Verdict.WARNING, f"its last error from the webhook was: {bot.last_webhook_error}"
+
+
+async def _chat(settings: Settings, chat: ChatId) -> list[Finding]:
+    if any(verdict is Verdict.FAILED for verdict, _ in await _telegram(settings)):
+        return [(Verdict.FAILED, "not tried, since Telegram cannot be used")]
+    trials = try_calls(settings.api_url, settings.token, settings.proxy, chat, settings.language)
+    return [
+        (Verdict.FAILED, f"{call}: {problem}") if problem else (Verdict.OK, call)
+        async for call, problem in trials
+    ]
 
 
 async def _redis(settings: Settings) -> list[Finding]:

@@ -4,6 +4,7 @@ They go through `do_api_request`, which skips building PTB's objects for replies
 reads: a third of a call's CPU.
 """
 
+import time
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -15,6 +16,7 @@ from telegram.error import TelegramError
 
 from tgbot.chat.failures import CallError, FloodWaitError, NotModifiedError, RefusedError, classify
 from tgbot.chat.transport import AiohttpRequest
+from tgbot.chat.troubles import Troubles
 from tgbot.metrics import Metrics
 from tgbot.screens.screen import Screen
 from tgbot.tables.ids import ChatId
@@ -32,6 +34,8 @@ UPDATE_KINDS = (
 PTB_NAGGING = ".*attribute `retry_after`"
 # Short, so that a change of language soon shows.
 _INLINE_CACHE_SECONDS = 10
+_WRITES = frozenset(("sendMessage", "editMessageText", "sendPhoto", "sendDocument"))
+_DELETING_SECONDS = 2
 _NO_PREVIEW = '{"is_disabled":true}'
 
 
@@ -56,6 +60,7 @@ class Api:
     def __init__(self, bot: Bot, metrics: Metrics) -> None:
         self._bot = bot
         self._metrics = metrics
+        self._troubles = Troubles()
         assert isinstance(bot.request, AiohttpRequest)
         self.clock = bot.request.clock
         # Told the bot's username whenever a reply shows it, and that Telegram may be away.
@@ -66,11 +71,22 @@ class Api:
     async def call(self, method: str, seconds: float | None = None, /, **parameters: Any) -> Any:
         """Raises nothing but CallError. A parameter of None is left out."""
         self._metrics.call(method)
+        chat, began = (
+            parameters.get("chat_id") or parameters.get("inline_message_id"),
+            time.monotonic(),
+        )
         try:
             # PTB drops the underscore. Without it, it warns at each call that it knows the method.
-            return await self._bot.do_api_request(f"{method}_", parameters, read_timeout=seconds)
+            result = await self._bot.do_api_request(f"{method}_", parameters, read_timeout=seconds)
         except (TelegramError, KeyError, TypeError, AttributeError) as error:
             failure = classify(error)
+        else:
+            if method in _WRITES:
+                self._troubles.succeeded(chat)
+            return result
+        if method in _WRITES and not isinstance(failure, RefusedError):
+            pause = failure.seconds if isinstance(failure, FloodWaitError) else 0
+            self._troubles.failed(chat, failure, began, pause)
         if isinstance(failure, FloodWaitError):
             self._metrics.flood_waits.inc()
         elif not isinstance(failure, RefusedError):
@@ -105,18 +121,25 @@ class Api:
             return int(edited.get("edit_date", 0)) if isinstance(edited, dict) else 0
         return 0
 
-    async def send_picture(self, place: Place, png: bytes) -> None:
-        await self.call(
+    async def send_picture(self, place: Place, png: bytes) -> int:
+        """The message's id."""
+        sent = await self.call(
             "sendPhoto",
             **_to(place),
             photo=InputFile(png, filename="result.png"),
             disable_notification=True,
         )
+        return int(sent.get("message_id", 0)) if isinstance(sent, dict) else 0
 
-    async def delete(self, chat: ChatId, message: int) -> None:
+    async def delete(self, chat: ChatId, message: int) -> bool:
         """Only tidiness depends on it, so a failure is let go."""
         with suppress(CallError):
-            await self.call("deleteMessage", chat_id=chat, message_id=message)
+            return bool(
+                await self.call(
+                    "deleteMessage", _DELETING_SECONDS, chat_id=chat, message_id=message
+                )
+            )
+        return False
 
     async def answer(self, press: str, text: str, alert: bool, url: str | None) -> None:
         """The apps open a link only if no text comes with it."""

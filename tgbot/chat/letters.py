@@ -2,6 +2,7 @@
 
 from tgbot.chat.api import Content
 from tgbot.hosting.background import Alarm
+from tgbot.metrics import Metrics
 from tgbot.screens import notices
 from tgbot.screens.screen import Screen, Voice
 from tgbot.store.mail import Letter
@@ -12,7 +13,8 @@ from tgbot.tables.venues import Place
 
 
 class Letters:
-    def __init__(self, store: Store, timing: Timing, deliveries: Alarm) -> None:
+    def __init__(self, store: Store, timing: Timing, deliveries: Alarm, metrics: Metrics) -> None:
+        self._metrics = metrics
         self._store = store
         self._timing = timing
         self._deliveries = deliveries
@@ -31,6 +33,7 @@ class Letters:
         asker: str = "",
         alone: bool = False,
         rings: bool = False,
+        bulk: bool = False,
     ) -> bool:
         """One on the same subject that still waits gives way."""
         content, due = Content.of(screen), self._store.clock() + pause
@@ -45,6 +48,7 @@ class Letters:
             asker=asker,
             alone=alone,
             rings=rings,
+            bulk=bulk,
         )
         return await self._post(place.chat, subject, letter, once)
 
@@ -59,4 +63,6 @@ class Letters:
     async def _post(self, chat: ChatId, subject: str, letter: Letter, once: bool = False) -> bool:
         posted = await self._store.mail.post(chat, subject, letter, once)
         self._deliveries.set(letter.due)
+        if not posted and not once:
+            self._metrics.dropped("reply")
         return posted

@@ -8,6 +8,7 @@ from contextlib import suppress
 from tgbot.screens.pictures import rasterise
 
 _LONGEST_DRAWING = 30
+_ATTEMPTS = 3
 
 
 class Painter:
@@ -18,6 +19,13 @@ class Painter:
         self._turn = asyncio.Lock()
 
     async def paint(self, svg: str) -> bytes:
+        for _ in range(_ATTEMPTS - 1):
+            # The child has died, perhaps for want of memory.
+            with suppress(EOFError, ConnectionError):
+                return await self._paint(svg)
+        return await self._paint(svg)
+
+    async def _paint(self, svg: str) -> bytes:
         async with self._turn:
             if self._child is None or self._child.returncode is not None:
                 # In a session of its own, so that Ctrl-C lets it finish while the bot drains.

@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from string import ascii_letters
 
 from msgspec.structs import replace
 
@@ -53,7 +54,8 @@ class Outcome:
 
 
 def new_table_id() -> TableId:
-    return TableId(secrets.token_urlsafe(6))
+    """It never begins with a dash, which a command line would take for an option."""
+    return TableId(secrets.choice(ascii_letters) + secrets.token_urlsafe(6)[1:])
 
 
 class TableRunner:
@@ -101,6 +103,11 @@ class TableRunner:
     async def open(self, table: AnyTable, venues: Venues, action: str) -> Outcome:
         """Store a new table, if its place is free."""
         mark, record = _fingerprint(action), TableRecord(table, venues)
+        # A place that is taken costs nothing, and its refusal is the more useful one.
+        is_free = not await self._store.tables.at(record.board.place)
+        if is_free and (fault := await self._store.controls.admit()):
+            self._metrics.turned_away(fault)
+            return Outcome(None, refusal=Refusal(fault))
         stored = await self._commits.save(record, None, mark)
         if not isinstance(stored, Rejected):
             return Outcome(stored)
@@ -193,6 +200,9 @@ class TableRunner:
             return None
         if isinstance(stored, Rejected):
             return Outcome(before, loaded, refusal=_REFUSALS[stored])
+        if isinstance(line, log.Opening):
+            with suppress(StoreUnavailable):
+                await self._store.controls.expect_play()
         if made := stored.table.moves - table.moves:
             self._metrics.moves(table.game, made)
         return Outcome(stored, loaded, decision.events)

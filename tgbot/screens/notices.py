@@ -23,6 +23,10 @@ _EXPLANATIONS: Mapping[StrEnum, str] = {
     ),
     TableFault.ALREADY_SEATED: later("You are already at this table."),
     TableFault.BARRED: later("You have been removed from this table."),
+    TableFault.BUSY: later("I am very busy just now. Try again in a few minutes."),
+    TableFault.DRAINING: later(
+        "I am about to be updated, so I open no new tables just now. Try again in a few minutes."
+    ),
     TableFault.HOST_ONLY: later("Only the host of this table can do that."),
     TableFault.NOT_INVITED: later(
         "This link leads to no table. It may be withdrawn, too old or mistyped."
@@ -46,7 +50,10 @@ _EXPLANATIONS: Mapping[StrEnum, str] = {
     Unreadable.NOT_A_NUMBER: later("I cannot read that as a number. Use plain digits."),
 }
 
-TRY_AGAIN = later("I could not save that just now. Check the board and try again.")
+NOT_CONFIRMED = later(
+    "I cannot tell yet whether that was saved. Watch the board, and press again if it does not "
+    "change."
+)
 TOO_FAST = later("Not so fast, please. Try again in a moment.")
 UNKNOWN_BUTTON = later("I do not know this button. Use the newest message.")
 ADMINS_ONLY = _EXPLANATIONS[TableFault.ADMINS_ONLY]
@@ -84,6 +91,10 @@ NEWER_RECORD = later("I am being updated and cannot do that just now. Try again 
 PRESS_AGAIN = later("Are you sure? If so, press the same button once more.")
 UNSEATED = later("That player has lost their seat.")
 INVITE_IN_PRIVATE = later("Links are made in our private chat. Here you can simply open a table.")
+BLOCKED = later("This bot is not available to you.")
+WOUND_BACK = later(
+    "After a fault, this game was wound back to an earlier moment. Play goes on from the new board."
+)
 JOINED = later("You have a seat.")
 LEFT = later("You have left this table.")
 WELCOME_BACK = later("Welcome back! The seat is yours again.")

@@ -19,15 +19,30 @@ class Urgency(Enum):
     it may book its place in the bot's total allowance, and how much of the burst it leaves alone.
     """
 
-    NEEDED = (0, 2.0, 0)  # someone waits for it
-    NEWS = (0.5, 0.5, 1)
+    REPLY = (0, 4.0, 0)  # to a command, which must be answered even when tables take all
+    NEEDED = (0, 2.0, 0)  # play waits for it
+    DRAFT = (0.5, 0.5, 1)
     ASIDE = (1.5, 0.5, 0)
 
 
+# A moving average of the tables' writes a second, which forgets over `memory` seconds.
+LOAD = """
+local function load()
+  local stored = redis.call('HMGET', prefix .. 'load', 'rate', 'at', 'memory')
+  return stored[1] and stored[1] * math.exp(math.min(0, stored[2] - now) / stored[3]) or 0
+end
+
+local function add_load(rate, memory)
+  redis.call('HSET', prefix .. 'load', 'rate', load() + rate, 'at', ARGV[2], 'memory', memory)
+  redis.call('EXPIRE', prefix .. 'load', 3600)
+end
+"""
+
 # Writers that find the bucket full queue by the end of their patience, so none is starved.
 _SPEND = writes_even_if_full(
-    "chat, writer, patience, booking, spare, interval, burst, total_interval, total_burst",
-    """
+    "chat, writer, patience, booking, spare, interval, burst, total_interval, total_burst, memory",
+    LOAD
+    + """
 local own, all = prefix .. 'budget:' .. chat, prefix .. 'budget:all'
 local queue = prefix .. 'queue:' .. chat
 local state = redis.call('MGET', own, all, prefix .. 'hold:' .. chat)
@@ -61,6 +76,7 @@ local function fill(key, empty_at)
 end
 fill(own, math.max(own_empty, now + wait) + interval)
 fill(all, math.max(all_empty, now) + total_interval)
+if writer ~= 'mail' then add_load(1 / memory, memory) end
 return {1, tostring(wait)}
 """,
 )
@@ -109,6 +125,10 @@ class Rates:
     # Tests shorten Telegram's second.
     second: float = 1.0
 
+    @property
+    def memory(self) -> float:
+        return 20 * self.second
+
     def paces(self) -> Paces:
         """Windows are taken a little long, since messages take uneven times to arrive."""
         minute, five_seconds, second = (self.second * length for length in (61, 6, 1.35))
@@ -130,23 +150,21 @@ class BudgetStore:
     def __init__(self, keys: Keyspace, rates: Rates) -> None:
         self._keys = keys
         self._paces = rates.paces()
+        self._memory = rates.memory
         self._empty_at = 0.0
 
     async def spend(self, chat: ChatId, writer: str, urgency: Urgency) -> Permit:
         pace = self._paces.private if chat > 0 else self._paces.group
-        patience, booking, spare = urgency.value
         granted, wait = await self._keys.run(
             _SPEND,
             await self._payer(chat),
             writer,
-            patience,
-            booking,
-            # In a group, where others queue, a write that left room for them would be starved.
-            spare if chat > 0 else 0,
+            *urgency.value,
             pace.interval,
             pace.burst,
             self._paces.total.interval,
             self._paces.total.burst,
+            self._memory,
         )
         return Permit(bool(granted), float(wait))
 

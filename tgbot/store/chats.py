@@ -123,19 +123,30 @@ end
 
 _SUBSCRIBERS = reads("chat", "return redis.call('SMEMBERS', prefix .. 'notify:' .. chat)")
 
-_ERASE = writes(
+_CHATS_OF = reads(
     "user",
     """
 local chats = redis.call('SMEMBERS', prefix .. 'chats:' .. user)
 for _, chat in ipairs(chats) do must_know(prefix .. 'standings:' .. chat) end
-for _, chat in ipairs(chats) do
-  local standings = prefix .. 'standings:' .. chat
-  for _, field in ipairs(redis.call('HKEYS', standings)) do
-    if field:match(':(%d+)$') == user then redis.call('HDEL', standings, field) end
-  end
-  if redis.call('HLEN', standings) == 1 then redis.call('DEL', standings) end
-  redis.call('SREM', prefix .. 'notify:' .. chat, user)
-end
+return chats
+""",
+)
+
+_ERASE_IN_CHAT = writes(
+    "user, chat, cursor",
+    """
+local standings = prefix .. 'standings:' .. chat
+local batch = redis.call('HSCAN', standings, cursor, 'MATCH', '*:' .. user, 'COUNT', 500)
+for at = 1, #batch[2], 2 do redis.call('HDEL', standings, batch[2][at]) end
+if redis.call('HLEN', standings) == 1 then redis.call('DEL', standings) end
+redis.call('SREM', prefix .. 'notify:' .. chat, user)
+return batch[1]
+""",
+)
+
+_ERASE = writes(
+    "user",
+    """
 for _, field in ipairs(redis.call('HKEYS', prefix .. 'rivals:' .. user)) do
   local other = field:match('^(%d+):name$')
   if other then
@@ -240,4 +251,9 @@ class ChatStore:
         return [UserId(int(user)) for user in await self._keys.run(_SUBSCRIBERS, chat)]
 
     async def erase(self, user: UserId) -> None:
+        """In small steps, so that Redis serves the games in between."""
+        for chat in await self._keys.run(_CHATS_OF, user):
+            cursor = b"0"
+            while (cursor := await self._keys.run(_ERASE_IN_CHAT, user, chat, cursor)) != b"0":
+                pass
         await self._keys.run(_ERASE, user, replicated=True)

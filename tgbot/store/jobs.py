@@ -38,12 +38,19 @@ return {claimed, earliest(owed) or 'inf'}
 )
 
 _REPORT = writes_even_if_full(
-    "job, lease, lease_seconds, next_at, id, field, shown",
+    "job, lease, lease_seconds, next_at, id, field, shown, held_up",
     """
 local holder = redis.call('HGET', leases, job)
 if holder ~= lease and holder ~= lease .. '!' then return 0 end
 local key = prefix .. 'table:' .. id
 if shown ~= '' and redis.call('EXISTS', key) == 1 then redis.call('HSET', key, field, shown) end
+if held_up == '0' then
+  if next_at == '' and holder == lease then
+    redis.call('ZREM', prefix .. 'since', job)
+  else
+    redis.call('ZADD', prefix .. 'since', holder == lease and next_at or now, job)
+  end
+end
 if holder ~= lease or (next_at ~= '' and tonumber(next_at) <= now) then
   redis.call('HSET', leases, job, lease)
   redis.call('ZADD', owed, now + lease_seconds, job)
@@ -90,11 +97,17 @@ _CENSUS = reads(
     "",
     _EARLIEST
     + """
+local oldest = redis.call('ZRANGE', prefix .. 'since', 0, 99, 'WITHSCORES')
+local since = tonumber(earliest(owed) or 'inf')
+for at = 1, #oldest, 2 do
+  -- A worker of the first release finishes a delivery without saying so here.
+  if redis.call('ZSCORE', owed, oldest[at]) then since = math.min(since, oldest[at + 1]) end
+end
 return {
   redis.call('SCARD', prefix .. 'live'),
   redis.call('ZCOUNT', prefix .. 'aside', '-inf', now),
   redis.call('ZCARD', owed),
-  earliest(owed) or 'inf',
+  string.format('%.3f', since),
 }
 """,
 )
@@ -146,6 +159,8 @@ class Progress:
 
     shown: Shown | None = None
     next_at: float | None = None
+    # The write that was owed is owed still.
+    held_up: bool = False
 
 
 class DueTable(NamedTuple):
@@ -192,6 +207,7 @@ class JobStore:
             job.table_id,
             job.venue,
             b"" if progress.shown is None else msgspec.json.encode(progress.shown),
+            int(progress.held_up),
         )
         return bool(again)
 

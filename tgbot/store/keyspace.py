@@ -15,6 +15,12 @@ Every key begins with `tgbot:<bot id>:`.
     clock             hash: the workers' shared clock, and what Redis's host said at that reading
     pulse             hash: when a clock last ran, and when the last outage ended
     owed, leases      sorted set and hash: deliveries waiting, and who is making them
+    since             sorted set: when each of those deliveries became owed
+    workers           sorted set: each running worker's last heartbeat
+    orders, blocked   hash: format, draining and the blocked set's version; the ids shut out
+    load              hash: the tables' writes a second, as a moving average
+    finished:<day>    hash: the games finished on a day, by game
+    closed:<id>       a table that could not be read, and that the operator has closed
     mail:<chat>       hash: format, and the letters that wait
     budget:<chat>     when a chat's allowance is whole again; also budget:all
     queue:<chat>      sorted set: who waits for that allowance; :until, when the first comes back
@@ -59,6 +65,7 @@ end
 
 -- A delivery under way is flagged with '!', so that its worker looks again before letting go.
 local function owe(job, at)
+  redis.call('ZADD', prefix .. 'since', 'LT', at, job)
   local lease = redis.call('HGET', leases, job)
   if not lease then
     redis.call('ZADD', owed, 'LT', at, job)

@@ -64,6 +64,8 @@ class Letter(Struct, frozen=True, omit_defaults=True, kw_only=True):
     asker: str = ""
     alone: bool = False
     rings: bool = False
+    # One of many that nobody waits for.
+    bulk: bool = False
     # Instead of a message: set the chat's command menu in its language.
     sets_menu: bool = False
 

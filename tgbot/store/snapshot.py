@@ -13,7 +13,8 @@ from tgbot.store.formats import FORMAT
 from tgbot.store.keyspace import Keyspace, reads, writes
 from tgbot.store.redis.connection import Connection
 
-_PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 120
+_EVERY_BOT = "tgbot:"
 
 # Not by KEYS, which hosted servers often forbid.
 _ALL_KEYS = """
@@ -102,18 +103,21 @@ class _Snapshot(_Stamped):
 
 async def take_snapshot(url: str, bot_id: int) -> tuple[bytes, int]:
     """The snapshot, and the number of keys in it."""
-    async with Connection(url, _PATIENCE_SECONDS) as connection:
+    async with Connection(url, PATIENCE_SECONDS) as connection:
         rows = await Keyspace(connection, bot_id).run(_TAKE)
     if not rows:
         raise SnapshotError(f"This Redis holds nothing for bot {bot_id}.")
-    entries = [_Entry(key, kind.decode(), life, items) for key, kind, life, items in rows]
+    entries = [
+        _Entry(key, kind.decode(), life, items)
+        for key, kind, life, items in rows
+        if key != b"workers"
+    ]
     return gzip.compress(msgspec.msgpack.encode(_Snapshot(FORMAT, bot_id, entries)), 1), len(
         entries
     )
 
 
-async def put_snapshot(url: str, bot_id: int, data: bytes, *, replace: bool) -> int:
-    """Store all of a snapshot or none of it, and give the number of keys."""
+def read_snapshot(data: bytes, bot_id: int) -> list[_Entry]:
     try:
         unpacked = gzip.decompress(data)
         if msgspec.msgpack.decode(unpacked, type=_Stamped).format > FORMAT:
@@ -123,15 +127,33 @@ async def put_snapshot(url: str, bot_id: int, data: bytes, *, replace: bool) -> 
         raise SnapshotError("This is not a whole file from `tgbot backup`.") from None
     if snapshot.bot_id != bot_id:
         raise SnapshotError(f"This is a backup of bot {snapshot.bot_id}, not of bot {bot_id}.")
+    return snapshot.entries
 
-    arguments: list[str | bytes | int] = ["replace" if replace else "keep"]
-    for entry in snapshot.entries:
-        arguments += (entry.key, entry.kind, entry.life_milliseconds, len(entry.items))
-        arguments += entry.items
-    async with Connection(url, _PATIENCE_SECONDS) as connection:
-        if not await Keyspace(connection, bot_id).run(_PUT, *arguments):
+
+async def put_snapshot(url: str, bot_id: int, entries: list[_Entry], *, replace: bool) -> None:
+    """Store all of a snapshot or none of it."""
+    async with Connection(url, PATIENCE_SECONDS) as connection:
+        if not await Keyspace(connection, bot_id).run(_PUT, *_arguments(entries, replace)):
             raise SnapshotError(
                 f"This Redis already holds data of bot {bot_id}. "
                 "Stop the bot, and add --replace to discard that data."
             )
-    return len(snapshot.entries)
+
+
+async def take_everything(connection: Connection) -> list[_Entry]:
+    """Of every bot on the server."""
+    rows = await connection.run(_TAKE, _EVERY_BOT, 0)
+    return [_Entry(key, kind.decode(), life, items) for key, kind, life, items in rows]
+
+
+async def put_everything(url: str, entries: list[_Entry]) -> None:
+    async with Connection(url, PATIENCE_SECONDS) as connection:
+        await connection.run(_PUT, _EVERY_BOT, 0, *_arguments(entries, replace=True))
+
+
+def _arguments(entries: list[_Entry], replace: bool) -> list[str | bytes | int]:
+    arguments: list[str | bytes | int] = ["replace" if replace else "keep"]
+    for entry in entries:
+        arguments += (entry.key, entry.kind, entry.life_milliseconds, len(entry.items))
+        arguments += entry.items
+    return arguments

@@ -1,5 +1,6 @@
 """Each chat's standings."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from hashlib import sha1
 
@@ -84,8 +85,16 @@ for _, one in ipairs(people) do
   end
 end
 redis.call('HSET', table_key, 'counted', 1)
+local today = prefix .. 'finished:' .. math.floor(now / 86400)
+redis.call('HINCRBY', today, game, 1)
+redis.call('EXPIRE', today, MONTH)
 return 1
 """,
+)
+
+_FINISHED = reads(
+    "days_ago",
+    "return redis.call('HGETALL', prefix .. 'finished:' .. (math.floor(now / 86400) - days_ago))",
 )
 
 _REPLACE = writes(
@@ -147,6 +156,16 @@ class StandingStore:
         ]
         written = msgspec.json.encode(changes)
         return bool(await self._keys.run(_COUNT, table.id, revision, table.game, written))
+
+    async def finished(self, days: int) -> Counter[str]:
+        """How many of each game, today and in the days before, by UTC."""
+        counted: Counter[str] = Counter()
+        for days_ago in range(days):
+            flat = await self._keys.run(_FINISHED, days_ago)
+            counted.update(
+                dict(zip(map(bytes.decode, flat[::2]), map(int, flat[1::2]), strict=True))
+            )
+        return counted
 
     async def rivals(self, user: UserId) -> list[Rivalry]:
         """Those met away from groups, the most often met first."""

@@ -2,6 +2,7 @@
 
 from tgbot.store.budgets import BudgetStore, Rates
 from tgbot.store.chats import ChatStore
+from tgbot.store.controls import ControlStore
 from tgbot.store.jobs import JobStore
 from tgbot.store.keyspace import Keyspace
 from tgbot.store.logs import LogStore
@@ -19,6 +20,7 @@ class Store:
         self.taps = TapStore(keys)
         self.jobs = JobStore(keys)
         self.budgets = BudgetStore(keys, rates)
+        self.controls = ControlStore(keys, rates)
         self.mail = MailStore(keys)
         self.chats = ChatStore(keys)
         self.standings = StandingStore(keys)

@@ -1,8 +1,10 @@
 """Reading a table, and the one compare-and-set that changes it."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from enum import Enum
+from typing import NamedTuple
 
 import msgspec
 
@@ -123,6 +125,7 @@ local claimed = {{}}
 for job, field in jobs:gmatch('(%S+) (%S+)') do
   if redis.call('HSETNX', leases, job, lease) == 1 then
     redis.call('ZADD', owed, now + lease_seconds, job)
+    redis.call('ZADD', prefix .. 'since', 'LT', now, job)
     claimed[#claimed + 1] = {{job, redis.call('HGET', key, field)}}
   else
     owe(job, now)
@@ -150,7 +153,7 @@ return claimed
 )
 
 _REMOVE = writes_even_if_full(
-    "id, jobs",
+    "id, jobs, keep",
     _INDEXES
     + """
 for job in jobs:gmatch('%S+') do
@@ -160,6 +163,10 @@ local key = prefix .. 'table:' .. id
 unindex(id, index_entry(key))
 redis.call('ZREM', prefix .. 'due', id)
 redis.call('ZREM', prefix .. 'aside', id)
+if keep == '1' and redis.call('EXISTS', key) == 1 then
+  redis.call('RENAME', key, prefix .. 'closed:' .. id)
+  redis.call('EXPIRE', prefix .. 'closed:' .. id, MONTH)
+end
 redis.call('DEL', key)
 return 1
 """,
@@ -196,6 +203,19 @@ for _, id in ipairs(existing(redis.call('HKEYS', key))) do
   table.insert(found, is_aside(id) and #found + 1 or 1, {id, redis.call('HGET', key, id)})
 end
 return found
+""",
+)
+
+_SOME_LIVE = reads(
+    "cursor",
+    """
+local batch = redis.call('SSCAN', prefix .. 'live', cursor, 'COUNT', 50)
+local tables = {}
+for at, id in ipairs(batch[2]) do
+  local fields = redis.pcall('HGETALL', prefix .. 'table:' .. id)
+  tables[at] = {id, fields.err and {'', ''} or fields, redis.call('ZSCORE', prefix .. 'aside', id)}
+end
+return {batch[1], tables}
 """,
 )
 
@@ -250,6 +270,27 @@ class Commit:
     log: Opening | Entry | None = None
     # The table is taken back from among those set aside, if its place is still free.
     resumes: bool = False
+
+
+class Listed(NamedTuple):
+    """A table as the operator sees it. With no record, `trouble` says why it cannot be read."""
+
+    id: TableId
+    record: TableRecord | None
+    chat: ChatId
+    is_aside: bool
+    trouble: str = ""
+
+
+def _listed(table_id: TableId, fields: Fields, is_aside: bool) -> Listed:
+    try:
+        record = read_record(table_id, fields)
+    except BrokenTable as broken:
+        chat = re.search(rb'"chat":"(-?\d+)"', fields.get(b"home", b""))
+        return Listed(
+            table_id, None, ChatId(int(chat[1]) if chat else 0), True, str(broken.__cause__)
+        )
+    return Listed(table_id, record, record.board.place.chat, is_aside)
 
 
 class TableStore:
@@ -317,9 +358,11 @@ class TableStore:
         loaded = await self.load(table_id, replicated=True)
         return loaded is not None and mark in loaded.record.applied
 
-    async def remove(self, table_id: TableId, unless_owed: Venues = ()) -> bool:
+    async def remove(
+        self, table_id: TableId, unless_owed: Venues = (), keep_copy: bool = False
+    ) -> bool:
         jobs = " ".join(str(Job.at(table_id, venue.key)) for venue in unless_owed)
-        return bool(await self._keys.run(_REMOVE, table_id, jobs))
+        return bool(await self._keys.run(_REMOVE, table_id, jobs, int(keep_copy)))
 
     async def set_aside(self, table_id: TableId, start: float) -> tuple[bool, float]:
         """Whether that is news, and since when it counts. Its players are owed word of it then."""
@@ -339,6 +382,19 @@ class TableStore:
         found = await self._keys.run(_IN_CHAT, place.chat)
         wanted = str(place.topic).encode()
         return next((table_id.decode() for table_id, topic in found if topic == wanted), None)
+
+    async def all_live(self) -> AsyncIterator[Listed]:
+        """A few at a time, so that Redis serves the games in between."""
+        cursor, seen = b"0", set()
+        while True:
+            cursor, batch = await self._keys.run(_SOME_LIVE, cursor)
+            for name, flat, aside in batch:
+                if flat and name not in seen:
+                    seen.add(name)
+                    fields = dict(zip(flat[::2], flat[1::2], strict=True))
+                    yield _listed(name.decode(), fields, bool(aside))
+            if cursor == b"0":
+                return
 
     async def of_person(self, user: UserId) -> list[TableId]:
         return await self._indexed(f"seated:{user}")

@@ -16,6 +16,7 @@ class Role(StrEnum):
     ADMIN = "admin"
     CLOCK = "clock"
     COMPUTER = "computer"
+    OPERATOR = "operator"
 
 
 class Actor(Struct, frozen=True):
@@ -29,6 +30,7 @@ class Actor(Struct, frozen=True):
 
 CLOCK = Actor(Role.CLOCK)
 COMPUTER = Actor(Role.COMPUTER)
+OPERATOR = Actor(Role.OPERATOR)
 
 
 class _Command(Struct, frozen=True, array_like=True):

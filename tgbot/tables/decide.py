@@ -18,7 +18,7 @@ def decide(table: AnyTable, actor: Actor, command: Command, now: float) -> Decis
         return seats.unrank(table, actor.user)
     if table.ending:
         return Refusal(TableFault.GONE)
-    if actor.role in (Role.CLOCK, Role.COMPUTER):
+    if actor.role in (Role.CLOCK, Role.COMPUTER, Role.OPERATOR):
         decision = _for_the_house(table, actor.role, command, now)
     else:
         decision = _for_a_person(table, actor, command, now)
@@ -34,6 +34,8 @@ def _for_the_house(table: AnyTable, role: Role, command: Command, now: float) ->
     match role, command:
         case Role.CLOCK, c.Expire():
             return end(table, Ending.EXPIRED, now)
+        case Role.OPERATOR, c.AskToStop():
+            return end(table, Ending.STOPPED, now)
         case Role.CLOCK, c.Remind() if awaits_person(table):
             return Decision(replace(table, nudged=True))
         case Role.CLOCK, c.Summon() if awaits_person(table):

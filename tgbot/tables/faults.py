@@ -22,6 +22,8 @@ class TableFault(StrEnum):
     OTHER_GAME = "other_game"
     ALREADY_VOTED = "already_voted"
     ADMINS_ONLY = "admins_only"
+    BUSY = "busy"
+    DRAINING = "draining"
     HOST_ONLY = "host_only"
     NOT_INVITED = "not_invited"
     TARGET_NOT_SEATED = "target_not_seated"

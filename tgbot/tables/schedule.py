@@ -122,6 +122,10 @@ def where_to_call(record: TableRecord, timing: Timing) -> Venue | None:
     return record.board if record.board.announces else None
 
 
+def has_seen_turn(record: TableRecord, seat: SeatId) -> bool:
+    return _first_to_show_turn(record, seat) is not None
+
+
 def deadline(record: TableRecord, now: float) -> float:
     """When the awaited person's time runs out, if their turn is shown no later than now."""
     seat = awaited(record.table)

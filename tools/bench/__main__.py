@@ -16,6 +16,7 @@ import uvloop
 from tools.bench import speed
 from tools.bench.arena import Arena
 from tools.bench.figures import Figure, tabulate
+from tools.bench.operating import operator
 from tools.bench.plan import FULL, QUICK, Plan
 from tools.bench.profiling import profile
 from tools.bench.whole_games import whole_games
@@ -25,6 +26,7 @@ PARTS = {
     "release": speed.against_release,
     "latency": speed.latency,
     "idle": speed.idle,
+    "operator": operator,
     "games": whole_games,
 }
 

@@ -26,10 +26,10 @@ def report(findings: Findings) -> Iterator[str]:
     yield f"Games finished: {findings.games.total()} ({listed(findings.games)})"
     yield f"Faults: {listed(findings.faults)}"
     yield f"\nMoves tried: {findings.told.total()}, of which typed: {findings.typed}"
-    yield f"  {'answer':<12}{'tried':>8}{'stored':>8}"
+    yield f"  {'answer':<14}{'tried':>8}{'stored':>8}"
     for verdict in Verdict:
         name = verdict.name.lower().replace("_", " ")
-        yield f"  {name:<12}{findings.told[verdict]:>8}{findings.stored[verdict]:>8}"
+        yield f"  {name:<14}{findings.told[verdict]:>8}{findings.stored[verdict]:>8}"
     yield f"Announcements: {findings.announcements}, repeated: {findings.repeated_announcements}"
     yield f"Standings checked: {findings.standings}; logs replayed: {findings.logs}"
     yield f"Hands traced to their owners: {findings.hands}"
@@ -61,6 +61,7 @@ def main() -> int:
     add("--groups", type=_positive, default=Plan.groups, help="default: %(default)s")
     add("--workers", type=_positive, default=1, help="one polls; more serve a webhook")
     add("--sentinel", action="store_true", help="three Redis servers under Sentinel, failing over")
+    add("--real-pace", action="store_true", help="the default rates and turn time; use few groups")
     add("--break-commit", action="store_true", help="spoil the bot's commit: the run must fail")
     plan = Plan(**vars(parser.parse_args()))
 

@@ -22,8 +22,9 @@ class Verdict(IntEnum):
 
     ACCEPTED = 0
     UNANSWERED = 1
-    TRY_AGAIN = 2
-    REFUSED = 3
+    NOT_YET_KNOWN = 2
+    TRY_AGAIN = 3
+    REFUSED = 4
 
 
 @dataclass(eq=False)
@@ -60,10 +61,10 @@ def _refusals() -> dict[str, Verdict]:
             refusals += map(words.say, NOT_NOW)
             known |= {_letters(plain(text)): Verdict.REFUSED for text in refusals}
         for notice in (
-            notices.TRY_AGAIN,
             notices.TOO_FAST,
             notices.SECOND_TAP,
             notices.TABLE_SET_ASIDE,
         ):
             known[_letters(words.say(notice))] = Verdict.TRY_AGAIN
+        known[_letters(words.say(notices.NOT_CONFIRMED))] = Verdict.NOT_YET_KNOWN
     return known

@@ -18,6 +18,7 @@ from tgbot.tables.log import Log, LogDoesNotReplay
 from tgbot.tables.log import replay as replay_log
 from tgbot.tables.model import AnyTable
 from tgbot.tables.play import read_move
+from tgbot.tables.progress import awaits_person
 from tools.chaos.answers import Attempt, Verdict
 
 
@@ -26,6 +27,8 @@ class Breach(StrEnum):
 
     LOST = "moves lost"
     DOUBLED = "moves doubled"
+    DENIED = "moves stored, though told to try again"
+    FORFEITED = "turns that ran out"
     STUCK = "games stuck"
     UNEXPLAINED = "stored changes that nobody made"
     MISLOGGED = "logs that do not replay their game"
@@ -89,6 +92,10 @@ def replay(
             spent.add(attempt)
             if not step.draft:
                 moved_at[attempt.user] = after.moves
+        elif GAMES[before.game].time_out(before.state).state == after.state and awaits_person(
+            before
+        ):
+            findings.breach(Breach.FORFEITED, f"table {after.id}, move {after.moves}")
         elif not any(_is_computers_run(before, after, run) for run in runs):
             findings.breach(Breach.UNEXPLAINED, f"table {after.id}, move {after.moves}")
 
@@ -97,6 +104,8 @@ def replay(
         findings.typed += attempt.typed
         if attempt in spent or _was_needless(attempt, history):
             findings.stored[attempt.verdict] += 1
+            if attempt.verdict is Verdict.TRY_AGAIN:
+                findings.breach(Breach.DENIED, attempt)
         elif attempt.verdict is Verdict.ACCEPTED:
             findings.breach(Breach.LOST, attempt)
 

@@ -38,7 +38,20 @@ _GAMES_TO_A_ROUND_OF_OUTAGES = 40
 # Keys that may outlive every table.
 _LASTING = {
     *("prefs", "standings", "chats", "reachable", "log", "logs", "rivals"),
-    *("clock", "pulse", "budget", "hold", "seen", "ended", "tap", "alias", "rematch"),
+    *(
+        "clock",
+        "pulse",
+        "budget",
+        "hold",
+        "seen",
+        "ended",
+        "tap",
+        "alias",
+        "rematch",
+        "load",
+        "finished",
+        "queue",
+    ),
 }
 
 
@@ -55,6 +68,7 @@ class Plan:
     workers: int = 1
     sentinel: bool = False
     break_commit: bool = False
+    real_pace: bool = False
     outages: tuple[Outage, ...] = tuple(Outage)
     calm: int = 250
     sizes: tuple[int, ...] = (1, 2, 3, 4, 5, 2, 3, 7, 1, 8)
@@ -71,7 +85,7 @@ async def run(plan: Plan, folder: Path) -> Findings:
         telegram = StandIn(time_scale=_TIME_SCALE, record=False, seed=plan.seed)
         await stack.enter_async_context(telegram)
         module = "tools.chaos.broken_commit" if plan.break_commit else "tgbot"
-        workers = hire(plan.workers, module, telegram, redis.url, folder)
+        workers = hire(plan.workers, module, telegram, redis.url, folder, plan.real_pace)
         for worker in workers:
             stack.push_async_callback(worker.stop, signal.SIGKILL)
             await worker.start()
@@ -107,10 +121,12 @@ class _Run:
 
     async def play(self) -> None:
         plan, saboteur = self._plan, self._saboteur
-        outages = plan.outages * math.ceil(plan.games / _GAMES_TO_A_ROUND_OF_OUTAGES)
+        rounds = 3 if plan.real_pace else math.ceil(plan.games / _GAMES_TO_A_ROUND_OF_OUTAGES)
+        outages = plan.outages * rounds
+        calm = plan.calm // 5 if plan.real_pace else plan.calm
         spoil_telegram(self._telegram)
         async with asyncio.TaskGroup() as tasks:
-            sabotage = tasks.create_task(saboteur.cause(outages, plan.calm, self._moves))
+            sabotage = tasks.create_task(saboteur.cause(outages, calm, self._moves))
             if plan.workers > 1:
                 tasks.create_task(saboteur.keep_killing())
             games = [self._keep_playing(*each, sabotage) for each in enumerate(self._crowd)]

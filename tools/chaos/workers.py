@@ -70,13 +70,22 @@ class Worker:
         return self.log.read_bytes().count(b"Serving @")
 
 
-def hire(count: int, module: str, telegram: StandIn, redis_url: str, folder: Path) -> list[Worker]:
+def hire(
+    count: int,
+    module: str,
+    telegram: StandIn,
+    redis_url: str,
+    folder: Path,
+    real_pace: bool = False,
+) -> list[Worker]:
     """One worker polls. Several serve a webhook, and the stand-in posts to each in turn."""
     settings = {
         "TGBOT_TOKEN": telegram.token,
         "TGBOT_API_URL": telegram.url,
         "TGBOT_REDIS_URL": redis_url,
         "TGBOT_LANGUAGE": "en",
+    }
+    lifted = {
         # Longer than anyone's patience, so that no nudge or time-out rescues a stuck game.
         "TGBOT_TURN_SECONDS": "3600",
         "TGBOT_COMPUTER_SECONDS": "0.05",
@@ -84,6 +93,7 @@ def hire(count: int, module: str, telegram: StandIn, redis_url: str, folder: Pat
         "TGBOT_PRIVATE_RATE": _NO_LIMIT,
         "TGBOT_TOTAL_RATE": _NO_LIMIT,
     }
+    settings |= {} if real_pace else lifted
     if count == 1:
         return [Worker(module, settings, folder / "bot.log")]
     addresses = [f"{HOST}:{free_port()}" for _ in range(count)]

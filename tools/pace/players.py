@@ -99,8 +99,10 @@ class Party:
             telegram.say(person, telegram.private_chat(person), "/start")
         chat = self._chat_of(host)
         by_link = scenario.where == "link"
-        telegram.say(host, chat, f"/invite {scenario.game}" if by_link else f"/{scenario.game}")
-        lobby = await telegram.until(lambda: newest_with(chat, intents.Begin), None, chat)
+        # A crowd that comes at once is asked to try again.
+        while not (lobby := newest_with(chat, intents.Begin)):
+            telegram.say(host, chat, f"/invite {scenario.game}" if by_link else f"/{scenario.game}")
+            await self._pause(15)
         for guest in guests:
             if by_link:
                 telegram.say(guest, self._chat_of(guest), f"/start {link_in(lobby)}")

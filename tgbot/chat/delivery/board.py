@@ -14,7 +14,7 @@ from tgbot.screens.pictures import result_picture
 from tgbot.screens.scene import Scene
 from tgbot.store.budgets import Urgency
 from tgbot.store.formats import breaks_only
-from tgbot.store.jobs import Progress
+from tgbot.store.jobs import Kind, Progress
 from tgbot.tables.events import Announcement, Ended, Picture
 from tgbot.tables.record import TableRecord
 from tgbot.tables.schedule import computers_about_to_move
@@ -44,7 +44,7 @@ async def deliver_board(
             return Progress(await _announce(front, venue, scene, waiting[0]), front.now())
         return await _reconcile(front, record, venue, scene, has_left or bool(table.ending))
     except NotYet as wait:
-        return Progress(shown, wait.at)
+        return Progress(shown, wait.at, held_up=True)
     except ChatMovedError as moved:
         await front.move_chat(chat, moved.new_chat)
         return Progress(shown, front.now() + front.timing.first_retry)
@@ -83,12 +83,17 @@ async def _announce(front: ChatFront, venue: Venue, scene: Scene, entry: Announc
     place, shown = venue.place, venue.shown
     if isinstance(entry, Picture) and shown.failures < _PICTURE_ATTEMPTS:
         await _send_picture(front, place, scene)
+    elif isinstance(entry, Picture):
+        front.metrics.dropped("picture")
     with breaks_only(scene.table.id):
         screen = announcement(scene, entry)
     if screen:
         await take_turn(front, place.chat, scene.table.id, Urgency.NEEDED)
         is_result = isinstance(entry, Ended) and scene.table.result is not None
         sent = await front.api.send(place, Content.of(screen), rings=is_result)
+        if is_result and not place.private and await front.api.delete(place.chat, shown.message):
+            # The result has all that the board would say, and deleting costs no allowance.
+            shown = replace(shown, message=0)
         if place.private and isinstance(entry, Ended):
             await front.store.chats.note_ended(place.chat, sent.message)
         elif place.private:
@@ -98,11 +103,13 @@ async def _announce(front: ChatFront, venue: Venue, scene: Scene, entry: Announc
 
 async def _send_picture(front: ChatFront, place: Place, scene: Scene) -> None:
     """The result has been announced in words, so a picture that cannot be had is left out."""
-    await take_turn(front, place.chat, scene.table.id, Urgency.ASIDE)
+    # In the replies' turn, so that the next game's board never waits for both.
+    await take_turn(front, place.chat, Kind.MAIL, Urgency.ASIDE)
     try:
         png = await front.painter.paint(result_picture(scene))
     except Exception:
         front.metrics.error("picture")
+        front.metrics.dropped("picture")
         log.exception("Could not draw a result", extra={"table": scene.table.id})
         return
     try:

@@ -33,7 +33,7 @@ async def deliver_hand(
     try:
         shown = await show(front, record, replace(venue, shown=shown), scene, screen, finished)
     except NotYet as wait:
-        return Progress(shown, wait.at)
+        return Progress(shown, wait.at, held_up=True)
     except RefusedError:
         await front.store.chats.set_reachable(venue.viewer, False)
         call_instead = [Call(BOARD)] if venue.owes_call and record.board.announces else []

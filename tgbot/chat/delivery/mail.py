@@ -41,8 +41,10 @@ async def deliver_mail(front: ChatFront, chat: ChatId) -> Progress:
     try:
         if now < letter.expires:
             await _send(front, Place(chat, letter.topic), _joined([each.letter for each in batch]))
+        else:
+            front.metrics.dropped("reply")
     except NotYet as wait:
-        return Progress(next_at=wait.at)
+        return Progress(next_at=wait.at, held_up=True)
     except ChatMovedError as moved:
         await front.move_chat(chat, moved.new_chat)
     except ChatLostError:
@@ -96,7 +98,7 @@ async def _send(front: ChatFront, place: Place, letter: Letter) -> None:
         scope = {"type": "chat", "chat_id": place.chat}
         await front.api.set_commands(command_menu(voice.words, voice.in_group), scope)
         return
-    await take_turn(front, place.chat, Kind.MAIL, Urgency.NEEDED)
+    await take_turn(front, place.chat, Kind.MAIL, Urgency.ASIDE if letter.bulk else Urgency.REPLY)
     content = Content(letter.text, letter.keyboard)
     if letter.replaces:
         await front.api.edit(place.chat, letter.replaces, content)
@@ -112,7 +114,7 @@ async def _after_failure(
     if not letter.sets_menu:
         # The older the letter, the more often it has failed.
         failures = int(now - letter.due).bit_length()
-        return Progress(next_at=await retry_time(front, chat, failure, failures))
+        return Progress(next_at=await retry_time(front, chat, failure, failures), held_up=True)
     # Menus have limits of their own, which must not hold up the chat's messages.
     pause = failure.seconds if isinstance(failure, FloodWaitError) else front.timing.longest_retry
     await front.store.mail.post(chat, waiting.subject.decode(), replace(letter, due=now + pause))

@@ -20,7 +20,7 @@ from tgbot.store.budgets import Urgency
 from tgbot.store.jobs import Progress
 from tgbot.tables import schedule
 from tgbot.tables.ids import NOBODY, ChatId
-from tgbot.tables.progress import awaited
+from tgbot.tables.progress import awaited, turn_seconds
 from tgbot.tables.record import TableRecord
 from tgbot.tables.venues import Shown, Venue
 
@@ -58,7 +58,7 @@ async def retry_time(front: ChatFront, chat: ChatId, failure: CallError, failure
 async def after_failure(front: ChatFront, shown: Shown, failure: CallError) -> Progress:
     """The write may have landed, so the message is no longer known to show anything."""
     at = await retry_time(front, shown.chat, failure, shown.failures)
-    return Progress(replace(shown, digest=0, failures=shown.failures + 1), at)
+    return Progress(replace(shown, digest=0, failures=shown.failures + 1), at, held_up=True)
 
 
 async def show(
@@ -76,7 +76,9 @@ async def show(
         return shown
     await take_turn(front, venue.place.chat, record.table.id, _urgency(record, venue, scene))
     began = front.now()
-    left = max(0, schedule.deadline(record, began) - began)
+    # However late a call comes, the schedule leaves this much of the turn after it.
+    least = turn_seconds(record.table) / 4 if venue.owes_call else 0
+    left = max(least, schedule.deadline(record, began) - began)
     content = content._replace(
         text=with_deadline(content.text, scene.words, front.api.clock(), left)
     )
@@ -103,7 +105,8 @@ async def show(
 def _urgency(record: TableRecord, venue: Venue, scene: Scene) -> Urgency:
     """A draft that grows can wait, and must leave room for the move that ends it."""
     is_news = scene.stamp != venue.shown.stamp or venue.reposts != venue.shown.reposts
-    return Urgency.NEEDED if is_news or record.table.ending else Urgency.NEWS
+    can_wait = venue.place.private and not (is_news or record.table.ending)
+    return Urgency.DRAFT if can_wait else Urgency.NEEDED
 
 
 def _is_call(record: TableRecord, venue: Venue) -> bool:

@@ -58,6 +58,10 @@ class Press(Struct):
     chat_instance: str = ""
 
     @property
+    def action(self) -> str:
+        return f"{self.id}:{self.data}"
+
+    @property
     def chat(self) -> ChatId:
         return ChatId(self.message.chat.id) if self.message else foreign_chat(self.chat_instance)
 
@@ -66,7 +70,7 @@ class Press(Struct):
         presser, message = self.presser, self.message
         request = Request(
             front=front,
-            action=f"{self.id}:{self.data}",
+            action=self.action,
             place=Place(self.chat),
             chat_title="",
             user=presser.id,

@@ -54,6 +54,7 @@ async def _answer(request: Request, message: Message, edited: bool) -> None:
         return
     age = front.api.clock.age_of(said.date)
     if age > front.timing.stale_message * (1 + edited) and (edited or said.command not in _KEEPING):
+        front.metrics.dropped("update")
         log.info("Ignoring a message that is %.0f seconds old", age)
         return
     try:

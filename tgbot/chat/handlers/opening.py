@@ -1,5 +1,7 @@
 """Opening a lobby in a chat or on an inline message, afresh or for a rematch."""
 
+from contextlib import suppress
+
 from tgbot.chat import venues
 from tgbot.chat.handlers import at_table
 from tgbot.chat.handlers.request import LONGEST_TITLE, Reply, Request, done, refused
@@ -13,6 +15,8 @@ from tgbot.screens import menus, notices
 from tgbot.screens import table as table_screens
 from tgbot.screens.intents import Rematch
 from tgbot.screens.settings import TURN_CHOICES
+from tgbot.store.formats import NewerFormat
+from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.tables import rematch
 from tgbot.tables.faults import TableFault
 from tgbot.tables.ids import private_chat_of
@@ -81,7 +85,7 @@ async def _open(
     outcome = await front.tables.open(table, shown_in, request.action)
     if outcome.refusal is None:
         await at_table.note_played(request, language)
-        await _call_subscribers(request, game, shown_in[0])
+        front.tasks.start(_call_subscribers(request, game, shown_in[0]))
         return done(notices.JOINED) if request.handle else Reply()
     other = outcome.record
     if outcome.refusal.reason is not TableFault.PLACE_TAKEN or other is None:
@@ -114,6 +118,12 @@ async def point_to(request: Request, record: TableRecord) -> Reply:
 
 
 async def _call_subscribers(request: Request, game: str, board: Venue) -> None:
+    """Apart from the request, which holds up the chat's other updates."""
+    with suppress(StoreUnavailable, NewerFormat):
+        await _call_each(request, game, board)
+
+
+async def _call_each(request: Request, game: str, board: Venue) -> None:
     front, chat = request.front, board.place.chat
     for user in await front.store.chats.subscribers(chat):
         if user != request.user:

@@ -40,6 +40,15 @@ class Presses:
 
     def turn_away(self, press: Press, received: float) -> None:
         self._drop(press, notices.TOO_FAST, "throttled", received)
+        self._front.tasks.start(self._forbid(press))
+
+    def shut_out(self, press: Press, received: float) -> None:
+        self._answer(press, refused(notices.BLOCKED), "refused", received)
+
+    async def _forbid(self, press: Press) -> None:
+        """Another worker, which may be given the same press, does not know of this one's limits."""
+        with suppress(StoreUnavailable):
+            await self._front.tables.forbid(press.action)
 
     async def handle(self, press: Press, received: float) -> None:
         if press.id in self._dropped:
@@ -47,10 +56,10 @@ class Presses:
         try:
             reply = await self._reply_to(press)
         except StoreUnavailable:
-            self._drop(press, notices.TRY_AGAIN, "failed", received)
+            self._drop(press, notices.NOT_CONFIRMED, "failed", received)
             self._front.metrics.error("store")
         except Exception:
-            self._drop(press, notices.TRY_AGAIN, "failed", received)
+            self._drop(press, notices.NOT_CONFIRMED, "failed", received)
             self._front.metrics.error("update")
             log.exception("A press raised")
         else:
@@ -75,6 +84,7 @@ class Presses:
                     await double_taps.note_tap(request, press.data, reply.draft)
         except TooFast:
             _remember(self._dropped, press.id, notices.TOO_FAST)
+            await self._forbid(press)
             reply = refused(notices.TOO_FAST)
         except TableSetAside:
             reply = refused(notices.TABLE_SET_ASIDE)

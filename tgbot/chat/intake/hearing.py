@@ -17,6 +17,7 @@ from tgbot.store.redis.connection import StoreUnavailable
 log = logging.getLogger(__name__)
 
 _ASKING_SECONDS = 3
+_IDLE_SECONDS = 30
 
 
 async def _holds_nothing(held: int, failing: bool) -> bool:
@@ -28,6 +29,7 @@ class Hearing:
         self._front = front
         self._heard_until = -inf
         self._doubt_since: float | None = None
+        self._is_answered = True
         self._wanted = asyncio.Event()
         self._answered = asyncio.Event()
         # Set by the intake. Given how many updates Telegram holds, and whether it has just failed
@@ -38,6 +40,11 @@ class Hearing:
     def deaf(self) -> bool:
         since = self._doubt_since
         return since is not None and self._front.now() - since > self._front.timing.outage
+
+    @property
+    def cut_off(self) -> bool:
+        """Telegram does not answer at all."""
+        return self.deaf and not self._is_answered
 
     def doubt(self) -> None:
         """Something suggests that Telegram is away: find out."""
@@ -52,7 +59,9 @@ class Hearing:
 
     async def run(self) -> None:
         while True:
-            await self._wanted.wait()
+            # Even an idle bot must learn that its token is revoked, or its webhook out of reach.
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._wanted.wait(), _IDLE_SECONDS)
             self._wanted.clear()
             answered, self._answered = self._answered, asyncio.Event()
             try:
@@ -88,6 +97,8 @@ class Hearing:
         except TokenRefusedError:
             raise
         except (CallError, KeyError, TypeError, ValueError) as failure:
+            self._is_answered = False
             return str(failure)
+        self._is_answered = True
         failing = front.api.clock() - failed_at < front.timing.outage
         return None if await self.is_flowing(held, failing) else f"Telegram holds {held} of them"

@@ -73,12 +73,17 @@ class Inbox:
             update, chat = self._read(raw)
         except Exception as error:
             self._front.metrics.error("update")
+            self._front.metrics.dropped("update")
             log.warning("Skipping an update that cannot be read (%s)", type(error).__name__)
             return True
         _outage.set(False)
         _arrival.set(received)
         # Checked before the chat's queue, so that one person's hammering cannot fill it.
-        if self._admits(update, received):
+        if self._is_blocked(update, chat):
+            self._front.metrics.turned_away("blocked")
+            if isinstance(update, Press):
+                self._presses.shut_out(update, received)
+        elif self._admits(update, received):
             async with self._turns.setdefault(chat, asyncio.Lock()):
                 if isinstance(update, Press):
                     await self._presses.handle(update, received)
@@ -94,6 +99,15 @@ class Inbox:
         update = Update.de_json(raw, self._bot)
         where = update.effective_chat or update.effective_user
         return update, int(where.id) if where else 0
+
+    def _is_blocked(self, update: Update | Press, chat: int) -> bool:
+        blocked = self._front.store.controls.blocked
+        if not blocked:
+            return False
+        if isinstance(update, Press):
+            return chat in blocked or update.presser.id in blocked
+        user = update.effective_user
+        return chat in blocked or (user is not None and user.id in blocked)
 
     def _admits(self, update: Update | Press, received: float) -> bool:
         limits = self._front.limits
@@ -141,4 +155,5 @@ class Inbox:
             _outage.set(True)
         else:
             metrics.error("update")
+            metrics.dropped("update")
             log.error("Skipping an update that raised", exc_info=context.error)

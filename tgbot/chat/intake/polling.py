@@ -121,6 +121,7 @@ class Poller:
             if await self._inbox.take(raw):
                 return
             await asyncio.sleep(_REPEAT_PAUSE)
+        self._front.metrics.dropped("update")
         log.error("Giving up an update: Redis has been away too long")
 
     async def _pause_after(self, failure: CallError, failures: int) -> None:

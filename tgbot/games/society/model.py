@@ -106,6 +106,8 @@ class State(Struct, frozen=True):
     # Seats and their secret limits for this lot.
     orders: tuple[tuple[int, int], ...] = ()
     always_paying: tuple[int, ...] = ()
+    # For each of the latest sales, the most that each seat bid.
+    reached: tuple[tuple[int, ...], ...] = ()
 
 
 class Hand(Struct, frozen=True):
@@ -141,6 +143,7 @@ class View(Struct, frozen=True):
     sales: tuple[Sale, ...]
     players: tuple[Player, ...]
     hand: Hand | None
+    reached: tuple[tuple[int, ...], ...] = ()
 
     @property
     def price(self) -> int:

@@ -31,6 +31,7 @@ def view(state: State, seat: int | None = None) -> View:
         sales=state.sales,
         players=_players(state),
         hand=None if seat is None else hand(state, seat),
+        reached=state.reached,
     )
 
 

@@ -9,18 +9,21 @@ import asyncio
 import hashlib
 import logging
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import time
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 from urllib.parse import quote
 
 from tgbot.store.redis.connection import Connection, Script, StoreUnavailable
+from tgbot.store.server import journal
 from tgbot.store.server.program import OTHER_WAYS, PrivateRedisError, find_server
+from tgbot.store.snapshot import PATIENCE_SECONDS, put_everything, take_everything
 
 __all__ = ["DataFolderInUse", "PrivateRedisError", "private_redis", "private_url"]
 
@@ -30,6 +33,7 @@ _STOP_SECONDS = 15
 _SOCKET_SECONDS = 3
 _POLL_SECONDS = 0.02
 _WATCH_SECONDS = 0.5
+_RESTARTS = 5
 _PING = Script("return 1")
 _CONFIGURATION = {
     "port": "0",
@@ -57,23 +61,65 @@ class DataFolderInUse(PrivateRedisError):  # noqa: N818
 
 
 @asynccontextmanager
-async def private_redis(data_dir: Path, proxy: str | None = None) -> AsyncIterator[str]:
-    """Keep a server running on `data_dir`, and give its URL. Raises PrivateRedisError."""
+async def private_redis(
+    data_dir: Path,
+    proxy: str | None = None,
+    *,
+    give_up: Callable[[], None] = lambda: None,
+    over_damage: bool = False,
+) -> AsyncIterator[str]:
+    """Keep a server running on `data_dir`, and give its URL. Raises PrivateRedisError.
+
+    If the server cannot be kept, `give_up` is called, and the error follows when the block ends.
+    With `over_damage`, data that cannot be loaded is moved aside.
+    """
     if sys.platform == "win32":
         raise PrivateRedisError(f"The bot cannot run a Redis of its own on Windows. {OTHER_WAYS}")
     folder = await asyncio.to_thread(data_dir.resolve)
     with _claim(folder):
         server = _Server(folder, proxy)
         try:
-            await server.ensure_running()
-            watcher = asyncio.create_task(server.keep_running())
             try:
-                yield private_url(folder)
-            finally:
-                watcher.cancel()
-                await asyncio.wait([watcher])
+                await server.ensure_running()
+            except journal.DamagedData:
+                if not over_damage:
+                    raise
+                log.warning("The damaged data is now in %s", journal.move_aside(folder))
+                await server.ensure_running()
+            # Held open, since a socket that has been deleted takes no new callers.
+            async with Connection(private_url(folder), PATIENCE_SECONDS) as line:
+                with suppress(StoreUnavailable):
+                    await line.run(_PING)
+                watcher = asyncio.create_task(server.keep_running(line))
+                watcher.add_done_callback(lambda task: None if task.cancelled() else give_up())
+                try:
+                    yield private_url(folder)
+                finally:
+                    watcher.cancel()
+                    await asyncio.wait([watcher])
+                    if server.has_lost_its_files():
+                        await _rescue(server, line, folder)
+                    if not watcher.cancelled():
+                        watcher.result()
         finally:
             await server.stop()
+
+
+async def _rescue(server: "_Server", line: Connection, folder: Path) -> None:
+    """The server's memory is the only copy. The bot has stopped by now, so it is complete."""
+    try:
+        everything = await take_everything(line)
+    except StoreUnavailable as error:
+        raise PrivateRedisError(f"The data in {folder} was deleted, and is lost: {error}") from None
+    await server.stop()
+    await asyncio.to_thread(folder.mkdir, mode=0o700, parents=True, exist_ok=True)
+    shutil.rmtree(folder / journal.FOLDER, ignore_errors=True)
+    await server.ensure_running()
+    await put_everything(private_url(folder), everything)
+    raise PrivateRedisError(
+        f"The data in {folder} was deleted while the bot ran. All of it has been written back "
+        "from memory. Start the bot again."
+    )
 
 
 def private_url(data_dir: Path) -> str:
@@ -97,6 +143,15 @@ def _try_lock(file: TextIO) -> bool:
     except BlockingIOError:
         return False
     return True
+
+
+def _is_running(pid: int) -> bool:
+    try:
+        if pid:
+            os.kill(pid, 0)
+    except OSError:
+        return False
+    return bool(pid)
 
 
 @contextmanager
@@ -124,34 +179,57 @@ class _Server:
         self._proxy = proxy
         self._socket = _socket_path(folder)
         self._process: subprocess.Popen[bytes] | None = None
+        self._adopted = 0
 
     async def ensure_running(self) -> None:
         if self._is_alive():
             if await self._becomes_ready(socket_seconds=_SOCKET_SECONDS):
+                with suppress(OSError, ValueError):
+                    self._adopted = int((self._folder / "redis.pid").read_text())
                 log.info("Adopted the private Redis", extra={"folder": str(self._folder)})
                 return
             await self.stop()
+        if not journal.ends_cleanly(self._folder):
+            await asyncio.to_thread(journal.mend, self._folder)
+        while not await self._start():
+            if self._is_alive() or not await asyncio.to_thread(journal.mend, self._folder):
+                raise PrivateRedisError(f"The private Redis did not start. {self._last_words()}")
+        log.info("Started the private Redis", extra={"folder": str(self._folder)})
+
+    async def _start(self) -> bool:
         program = await find_server(self._proxy)
         try:
             self._spawn(program)
         except OSError as error:
             raise PrivateRedisError(f"The private Redis could not start: {error}") from None
-        if not await self._becomes_ready(socket_seconds=_START_SECONDS):
-            raise PrivateRedisError(f"The private Redis did not start. {self._last_words()}")
-        log.info("Started the private Redis", extra={"folder": str(self._folder)})
+        return await self._becomes_ready(socket_seconds=_START_SECONDS)
 
-    async def keep_running(self) -> None:
-        pause = _WATCH_SECONDS
+    def has_lost_its_files(self) -> bool:
+        return not any((self._folder / journal.FOLDER).glob("*.manifest")) and self._is_alive()
+
+    async def keep_running(self, line: Connection) -> None:
+        """Returns, or raises, only when the server cannot be kept."""
+        failures = 0
         while True:
-            await asyncio.sleep(pause)
+            await asyncio.sleep(_WATCH_SECONDS * 2**failures)
+            if self.has_lost_its_files():
+                return
+            if self._is_alive() and self._socket.exists():
+                continue
+            # A folder that is being deleted loses its files one by one.
+            await asyncio.sleep(_WATCH_SECONDS / 5)
+            if self.has_lost_its_files():
+                return
+            log.error("The private Redis has gone; starting it again")
             try:
-                if not (self._is_alive() and self._socket.exists()):
-                    log.error("The private Redis has gone; starting it again")
-                    await self.ensure_running()
-                pause = _WATCH_SECONDS
-            except (PrivateRedisError, OSError) as error:
+                await self.ensure_running()
+                await line.run(_PING)
+                failures = 0
+            except (PrivateRedisError, OSError, StoreUnavailable) as error:
+                failures += 1
+                if failures == _RESTARTS or isinstance(error, journal.DamagedData):
+                    raise PrivateRedisError(str(error)) from None
                 log.error("%s", error)
-                pause = min(pause * 2, 30)
 
     async def stop(self) -> None:
         # Every answered write is on disk already, so even the second signal loses nothing.
@@ -166,6 +244,7 @@ class _Server:
                 self._socket.parent.rmdir()
 
     def _spawn(self, program: Path) -> None:
+        self._adopted = 0
         self._prepare_socket_folder()
         (self._folder / "redis.pid").unlink(missing_ok=True)
         options = _CONFIGURATION | {"unixsocket": str(self._socket)}
@@ -207,14 +286,14 @@ class _Server:
             with (self._folder / "redis.lock").open() as lock:
                 return not _try_lock(lock)
         except FileNotFoundError:
-            return False
+            return _is_running(self._adopted)
 
     def _signal(self, number: int) -> None:
         with suppress(OSError, ValueError):
             if self._process:
                 self._process.send_signal(number)
             else:
-                os.kill(int((self._folder / "redis.pid").read_text()), number)
+                os.kill(self._adopted or int((self._folder / "redis.pid").read_text()), number)
 
     async def _becomes_ready(self, socket_seconds: float) -> bool:
         """Wait until the server has loaded its data; less long if it shows no socket at all."""
@@ -233,4 +312,5 @@ class _Server:
     def _last_words(self) -> str:
         path = self._folder / "redis.log"
         lines = path.read_text(errors="replace").strip().splitlines()
+        lines = [line for line in lines if "overcommit" not in line]
         return f"The end of {path}: {' | '.join(lines[-2:])}"

@@ -1,0 +1,122 @@
+"""`tgbot close`, `resume`, `block`, `unblock`, `drain` and `announce`."""
+
+import html
+import secrets
+from collections.abc import Callable
+
+from tgbot.admin.access import CannotDo, Console
+from tgbot.hosting.aside import TableSetAside
+from tgbot.i18n.words import Words
+from tgbot.screens import notices
+from tgbot.store.formats import BrokenTable
+from tgbot.tables.commands import OPERATOR, Actor, AskToStop, Leave, Role
+from tgbot.tables.ids import ChatId, TableId, UserId
+from tgbot.tables.record import TableRecord
+from tgbot.tables.timing import HOUR
+from tgbot.tables.venues import Place, Restart, Venue
+
+LONGEST_ANNOUNCEMENT = 1000
+
+
+async def close(console: Console, table_id: TableId) -> None:
+    try:
+        outcome = await console.tables.execute(table_id, OPERATOR, AskToStop())
+    except TableSetAside:
+        await console.store.tables.remove(table_id, keep_copy=True)
+        print("It could not go on, so it is taken out of play. A copy stays in Redis for 30 days.")
+        return
+    if outcome.refusal:
+        raise CannotDo("No live table has this id.")
+    print("The table is closed, and its players are told.")
+
+
+async def resume(console: Console, table_id: TableId) -> None:
+    try:
+        loaded = await console.store.tables.load(table_id)
+        if loaded is None:
+            raise CannotDo("No live table has this id.")
+        if loaded.aside_from is None:
+            print("This table is not set aside.")
+            return
+        await console.tables.quarantine.resume(loaded)
+    except BrokenTable as broken:
+        why = repr(broken.__cause__) if broken.__cause__ else "another table has taken its place"
+        raise CannotDo(f"It still cannot go on: {why}") from None
+    print("The table goes on.")
+
+
+async def block(console: Console, chat_or_user: int) -> None:
+    store = console.store
+    await store.controls.block(chat_or_user, True)
+    here = await store.tables.in_chat(ChatId(chat_or_user))
+    await console.tables.execute_all(here, OPERATOR, AskToStop())
+    seated = await store.tables.of_person(UserId(chat_or_user))
+    await console.tables.execute_all(seated, Actor(Role.OUTSIDER, UserId(chat_or_user)), Leave())
+    print(f"Blocked. Tables closed: {len(here)}. Seats given up: {len(seated)}.")
+
+
+async def unblock(console: Console, chat_or_user: int) -> None:
+    was_blocked = await console.store.controls.block(chat_or_user, False)
+    print("Unblocked." if was_blocked else "This id was not blocked.")
+
+
+async def drain(console: Console, on: bool) -> None:
+    await console.store.controls.drain(on)
+    live = (await console.store.jobs.census()).live_tables
+    if on:
+        print(f"No new tables open until `tgbot drain --off`, even after a restart. Live: {live}.")
+    else:
+        print("New tables open again.")
+
+
+async def announce(console: Console, text: str) -> None:
+    text = text.encode(errors="replace").decode().strip()
+    if not 0 < len(text) <= LONGEST_ANNOUNCEMENT:
+        raise CannotDo(f"An announcement takes 1 to {LONGEST_ANNOUNCEMENT} characters.")
+    subject, told = f"announcement:{secrets.token_hex(4)}", set[Place]()
+    async for listed in console.store.tables.all_live():
+        if listed.record:
+            marked = "📣 " + html.escape(text, quote=False)
+            await _tell(console, listed.record, subject, lambda _: marked, told)  # noqa: B023
+    print(f"On its way to {len(told)} chats, as the allowance permits.")
+
+
+async def say_wound_back(console: Console) -> None:
+    """After a restore, each table says so and posts its messages again."""
+    table_ids, told = [], set[Place]()
+    async for listed in console.store.tables.all_live():
+        table_ids.append(listed.id)
+        if listed.record:
+            await _tell(
+                console, listed.record, "restored", lambda w: w.say(notices.WOUND_BACK), told
+            )
+    await console.tables.rearrange(table_ids, Restart())
+
+
+async def _tell(
+    console: Console,
+    record: TableRecord,
+    subject: str,
+    text: Callable[[Words], str],
+    told: set[Place],
+) -> None:
+    for venue in _listeners(record):
+        if (place := Place(venue.place.chat, venue.place.topic)) not in told:
+            told.add(place)
+            voice = console.voice(venue.language or record.board.language, place)
+            screen = voice.screen([text(voice.words)])
+            await console.letters.post(
+                venue.place, f"{subject}:{place.topic}", screen, life=HOUR, bulk=True
+            )
+
+
+def _listeners(record: TableRecord) -> list[Venue]:
+    """Nothing can be posted beside an inline message, so its players are told in private."""
+    present = [
+        venue
+        for venue in record.venues
+        if not venue.shut and (not venue.viewer or record.table.seat_of(venue.viewer) is not None)
+    ]
+    return [
+        venue for venue in present if (venue.viewer if record.board.handle else venue.announces)
+    ]

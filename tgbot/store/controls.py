@@ -1,0 +1,124 @@
+"""What the operator has ordered, who is running, and whether a new table is let in."""
+
+from typing import NamedTuple
+
+from tgbot.store.budgets import LOAD, Rates
+from tgbot.store.keyspace import Keyspace, reads, writes, writes_even_if_full
+from tgbot.tables.faults import TableFault
+
+# A worker that has not been heard of for so long is taken to be dead.
+HEARTBEAT_SECONDS = 4
+
+# In writes a second: what a lively table costs, and the share of the allowance that tables get.
+_A_TABLE = 0.35
+_FOR_TABLES = 0.8
+
+# By Redis's own time, since the operator's commands may run on another host.
+_ALIVE = f"""
+local moment = tonumber(redis.call('TIME')[1])
+local workers, oldest = prefix .. 'workers', moment - {HEARTBEAT_SECONDS}
+"""
+
+_BEAT = writes_even_if_full(
+    "worker, known_version",
+    _ALIVE
+    + """
+redis.call('ZREMRANGEBYSCORE', workers, '-inf', '(' .. oldest)
+redis.call('ZADD', workers, moment, worker)
+redis.call('EXPIRE', workers, 60)
+local version = redis.call('HGET', prefix .. 'orders', 'version') or ''
+if version == known_version then return {version} end
+return {version, redis.call('SMEMBERS', prefix .. 'blocked')}
+""",
+)
+
+_RETIRE = writes_even_if_full("worker", "redis.call('ZREM', prefix .. 'workers', worker)")
+
+_BLOCK = writes(
+    "id, on",
+    """
+local time = redis.call('TIME')
+redis.call('HSET', prefix .. 'orders', 'format', FORMAT, 'version', time[1] .. '.' .. time[2])
+return redis.call(on == '1' and 'SADD' or 'SREM', prefix .. 'blocked', id)
+""",
+)
+
+_DRAIN = writes("on", "redis.call('HSET', prefix .. 'orders', 'format', FORMAT, 'draining', on)")
+
+_STATUS = reads(
+    "",
+    _ALIVE
+    + LOAD
+    + """
+return {
+  redis.call('ZCOUNT', workers, oldest, 'inf'),
+  redis.call('HGET', prefix .. 'orders', 'draining') == '1' and 1 or 0,
+  redis.call('SCARD', prefix .. 'blocked'),
+  tostring(load()),
+  redis.call('HGET', prefix .. 'pulse', 'at') or '0',
+}
+""",
+)
+
+_ADMIT = writes(
+    "cost, most, memory",
+    LOAD
+    + """
+if redis.call('HGET', prefix .. 'orders', 'draining') == '1' then return 'draining' end
+if load() >= tonumber(most) then return 'busy' end
+add_load(cost, memory)
+""",
+)
+
+_EXPECT = writes_even_if_full("cost, memory", LOAD + "add_load(cost, memory)")
+
+
+class Status(NamedTuple):
+    workers: int
+    draining: bool
+    blocked: int
+    # Tables' writes a second, of late and to be expected.
+    load: float
+    # When a worker, of any release, last ran a clock.
+    pulse: float
+
+
+class ControlStore:
+    def __init__(self, keys: Keyspace, rates: Rates) -> None:
+        self._keys = keys
+        self._rates = rates
+        self._version = b"unknown"
+        self.most_load = _FOR_TABLES / rates.paces().total.interval
+        # The chats and people that are shut out, as of the last heartbeat.
+        self.blocked: frozenset[int] = frozenset()
+
+    async def beat(self, worker: str) -> None:
+        self._version, *changed = await self._keys.run(_BEAT, worker, self._version)
+        if changed:
+            self.blocked = frozenset(map(int, changed[0]))
+
+    async def retire(self, worker: str) -> None:
+        await self._keys.run(_RETIRE, worker)
+
+    async def block(self, chat_or_user: int, on: bool) -> bool:
+        """False if it was so already."""
+        return bool(await self._keys.run(_BLOCK, chat_or_user, int(on), replicated=True))
+
+    async def drain(self, on: bool) -> None:
+        await self._keys.run(_DRAIN, int(on), replicated=True)
+
+    async def status(self) -> Status:
+        workers, draining, blocked, load, pulse = await self._keys.run(_STATUS)
+        return Status(workers, bool(draining), blocked, float(load), float(pulse))
+
+    async def admit(self) -> TableFault | None:
+        """A table that is let in counts at once, or a crowd would all get in before it showed."""
+        rates = self._rates
+        refusal = await self._keys.run(
+            _ADMIT, _A_TABLE / rates.second, self.most_load, rates.memory
+        )
+        return TableFault(refusal.decode()) if refusal else None
+
+    async def expect_play(self) -> None:
+        """A lobby has begun, and may have been quiet for long."""
+        await self._keys.run(_EXPECT, _A_TABLE / 2 / self._rates.second, self._rates.memory)
