@@ -13,6 +13,7 @@ from aiohttp import web
 
 from tgbot.chat.api import Api
 from tgbot.chat.chatter import Chatter
+from tgbot.chat.delivery.contests import tending
 from tgbot.chat.delivery.dispatcher import Dispatcher
 from tgbot.chat.drawing import Voices
 from tgbot.chat.failures import CallError, TokenRefusedError
@@ -29,7 +30,7 @@ from tgbot.chat.startup import allow_inline_mode, publish_profile, sign_in
 from tgbot.chat.transport import make_bot
 from tgbot.chat.web import Health, listening
 from tgbot.hosting.aside import Quarantine
-from tgbot.hosting.background import Alarm, Tasks
+from tgbot.hosting.background import Alarm, Pump, Tasks
 from tgbot.hosting.commits import Commits
 from tgbot.hosting.deadlines import Deadlines, Ear
 from tgbot.hosting.runner import TableRunner
@@ -40,6 +41,7 @@ from tgbot.store.clock import Clock, steady_clock
 from tgbot.store.keyspace import Keyspace
 from tgbot.store.redis.connection import Connection, StoreUnavailable
 from tgbot.store.store import Store
+from tgbot.tables.ids import TableId
 from tgbot.tables.timing import Timing
 
 log = logging.getLogger(__name__)
@@ -75,6 +77,7 @@ class Service:
     commits: Commits
     dispatcher: Dispatcher
     deadlines: Deadlines
+    contests: Pump[TableId]
     hearing: Hearing
 
     def __init__(self, settings: Settings, tuning: Tuning, connection: Connection) -> None:
@@ -83,6 +86,7 @@ class Service:
         self._timing = tuning.timing or Timing(
             default_turn=settings.turn_seconds,
             computer_pause=settings.computer_seconds,
+            time_zone=settings.time_zone,
             # With the rates lifted, scripts are playing, and they need no minute to look away.
             attention=max(2, Timing.attention * min(1, Settings.group_rate / settings.group_rate)),
         )
@@ -181,6 +185,7 @@ class Service:
             new_seed=self._tuning.new_seed,
         )
         self.dispatcher = Dispatcher(self.front, commits.claimed, deliveries)
+        self.contests = tending(self.front)
         self.hearing = Hearing(self.front)
         api.on_failure = self.hearing.doubt
         ear = Ear(self._listening, self.hearing.has_heard)
@@ -194,9 +199,14 @@ class Service:
         for loop in (self.dispatcher.take_handovers(), self.hearing.run(), self._keep_in_touch()):
             lasting.start(self._essential(loop))
         stack.push_async_callback(lasting.cancel)
-        for tasks in (self.front.tasks, self.dispatcher.pump.tasks, self.deadlines.pump.tasks):
+        for tasks in (
+            self.front.tasks,
+            self.dispatcher.pump.tasks,
+            self.deadlines.pump.tasks,
+            self.contests.tasks,
+        ):
             stack.push_async_callback(tasks.drain, _DRAIN_SECONDS)
-        for pump in (self.dispatcher.pump, self.deadlines.pump):
+        for pump in (self.dispatcher.pump, self.deadlines.pump, self.contests):
             loops.start(self._essential(pump.run()))
 
     async def _keep_in_touch(self) -> None:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
+from zoneinfo import available_timezones
 
 import platformdirs
 from dotenv.parser import parse_stream
@@ -37,7 +38,7 @@ class Settings:
     data_dir: Path = field(default_factory=lambda: platformdirs.user_data_path("tgbot"))
     language: str = "fa"
     turn_seconds: float = 60
-    computer_seconds: float = 0.15
+    computer_seconds: float = 0.1
     group_rate: int = 20
     private_rate: int = 60
     total_rate: int = 30
@@ -46,6 +47,7 @@ class Settings:
     listen: tuple[str, int] | None = None
     log_level: str = "info"
     log_format: str = "text"
+    time_zone: str = "UTC"
 
     @property
     def bot_id(self) -> int:
@@ -283,6 +285,13 @@ def _listen(text: str) -> tuple[str, int]:
     return found[1] or found[2] or "0.0.0.0", int(found[3])
 
 
+def _time_zone(text: str) -> str:
+    known = {name.lower(): name for name in available_timezones()}
+    if text.lower() not in known:
+        raise ValueError("a time zone such as Asia/Tehran or Europe/Moscow")
+    return known[text.lower()]
+
+
 _READERS: dict[str, Callable[[str], Any]] = {
     "token": _matching(
         r"[0-9]{1,19}:[A-Za-z0-9_-]+", "the token from @BotFather: digits, a colon, then letters"
@@ -301,6 +310,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "webhook_url": _webhook_url,
     "webhook_secret": _matching(r"[A-Za-z0-9_-]{1,256}", "1 to 256 of A-Z, a-z, 0-9, _ and -"),
     "listen": _listen,
+    "time_zone": _time_zone,
     "log_level": _one_of("debug", "info", "warning", "error"),
     "log_format": _one_of("text", "json"),
 }

@@ -17,6 +17,7 @@ from tests.browser.driver import NO_CHROMIUM, PHONE, Tab, chromium, find_chromiu
 from tests.browser.playing import SEED, Player, quick_playground
 from tgbot.i18n.language import LANGUAGES
 from tgbot.screens.intents import SetLanguage
+from tgbot.screens.screen import CONFIRM
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 SIDE_BY_SIDE = {"width": 860, "height": 780}
@@ -82,8 +83,33 @@ async def at_phone_width(browser, folder):
             await save(tab, f"{stem}-4-result.png")
 
 
+async def lessons(browser, folder):
+    for language in ("fa", "ru"):
+        async with quick_playground() as (address, _):
+            tab = await Tab.open(browser, address, viewport=PHONE, locale=language)
+            player = Player(tab, pane=tab.private)
+            await tab.show(tab.private)
+            await tab.private.locator(".welcome button").click()
+            await tab.say(tab.private, "/contest")
+            await asyncio.sleep(1)
+            await save(tab, f"{folder}/contest-{language}.png")
+            await tab.say(tab.private, "/practice")
+            keys = tab.private.locator(".from-bot").last.locator(".key")
+            await expect(keys.filter(has_text="💡")).to_be_visible()
+            for key in (keys.nth(0), keys.nth(1), keys.filter(has_text=CONFIRM)):
+                await player.tap(key)
+                await asyncio.sleep(0.7)
+            await tab.say(tab.private, "7")
+            await asyncio.sleep(0.7)
+            await player.tap(keys.nth(2))
+            await asyncio.sleep(0.7)
+            await save(tab, f"{folder}/coach-{language}.png")
+
+
 async def take(folder):
     async with chromium() as browser:
+        if folder:
+            await lessons(browser, folder)
         await (at_phone_width(browser, folder) if folder else for_readme(browser))
 
 

@@ -5,7 +5,7 @@ import pytest
 from tests.support.players import buttons_for, move_buttons
 from tests.support.stage import readable, says
 from tgbot.games import GAMES
-from tgbot.games.digits.model import Confirm, GoOn, Key
+from tgbot.games.digits.model import Confirm, GoOn, KeyLeft
 from tgbot.screens import intents, notices
 from tgbot.screens.games import SCREENS
 
@@ -22,7 +22,7 @@ async def test_a_house_rule_is_off_until_chosen_and_then_named_on_the_lobby(stag
     party = await stage.party(3, "ru")
     name = SCREENS[game].HOUSE_RULES[rule][0]
     await party.lobby(game)
-    assert not says(party.board, name, "ru")
+    assert party.table.options.rules == ()
     await party.say(party.admin, "/stop")
 
     await choose(party, intents.SetRule, rule=rule, on=True)
@@ -75,8 +75,8 @@ def assert_scored(party):
 
 
 async def test_the_difference_on_the_keypad(pupil):
-    for digit in (1, 0, 3, 9):
-        await pupil.move(pupil.mover, Key(digit))
+    for digit in (9, 3, 0, 1):
+        await pupil.move(pupil.mover, KeyLeft(digit))
     await pupil.move(pupil.mover, Confirm())
     assert_scored(pupil)
 

@@ -11,7 +11,7 @@ TABLES = [
     (name, size) for name, game in GAMES.items() for size in (game.players[0], game.players[-1])
 ]
 LOGS = ("log", "logs")
-LASTING = ("prefs:", "standings:", "chats:")
+LASTING = ("progress", "prefs:", "standings:", "chats:")
 
 
 @pytest.mark.parametrize("language", ["fa", "ru", "en"])

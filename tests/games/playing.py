@@ -8,7 +8,7 @@ import pytest
 from msgspec import inspect
 
 from tests.extending.heaps import Heaps
-from tgbot.games import GAMES
+from tgbot.games import GAMES, LESSON
 from tgbot.games.interface import AnyGame, Step
 
 
@@ -26,7 +26,7 @@ class Setup(NamedTuple):
 
 SETUPS = [
     Setup(game, players, rules)
-    for game in (*GAMES.values(), Heaps())
+    for game in (*GAMES.values(), LESSON, Heaps())
     for players in game.players
     for count in range(len(game.house_rules) + 1)
     for rules in combinations(game.house_rules, count)

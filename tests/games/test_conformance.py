@@ -92,6 +92,9 @@ def test_a_seats_view_is_the_spectators_and_its_own_hand(setup):
     game = setup.game
     for state in states(play(setup, 4))[::5]:
         public = game.view(state)
+        if setup.players == 1:
+            assert game.view(state, 0) == game.hand(state, 0) == public
+            continue
         assert public.hand is None
         for seat in range(setup.players):
             own = msgspec.structs.replace(public, hand=game.hand(state, seat))

@@ -58,7 +58,9 @@ def test_a_wrong_answer_earns_a_hint_and_a_second_the_worked_subtraction():
 )
 def test_however_the_question_ends_the_play_and_the_score_are_the_same(moves):
     plain = after(GAME, table(), Arrange(5278))
-    assert asked(*moves) == msgspec.structs.replace(plain, work_it_out=True)
+    coached = asked(*moves)
+    assert scores(coached) == scores(plain)
+    assert coached == msgspec.structs.replace(plain, work_it_out=True, tallies=coached.tallies)
 
 
 def test_a_time_out_while_arranging_skips_the_question():
@@ -81,8 +83,8 @@ def test_a_number_arranged_ahead_is_asked_about_when_its_turn_comes():
         (0, Confirm(), DigitsFault.MUST_ANSWER),
         (0, GoOn(), DigitsFault.MUST_ANSWER),
         (0, BackTo(0), DigitsFault.NOTHING_TO_UNDO),
-        (0, Answer(10_000), DigitsFault.ANSWER_TOO_LONG),
-        (4, Key(1), DigitsFault.ANSWER_TOO_LONG),
+        (0, Answer(100_000), DigitsFault.ANSWER_TOO_LONG),
+        (5, Key(1), DigitsFault.ANSWER_TOO_LONG),
     ],
 )
 def test_a_refusal_says_why(keyed, move, reason):
@@ -104,7 +106,7 @@ def test_a_whole_game_scores_the_same_with_and_without_the_rule(players):
         while coached.question:
             right = Answer(coached.question.play.difference)
             coached = make(GAME, coached, chance.choice([right, Answer(7), None])).state
-        assert coached.tallies == plain.tallies
+        assert scores(coached) == scores(plain)
     assert GAME.result(coached) == GAME.result(plain)
 
 

@@ -30,7 +30,7 @@ def load(tmp_path):
 def test_the_defaults(load):
     s = load()
     assert (s.token, s.api_url, s.language) == ("", "https://api.telegram.org", "fa")
-    assert (s.turn_seconds, s.computer_seconds) == (60, 0.15)
+    assert (s.turn_seconds, s.computer_seconds) == (60, 0.1)
     assert (s.group_rate, s.private_rate, s.total_rate) == (20, 60, 30)
     assert s.proxy is s.redis_url is s.webhook_url is s.listen is None
 

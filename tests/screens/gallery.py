@@ -1,6 +1,7 @@
 """Every screen and pop-up that the bot can show, for the checks that hold for all of them."""
 
 from functools import cache
+from itertools import cycle
 
 from msgspec.structs import replace
 
@@ -13,13 +14,15 @@ from tests.screens.tables import (
     lobby_of,
     moved,
     person,
+    record_of,
     scene_of,
     voice_of,
 )
 from tgbot.chat import venues
 from tgbot.chat.drawing import Voices, draw
-from tgbot.games import GAMES
+from tgbot.games import GAMES, LESSON
 from tgbot.games.digits.arithmetic import closest, number_of
+from tgbot.games.digits.mistakes import Mistake
 from tgbot.games.digits.model import (
     WORK_IT_OUT,
     Answer,
@@ -28,19 +31,23 @@ from tgbot.games.digits.model import (
     Confirm,
     DigitsFault,
     GoOn,
+    Hint,
     Key,
+    KeyLeft,
     Place,
 )
 from tgbot.games.interface import Fault, Refusal
+from tgbot.games.lessons import Mark, Plan
 from tgbot.games.society.model import AlwaysPay, Bid, Limit, Pass, SocietyFault, Withdraw
 from tgbot.i18n.reading import Unreadable
 from tgbot.i18n.words import words_in
-from tgbot.screens import announcements, invitations, menus, notices, records
+from tgbot.screens import announcements, contests, invitations, menus, notices, records
 from tgbot.screens import table as screens
 from tgbot.screens.confirming import question
 from tgbot.screens.games import SCREENS
 from tgbot.screens.settings import settings
 from tgbot.tables.commands import CLOCK, AskToStop, Leave, Move, Role, TimeOut
+from tgbot.tables.contests import Contest, Pupil
 from tgbot.tables.events import Ended, Picture, StandIn
 from tgbot.tables.faults import TableFault
 from tgbot.tables.model import Ending, Presence
@@ -168,6 +175,52 @@ def _without_a_group(language, names):
     yield "invite", invitations.choice(voice_of(language, False))
 
 
+def _lessons(language, names):
+    voices, own = Voices(BOT, language), venues.guest_message(1, Where(1), language)
+    for plan in (Plan(deals=8), Plan("daily", 2, False, day=740_000, streak=3), Plan("contest", 2)):
+        table = begun(lobby_of(LESSON.name, names, 1, plan.as_rules(), solo=True))
+        while not table.ending:
+            steps = (
+                [Answer(-1), KeyLeft(1), Answer(7), GoOn()] if table.state.question else [Place(0)]
+            )
+            steps += [] if table.state.question else [Hint(), Hint()] * (plan.kind == "practice")
+            for move in (
+                steps if table.state.question else [*steps, Arrange(number_of(table.state.cards))]
+            ):
+                table = moved(table, move)
+                record = TableRecord(table, (venues.link(), own), record_of(table).news)
+                scene = voices.scene(record, own)
+                yield (
+                    "lesson",
+                    announcements.announcement(scene, Ended())
+                    if table.ending
+                    else draw(record, own, scene),
+                )
+    people = [seat.name for seat in lobby_of("digits", names).seats if seat.user]
+    marks = [
+        (Mark(9 * at, False, (mistake,)),) * (1 + at % 2) for at, mistake in enumerate(Mistake)
+    ]
+    pupils = [Pupil(name, "", each) for name, each in zip(cycle(people), marks, strict=False)]
+    for place in (Where(1), Where(-1)):
+        voice = voice_of(language, not place.private)
+        contest = Contest(
+            id="Ab3_-xYz",
+            code="0" * 16,
+            opener=1,
+            opener_name=people[0],
+            place=place,
+            language=language,
+            seed=0,
+            closes=0,
+            deals=2,
+        )
+        shown = [contests.open_contest(voice, contest, joined, 0) for joined in (0, 3)]
+        shown += [contests.closed(voice), contests.results(voice, contest, pupils)]
+        yield from (
+            ("contest", each) for each in (*shown, *contests.report(voice, contest, pupils))
+        )
+
+
 def _menus(voice, names):
     people = [seat.name for seat in lobby_of("digits", names).seats if seat.user]
     standings = {
@@ -186,7 +239,7 @@ def _menus(voice, names):
         here, everywhere = dict.fromkeys(GAMES, known), dict.fromkeys(GAMES, (*known.values(),))
         yield "top", records.top(voice, here)
         yield "me", records.me(voice, 1, people[0], here, everywhere, [Rivalry(people[1], 2, 1, 0)])
-    for act in ("stop", "leave", "erase", "unseat"):
+    for act in ("stop", "leave", "erase", "unseat", "contest"):
         yield "question", question(voice, act, 5_000_000_001_000, people[0], "Ab3_-xYz")
     yield "privacy", records.privacy(voice)
 
@@ -195,7 +248,7 @@ def _menus(voice, names):
 def every_screen(language, names=NAMES):
     """Pairs of a kind and a screen, with no repeats."""
     found = [pair for table in every_table(names) for pair in screens_of(table, language)]
-    found += _without_a_group(language, names)
+    found += [*_without_a_group(language, names), *_lessons(language, names)]
     for in_group in (True, False):
         found += _menus(voice_of(language, in_group), names)
     return list({repr(screen): (kind, screen) for kind, screen in found}.values())

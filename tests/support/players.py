@@ -61,7 +61,7 @@ def choose_presses(board, chance):
         return [*chance.sample(cards, len(cards)), *confirm]
     if payment := move_buttons(board, "s") or move_buttons(board, "p"):
         return payment[:1]
-    if keys := move_buttons(board, "d"):
+    if keys := move_buttons(board, "o"):
         return [chance.choice(keys), *move_buttons(board, "k")]
     if go_on := move_buttons(board, "g"):
         return go_on
@@ -91,7 +91,7 @@ async def play_to_result(telegram, chat, topic=None, seed=0, turns=None, patienc
         presses = choose_presses(board, chance)
         # Refused if the bid stood, since the presser has then moved already.
         fallback = move_buttons(board, "x") if presses[0] in move_buttons(board, "b") else []
-        if move_buttons(board, "d"):
+        if move_buttons(board, "o"):
             # A wrong answer leaves the moment as it is.
             played = None
         for button in presses + fallback:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tgbot.admin.access import CannotDo, Console
-from tgbot.games import GAMES
+from tgbot.games import game_named
 from tgbot.store.formats import BrokenTable
 from tgbot.store.tables import Listed
 from tgbot.tables import lobby, log, schedule
@@ -93,7 +93,7 @@ def _row(listed: Listed, now: float) -> Json:
     state = "lobby" if table.state is None else "paused" if schedule.paused(record) else "playing"
     return row | {
         "game": table.game,
-        "where": {"board": "group", "private": "solo"}.get(kind, kind),
+        "where": {"board": "group"}.get(kind, kind) if not table.solo else "solo",
         "state": "set aside" if listed.is_aside else "ended" if table.ending else state,
         "people": len(people_playing(table)),
         "idle_seconds": round(now - table.touched),
@@ -167,7 +167,7 @@ async def replay(console: Console, table_id: TableId) -> None:
     dealt, last = decisions[0].table, decisions[-1].table
     if not last.ending and await console.store.tables.index_entry(table_id):
         raise CannotDo("This game is still being played, and its log would show the hands.")
-    game = GAMES[dealt.game]
+    game = game_named(dealt.game)
     print(f"{dealt.game}, house rules: {', '.join(dealt.options.rules) or 'none'}")
     for seat in range(len(dealt.seats)):
         print(f"seat {seat}: {_who(dealt, seat)} holds {game.hand(dealt.state, seat)}")

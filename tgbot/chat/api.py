@@ -131,6 +131,10 @@ class Api:
         )
         return int(sent.get("message_id", 0)) if isinstance(sent, dict) else 0
 
+    async def send_file(self, place: Place, name: str, content: bytes) -> None:
+        document = InputFile(content, filename=name)
+        await self.call("sendDocument", **_to(place), document=document, disable_notification=True)
+
     async def delete(self, chat: ChatId, message: int) -> bool:
         """Only tidiness depends on it, so a failure is let go."""
         with suppress(CallError):

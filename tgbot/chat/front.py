@@ -1,5 +1,6 @@
 """The parts that handlers and deliveries work with."""
 
+import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,6 +23,8 @@ from tgbot.tables.ids import ChatId
 from tgbot.tables.record import TableRecord
 from tgbot.tables.timing import Timing
 from tgbot.tables.venues import Attend, Place, Relocate, Repost, Shut, Venue
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(kw_only=True)
@@ -62,6 +65,16 @@ class ChatFront:
             is_buried = is_posted and self.chatter.buries(place, board.shown.message, ids_count)
             if is_buried and not board.shut and self.limits.may_dig_out(place):
                 await self.tables.rearrange([loaded.table.id], Repost(place.chat))
+
+    async def painted(self, svg: str) -> bytes | None:
+        """A picture only adds to words, so one that cannot be had is left out."""
+        try:
+            return await self.painter.paint(svg)
+        except (EOFError, OSError):
+            self.metrics.error("picture")
+            self.metrics.dropped("picture")
+            log.exception("Could not paint a picture")
+            return None
 
     async def lose_venue(self, record: TableRecord, venue: Venue) -> None:
         """A venue that shows the whole table takes no more messages."""

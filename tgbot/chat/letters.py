@@ -1,5 +1,7 @@
 """Leaving messages that belong to no table, for delivery to send."""
 
+from typing import TypedDict, Unpack
+
 from tgbot.chat.api import Content
 from tgbot.hosting.background import Alarm
 from tgbot.metrics import Metrics
@@ -10,6 +12,18 @@ from tgbot.store.store import Store
 from tgbot.tables.ids import ChatId, TableId
 from tgbot.tables.timing import DAY, Timing
 from tgbot.tables.venues import Place
+
+
+class Traits(TypedDict, total=False):
+    """See `Letter`."""
+
+    asker: str
+    alone: bool
+    rings: bool
+    bulk: bool
+    slot: str
+    picture: str
+    file_name: str
 
 
 class Letters:
@@ -30,10 +44,7 @@ class Letters:
         pause: float = 0,
         life: float | None = None,
         once: bool = False,
-        asker: str = "",
-        alone: bool = False,
-        rings: bool = False,
-        bulk: bool = False,
+        **traits: Unpack[Traits],
     ) -> bool:
         """One on the same subject that still waits gives way."""
         content, due = Content.of(screen), self._store.clock() + pause
@@ -45,10 +56,7 @@ class Letters:
             topic=place.topic,
             replaces=replaces,
             reply_to=reply_to or place.thread,
-            asker=asker,
-            alone=alone,
-            rings=rings,
-            bulk=bulk,
+            **traits,
         )
         return await self._post(place.chat, subject, letter, once)
 

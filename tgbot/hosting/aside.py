@@ -7,7 +7,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from tgbot.games import GAMES
+from tgbot.games import game_named
 from tgbot.hosting.commits import Commits
 from tgbot.metrics import Metrics
 from tgbot.store.formats import BrokenTable, ForeignTable, breaks_only
@@ -83,7 +83,7 @@ class Quarantine:
         table = record.table
         self._draw_everywhere(record)
         if (seat := awaited(table)) is not None:
-            game = GAMES[table.game]
+            game = game_named(table.game)
             game.time_out(table.state)
             if table.seats[seat].playing:
                 game.apply(table.state, seat, game.legal_moves(table.state, seat)[0])

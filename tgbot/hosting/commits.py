@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tgbot.games import GAMES
+from tgbot.games import game_named
 from tgbot.hosting.background import Alarm
 from tgbot.store.formats import breaks_only
 from tgbot.store.jobs import Delivery
@@ -112,7 +112,7 @@ def _differs(before: Venue | None, after: Venue) -> bool:
 
 
 def _changed_hands(before: AnyTable, after: AnyTable) -> set[UserId | None]:
-    hand = GAMES[after.game].hand
+    hand = game_named(after.game).hand
     return {
         new.user
         for number, (old, new) in enumerate(zip(before.seats, after.seats, strict=True))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from tgbot.hosting.aside import TableSetAside
 from tgbot.hosting.background import Alarm, Pump
+from tgbot.hosting.learning import note_progress
 from tgbot.hosting.runner import TableRunner
 from tgbot.store.formats import BrokenTable, NewerFormat, breaks_only
 from tgbot.store.jobs import Claimed, DueTable
@@ -110,16 +111,12 @@ class Deadlines:
     async def _clear_away(self, loaded: Loaded, resumed: float) -> float | None:
         """Count the result, then delete the table once its last message is delivered."""
         record, table, now = loaded.record, loaded.table, self._store.clock()
-        if table.ending is Ending.FINISHED and not loaded.counted:
-            update = partial(ratings.after_game, table)
-            try:
-                # A table that belongs to no chat of the bot's counts for each player alone.
-                chat = record.board.place.chat if record.board.announces else NOWHERE
-                if not await self._store.standings.count(table, chat, loaded.revision, update):
-                    return now
-            except NewerFormat as error:
-                log.warning("A result waits to be counted: %s", error, extra={"table": table.id})
-                return now + min(max(self._timing.lease, now - table.touched), HOUR)
+        try:
+            if not loaded.counted and not await self._count(loaded):
+                return now
+        except NewerFormat as error:
+            log.warning("A result waits to be counted: %s", error, extra={"table": table.id})
+            return now + min(max(self._timing.lease, now - table.touched), HOUR)
         expires = schedule.expires_at(record, self._timing, resumed)
         if now >= expires:
             await self._store.tables.remove(table.id)
@@ -130,3 +127,15 @@ class Deadlines:
         if await self._store.tables.remove(table.id, unless_owed=record.venues):
             return None
         return schedule.next_look(table, now)
+
+    async def _count(self, loaded: Loaded) -> bool:
+        """False if the table has changed since it was read."""
+        table, board = loaded.table, loaded.record.board
+        if not await note_progress(self._store, loaded, self._timing):
+            return False
+        if table.ending is not Ending.FINISHED:
+            return True
+        # A table that belongs to no chat of the bot's counts for each player alone.
+        chat = board.place.chat if board.announces else NOWHERE
+        update = partial(ratings.after_game, table)
+        return await self._store.standings.count(table, chat, loaded.revision, update)

@@ -17,7 +17,7 @@ from tgbot.store.formats import BrokenTable, breaks_only
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
 from tgbot.store.tables import TABLES_PER_CHAT, TABLES_PER_PERSON, Loaded, Rejected
-from tgbot.tables import log
+from tgbot.tables import lobby, log
 from tgbot.tables.commands import Actor, Command, Role, Unrank
 from tgbot.tables.decide import decide
 from tgbot.tables.events import Event
@@ -100,15 +100,31 @@ class TableRunner:
                 found.append(await self.load(table_id, user))
         return [loaded for loaded in found if loaded]
 
-    async def open(self, table: AnyTable, venues: Venues, action: str) -> Outcome:
-        """Store a new table, if its place is free."""
+    async def open(
+        self,
+        table: AnyTable,
+        venues: Venues,
+        action: str,
+        seed: int | None = None,
+        expected: bool = False,
+    ) -> Outcome:
+        """Store a new table, if its place is free. With a `seed` it has no lobby.
+
+        One that is `expected` belongs to something that was let in already.
+        """
+        opening = None
+        if seed is not None:
+            table = lobby.deal(table, seed, log.exact(table.touched)).table
+            opening = log.opening_of(table, seed)
         mark, record = _fingerprint(action), TableRecord(table, venues)
         # A place that is taken costs nothing, and its refusal is the more useful one.
         is_free = not await self._store.tables.at(record.board.place)
-        if is_free and (fault := await self._store.controls.admit()):
+        if is_free and (fault := await self._store.controls.admit(expected)):
             self._metrics.turned_away(fault)
             return Outcome(None, refusal=Refusal(fault))
-        stored = await self._commits.save(record, None, mark)
+        stored = await self._commits.save(record, None, mark, opening)
+        if stored is Rejected.CONFLICT:
+            return Outcome(None, repeated=True)
         if not isinstance(stored, Rejected):
             return Outcome(stored)
         other = await self.load_at(record.board.place)
@@ -236,6 +252,7 @@ class TableRunner:
             except TableSetAside:
                 await store.tables.note_erased(table_id, user)
         await store.logs.erase(user)
+        await store.contests.erase(user)
         await store.chats.erase(user)
 
 

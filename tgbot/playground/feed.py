@@ -58,6 +58,8 @@ def _message(message: Message) -> Json:
         "buttons": message.buttons,
         "photo": f"/photos/{message.chat.id}/{message.id}" if message.photo else None,
         "joined": (message.service or {}).get("new_chat_members"),
+        "file": message.document
+        and [message.document.filename, f"/photos/{message.chat.id}/{message.id}"],
         "viaBot": message.inline_id is not None,
         "replyTo": replied
         and {"id": replied.id, "name": replied.sender.name, "text": replied.text[:100]},

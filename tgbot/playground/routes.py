@@ -56,6 +56,10 @@ async def _do(request: web.Request) -> web.Response:
 async def _photo(request: web.Request) -> web.Response:
     chat = request.app[_ROOM].telegram.chats.get(int(request.match_info["chat"]))
     message = chat.find(int(request.match_info["message"])) if chat else None
+    if message and message.document:
+        return web.Response(
+            body=message.document.content, headers={"Content-Disposition": "attachment"}
+        )
     if message is None or message.photo is None:
         raise web.HTTPNotFound
     kind = "image/png" if message.photo.startswith(PNG_SIGNATURE) else "image/jpeg"

@@ -1,7 +1,7 @@
 """The messages that a table sends besides its board."""
 
-from tgbot.games import GAMES
-from tgbot.screens.games import SCREENS
+from tgbot.games import game_named
+from tgbot.screens.games import extras_of, screens_for
 from tgbot.screens.intents import Intent, InviteAgain, Rematch, Stop
 from tgbot.screens.invitations import open_here_button
 from tgbot.screens.menus import play_button
@@ -65,18 +65,20 @@ def _ended(scene: Scene) -> Screen:
         is_inline = voice.in_group and not table.in_a_chat
         again = open_here_button(voice, table.game) if is_inline else play_button(voice)
         return voice.screen(["🛑 " + words.say(ENDINGS[table.ending])], [[again]])
-    house_rules = GAMES[table.game].house_rules
+    lines = [
+        recap(scene),
+        bold(words.say("{game}: the result", game=game_title(words, table.game))),
+        "",
+        *screens_for(table.game).result(scene, table.play, table.result),
+    ]
+    if own_buttons := extras_of(table.game).after_the_end:
+        return voice.screen(lines, own_buttons(scene, table.play))
+    house_rules = game_named(table.game).house_rules
     rules = sum(1 << house_rules.index(rule) for rule in table.options.rules)
     turn, lineup = round(table.options.turn_seconds, 2), table.lineup
     rematch: Intent = Rematch(table.game, turn, rules, lineup.marks, lineup.leader)
     if not table.in_a_chat and not voice.in_group:
         rematch = InviteAgain(table.id)
     return voice.screen(
-        [
-            recap(scene),
-            bold(words.say("{game}: the result", game=game_title(words, table.game))),
-            "",
-            *SCREENS[table.game].result(scene, table.play, table.result),
-        ],
-        [[voice.button(f"{REMATCH} " + words.say("Rematch"), rematch, "primary")]],
+        lines, [[voice.button(f"{REMATCH} " + words.say("Rematch"), rematch, "primary")]]
     )

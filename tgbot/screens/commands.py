@@ -1,21 +1,22 @@
 """The bot's commands, and Telegram's menu of them. Each game declares its own."""
 
+from tgbot.games import LESSON
 from tgbot.i18n.words import Words, later
-from tgbot.screens.games import SCREENS, extras_of
+from tgbot.screens.games import SCREENS, extras_of, screens_for
 from tgbot.screens.menus import COMMANDS
 from tgbot.screens.titles import game_name
 
 _GROUP_COMMANDS = frozenset(("join", "notify", "top"))
-_PRIVATE_COMMANDS = frozenset(("invite",))
+_PRIVATE_COMMANDS = frozenset(("invite", "practice", "daily"))
 _A_MOVE = later("Make a move")
 
 
 def move_commands(game: str) -> dict[str, str]:
-    return {SCREENS[game].COMMAND: _A_MOVE, **extras_of(game).commands}
+    return {screens_for(game).COMMAND: _A_MOVE, **extras_of(game).commands}
 
 
 def games_with_command(name: str) -> frozenset[str]:
-    return frozenset(game for game in SCREENS if name in move_commands(game))
+    return frozenset(game for game in (*SCREENS, LESSON.name) if name in move_commands(game))
 
 
 def command_menu(words: Words, in_group: bool) -> list[tuple[str, str]]:

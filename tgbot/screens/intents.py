@@ -115,7 +115,19 @@ class InChat(Struct, frozen=True, array_like=True, omit_defaults=True):
     pass
 
 
-Menu = Literal["help", "games", "languages", "rules", "settings", "top", "me", "privacy", "invite"]
+Menu = Literal[
+    "help",
+    "games",
+    "languages",
+    "rules",
+    "settings",
+    "top",
+    "me",
+    "privacy",
+    "invite",
+    "daily",
+    "contest",
+]
 
 
 class Show(InChat, frozen=True, tag="v"):
@@ -144,6 +156,22 @@ class OpenHere(InChat, frozen=True, tag="O"):
 
     game: str
     language: str
+
+
+class SetContest(InChat, frozen=True, tag="K"):
+    """A number of deals, or with 0 whether differences are worked out."""
+
+    contest: CheckedTableId
+    deals: Count
+    differences: bool = True
+
+
+class CountContest(InChat, frozen=True, tag="N"):
+    contest: CheckedTableId
+
+
+class EndContest(InChat, frozen=True, tag="E"):
+    contest: CheckedTableId
 
 
 class Rematch(InChat, frozen=True, tag="r"):
@@ -180,7 +208,7 @@ class Erase(InChat, frozen=True, tag="e"):
     pass
 
 
-Act = Literal["stop", "leave", "erase", "unseat"]
+Act = Literal["stop", "leave", "erase", "unseat", "contest"]
 
 
 class Answer(InChat, frozen=True, tag="y"):
@@ -215,6 +243,9 @@ Intent = (
     | Invite
     | InviteAgain
     | OpenHere
+    | SetContest
+    | CountContest
+    | EndContest
     | Show
     | Open
     | Rematch

@@ -1,9 +1,8 @@
 """Tables with no group: links, inline results, and the list of one's tables."""
 
 from collections.abc import Sequence
-from urllib.parse import quote
 
-from tgbot.screens.games import SCREENS
+from tgbot.screens.games import SCREENS, screens_for
 from tgbot.screens.intents import Accept, Invite, OpenHere, PostBoard, Show
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Button, Lines, Screen, Voice, bold
@@ -15,20 +14,19 @@ _ID_LENGTH = 8
 
 
 def link_of(scene: Scene) -> str:
-    return f"https://t.me/{scene.voice.bot}?start={_PAYLOAD_SIGN}{scene.table.id}{scene.table.invitation}"
+    return scene.voice.start_link(f"{_PAYLOAD_SIGN}{scene.table.id}{scene.table.invitation}")
 
 
-def read_payload(payload: str) -> tuple[TableId, str]:
+def read_payload(payload: str, sign: str = _PAYLOAD_SIGN) -> tuple[TableId, str]:
     """The table and the code that a link's payload would name."""
-    rest = payload[1:] if payload.startswith(_PAYLOAD_SIGN) else ""
+    rest = payload[1:] if payload.startswith(sign) else ""
     return TableId(rest[:_ID_LENGTH]), rest[_ID_LENGTH:]
 
 
 def share_button(scene: Scene) -> Button:
     words = scene.words
     text = words.say("Come and play with me!")
-    url = f"https://t.me/share/url?url={quote(link_of(scene), safe='')}&text={quote(text)}"
-    return scene.voice.link("📨 " + words.say("Share the link"), url)
+    return scene.voice.share(words.say("Share the link"), link_of(scene), text)
 
 
 def friends_button(voice: Voice) -> Button:
@@ -60,7 +58,7 @@ def open_here_button(voice: Voice, game: str) -> Button:
 def offer(voice: Voice, game: str) -> Screen:
     """An inline message before anyone has pressed it."""
     words = voice.words
-    lines = [game_heading(words, game), words.say(SCREENS[game].PITCH), ""]
+    lines = [game_heading(words, game), words.say(screens_for(game).PITCH), ""]
     advice = "💡 " + words.say("Press Join to take a seat. The game is played right here.")
     return voice.screen([*lines, advice], [[open_here_button(voice, game)]])
 

@@ -3,7 +3,7 @@
 from math import inf
 
 from tgbot.screens import invitations
-from tgbot.screens.games import SCREENS
+from tgbot.screens.games import extras_of, screens_for
 from tgbot.screens.intents import (
     AddComputer,
     Begin,
@@ -26,12 +26,17 @@ def lobby(scene: Scene) -> Screen:
     words, table = scene.words, scene.table
     clock = turn_time(words, table.turn_seconds)
     options: Lines = ["📜 " + house_rule(words, table.game, rule) for rule in table.options.rules]
+    options += [
+        "👍 " + words.say("Recommended: {rule}", rule=house_rule(words, table.game, rule))
+        for rule in extras_of(table.game).recommended
+        if rule not in table.options.rules
+    ]
     if not table.solo:
         options.insert(0, "⏱ " + words.say("Time for a move: {time}", time=clock))
     return scene.voice.screen(
         [
             game_heading(words, table.game),
-            words.say(SCREENS[table.game].PITCH),
+            words.say(screens_for(table.game).PITCH),
             "",
             *(_seat(scene, seat) for seat in range(len(table.seats))),
             "" if options else None,
@@ -120,7 +125,7 @@ def _option_buttons(scene: Scene) -> Rows:
     """A group keeps its clock in its settings."""
     words, table, button = scene.words, scene.table, scene.voice.button
     rows = []
-    for rule, (name, _) in SCREENS[table.game].HOUSE_RULES.items():
+    for rule, (name, _) in screens_for(table.game).HOUSE_RULES.items():
         on = rule in table.options.rules
         label = f"{switch(on)} {words.say(name)}"
         rows.append([button(label, TableRule(table.id, rule, not on))])

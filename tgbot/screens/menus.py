@@ -1,8 +1,9 @@
 """The screens that belong to a chat rather than a table: help, languages, games and rules."""
 
+from tgbot.games import LESSON
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import Words, later, words_in
-from tgbot.screens.games import SCREENS, extras_of
+from tgbot.screens.games import SCREENS, extras_of, screens_for
 from tgbot.screens.intents import Menu, Notify, Open, SetLanguage, Show
 from tgbot.screens.invitations import friends_button
 from tgbot.screens.screen import Button, Lines, Rows, Screen, Style, Voice, bold, in_rows, plain
@@ -12,6 +13,9 @@ from tgbot.screens.titles import game_heading, game_name, game_title
 COMMANDS = {
     "play": later("Start a game"),
     "invite": later("Play with friends by a link"),
+    "practice": later("Practise the four-digit game alone"),
+    "daily": later("Today's puzzle"),
+    "contest": later("A contest for a class or a family"),
     "join": later("Take a seat"),
     "computer": later("Seat a computer player"),
     "begin": later("Begin the game"),
@@ -55,6 +59,19 @@ def play_button(voice: Voice, style: Style | None = None) -> Button:
     return voice.button("🎲 " + voice.words.say("Play"), Show("games"), style)
 
 
+def lesson_buttons(voice: Voice) -> list[Button]:
+    words = voice.words
+    contest = voice.button("🏫 " + words.say("Contest"), Show("contest"))
+    if voice.in_group:
+        return [contest]
+    return [
+        voice.button("✏️ " + words.say("Practice"), Open(LESSON.name)),
+        # Translators: today's puzzle; keep it short.
+        voice.button("📅 " + words.say("Daily"), Show("daily")),
+        contest,
+    ]
+
+
 def greeting(voice: Voice) -> Screen:
     advice = voice.words.say("Choose a language, then press Play. Computers can fill empty seats.")
     return voice.screen(
@@ -88,6 +105,7 @@ def help_(voice: Voice) -> Screen:
             [] if voice.in_group else _language_buttons(voice),
             [play_button(voice, "primary")],
             [] if voice.in_group else [friends_button(voice)],
+            lesson_buttons(voice),
             *in_rows(buttons, 2),
             [last],
         ],
@@ -111,7 +129,8 @@ def games(voice: Voice) -> Screen:
     words = voice.words
     friends = [] if voice.in_group else [friends_button(voice)]
     return voice.screen(
-        [*_pitches(words), words.say("Which game shall we play?")], [*game_buttons(voice), friends]
+        [*_pitches(words), words.say("Which game shall we play?")],
+        [*game_buttons(voice), friends, lesson_buttons(voice)],
     )
 
 
@@ -129,16 +148,20 @@ def rules(voice: Voice, game: str) -> Screen:
         for other in SCREENS
         if other != game
     ]
-    return voice.screen([bold(game_title(words, game)), "", *SCREENS[game].rules(voice)], [others])
+    return voice.screen(
+        [bold(game_title(words, game)), "", *screens_for(game).rules(voice)], [others]
+    )
 
 
 def brief_rules(words: Words, game: str) -> str:
-    return words.say(extras_of(game).brief or SCREENS[game].PITCH)
+    return words.say(extras_of(game).brief or screens_for(game).PITCH)
 
 
 def description(words: Words) -> str:
     """What someone sees before they first press Start. Telegram takes no markup there."""
-    pitches = (f"{game_title(words, game)}\n{words.say(SCREENS[game].PITCH)}" for game in SCREENS)
+    pitches = (
+        f"{game_title(words, game)}\n{words.say(screens_for(game).PITCH)}" for game in SCREENS
+    )
     return plain(words.lines(["\n\n".join((short_description(words), *pitches))]))[:512]
 
 

@@ -6,7 +6,7 @@ from enum import StrEnum
 from tgbot.games.interface import Fault, Refusal
 from tgbot.i18n.reading import Unreadable
 from tgbot.i18n.words import Words, later
-from tgbot.screens.games import SCREENS
+from tgbot.screens.games import screens_for
 from tgbot.tables.faults import TableFault
 
 _EXPLANATIONS: Mapping[StrEnum, str] = {
@@ -95,6 +95,15 @@ BLOCKED = later("This bot is not available to you.")
 WOUND_BACK = later(
     "After a fault, this game was wound back to an earlier moment. Play goes on from the new board."
 )
+ALONE_IN_PRIVATE = later("That is played alone, in our private chat.")
+DAILY_IS_DONE = later("You have had today's puzzle. The next one comes tomorrow.")
+CONTEST_IS_OPEN = later("A contest is already open here. Its opener can end it.")
+CONTEST_IS_OVER = later("This contest is over, or the link is mistyped.")
+CONTEST_IS_FULL = later("This contest is full.")
+CONTEST_HAS_BEGUN = later("Someone has begun already, so that can no longer change.")
+CONTEST_IS_DONE = later("You have taken part in this contest already.")
+CONTEST_SIZES = later("A contest has from 1 to 20 deals.")
+OPENER_ONLY = later("Only whoever opened the contest can do that.")
 JOINED = later("You have a seat.")
 LEFT = later("You have left this table.")
 WELCOME_BACK = later("Welcome back! The seat is yours again.")
@@ -127,5 +136,7 @@ def explain(words: Words, refusal: Refusal, game: str | None = None) -> str:
             "{n} more players are needed. A 🤖 button adds a computer player.",
             refusal.numbers[0],
         )
-    template = _EXPLANATIONS.get(refusal.reason) or SCREENS[game or ""].EXPLANATIONS[refusal.reason]
+    template = (
+        _EXPLANATIONS.get(refusal.reason) or screens_for(game or "").EXPLANATIONS[refusal.reason]
+    )
     return words.say(template, **dict(zip(("first", "second"), refusal.numbers, strict=False)))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
+from urllib.parse import quote
 
 from msgspec import Struct
 
@@ -72,9 +73,17 @@ class Voice:
         """Privacy mode may hide a bare command from the bot, so in a group it is addressed."""
         return self.words.row(f"/{name}@{self.bot}" if self.in_group else f"/{name}", *arguments)
 
+    def start_link(self, payload: str) -> str:
+        return f"https://t.me/{self.bot}?start={payload}"
+
+    def share(self, label: str, url: str, text: str) -> Button:
+        """It lets the presser choose a chat, and posts the link and the text there."""
+        query = f"url={quote(url, safe='')}&text={quote(text)}"
+        return self.link(f"📨 {label}", f"https://t.me/share/url?{query}")
+
     @property
     def private_chat_url(self) -> str:
-        return f"https://t.me/{self.bot}?start=hand"
+        return self.start_link("hand")
 
     def private_chat_button(self, url: str | None = None) -> Button:
         label = "💬 " + self.words.say("Open the private chat")

@@ -2,7 +2,7 @@
 
 from tgbot.i18n.words import Words, later
 from tgbot.screens.deadline import deadline_line
-from tgbot.screens.games import SCREENS, extras_of
+from tgbot.screens.games import extras_of, screens_for
 from tgbot.screens.intents import (
     ComeBack,
     Glance,
@@ -40,7 +40,7 @@ def board(scene: Scene, own_hand: OfGame = None, note: str | None = None) -> Scr
         return lobby(scene)
     if own_hand is not None:
         both = _board_and_hand(scene, own_hand)
-        return scene.voice.screen([*both.lines, note], both.buttons)
+        return scene.voice.screen([*both.lines, _unless_shown(note, both)], both.buttons)
     panel, absences = _board(scene), _absences(scene)
     glance = scene.voice.button("👁 " + words.say("My hand"), Glance(table.id))
     others = (
@@ -85,9 +85,16 @@ def left(scene: Scene) -> Screen:
     return scene.voice.screen([title, words.say("You have left this table.")])
 
 
+def _unless_shown(note: str | None, panel: Panel) -> str | None:
+    """The answer to a typed move, without the lines that the screen has already."""
+    shown = "\n".join(filter(None, panel.lines))
+    fresh = [line for line in (note or "").split("\n") if line not in shown]
+    return "\n".join(["", *fresh]) if fresh else None
+
+
 def _board(scene: Scene) -> Panel:
     """What matters most comes last, where it stays in view beside the buttons."""
-    panel = SCREENS[scene.table.game].board(scene, scene.table.play)
+    panel = screens_for(scene.table.game).board(scene, scene.table.play)
     return Panel([recap(scene), *panel.lines, _deadline(scene)], panel.buttons)
 
 
@@ -97,7 +104,7 @@ def _board_and_hand(scene: Scene, own_hand: OfGame) -> Panel:
     if table.seats[reader].presence is Presence.AWAY:
         away = scene.words.say("A computer plays for you until you come back.")
         return Panel([*panel.lines, "", away], [[come_back_button(scene)], [menu_button(scene)]])
-    own = SCREENS[table.game].hand(scene, own_hand, table.seats[reader].hand_leaf)
+    own = screens_for(table.game).hand(scene, own_hand, table.seats[reader].hand_leaf)
     buttons = own.buttons or (panel.buttons if table.awaited == reader else [])
     return Panel([*panel.lines, "", *own.lines], [*buttons, [menu_button(scene)]])
 
@@ -107,7 +114,7 @@ def recap(scene: Scene) -> str | None:
     if own_way := extras_of(table.game).recap:
         lines = own_way(scene, table.play)
     elif table.latest is not None:
-        lines = SCREENS[table.game].summary(scene, table.play, table.latest)
+        lines = screens_for(table.game).summary(scene, table.play, table.latest)
     else:
         return None
     return folded(lines) if lines else None
@@ -147,17 +154,24 @@ def hand(scene: Scene, number: int, own: OfGame, note: str | None = None) -> Scr
     if seat.presence is Presence.LEFT:
         return scene.voice.screen([*heading, words.say("You have left this table.")])
     if table.ending:
-        last = SCREENS[table.game].hand(scene, own, seat.hand_leaf)
+        last = screens_for(table.game).hand(scene, own, seat.hand_leaf)
         return scene.voice.screen([*heading, *last.lines, words.say(ENDINGS[table.ending])])
     if seat.presence is Presence.AWAY:
         away = words.say("A computer plays for you until you come back.")
         return scene.voice.screen([*heading, away], [[come_back_button(scene)]])
     if scene.with_hand:
         both = _board_and_hand(scene, own)
-        return scene.voice.screen([heading[0], *both.lines, note], both.buttons)
-    panel = SCREENS[table.game].hand(scene, own, seat.hand_leaf)
+        return scene.voice.screen(
+            [heading[0], *both.lines, _unless_shown(note, both)], both.buttons
+        )
+    panel = screens_for(table.game).hand(scene, own, seat.hand_leaf)
     must_act = any(line and line.startswith(words.pointed("")) for line in panel.lines)
-    lines = [*heading, *panel.lines, _deadline(scene) if must_act else None, note and "\n" + note]
+    lines = [
+        *heading,
+        *panel.lines,
+        _deadline(scene) if must_act else None,
+        _unless_shown(note, panel),
+    ]
     return scene.voice.screen(lines, panel.buttons)
 
 

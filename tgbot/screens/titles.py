@@ -1,24 +1,24 @@
 """The names of games, levels and table options, as several screens show them."""
 
-from tgbot.games import GAMES
+from tgbot.games import game_named
 from tgbot.games.interface import Level
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.reading import fold
 from tgbot.i18n.words import Words, later, words_in
-from tgbot.screens.games import SCREENS
+from tgbot.screens.games import SCREENS, screens_for
 from tgbot.screens.screen import bold, duration
 
 LEVELS = {Level.EASY: later("Easy"), Level.MEDIUM: later("Medium"), Level.HARD: later("Hard")}
 
 
 def game_name(words: Words, game: str) -> str:
-    name = words.say(SCREENS[game].TITLE)
+    name = words.say(screens_for(game).TITLE)
     # A name made of numbers would be turned round in a right-to-left line.
     return name if any(map(str.isalpha, name)) else words.row(name)
 
 
 def game_title(words: Words, game: str) -> str:
-    return f"{SCREENS[game].SIGN} {game_name(words, game)}"
+    return f"{screens_for(game).SIGN} {game_name(words, game)}"
 
 
 def game_heading(words: Words, game: str) -> str:
@@ -26,7 +26,7 @@ def game_heading(words: Words, game: str) -> str:
 
 
 def player_range(words: Words, game: str) -> str:
-    players = GAMES[game].players
+    players = game_named(game).players
     return words.count(
         "{least} to {n} player", "{least} to {n} players", players[-1], least=players[0]
     )
@@ -37,7 +37,7 @@ def turn_time(words: Words, seconds: float) -> str:
 
 
 def house_rule(words: Words, game: str, rule: str) -> str:
-    name, effect = SCREENS[game].HOUSE_RULES[rule]
+    name, effect = screens_for(game).HOUSE_RULES[rule]
     return f"<b>{words.say(name)}</b>: {words.say(effect)}"
 
 

@@ -76,7 +76,8 @@ local function fill(key, empty_at)
 end
 fill(own, math.max(own_empty, now + wait) + interval)
 fill(all, math.max(all_empty, now) + total_interval)
-if writer ~= 'mail' then add_load(1 / memory, memory) end
+-- Drafts take only what is left over, so they are no load.
+if writer ~= 'mail' and spare == '0' then add_load(1 / memory, memory) end
 return {1, tostring(wait)}
 """,
 )

@@ -157,7 +157,7 @@ for _, field in ipairs(redis.call('HKEYS', prefix .. 'rivals:' .. user)) do
     if redis.call('HLEN', theirs) == 1 then redis.call('DEL', theirs) end
   end
 end
-for _, kind in ipairs({'rivals:', 'chats:', 'prefs:', 'reachable:', 'mail:', 'ended:'}) do
+for kind in ('progress: rivals: chats: prefs: reachable: mail: ended:'):gmatch('%S+') do
   redis.call('DEL', prefix .. kind .. user)
 end
 """,

@@ -111,11 +111,11 @@ class ControlStore:
         workers, draining, blocked, load, pulse = await self._keys.run(_STATUS)
         return Status(workers, bool(draining), blocked, float(load), float(pulse))
 
-    async def admit(self) -> TableFault | None:
+    async def admit(self, even_if_busy: bool = False) -> TableFault | None:
         """A table that is let in counts at once, or a crowd would all get in before it showed."""
         rates = self._rates
         refusal = await self._keys.run(
-            _ADMIT, _A_TABLE / rates.second, self.most_load, rates.memory
+            _ADMIT, _A_TABLE / rates.second, "inf" if even_if_busy else self.most_load, rates.memory
         )
         return TableFault(refusal.decode()) if refusal else None
 

@@ -3,7 +3,7 @@
 Every key begins with `tgbot:<bot id>:`.
 
     table:<id>        hash: format, game, rev, record, venues, news, applied, home (its index
-                      entry), counted, erased:<user>, and under each venue's key what it has shown
+                      entry), counted, noted, erased:<user>, and what each venue has shown
     log:<id>          list: a game's opening, with the format, and then its commands
     logs:<user>       sorted set: the logs that name a person
     aside             sorted set: the tables that are set aside, and since when
@@ -17,7 +17,7 @@ Every key begins with `tgbot:<bot id>:`.
     owed, leases      sorted set and hash: deliveries waiting, and who is making them
     since             sorted set: when each of those deliveries became owed
     workers           sorted set: each running worker's last heartbeat
-    orders, blocked   hash: format, draining and the blocked set's version; the ids shut out
+    orders, blocked   hash: format, draining, the daily secret and a version; the ids shut out
     load              hash: the tables' writes a second, as a moving average
     finished:<day>    hash: the games finished on a day, by game
     closed:<id>       a table that could not be read, and that the operator has closed
@@ -28,6 +28,11 @@ Every key begins with `tgbot:<bot id>:`.
     prefs:<chat>      hash: format and a chat's choices; never expires
     standings:<chat>  hash: format and <game>:<user>; never expires
     rivals:<user>     hash: format, and <other>:name, :ahead, :behind and :level; never expires
+    progress:<user>   hash: format, <week>:<count>, cards, weak, day and streak; never expires
+    contest:<id>      hash: format, the contest, its counters, pupil:<user> and marks:<user>
+    contests          sorted set: when each contest is next looked at; :<user>, a person's set
+    contest_at:<chat>:<topic>  the contest that was last opened there
+    slot:<name>       the message that letters to one slot are written into
     rematch:<id>      the table that a finished game's rematch has opened
     alias:<chat>      the group whose allowance a chat's inline messages draw on
     chats:<user>      set of the chats that keep a standing or a notice for a person

@@ -2,9 +2,11 @@
 
 from tgbot.store.budgets import BudgetStore, Rates
 from tgbot.store.chats import ChatStore
+from tgbot.store.contests import ContestStore
 from tgbot.store.controls import ControlStore
 from tgbot.store.jobs import JobStore
 from tgbot.store.keyspace import Keyspace
+from tgbot.store.learners import LearnerStore
 from tgbot.store.logs import LogStore
 from tgbot.store.mail import MailStore
 from tgbot.store.standings import StandingStore
@@ -21,6 +23,8 @@ class Store:
         self.jobs = JobStore(keys)
         self.budgets = BudgetStore(keys, rates)
         self.controls = ControlStore(keys, rates)
+        self.contests = ContestStore(keys)
+        self.learners = LearnerStore(keys)
         self.mail = MailStore(keys)
         self.chats = ChatStore(keys)
         self.standings = StandingStore(keys)

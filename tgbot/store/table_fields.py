@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.json import Decoder
 from msgspec.structs import replace
 
-from tgbot.games import GAMES
+from tgbot.games import GAMES, LESSON, game_named
 from tgbot.store import formats
 from tgbot.store.formats import NewerFormat, breaks_only, read_whole
 from tgbot.store.upgrades import TABLE_UPGRADES, Fields
@@ -65,7 +65,7 @@ def written(record: TableRecord) -> tuple[bytes, bytes, bytes, bytes]:
 def _decoders(game: str) -> tuple[Decoder[AnyTable], Decoder[News[OfGame]]]:
     table: OfGame = Table
     news: OfGame = News
-    return Decoder(table[GAMES[game].state_type]), Decoder(news[GAMES[game].event_type])
+    return Decoder(table[game_named(game).state_type]), Decoder(news[game_named(game).event_type])
 
 
 def read_record(table_id: TableId, fields: Fields) -> TableRecord:
@@ -73,7 +73,7 @@ def read_record(table_id: TableId, fields: Fields) -> TableRecord:
     with breaks_only(table_id):
         stored_as, name = int(fields[b"format"]), fields[b"game"].decode()
         formats.check_format(fields[b"format"], "the table")
-        if name not in GAMES:
+        if name not in GAMES and name != LESSON.name:
             raise NewerFormat(f"this worker has no game called {name!r}")
         for step in range(stored_as, formats.FORMAT):
             fields = TABLE_UPGRADES[step](fields)

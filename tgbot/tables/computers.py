@@ -2,7 +2,7 @@
 
 from random import Random
 
-from tgbot.games import GAMES
+from tgbot.games import game_named
 from tgbot.games.interface import Refusal
 from tgbot.tables import play
 from tgbot.tables.commands import ComputerMoves
@@ -12,7 +12,7 @@ from tgbot.tables.progress import awaited, awaits_person
 
 def think(table: AnyTable, chance: Random) -> ComputerMoves:
     """A whole run: every move until a person must decide, or the game is over."""
-    game = GAMES[table.game]
+    game = game_named(table.game)
     moves: list[object] = []
     while (number := awaited(table)) is not None and not awaits_person(table):
         moves.append(game.choose(game.view(table.state, number), table.seats[number].level, chance))

@@ -6,7 +6,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from tgbot.games import GAMES
+from tgbot.games import game_named
 from tgbot.games.interface import Level, Refusal
 from tgbot.tables import rematch
 from tgbot.tables.commands import Actor, SetClock, SetRule
@@ -16,11 +16,11 @@ from tgbot.tables.progress import Decision
 
 
 def missing_players(table: AnyTable) -> int:
-    return max(0, GAMES[table.game].players.start - len(table.seats))
+    return max(0, game_named(table.game).players.start - len(table.seats))
 
 
 def is_full(table: AnyTable) -> bool:
-    return len(table.seats) >= GAMES[table.game].players[-1]
+    return len(table.seats) >= game_named(table.game).players[-1]
 
 
 def join(table: AnyTable, newcomer: Actor, now: float) -> Decision | Refusal:
@@ -46,7 +46,7 @@ def accept(table: AnyTable, newcomer: Actor, code: str, now: float) -> Decision 
 
 
 def choose(table: AnyTable, choice: SetClock | SetRule, now: float) -> Decision | Refusal:
-    options, known = table.options, GAMES[table.game].house_rules
+    options, known = table.options, game_named(table.game).house_rules
     if isinstance(choice, SetClock) and not table.solo:
         options = replace(options, turn_seconds=choice.turn_seconds)
     elif isinstance(choice, SetRule) and choice.rule in known:
@@ -83,7 +83,7 @@ def begin(table: AnyTable, seed: int, now: float) -> Decision | Refusal:
 
 def deal(table: AnyTable, seed: int, now: float) -> Decision:
     """Start the game with the seats and the leader as they stand."""
-    state = GAMES[table.game].start(len(table.seats), table.leader, seed, table.options.rules)
+    state = game_named(table.game).start(len(table.seats), table.leader, seed, table.options.rules)
     table = replace(table, invitation="", previous=None, barred=(), stop_votes=())
     return Decision(replace(table, state=state, touched=now))
 

@@ -7,7 +7,7 @@ from operator import or_
 import msgspec
 from msgspec.structs import replace
 
-from tgbot.games import GAMES
+from tgbot.games import game_named
 from tgbot.games.interface import Fault, Refusal, Step
 from tgbot.tables import seats
 from tgbot.tables.commands import Move
@@ -22,12 +22,12 @@ MISSED_TURNS_UNTIL_AWAY = 2
 
 @cache
 def _move_type(game: str) -> OfGame:
-    return reduce(or_, GAMES[game].move_types)
+    return reduce(or_, game_named(game).move_types)
 
 
 def read_move(game: str, written: object) -> object | None:
     """The game's move that this is, or that this is the written form of."""
-    if type(written) in GAMES[game].move_types:
+    if type(written) in game_named(game).move_types:
         return written
     try:
         move: object = msgspec.convert(written, _move_type(game))
@@ -57,7 +57,7 @@ def _move(table: AnyTable, number: SeatId, command: Move, now: float) -> Decisio
         return Refusal(TableFault.OLD_PAGE)
     if seen.moves < seat.last_move:
         return Refusal(TableFault.ALREADY_MOVED)
-    step = GAMES[table.game].apply(table.state, number, chosen)
+    step = game_named(table.game).apply(table.state, number, chosen)
     if isinstance(step, Refusal):
         return step
     if seat.missed_turns:
@@ -73,7 +73,7 @@ def computer_moves(table: AnyTable, moves: Sequence[object], now: float) -> Deci
         seat = awaited(table)
         if seat is None or chosen is None or awaits_person(table):
             return Refusal(TableFault.NOT_ALLOWED)
-        step = GAMES[table.game].apply(table.state, seat, chosen)
+        step = game_named(table.game).apply(table.state, seat, chosen)
         if isinstance(step, Refusal) or step.draft:
             return Refusal(TableFault.NOT_ALLOWED)
         decision = decision.then(_take(table, seat, chosen, step, now))
@@ -83,7 +83,7 @@ def computer_moves(table: AnyTable, moves: Sequence[object], now: float) -> Deci
 def time_out(table: AnyTable, now: float) -> Decision:
     number = awaited(table)
     assert number is not None
-    game = GAMES[table.game]
+    game = game_named(table.game)
     # Letting a short step such as paying run out is a way to take its default.
     missed = game.turn_length(table.state) >= 1
     table, events = _take(table, number, None, game.time_out(table.state), now)

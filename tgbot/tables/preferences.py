@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from tgbot.games import GAMES
+from tgbot.games import game_named
 from tgbot.tables.model import Options
 
 
@@ -18,5 +18,5 @@ class Preferences(Struct, frozen=True):
         return default if self.turn_seconds is None else self.turn_seconds
 
     def options_for(self, game: str, default_turn: float) -> Options:
-        rules = tuple(rule for rule in GAMES[game].house_rules if rule in self.rules)
+        rules = tuple(rule for rule in game_named(game).house_rules if rule in self.rules)
         return Options(self.turn_or(default_turn), rules)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tgbot.games import GAMES
+from tgbot.games import game_named
 from tgbot.games.interface import with_item
 from tgbot.tables.events import Ended, Event, Picture
 from tgbot.tables.ids import SeatId, UserId
@@ -23,13 +23,15 @@ class Decision(NamedTuple):
 
 
 def stamp_of(table: AnyTable) -> Stamp:
-    return Stamp(0 if table.state is None else GAMES[table.game].page(table.state), table.moves)
+    return Stamp(
+        0 if table.state is None else game_named(table.game).page(table.state), table.moves
+    )
 
 
 def awaited(table: AnyTable) -> SeatId | None:
     if table.state is None or table.ending:
         return None
-    seat = GAMES[table.game].awaited(table.state)
+    seat = game_named(table.game).awaited(table.state)
     return None if seat is None else SeatId(seat)
 
 
@@ -45,12 +47,12 @@ def people_playing(table: AnyTable) -> list[UserId]:
 def turn_seconds(table: AnyTable) -> float:
     """The time allowed for the awaited move, or in a lobby for the first; 0 with no clock."""
     state = _any_deal(table.game) if table.state is None else table.state
-    return table.options.turn_seconds * GAMES[table.game].turn_length(state)
+    return table.options.turn_seconds * game_named(table.game).turn_length(state)
 
 
 @cache
 def _any_deal(game: str) -> OfGame:
-    return GAMES[game].start(GAMES[game].players[0], 0, 0)
+    return game_named(game).start(game_named(game).players[0], 0, 0)
 
 
 def with_seat(table: AnyTable, number: SeatId, seat: Seat) -> AnyTable:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 from openskill.models import PlackettLuce
 
-from tgbot.games import GAMES
+from tgbot.games import game_named
 from tgbot.tables.ids import UserId
 from tgbot.tables.model import AnyTable, Presence
 
@@ -34,7 +34,7 @@ class Rivalry(Struct, frozen=True):
 
 def places_of(table: AnyTable) -> dict[UserId, int]:
     """Of the people whose result counts. Whoever left the game comes last."""
-    result = GAMES[table.game].result(table.state)
+    result = game_named(table.game).result(table.state)
     assert result is not None
     return {
         seat.user: len(table.seats) if seat.presence is Presence.LEFT else result.places[number]
@@ -45,7 +45,7 @@ def places_of(table: AnyTable) -> dict[UserId, int]:
 
 def after_game(table: AnyTable, before: Mapping[UserId, Standing]) -> dict[UserId, Standing]:
     """People are rated against each other alone."""
-    result = GAMES[table.game].result(table.state)
+    result = game_named(table.game).result(table.state)
     assert result is not None
     model = PlackettLuce()
     users, won, old = [], [], []

@@ -1,6 +1,8 @@
 """Every duration that the bot keeps to, in seconds."""
 
 from dataclasses import dataclass
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 MINUTE = 60
 HOUR = 60 * MINUTE
@@ -10,7 +12,7 @@ DAY = 24 * HOUR
 @dataclass(frozen=True)
 class Timing:
     default_turn: float = 60
-    computer_pause: float = 0.15
+    computer_pause: float = 0.1
     # A board waits for computers that pause no longer than this, rather than show them thinking.
     short_pause: float = 3
     # From this turn time on, people put their phones away between moves.
@@ -38,3 +40,12 @@ class Timing:
     outage: float = 3
     # During an upgrade, another worker may know what this one does not. It has so long to come.
     foreign_grace: float = 15
+    # Where days and weeks begin.
+    time_zone: str = "UTC"
+
+    def day_of(self, moment: float) -> int:
+        return datetime.fromtimestamp(moment, ZoneInfo(self.time_zone)).toordinal()
+
+    def week_of(self, moment: float) -> int:
+        """Weeks begin on Monday."""
+        return (self.day_of(moment) - 1) // 7

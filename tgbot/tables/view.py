@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tgbot.games import GAMES
+from tgbot.games import game_named
 from tgbot.games.interface import Result
 from tgbot.tables import lobby, progress, rematch, stopping
 from tgbot.tables.ids import SeatId, TableId, UserId
@@ -45,7 +45,7 @@ class TableView:
 
 def view_of(record: TableRecord) -> TableView:
     table, board = record.table, record.board
-    game, state = GAMES[table.game], table.state
+    game, state = game_named(table.game), table.state
     begun = state is not None
     return TableView(
         id=table.id,
@@ -78,8 +78,8 @@ def hand_of(table: AnyTable, seat: SeatId) -> OfGame:
 
 
 def seat_view_of(table: AnyTable, seat: SeatId) -> OfGame:
-    return GAMES[table.game].view(table.state, seat)
+    return game_named(table.game).view(table.state, seat)
 
 
 def hand_in(game: str, state: OfGame, seat: SeatId) -> OfGame:
-    return GAMES[game].hand(state, seat)
+    return game_named(game).hand(state, seat)

@@ -11,7 +11,7 @@ from enum import StrEnum
 from itertools import pairwise
 from typing import Any
 
-from tgbot.games import GAMES
+from tgbot.games import game_named
 from tgbot.games.interface import Step
 from tgbot.playground.telegram import Call
 from tgbot.tables.log import Log, LogDoesNotReplay
@@ -92,7 +92,7 @@ def replay(
             spent.add(attempt)
             if not step.draft:
                 moved_at[attempt.user] = after.moves
-        elif GAMES[before.game].time_out(before.state).state == after.state and awaits_person(
+        elif game_named(before.game).time_out(before.state).state == after.state and awaits_person(
             before
         ):
             findings.breach(Breach.FORFEITED, f"table {after.id}, move {after.moves}")
@@ -114,7 +114,7 @@ def _causes(
     before: AnyTable, after: AnyTable, attempts: Iterable[Attempt]
 ) -> Iterator[tuple[Attempt, Step[Any, Any]]]:
     """The attempts that would lead from one record to the other."""
-    game = GAMES[before.game]
+    game = game_named(before.game)
     page = game.page(before.state)
     for attempt in attempts:
         if attempt.seen.page == page and attempt.seen.moves <= before.moves:
@@ -132,7 +132,7 @@ def _was_needless(attempt: Attempt, history: Sequence[AnyTable]) -> bool:
 
 
 def _is_computers_run(before: AnyTable, after: AnyTable, run: Sequence[Any]) -> bool:
-    game, state = GAMES[before.game], before.state
+    game, state = game_named(before.game), before.state
     if len(run) != after.moves - before.moves:
         return False
     for move in run:
@@ -204,7 +204,7 @@ def check_standings(
     """`counted` has a group's stored games and wins, by game and person."""
     expected: dict[tuple[str, int], tuple[int, int]] = {}
     for table in finished:
-        result = GAMES[table.game].result(table.state)
+        result = game_named(table.game).result(table.state)
         assert result is not None
         for number, seat in enumerate(table.seats):
             if seat.user:

@@ -59,6 +59,9 @@ class Group:
         while not self.board() and await self.press(host, lobby, begin) is not Verdict.ACCEPTED:
             await self.watch(self.board, _RETRY_SECONDS)
 
+    async def finish(self) -> None:
+        """End whatever outlasts a game."""
+
     def command(self, person: Person, name: str, argument: object = "") -> Message:
         text = f"/{name}@{self.telegram.bot_username} {argument}"
         return self.telegram.say(person, self.chat, text.strip())

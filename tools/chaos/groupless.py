@@ -1,9 +1,12 @@
 """People who play with no group: by a link, or on an inline message."""
 
 import asyncio
+import re
 from contextlib import suppress
+from itertools import pairwise
 from random import Random
 
+from tests.support.learners import is_result
 from tests.support.players import asks, buttons_for, intent_of, link_in, moment_of
 from tgbot.playground.telegram import Chat, Message, Person, StandIn
 from tgbot.screens import intents
@@ -73,4 +76,83 @@ class Inline(Group):
         return board if board and buttons_for(board, intents.Play) else None
 
 
-KINDS = {"group": Group, "link": ByLink, "inline": Inline}
+class Class(Group):
+    """Contests. The pupils take their turns one after another, each at a table of their own."""
+
+    takes_typing = False
+
+    def __init__(self, telegram: StandIn, size: int, language: str, chance: Random) -> None:
+        super().__init__(telegram, size, language, chance)
+        self._pupils = list(self.people)
+        self._teacher = telegram.add_person("Teacher", language_code=language)
+        self._desk = telegram.private_chat(self._teacher)
+        self._link = ""
+        self.contests = 0
+        for chat in (self._desk, *self.chats_told()):
+            chat.changes = self.chat.changes
+
+    def chats_told(self) -> list[Chat]:
+        return [self.telegram.private_chat(person) for person in self._pupils]
+
+    async def begin(self, game: str, computers: int) -> None:
+        turn = len(self.tables) % len(self._pupils)
+        if turn == 0:
+            await self.finish()
+            await self._open()
+        self.people = [pupil := self._pupils[turn]]
+        chat = self.telegram.private_chat(pupil)
+
+        def new_table() -> str | None:
+            board = newest(chat, intents.Play)
+            return board and (table := moment_of(board)[0]) not in self.tables and table
+
+        self.telegram.say(pupil, chat, f"/start {self._link}")
+        self.tables.append(await chat.changes.until(new_table, None))
+
+    async def _open(self) -> None:
+        asked = self.telegram.say(self._teacher, self._desk, "/contest 3")
+
+        def offered() -> Message | None:
+            message = newest(self._desk, intents.SetContest)
+            return message if message and message.id > asked.id else None
+
+        message = await self._desk.changes.until(offered, None)
+        await self.insist(
+            self._teacher, message, buttons_for(message, intents.SetContest, deals=0)[0]
+        )
+        self._link, self.contests = link_in(message), self.contests + 1
+
+    async def finish(self) -> None:
+        if self._link:
+            asked, self._link = self.telegram.say(self._teacher, self._desk, "/stop"), ""
+            await self._desk.changes.until(
+                lambda: any(each.document and each.id > asked.id for each in self._desk.messages),
+                None,
+            )
+
+    def finished_by_report(self) -> int:
+        """Over all its contests. A report that is repeated counts once."""
+        sheets, last = [], None
+        for message in self._desk.messages:
+            if message.text == "/stop":
+                last = message
+            elif message.document and last:
+                sheets.append(message.document.content.decode())
+                last = None
+        return sum(len(re.findall(r"(?m)^[^,;]+[,;]3[,;]", sheet)) for sheet in sheets)
+
+    def board(self) -> Message | None:
+        return self.hand(self.people[0])
+
+    def results(self) -> int:
+        """One for each time that a pupil opened a link and was then shown a result."""
+        count = 0
+        for chat in self.chats_told():
+            said = [each for each in chat.messages if not each.from_bot or is_result(each)]
+            count += sum(
+                later.from_bot and not earlier.from_bot for earlier, later in pairwise(said)
+            )
+        return count
+
+
+KINDS = {"group": Group, "contest": Class, "link": ByLink, "inline": Inline}

@@ -13,7 +13,7 @@ import msgspec
 
 from tests.support.redis_server import RedisServer, SentinelCluster, wait_until
 from tgbot.chat.drawing import Voices
-from tgbot.games import GAMES
+from tgbot.games import GAMES, LESSON
 from tgbot.i18n.language import LANGUAGES
 from tgbot.playground.telegram import StandIn
 from tgbot.screens.announcements import announcement
@@ -27,7 +27,7 @@ from tgbot.tables.record import TableRecord
 from tools.chaos import audit
 from tools.chaos.audit import Breach, Findings
 from tools.chaos.faults import Outage, Saboteur, spoil_telegram
-from tools.chaos.groupless import KINDS
+from tools.chaos.groupless import KINDS, Class
 from tools.chaos.journal import KEEP_HISTORY, Journal
 from tools.chaos.players import Players
 from tools.chaos.workers import Worker, hire
@@ -37,21 +37,9 @@ _TIME_SCALE = 0.25
 _GAMES_TO_A_ROUND_OF_OUTAGES = 40
 # Keys that may outlive every table.
 _LASTING = {
-    *("prefs", "standings", "chats", "reachable", "log", "logs", "rivals"),
-    *(
-        "clock",
-        "pulse",
-        "budget",
-        "hold",
-        "seen",
-        "ended",
-        "tap",
-        "alias",
-        "rematch",
-        "load",
-        "finished",
-        "queue",
-    ),
+    *("prefs", "standings", "chats", "reachable", "log", "logs", "rivals", "progress", "orders"),
+    *("clock", "pulse", "budget", "hold", "seen", "ended", "tap", "alias", "rematch", "load"),
+    *("finished", "queue", "workers", "slot", "contest_at", "contests"),
 }
 
 
@@ -72,7 +60,7 @@ class Plan:
     outages: tuple[Outage, ...] = tuple(Outage)
     calm: int = 250
     sizes: tuple[int, ...] = (1, 2, 3, 4, 5, 2, 3, 7, 1, 8)
-    kinds: tuple[str, ...] = ("group", "link", "group", "group", "inline", "group", "group")
+    kinds: tuple[str, ...] = ("group", "link", "group", "group", "inline", "contest", "group")
     patience: float = 120
 
 
@@ -148,11 +136,14 @@ class _Run:
             game = games[(number + len(group.tables)) % len(games)]
             wanted = max(game.players[0] - size, group.chance.choice((0, 0, 1, 3)))
             try:
-                await players.play(game.name, min(wanted, game.players[-1] - size))
+                name = LESSON.name if isinstance(group, Class) else game.name
+                await players.play(name, min(wanted, game.players[-1] - size))
             except TimeoutError:
                 last = group.chats_told()[0].messages[-1].text
                 self.findings.breach(Breach.STUCK, f"tables {group.tables}; last seen: {last!r}")
                 return
+        with suppress(TimeoutError):
+            await asyncio.wait_for(group.finish(), self._plan.patience)
 
     async def settle(self) -> None:
         """Give the bot time to finish its deliveries and clear its tables away, then stop it."""
@@ -203,11 +194,14 @@ class _Run:
                 finished.append(last)
                 audit.check_log(log, last.table, findings)
         findings.games += Counter(f"{each.table.game} ({each.board.kind})" for each in finished)
+        if isinstance(group, Class) and (reported := group.finished_by_report()) != len(finished):
+            findings.breach(Breach.MISCOUNTED, f"{reported} pupils reported, {len(finished)} ended")
         for chat in group.chats_told():
-            owed = [self._result(record, chat.id) for record in finished]
+            shown_here = (each for each in finished if chat is group.chat or each.venue_in(chat.id))
+            owed = [self._result(record, chat.id) for record in shown_here]
             audit.check_announcements(owed, [message.html for message in chat.messages], findings)
         counted = {}
-        for chat_id in (group.chat.id, *(person.id for person in group.people)):
+        for chat_id in {each.id for each in (*group.chats_told(), *group.people)}:
             counted |= self._standings(server, chat_id)
         audit.check_standings([record.table for record in finished], counted, findings)
 

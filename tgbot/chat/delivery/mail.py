@@ -1,6 +1,7 @@
 """A chat's letters, oldest first. They take turns with its boards."""
 
 import logging
+from contextlib import suppress
 
 import msgspec
 from msgspec.structs import replace
@@ -76,7 +77,7 @@ def _sharing_a_message(letters: list[Waiting], now: float) -> list[Waiting]:
 
 
 def _can_share(letter: Letter, now: float) -> bool:
-    is_plain = not (letter.alone or letter.replaces or letter.sets_menu)
+    is_plain = not (letter.alone or letter.replaces or letter.sets_menu or letter.slot)
     return is_plain and letter.due <= now < letter.expires
 
 
@@ -100,11 +101,30 @@ async def _send(front: ChatFront, place: Place, letter: Letter) -> None:
         return
     await take_turn(front, place.chat, Kind.MAIL, Urgency.ASIDE if letter.bulk else Urgency.REPLY)
     content = Content(letter.text, letter.keyboard)
-    if letter.replaces:
+    if letter.picture:
+        await _send_picture(front, place, letter.picture)
+    elif letter.file_name:
+        await front.api.send_file(place, letter.file_name, letter.text.encode(errors="replace"))
+    elif letter.replaces:
         await front.api.edit(place.chat, letter.replaces, content)
-    else:
+    elif not await _edited_in_slot(front, place, letter.slot, content):
         sent = await front.api.send(place, content, letter.reply_to, rings=letter.rings)
         front.notice_message(place, sent.message, letter.text.count("\n") + 1)
+        if letter.slot:
+            await front.store.mail.fill_slot(letter.slot, sent.message)
+
+
+async def _edited_in_slot(front: ChatFront, place: Place, slot: str, content: Content) -> bool:
+    if message := await front.store.mail.in_slot(slot) if slot else 0:
+        with suppress(MessageGoneError):
+            await front.api.edit(place.chat, message, content)
+            return True
+    return False
+
+
+async def _send_picture(front: ChatFront, place: Place, svg: str) -> None:
+    if png := await front.painted(svg):
+        await front.api.send_picture(place, png)
 
 
 async def _after_failure(

@@ -4,14 +4,16 @@ from tgbot.chat.handlers import (
     addressing,
     at_table,
     by_link,
+    contests,
     in_chat,
+    lessons,
     membership,
     outcomes,
     typed_moves,
 )
 from tgbot.chat.handlers.reading import Replied, Said
 from tgbot.chat.handlers.request import Reply, Request, Sender, done, refused
-from tgbot.games import GAMES
+from tgbot.games import GAMES, LESSON
 from tgbot.games.interface import Level
 from tgbot.hosting.aside import TableSetAside
 from tgbot.i18n.language import LANGUAGES
@@ -20,6 +22,7 @@ from tgbot.i18n.reading import LONGEST_TYPED, fold
 from tgbot.i18n.words import words_in
 from tgbot.screens import intents, invitations, menus, notices
 from tgbot.screens.commands import games_with_command
+from tgbot.screens.contests import PAYLOAD_SIGN as CONTEST_SIGN
 from tgbot.screens.lobby import computer_buttons, join_button
 from tgbot.screens.scene import Scene
 from tgbot.screens.titles import LEVELS, find_game
@@ -30,6 +33,7 @@ _MENUS: dict[str, intents.Menu] = {
     "help": "help",
     "play": "games",
     "invite": "invite",
+    "daily": "daily",
     "rules": "rules",
     "settings": "settings",
     "top": "top",
@@ -54,7 +58,9 @@ def _is_personal(name: str) -> bool:
 
 
 def is_known(name: str) -> bool:
-    return name in (*_MENUS, *_AT_TABLE, "start", "lang") or _is_personal(name)
+    return name in (*_MENUS, *_AT_TABLE, "start", "lang", "contest", LESSON.name) or _is_personal(
+        name
+    )
 
 
 async def handle(request: Request, name: str, said: Said) -> Reply:
@@ -77,6 +83,14 @@ async def handle(request: Request, name: str, said: Said) -> Reply:
             return await _start(request, argument)
         case "lang":
             return await _language(request, argument)
+        case "contest":
+            return await contests.open_contest(request, argument)
+        case LESSON.name:
+            return await lessons.practice(request)
+        case "stop" if contest := await contests.meant_by_stop(
+            request, replied.message if replied else 0
+        ):
+            return await contests.end(request, contest)
         case "notify":
             return await in_chat.handle(request, intents.Notify())
     tables = request.front.store.tables
@@ -137,7 +151,7 @@ async def _start(request: Request, payload: str) -> Reply:
     front = request.front
     if payload not in _OWN_PAYLOADS:
         await membership.welcome(front, request.user, request.place, only_if_lost=True)
-        return await by_link.follow_link(request, payload)
+        return await _follow(request, payload)
     seated = await membership.welcome(front, request.user, request.place)
     if payload == "notify":
         return done(notices.CAN_WRITE_NOW, spoken=True)
@@ -147,6 +161,20 @@ async def _start(request: Request, payload: str) -> Reply:
     if in_groups:
         return done(notices.HAND_WILL_COME, spoken=True)
     return await in_chat.handle(request, intents.Show("help"))
+
+
+async def _follow(request: Request, payload: str) -> Reply:
+    if payload == "report":
+        # A letter that waited for Start is on its way now.
+        waiting = await request.front.store.mail.waiting(request.place.chat)
+        return Reply() if waiting else await in_chat.handle(request, intents.Show("help"))
+    if payload == "daily":
+        return await lessons.daily(request)
+    if payload == "practice":
+        return await lessons.practice(request)
+    if payload.startswith(CONTEST_SIGN):
+        return await contests.take_part(request, payload)
+    return await by_link.follow_link(request, payload)
 
 
 async def _all_hands(request: Request) -> Reply:

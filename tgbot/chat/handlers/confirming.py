@@ -1,6 +1,6 @@
 """A pressed Stop, Leave or Erase asks first, and only whoever pressed can confirm."""
 
-from tgbot.chat.handlers import at_table, in_chat, outcomes
+from tgbot.chat.handlers import at_table, contests, in_chat, outcomes
 from tgbot.chat.handlers.request import Reply, Request, done, refused
 from tgbot.screens import intents, notices
 from tgbot.screens.confirming import question
@@ -8,7 +8,7 @@ from tgbot.tables import commands
 from tgbot.tables.ids import NOBODY
 from tgbot.tables.model import AnyTable
 
-Grave = intents.Stop | intents.Leave | intents.Unseat | intents.Erase
+Grave = intents.Stop | intents.Leave | intents.Unseat | intents.Erase | intents.EndContest
 
 _SECONDS_TO_PRESS_AGAIN = 30
 
@@ -18,6 +18,10 @@ async def ask(request: Request, intent: Grave) -> Reply:
     voice, user = await request.voice(), request.user
     if isinstance(intent, intents.Erase):
         screen = question(voice, "erase", user, request.name, None)
+    elif isinstance(intent, intents.EndContest):
+        if refusal := await contests.refusal_to_end(request, intent.contest):
+            return refusal
+        screen = question(voice, "contest", user, request.name, intent.contest)
     elif isinstance(foreseen := await _foresee(request, intent), Reply):
         return foreseen
     elif isinstance(intent, intents.Unseat):
@@ -69,6 +73,8 @@ async def answered(request: Request, answer: intents.Answer) -> Reply:
         reply = done(notices.NOTHING_CHANGED)
     elif answer.table is None:
         reply = await in_chat.handle(request, intents.Erase())
+    elif answer.act == "contest":
+        reply = await contests.end(request, answer.table)
     elif answer.act == "unseat":
         reply = await at_table.handle(request, intents.Unseat(answer.table, answer.mark))
     else:

@@ -1,9 +1,9 @@
 """What people ask of a chat: its menus, language, settings, standings and their own data."""
 
-from tgbot.chat.handlers import by_link, opening
+from tgbot.chat.handlers import by_link, contests, lessons, opening
 from tgbot.chat.handlers.request import Reply, Request, done, refused, to_private_chat
 from tgbot.chat.limits import EDIT, MESSAGE
-from tgbot.games import GAMES
+from tgbot.games import GAMES, LESSON
 from tgbot.games.interface import Refusal
 from tgbot.hosting.aside import TableSetAside
 from tgbot.i18n.language import LANGUAGES
@@ -22,6 +22,14 @@ async def handle(request: Request, intent: intents.InChat) -> Reply:
     profile = await request.profile()
     chats, chat = request.front.store.chats, request.place.chat
     match intent:
+        case intents.Show("daily"):
+            return await lessons.daily(request)
+        case intents.Show("contest"):
+            return await contests.open_contest(request)
+        case intents.Open(LESSON.name):
+            return await lessons.practice(request)
+        case intents.SetContest() | intents.CountContest():
+            return await contests.handle_press(request, intent)
         case intents.Show():
             return await _show(request, intent)
         case intents.Open(game):
@@ -101,7 +109,11 @@ async def _show(request: Request, intent: intents.Show) -> Reply:
                 await standings.rivals(request.user),
             )
             subject = f"me:{request.user}"
+        case _:
+            return refused(notices.UNKNOWN_BUTTON)
     await request.show(subject, screen, in_place=intent.in_place)
+    if intent.menu == "me" and request.place.private:
+        await lessons.send_progress(request)
     return Reply()
 
 

@@ -13,7 +13,7 @@ from tgbot.games import GAMES
 from tgbot.i18n.language import language_of_app
 from tgbot.i18n.reading import LONGEST_TYPED
 from tgbot.screens import intents, invitations, menus, notices
-from tgbot.screens.games import SCREENS
+from tgbot.screens.games import SCREENS, screens_for
 from tgbot.screens.screen import plain
 from tgbot.screens.titles import find_game, game_title
 from tgbot.tables.ids import NOWHERE, UserId, private_chat_of
@@ -30,7 +30,7 @@ async def answer_query(front: ChatFront, query: InlineQuery) -> None:
     articles = {
         game: (
             plain(game_title(words, game)),
-            words.say(SCREENS[game].PITCH),
+            words.say(screens_for(game).PITCH),
             Content.of(invitations.offer(voice, game)),
         )
         for game in sorted(SCREENS, key=lambda game: game != named)

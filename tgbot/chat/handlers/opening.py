@@ -6,7 +6,7 @@ from tgbot.chat import venues
 from tgbot.chat.handlers import at_table
 from tgbot.chat.handlers.request import LONGEST_TITLE, Reply, Request, done, refused
 from tgbot.chat.limits import MESSAGE
-from tgbot.games import GAMES
+from tgbot.games import GAMES, game_named
 from tgbot.games.interface import Refusal
 from tgbot.hosting.runner import new_table_id
 from tgbot.i18n.direction import tidy_name
@@ -30,7 +30,7 @@ async def open_lobby(request: Request, game: str) -> Reply:
     """A solo lobby comes with enough computers to begin."""
     if game not in GAMES:
         return refused(notices.UNKNOWN_BUTTON)
-    computers = [Seat()] * (GAMES[game].players[0] - 1) if request.place.private else []
+    computers = [Seat()] * (game_named(game).players[0] - 1) if request.place.private else []
     return await _open(request, game, computers, None)
 
 

@@ -6,7 +6,7 @@ from tgbot.games.interface import Fault, Refusal
 from tgbot.hosting.runner import Outcome
 from tgbot.i18n.words import Words
 from tgbot.screens import notices
-from tgbot.screens.games import SCREENS, extras_of
+from tgbot.screens.games import extras_of, screens_for
 from tgbot.screens.lobby import computer_buttons
 from tgbot.screens.menus import play_button
 from tgbot.screens.table import votes_missing
@@ -89,7 +89,7 @@ def _success(request: Request, command: Command, outcome: Outcome) -> Reply:
 def _glance(request: Request, record: TableRecord, hand: OfGame) -> Reply:
     """Someone who has not opened the private chat finds the answer to a typed move here."""
     note = note_in(record, record.venue_in(private_chat_of(request.user)))
-    glance = SCREENS[record.table.game].glance
+    glance = screens_for(record.table.game).glance
     return Reply(lambda words: "\n".join(filter(None, (note, glance(words, hand)))), alert=True)
 
 
@@ -100,7 +100,7 @@ def _acknowledgement(table: AnyTable, outcome: Outcome) -> Reply:
     hands = [hand_in(table.game, state, moved.seat) for state in (moved.before, moved.after)]
 
     def said(words: Words) -> str:
-        text, reply.alert = SCREENS[table.game].acknowledge(words, moved.move, *hands)
+        text, reply.alert = screens_for(table.game).acknowledge(words, moved.move, *hands)
         return text
 
     reply = Reply(said, draft=moved.draft)

@@ -15,7 +15,7 @@ from tgbot.screens import notices
 from tgbot.screens.screen import Rows, Screen, Voice
 from tgbot.store.chats import ChatProfile
 from tgbot.tables.commands import Actor, Role
-from tgbot.tables.ids import ChatId, UserId
+from tgbot.tables.ids import NOWHERE, ChatId, UserId
 from tgbot.tables.venues import Place
 
 LONGEST_NAME = 20
@@ -48,7 +48,7 @@ def done(notice: str, *, spoken: bool = False) -> Reply:
 
 def to_private_chat(front: ChatFront, reply: Reply, payload: str = "hand") -> Reply:
     """For someone to whom the bot may be unable to write."""
-    url = reply.url = f"https://t.me/{front.voice.username}?start={payload}"
+    url = reply.url = front.voice(None, Place(NOWHERE)).start_link(payload)
     reply.buttons = lambda voice: [[voice.private_chat_button(url)]]
     return reply
 

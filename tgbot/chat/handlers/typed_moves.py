@@ -10,13 +10,14 @@ from tgbot.games.interface import Refusal
 from tgbot.hosting.runner import Outcome
 from tgbot.i18n.reading import Unreadable
 from tgbot.screens import notices
-from tgbot.screens.games import SCREENS, extras_of, read_typed
+from tgbot.screens.games import extras_of, read_typed, screens_for
 from tgbot.store.tables import Loaded
 from tgbot.tables.commands import Move
 from tgbot.tables.faults import TableFault
 from tgbot.tables.ids import NOBODY, private_chat_of
 from tgbot.tables.model import Stamp
 from tgbot.tables.progress import stamp_of
+from tgbot.tables.record import TableRecord
 from tgbot.tables.venues import Note, Place, Repost, Shown, VenueChange
 from tgbot.tables.view import hand_of
 
@@ -85,9 +86,12 @@ async def _in_group(request: Request, loaded: Loaded, command: Move) -> Reply:
     reply = outcomes.reply_to(request, command, outcome)
     if outcome.repeated or outcome.table is None or outcome.table.ending:
         return reply
+    if extras_of(table.game).is_private(command.move):
+        await _in_the_hand(request, loaded, reply, outcome.record)
+        return await _point_to_the_hand(request)
     if extras_of(table.game).secret_answers:
         return await _keep_secret(request, loaded, command, reply)
-    if reply.refused and (neutral := SCREENS[table.game].NEUTRAL_REFUSAL):
+    if reply.refused and (neutral := screens_for(table.game).NEUTRAL_REFUSAL):
         await _in_the_hand(request, loaded, reply)
         reply = refused(neutral)
         reply.buttons = lambda voice: [[voice.private_chat_button()]]
@@ -108,6 +112,10 @@ async def _keep_secret(request: Request, loaded: Loaded, command: Move, reply: R
     if reply.draft:
         reply.spoken = True
         return reply
+    return await _point_to_the_hand(request)
+
+
+async def _point_to_the_hand(request: Request) -> Reply:
     if not (await request.profile()).reachable:
         voice = await request.voice()
         lines, buttons = [notices.answers_are_private(voice.words)], [[voice.private_chat_button()]]
@@ -118,9 +126,11 @@ async def _keep_secret(request: Request, loaded: Loaded, command: Move, reply: R
     return Reply()
 
 
-async def _in_the_hand(request: Request, loaded: Loaded, reply: Reply) -> Reply:
+async def _in_the_hand(
+    request: Request, loaded: Loaded, reply: Reply, record: TableRecord | None = None
+) -> Reply:
     """An answer in the hand does not bury it."""
-    changes = _noting(request, Outcome(loaded.record, loaded), reply)
+    changes = _noting(request, Outcome(record or loaded.record, loaded), reply)
     records = await request.front.tables.rearrange([loaded.table.id], *changes)
     return Reply() if records and not records[0].table.ending else reply
 

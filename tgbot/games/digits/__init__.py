@@ -9,12 +9,15 @@ from tgbot.games.digits.model import (
     BackTo,
     Confirm,
     GoOn,
+    Hint,
     Key,
+    KeyLeft,
     Move,
     Place,
     Round,
     State,
 )
+from tgbot.games.lessons import Progress
 
 
 class Digits:
@@ -23,7 +26,17 @@ class Digits:
     house_rules: tuple[str, ...] = (FINISH_ROUND, WORK_IT_OUT)
     state_type = State
     event_type = Round
-    move_types: tuple[type[Move], ...] = (Place, BackTo, Confirm, Arrange, Key, Answer, GoOn)
+    move_types: tuple[type[Move], ...] = (
+        Place,
+        BackTo,
+        Confirm,
+        Arrange,
+        Key,
+        Answer,
+        GoOn,
+        KeyLeft,
+        Hint,
+    )
 
     start = staticmethod(rules.start)
     legal_moves = staticmethod(rules.legal_moves)
@@ -36,6 +49,10 @@ class Digits:
 
     def page(self, state: State) -> int:
         return state.round
+
+    def progress(self, state: State, seat: int) -> Progress:
+        tally = state.tallies[seat]
+        return Progress(len(tally.scores), tally.closest, tally.sums, tally.right)
 
     def awaited(self, state: State) -> int | None:
         return state.turn

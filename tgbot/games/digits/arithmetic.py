@@ -5,7 +5,7 @@ from itertools import permutations
 
 from msgspec import Struct
 
-from tgbot.games.digits.model import HAND_SIZE, Cards
+from tgbot.games.digits.model import Cards
 
 
 def digit_of(card: int) -> int:
@@ -55,7 +55,7 @@ def columns(first: int, second: int) -> list[Column]:
     larger, smaller = max(first, second), min(first, second)
     worked: list[Column] = []
     lent = False
-    for place in range(HAND_SIZE):
+    for place in range(len(str(larger))):
         top, bottom = larger // 10**place % 10, smaller // 10**place % 10
         worked.append(Column(place, top, bottom, lent, borrows=top - lent < bottom))
         lent = worked[-1].borrows
@@ -63,9 +63,7 @@ def columns(first: int, second: int) -> list[Column]:
 
 
 def first_wrong_column(first: int, second: int, answer: int) -> Column:
-    """Where a wrong answer of at most four digits first goes astray, from the ones up."""
-    return next(
-        column
-        for column in columns(first, second)
-        if column.answer != answer // 10**column.place % 10
-    )
+    """Where a wrong answer first goes astray, from the ones up. Failing that, the last column."""
+    worked = columns(first, second)
+    wrong = (each for each in worked if each.answer != answer // 10**each.place % 10)
+    return next(wrong, worked[-1])

@@ -45,6 +45,16 @@ class Key(Struct, frozen=True, array_like=True, tag="d"):
     digit: int
 
 
+class KeyLeft(Struct, frozen=True, array_like=True, tag="o"):
+    """Add a digit to the left of the answer, which so fills from the ones."""
+
+    digit: int
+
+
+class Hint(Struct, frozen=True, array_like=True, tag="h"):
+    """Ask for the next step towards the closest number."""
+
+
 class Answer(Struct, frozen=True, array_like=True, tag="a"):
     difference: int
 
@@ -53,7 +63,9 @@ class GoOn(Struct, frozen=True, array_like=True, tag="g"):
     """Leave the worked subtraction."""
 
 
-Move = Place | BackTo | Confirm | Arrange | Key | Answer | GoOn
+Move = Place | BackTo | Confirm | Arrange | Key | Answer | GoOn | KeyLeft | Hint
+
+HINT_STEPS = 2
 
 
 class DigitsFault(StrEnum):
@@ -68,6 +80,7 @@ class DigitsFault(StrEnum):
     NO_QUESTION = "no_question"
     MUST_ANSWER = "must_answer"
     ANSWER_TOO_LONG = "answer_too_long"
+    NO_HINTS = "no_hints"
 
 
 class Draft(Struct, frozen=True, array_like=True):
@@ -75,6 +88,7 @@ class Draft(Struct, frozen=True, array_like=True):
 
     order: Order = ()
     ready: bool = False
+    hints: int = 0
 
 
 class Play(Struct, frozen=True, array_like=True):
@@ -118,6 +132,9 @@ class Tally(Struct, frozen=True, array_like=True):
 
     scores: tuple[int, ...] = ()
     closest: int = 0
+    # Differences worked out, and how many of them were right at the first try.
+    sums: int = 0
+    right: int = 0
 
     @property
     def score(self) -> int:

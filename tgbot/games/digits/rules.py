@@ -5,7 +5,8 @@ from random import Random
 
 from msgspec.structs import replace
 
-from tgbot.games.digits.arithmetic import closest, digit_of, joined, number_of, numbers_from
+from tgbot.games.digits import steps
+from tgbot.games.digits.arithmetic import closest, number_of, numbers_from
 from tgbot.games.digits.model import (
     DECK,
     FINISH_ROUND,
@@ -14,16 +15,10 @@ from tgbot.games.digits.model import (
     WORK_IT_OUT,
     Answer,
     Arrange,
-    BackTo,
-    Cards,
-    Confirm,
     DigitsFault,
     Draft,
-    GoOn,
-    Key,
     Move,
     Order,
-    Place,
     Play,
     Question,
     Review,
@@ -102,45 +97,8 @@ def time_out(state: State) -> Step[State, Round]:
 
 
 def _arrange(state: State, seat: int, move: Move) -> Outcome:
-    placed = state.drafts[seat].order
-    match move:
-        case Place(position) if position not in range(HAND_SIZE):
-            return Refusal(DigitsFault.NO_SUCH_CARD)
-        case Place(position) if position in placed:
-            return Refusal(DigitsFault.ALREADY_PLACED)
-        case Place(position):
-            return _draft(state, seat, Draft((*placed, position)))
-        case BackTo(length) if length not in range(len(placed)):
-            return _cannot_undo(placed)
-        case BackTo(length):
-            return _draft(state, seat, Draft(placed[:length]))
-        case Confirm() if len(placed) < HAND_SIZE:
-            return Refusal(DigitsFault.UNFINISHED)
-        case Confirm():
-            return _draft(state, seat, Draft(placed, ready=True))
-        case Arrange(number):
-            order = _order_making(state.hands[seat], number)
-            if isinstance(order, Refusal):
-                return order
-            return _draft(state, seat, Draft(order, ready=True))
-        case Key() | Answer() | GoOn():
-            return Refusal(DigitsFault.NO_QUESTION)
-
-
-def _cannot_undo(so_far: tuple[int, ...]) -> Refusal:
-    return Refusal(DigitsFault.ALREADY_UNDONE if so_far else DigitsFault.NOTHING_TO_UNDO)
-
-
-def _order_making(cards: Cards, number: int) -> Order | Refusal:
-    if not 1000 <= number <= 9999:
-        return Refusal(DigitsFault.NOT_FOUR_DIGITS)
-    order: list[int] = []
-    for digit in map(int, str(number)):
-        free = [at for at, card in enumerate(cards) if digit_of(card) == digit and at not in order]
-        if not free:
-            return Refusal(DigitsFault.NOT_IN_HAND, (number, digit))
-        order.append(free[0])
-    return tuple(order)
+    draft = steps.arranged(state.hands[seat], state.drafts[seat], move)
+    return draft if isinstance(draft, Refusal) else _draft(state, seat, draft)
 
 
 def _draft(state: State, seat: int, draft: Draft) -> Step[State, Round]:
@@ -151,32 +109,15 @@ def _draft(state: State, seat: int, draft: Draft) -> Step[State, Round]:
 
 
 def _work_out(state: State, question: Question, move: Move) -> Outcome:
-    keyed = question.keyed
-    match move:
-        case GoOn() if question.revealed:
-            return _score(state, question.play)
-        case Key(digit) if digit in range(10):
-            if len(keyed) == HAND_SIZE:
-                return Refusal(DigitsFault.ANSWER_TOO_LONG)
-            return _ask(state, replace(question, keyed=(*keyed, digit)))
-        case BackTo(length) if length not in range(len(keyed)):
-            return _cannot_undo(keyed)
-        case BackTo(length):
-            return _ask(state, replace(question, keyed=keyed[:length]))
-        case Confirm() if keyed:
-            return _work_out(state, question, Answer(joined(keyed)))
-        case Answer(difference) if difference not in range(10**HAND_SIZE):
-            return Refusal(DigitsFault.ANSWER_TOO_LONG)
-        case Answer(difference) if difference == question.play.difference or question.revealed:
-            return _score(state, question.play)
-        case Answer(difference):
-            return _ask(state, Question(question.play, wrong=(*question.wrong, difference)))
-        case _:
-            return Refusal(DigitsFault.MUST_ANSWER)
-
-
-def _ask(state: State, question: Question) -> Step[State, Round]:
-    return Step(replace(state, question=question), draft=True)
+    further = steps.answered(question, move)
+    if isinstance(further, Refusal):
+        return further
+    if further:
+        return Step(replace(state, question=further), draft=True)
+    seat = question.play.seat
+    tally = state.tallies[seat]
+    tally = replace(tally, sums=tally.sums + 1, right=tally.right + (not question.wrong))
+    return _score(replace(state, tallies=with_item(state.tallies, seat, tally)), question.play)
 
 
 def _play_of(state: State, seat: int, order: Order) -> Play:
@@ -198,7 +139,8 @@ def _score(state: State, play: Play) -> Step[State, Round]:
     seat, players = play.seat, len(state.hands)
     review = Review(state.round, play, closest(state.hands[seat], play.target))
     before = state.tallies[seat]
-    tally = Tally(
+    tally = replace(
+        before,
         scores=(*before.scores, before.score + play.difference),
         closest=before.closest + (review.found_closest and not play.timed_out),
     )

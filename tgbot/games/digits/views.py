@@ -31,7 +31,7 @@ def view(state: State, seat: int | None = None) -> View:
         targets=tuple(rules.target(state, each) for each in range(players)),
         plays=state.plays,
         tallies=state.tallies,
-        question=state.question and replace(state.question, keyed=()),
+        question=state.question and replace(state.question, keyed=(), wrong=()),
         turn=state.turn,
         hand=None if seat is None else hand(state, seat),
     )

@@ -28,6 +28,10 @@ function drawFrame(node, message, actions) {
   node.dataset.colour = avatar.dataset.colour;
   if (replyTo) bubble.append(button("quote", () => actions.reveal(replyTo.id), ...quoted(replyTo)));
   if (photo) bubble.append(Object.assign(new Image(), { src: photo, alt: word("picture") }));
+  if (message.file) {
+    const [name, href] = message.file;
+    bubble.append(Object.assign(element("a", "link", `📎 ${name}`), { href, download: name }));
+  }
   bubble.append(element("div", "text"), element("time", "sent", clockTime(message.date)));
   const reply = button("round reply", () => actions.replyTo(message.id), "↩\ufe0e");
   reply.ariaLabel = reply.title = word("reply");

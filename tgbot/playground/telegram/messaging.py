@@ -44,6 +44,14 @@ class Messaging:
             raise bad_request("message caption is too long")
         return self._send(chat, params, params.get("caption", ""), caption, entities, photo.content)
 
+    def send_document(self, params: Json) -> Json:
+        chat, document = self._world.current_chat_for_bot(params), params.get("document")
+        if chat.bot_muted:
+            raise bad_request("not enough rights to send documents to the chat")
+        if not isinstance(document, Upload) or not document.content:
+            raise bad_request("there is no document in the request")
+        return self._send(chat, params, "", "", [], document=document)
+
     def edit_text(self, params: Json) -> Json | bool:
         message = self._editable(params)
         if message.photo:
@@ -117,6 +125,7 @@ class Messaging:
         text: str,
         entities: list[Entity],
         photo: bytes | None = None,
+        document: Upload | None = None,
     ) -> Json:
         markup = params.get("reply_markup")
         buttons = read_keyboard(markup)
@@ -137,6 +146,7 @@ class Messaging:
             entities=entities,
             buttons=buttons,
             photo=photo,
+            document=document,
             topic=topic,
             reply_to=reply_to,
             silent=params.get("disable_notification", False),

@@ -75,6 +75,7 @@ class Message:
     forwarded_from: Person | None = field(default=None, repr=False)
     channel_post: bool = field(default=False, repr=False)
     """A channel's post, as copied into its discussion group."""
+    document: Upload | None = field(default=None, repr=False)
     inline_id: str | None = field(default=None, repr=False)
     """Set if its sender posted it through the bot."""
 

@@ -85,9 +85,9 @@ def _with_uploads(form: Any) -> Json:
                 params[name] = Upload(value.filename, file.read())
         else:
             params[name] = value
-    photo = params.get("photo")
-    if isinstance(photo, str) and photo.startswith("attach://"):
-        params["photo"] = params.pop(photo.removeprefix("attach://"), None)
+    for name in ("photo", "document"):
+        if isinstance(link := params.get(name), str) and link.startswith("attach://"):
+            params[name] = params.pop(link.removeprefix("attach://"), None)
     return params
 
 

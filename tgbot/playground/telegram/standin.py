@@ -71,6 +71,7 @@ class StandIn(People):
             "getwebhookinfo": self.webhook.info,
             "sendmessage": self.messaging.send_message,
             "sendphoto": self.messaging.send_photo,
+            "senddocument": self.messaging.send_document,
             "editmessagetext": self.messaging.edit_text,
             "editmessagereplymarkup": self.messaging.edit_markup,
             "deletemessage": self.messaging.delete,

@@ -90,6 +90,13 @@ def message(of: Message, with_reply: bool = True) -> Json:
         shape |= of.service
     if of.photo:
         shape["photo"] = [_photo_size(of.photo)]
+    if of.document:
+        name = f"file{zlib.crc32(of.document.content):08x}"
+        shape["document"] = {
+            "file_id": name,
+            "file_unique_id": name,
+            "file_name": of.document.filename,
+        }
     if of.text:
         shape["caption" if of.photo else "text"] = of.text
     if of.entities:

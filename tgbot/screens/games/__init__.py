@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import Protocol
 
+from tgbot.games import LESSON
 from tgbot.games.interface import Result
 from tgbot.i18n.reading import Unreadable
 from tgbot.i18n.words import Words
 from tgbot.screens.chart import Chart
-from tgbot.screens.games import digits, society
+from tgbot.screens.games import digits, practice, society
 from tgbot.screens.games.extras import Extras
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Lines, Panel, Voice
@@ -63,11 +64,15 @@ SCREENS: dict[str, GameScreens] = {"society": society, "digits": digits}
 _NO_EXTRAS = Extras()
 
 
+def screens_for(game: str) -> GameScreens:
+    return practice if game == LESSON.name else SCREENS[game]
+
+
 def extras_of(game: str) -> Extras:
-    return getattr(SCREENS[game], "EXTRAS", _NO_EXTRAS)
+    return getattr(screens_for(game), "EXTRAS", _NO_EXTRAS)
 
 
 def read_typed(game: str, command: str | None, text: str, hand: OfGame) -> object | Unreadable:
     if command and (read_command := extras_of(game).read_command):
         return read_command(command, text, hand)
-    return SCREENS[game].read(text, hand)
+    return screens_for(game).read(text, hand)

@@ -1,13 +1,16 @@
-"""The coach of 1111-9999: the keypad, a hint, and the worked subtraction."""
+"""The coach of 1111-9999: a subtraction in columns, its keypad, and what went wrong in it."""
 
 from functools import partial
 
 from tgbot.games.digits.arithmetic import Column, columns, first_wrong_column
-from tgbot.games.digits.model import BackTo, Confirm, GoOn, Key, Play, Question
+from tgbot.games.digits.mistakes import Mistake, mistake_in
+from tgbot.games.digits.model import Answer, BackTo, Confirm, GoOn, KeyLeft, Play, Question
+from tgbot.i18n.loose_reading import tidied
+from tgbot.i18n.reading import Unreadable, fold, read_number
 from tgbot.i18n.words import Words, later
 from tgbot.screens.intents import ANY_SEAT
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import CONFIRM, UNDO, Lines, Rows, bold, in_rows
+from tgbot.screens.screen import CONFIRM, UNDO, Lines, Rows, aside, bold, in_rows
 
 _PLACES = (later("Ones"), later("Tens"), later("Hundreds"), later("Thousands"))
 _LOOK_AGAIN = (
@@ -16,6 +19,73 @@ _LOOK_AGAIN = (
     later("Not quite. Look again at the hundreds."),
     later("Not quite. Look again at the thousands."),
 )
+# What the learner is told, and what a teacher's report calls it.
+MISTAKES = {
+    Mistake.SWAPPED: (
+        later("It looks as if the numbers changed places. Take the smaller from the larger."),
+        later("took the larger number from the smaller"),
+    ),
+    Mistake.ADDED: (
+        later("It looks as if you added. Here we subtract."),
+        later("added the numbers"),
+    ),
+    Mistake.SMALLER_FROM_LARGER: (
+        later(
+            "It looks as if you turned a column upside down. When the top digit is smaller, borrow."
+        ),
+        later("took the smaller digit from the larger in a column"),
+    ),
+    Mistake.ZERO_MINUS_N_IS_N: (
+        later(
+            "It looks as if you copied the digit under a 0. Nothing can be taken from 0, so borrow."
+        ),
+        later("copied the digit under a 0"),
+    ),
+    Mistake.ZERO_MINUS_N_IS_ZERO: (
+        later("It looks as if you wrote 0 under a 0. Nothing can be taken from 0, so borrow."),
+        later("wrote 0 under a 0"),
+    ),
+    Mistake.NOT_REDUCED: (
+        later(
+            "It looks as if you borrowed, but left the digit that lent as it was. "
+            "It goes down by 1."
+        ),
+        later("borrowed without reducing the digit that lent"),
+    ),
+    Mistake.ZERO_LENDS_FREELY: (
+        later(
+            "The 0 does become 9, but it had to borrow too. The digit to its left goes down by 1."
+        ),
+        later("made a 0 into 9 without borrowing for it"),
+    ),
+    Mistake.STOPS_AT_ZERO: (
+        later(
+            "It looks as if your borrowing stopped at a 0. "
+            "The 0 borrows from its left, and becomes 9."
+        ),
+        later("stopped borrowing at a 0"),
+    ),
+    Mistake.SKIPS_ZERO: (
+        later(
+            "It looks as if you jumped over a 0 to borrow. "
+            "The loan passes through it, and leaves a 9."
+        ),
+        later("jumped over a 0 to borrow"),
+    ),
+    Mistake.BACKWARDS: (
+        later(
+            "The digits are right, but in reverse order. The keys fill the answer from the ones."
+        ),
+        later("wrote the digits in reverse order"),
+    ),
+    Mistake.SLIP: (
+        later("Very close: one column is out by 1."),
+        later("was out by 1 in one column"),
+    ),
+}
+_OF_THE_WHOLE_SUM = (Mistake.SWAPPED, Mistake.ADDED, Mistake.BACKWARDS)
+# Telegram trims ordinary spaces at the ends of a line.
+_BLANK = "\u00a0"
 
 
 def subtraction(words: Words, play: Play, answer: str | None = None) -> str:
@@ -25,22 +95,73 @@ def subtraction(words: Words, play: Play, answer: str | None = None) -> str:
 
 
 def posed(words: Words, question: Question) -> str:
-    """The subtraction with what has been keyed so far."""
-    keyed = "".join(map(words.number, question.keyed))
-    return subtraction(words, question.play, keyed or "▢")
+    """On one line, with what has been keyed so far."""
+    return subtraction(words, question.play, "".join(_answer_cells(words, question)))
+
+
+def _answer_cells(words: Words, question: Question) -> list[str]:
+    width = len(str(max(question.play.number, question.play.target)))
+    return ["_"] * (width - len(question.keyed)) + [*map(words.number, question.keyed)]
+
+
+def in_columns(words: Words, question: Question) -> list[str]:
+    """Over each digit that has borrowed or lent stands its new value, once it is reached."""
+    worked = columns(question.play.number, question.play.target)[::-1]
+    reached = len(worked) if question.revealed else len(question.keyed)
+
+    def above(column: Column) -> str:
+        if column.place < reached and (column.borrows or column.lent):
+            return words.number(column.available)
+        has_lent = column.place == reached and column.lent
+        return words.number((column.top - 1) % 10) if has_lent else ""
+
+    def line(sign: str, cells: list[str]) -> str:
+        text = "".join(cell.rjust(3, _BLANK) for cell in cells)
+        return f"<code>{words.row(sign + text.rjust(3 * len(worked), _BLANK))}</code>"
+
+    borrows = [above(column) for column in worked]
+    right = [words.number(column.answer) for column in worked]
+    return [
+        *([line(_BLANK, borrows)] if any(borrows) else []),
+        line(_BLANK, [words.number(column.top) for column in worked]),
+        line("−", [words.number(column.bottom) for column in worked]),
+        line("─", ["───"] * len(worked)),
+        line(_BLANK, right if question.revealed else _answer_cells(words, question)),
+    ]
 
 
 def lesson(words: Words, question: Question) -> Lines:
+    tried = [words.row(answer) for answer in question.wrong]
+    wrong: Lines = [
+        "✖️ " + words.say("You answered: {answers}", answers=words.series(tried))
+    ] * bool(tried)
     if question.revealed:
-        return ["💡 " + words.say("Here is how it goes:"), *worked(words, question.play)]
-    asked: Lines = ["✏️ " + bold(posed(words, question))]
-    return [*asked, "💡 " + hint(words, question)] if question.wrong else asked
+        steps = [
+            _step(words, column) for column in columns(question.play.number, question.play.target)
+        ]
+        return [
+            *wrong,
+            "💡 " + words.say("Here is how it goes:"),
+            *in_columns(words, question),
+            *steps,
+        ]
+    advice = (
+        "💡 " + hint(words, question) if tried else aside(words, words.say("Begin with the ones."))
+    )
+    return [*wrong, advice, *in_columns(words, question)]
 
 
 def hint(words: Words, question: Question) -> str:
-    play = question.play
-    column = first_wrong_column(play.number, play.target, question.wrong[-1])
+    play, answer = question.play, question.wrong[-1]
+    mistake = mistake_in(play.number, play.target, answer)
+    if mistake in _OF_THE_WHOLE_SUM:
+        return words.say(MISTAKES[mistake][0])
+    if answer < 0:
+        return words.say("A difference is never below 0. Take the smaller from the larger.")
+    column = first_wrong_column(play.number, play.target, answer)
     advice = [words.say(_LOOK_AGAIN[column.place])]
+    if mistake:
+        return "\n".join([*advice, words.say(MISTAKES[mistake][0])])
     if column.lent:
         advice.append(words.say("Remember the 1 that this column lent."))
     if column.borrows:
@@ -48,6 +169,15 @@ def hint(words: Words, question: Question) -> str:
     elif not column.lent:
         advice.append(words.say("What is {sum}?", sum=words.row(column.top, "−", column.bottom)))
     return "\n".join(advice)
+
+
+def after_a_key(words: Words, before: Question | None, after: Question) -> tuple[str, bool]:
+    """A pop-up, and whether it must be dismissed."""
+    if before is None or after.wrong == before.wrong:
+        return posed(words, after), False
+    if after.revealed:
+        return "\n".join(worked(words, after.play)), True
+    return hint(words, after), True
 
 
 def worked(words: Words, play: Play) -> list[str]:
@@ -68,7 +198,17 @@ def keypad(scene: Scene, question: Question, seat: int = ANY_SEAT) -> Rows:
     words, key = scene.words, partial(scene.move_button, seat=seat)
     if question.revealed:
         return [[key(f"{CONFIRM} " + words.say("Go on"), GoOn(), "success")]]
-    keys = [key(words.number(digit % 10), Key(digit % 10)) for digit in range(1, 11)]
+    keys = [key(words.number(digit % 10), KeyLeft(digit % 10)) for digit in range(1, 11)]
     undo = key(f"{UNDO} " + words.say("Erase"), BackTo(0))
     confirm = key(f"{CONFIRM} " + words.say("Confirm"), Confirm(), "success")
     return [*in_rows(keys, 5), [undo, confirm]]
+
+
+def read_answer(text: str) -> Answer | Unreadable:
+    """Never as cards: 10395 is what comes of adding."""
+    number = read_number(tidied(text))
+    if number is Unreadable.NEGATIVE and isinstance(
+        size := read_number(fold(text).lstrip("- ")), int
+    ):
+        return Answer(-size)
+    return number if isinstance(number, Unreadable) else Answer(number)

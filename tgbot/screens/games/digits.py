@@ -4,36 +4,30 @@ from collections.abc import Mapping
 from enum import StrEnum
 from functools import lru_cache
 
-from tgbot.games.digits.arithmetic import digit_of, number_of, numbers_from
+from tgbot.games.digits.arithmetic import number_of
 from tgbot.games.digits.model import (
     FINISH_ROUND,
-    HAND_SIZE,
     WORK_IT_OUT,
     Answer,
-    Arrange,
-    BackTo,
     Cards,
-    Confirm,
     DigitsFault,
     Hand,
+    Hint,
     Move,
-    Order,
-    Place,
     Play,
     Review,
     Round,
     View,
 )
 from tgbot.games.interface import Result
-from tgbot.i18n.loose_reading import hints_at_number, tidied
-from tgbot.i18n.reading import Unreadable, read_cards
+from tgbot.i18n.loose_reading import hints_at_number
+from tgbot.i18n.reading import Unreadable
 from tgbot.i18n.words import Words, later
 from tgbot.screens.chart import Bars, Chart
-from tgbot.screens.games import coach
+from tgbot.screens.games import arranging, coach
 from tgbot.screens.games.extras import Extras
-from tgbot.screens.intents import ANY_SEAT
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import CONFIRM, GAP, UNDO, Lines, Panel, Rows, Voice, aside, bold
+from tgbot.screens.screen import GAP, Lines, Panel, Voice, aside, bold
 
 SIGN = "🔢"
 TITLE = later("1111-9999")
@@ -49,17 +43,18 @@ EXPLANATIONS: Mapping[StrEnum, str] = {
     DigitsFault.NO_SUCH_CARD: later("You have no such card."),
     DigitsFault.NOTHING_TO_UNDO: later("There is nothing to undo."),
     DigitsFault.ALREADY_UNDONE: later("That is already taken back. The buttons will catch up."),
-    DigitsFault.UNFINISHED: later("Place all four cards first."),
-    DigitsFault.NOT_FOUR_DIGITS: later("The number needs exactly four digits."),
+    DigitsFault.UNFINISHED: later("Place all your cards first."),
+    DigitsFault.NOT_FOUR_DIGITS: later("The number needs one digit for each card."),
     DigitsFault.NOT_IN_HAND: later("You cannot make {first}: you are missing a {second}."),
     DigitsFault.NO_QUESTION: later("You have no subtraction to do just now."),
     DigitsFault.MUST_ANSWER: later("Your number is played. Now enter the difference."),
-    DigitsFault.ANSWER_TOO_LONG: later("The difference has four digits at most."),
+    DigitsFault.ANSWER_TOO_LONG: later("That has too many digits for a difference."),
+    DigitsFault.NO_HINTS: later("There are no hints here, since results are compared."),
 }
 NEUTRAL_REFUSAL: str | None = None
 
 _CUT_SHORT = later(
-    "That ends the game in mid-round. For everyone to move, turn on “{rule}” in the settings."
+    "That ends the game in mid-round. For everyone to move, turn on “{rule}” in the lobby."
 )
 
 
@@ -108,6 +103,7 @@ def board(scene: Scene, view: View) -> Panel:
     lines += [aside(words, key), ""]
     if view.question:
         lines.append(scene.prompt(view.turn, later("{name}, work out the difference")))
+        # The board's copy of the question holds none of the mover's answers.
         lesson = [] if scene.with_hand else coach.lesson(words, view.question)
         return Panel([*lines, *lesson], coach.keypad(scene, view.question, view.turn))
     lines.append(scene.prompt(view.turn, later("{name}, tap your cards in order")))
@@ -115,7 +111,7 @@ def board(scene: Scene, view: View) -> Panel:
         return Panel(lines)
     # A hand below has the reader's own target.
     lines.append(None if scene.with_hand else _target(words, view.targets[view.turn]))
-    return Panel(lines, _card_buttons(scene, view.hands[view.turn], (), view.turn))
+    return Panel(lines, arranging.card_buttons(scene, view.hands[view.turn], (), view.turn))
 
 
 @lru_cache(maxsize=4096)
@@ -137,32 +133,6 @@ def _target(words: Words, target: int) -> str:
 @lru_cache(maxsize=4096)
 def _played(words: Words, play: Play) -> str:
     return coach.subtraction(words, play) + (" ⏰" if play.timed_out else "")
-
-
-def _card_buttons(scene: Scene, cards: Cards, placed: Order, seat: int = ANY_SEAT) -> Rows:
-    """Every button keeps its place as the number grows, so quick taps land where they should."""
-    words = scene.words
-    row = [
-        scene.move_button(
-            words.row(card, f"({words.number(digit_of(card))})")
-            if card == 10
-            else words.number(card),
-            Place(position),
-            None if position in placed else "primary",
-            seat,
-        )
-        for position, card in enumerate(cards)
-    ]
-    whole = len(placed) == HAND_SIZE
-    confirm = Arrange(number_of(cards[at] for at in placed)) if whole else Confirm()
-    undo = BackTo(max(0, len(placed) - 1))
-    return [
-        row,
-        [
-            scene.move_button(f"{UNDO} " + words.say("Undo"), undo, None, seat),
-            scene.move_button(f"{CONFIRM} " + words.say("Confirm"), confirm, "success", seat),
-        ],
-    ]
 
 
 def hand(scene: Scene, hand: Hand, leaf: int) -> Panel:
@@ -193,28 +163,12 @@ def hand(scene: Scene, hand: Hand, leaf: int) -> Panel:
         lines.append(
             words.pointed(bold(words.say("Your turn: tap the cards in order, then confirm.")))
         )
-    return Panel(lines, _card_buttons(scene, hand.cards, hand.draft.order))
+    return Panel(lines, arranging.card_buttons(scene, hand.cards, hand.draft.order))
 
 
 def _review(words: Words, review: Review) -> list[str]:
     last = words.say("Your last move: {sum}", sum=_played(words, review.play))
-    return [last, _praise(words, review)]
-
-
-def _praise(words: Words, review: Review) -> str:
-    if review.play.timed_out:
-        return "💡 " + words.say(
-            "Time ran out. The closest number was {number}.", number=review.closest
-        )
-    if review.found_closest:
-        return "🌟 " + words.say("That is the closest number!")
-    return "💡 " + words.say("Good try! {number} would be even closer.", number=review.closest)
-
-
-def _growing(words: Words, hand: Hand) -> str:
-    digits = [digit_of(hand.cards[at]) for at in hand.draft.order]
-    number = words.row(*digits, *"_" * (HAND_SIZE - len(digits)))
-    return words.say("Your number: {number}", number=bold(number))
+    return [last, arranging.praise(words, review)]
 
 
 def glance(words: Words, hand: Hand) -> str:
@@ -228,31 +182,23 @@ def glance(words: Words, hand: Hand) -> str:
 
 def acknowledge(words: Words, move: Move, before: Hand, after: Hand) -> tuple[str, bool]:
     if after.review and after.review != before.review:
-        done = coach.subtraction(words, after.review.play)
-        if before.question and not before.question.revealed:
-            done = words.say("Right! {sum}", sum=done)
-        return f"{done}\n{_praise(words, after.review)}", False
-    if question := after.question:
-        if not before.question or question.wrong == before.question.wrong:
-            return coach.posed(words, question), False
-        if question.revealed:
-            return "\n".join(coach.worked(words, question.play)), True
-        return coach.hint(words, question), True
+        return arranging.scored(words, after.review, before.question), False
+    if after.question:
+        return coach.after_a_key(words, before.question, after.question)
+    if isinstance(move, Hint):
+        return arranging.hint(words, after.cards, after.target, after.draft.hints), True
     if after.draft.ready:
         number = number_of(after.cards[at] for at in after.draft.order)
         return words.say("{number} is played when your turn comes.", number=number), False
     return _growing(words, after), False
 
 
+def _growing(words: Words, hand: Hand) -> str:
+    return arranging.growing(words, hand.cards, hand.draft.order)
+
+
 def read(text: str, hand: Hand) -> Move | Unreadable:
-    """A number made of one's own cards is no answer, though the question has come meanwhile."""
-    number = read_cards(tidied(text), HAND_SIZE)
-    if isinstance(number, Unreadable):
-        return number
-    if hand.question is None:
-        return Arrange(number)
-    rearranged = number != hand.question.play.difference and number in numbers_from(hand.cards)
-    return Arrange(number) if rearranged else Answer(number)
+    return arranging.read(text, hand.cards, hand.question)
 
 
 def _why_not_now(view: View, seat: int) -> str | None:
@@ -318,6 +264,8 @@ EXTRAS = Extras(
     commands={COMMAND: later("Play a number")},
     is_attempt=hints_at_number,
     why_not_now=_why_not_now,
+    is_private=lambda move: isinstance(move, Answer),
+    recommended=(FINISH_ROUND,),
     brief=later(
         "Put your four cards in order to get as close to your target as you can. The difference "
         "is added to your score. When someone reaches the limit, the lowest score wins."

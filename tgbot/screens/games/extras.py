@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from tgbot.i18n.reading import is_pass, looks_numeric
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import Lines
+from tgbot.screens.screen import Lines, Rows
 from tgbot.tables.model import OfGame
 
 
@@ -40,3 +40,9 @@ class Extras:
     hand_needs_board: bool = False
     # What to tell a group in which this move was typed, whether or not it is accepted.
     warning_in_group: Callable[[OfGame], str | None] = lambda move: None
+    # Whether the answer to this move, typed in a group, is for its maker alone.
+    is_private: Callable[[OfGame], bool] = lambda move: False
+    # The house rules that the lobby advises.
+    recommended: tuple[str, ...] = ()
+    # The buttons under a result, in place of a rematch.
+    after_the_end: Callable[[Scene, OfGame], Rows] | None = None

@@ -7,11 +7,19 @@ from tgbot.i18n.words import Words
 from tgbot.screens.chart import Bars, Chart
 from tgbot.screens.pictures.canvas import Canvas
 from tgbot.screens.pictures.lettering import drawable, shortened, width_of
+from tgbot.screens.pictures.palette import (
+    BAND,
+    COLUMN_COLOURS,
+    FAINT,
+    FELT,
+    GOLD,
+    INK,
+    RED,
+    TRACK,
+    WINNER_BAND,
+)
 from tgbot.screens.scene import Scene, distinct_names
 
-_FELT, _BAND, _TRACK, _WINNER_BAND = "#12352e", "#0c2722", "#1d4a41", "#3b4d2a"
-_INK, _FAINT, _GOLD, _RED = "#f6f1e3", "#9dbab0", "#f5c451", "#f2766b"
-_COLUMN_COLOURS = ("#6fd3b0", "#7db8f0")
 _CROWN = "M-14 10-16-8-7-1 0-12 7-1 16-8 14 10Z"
 
 _WIDTH, _MARGIN, _HEADER, _FIRST_ROW, _ROW = 720, 28, 112, 168, 54
@@ -23,34 +31,34 @@ def draw(scene: Scene, title: str, chart: Chart, result: Result) -> str:
     words = scene.words
     order = sorted(range(len(scene.names)), key=result.places.__getitem__)
     canvas = Canvas(_WIDTH, _middle(len(order)) - 8, words.language.right_to_left)
-    canvas.box(0, 0, canvas.width, canvas.height, _FELT)
-    canvas.box(0, 0, canvas.width, _HEADER, _BAND)
-    canvas.box(0, _HEADER, canvas.width, 2, _GOLD)
-    canvas.text(_MARGIN, 42, title, 36, _GOLD)
-    canvas.text(_MARGIN, 85, chart.caption, 21, _FAINT)
+    canvas.box(0, 0, canvas.width, canvas.height, FELT)
+    canvas.box(0, 0, canvas.width, _HEADER, BAND)
+    canvas.box(0, _HEADER, canvas.width, 2, GOLD)
+    canvas.text(_MARGIN, 42, title, 36, GOLD)
+    canvas.text(_MARGIN, 85, chart.caption, 21, FAINT)
     names = _names(scene)
     for row, seat in enumerate(order):
-        y, colour = _middle(row), _INK
+        y, colour = _middle(row), INK
         if seat in result.winners:
-            colour = _GOLD
-            canvas.box(12, y - _ROW / 2 + 3, _WIDTH - 24, _ROW - 6, _WINNER_BAND, 12)
-            canvas.shape(_MARGIN + 14, y, _CROWN, _GOLD)
+            colour = GOLD
+            canvas.box(12, y - _ROW / 2 + 3, _WIDTH - 24, _ROW - 6, WINNER_BAND, 12)
+            canvas.shape(_MARGIN + 14, y, _CROWN, GOLD)
         elif seat in chart.struck_out:
-            colour = _RED
-            canvas.box(_MARGIN, y, _COLUMNS_AT - _GAP - _MARGIN, 2, _RED)
+            colour = RED
+            canvas.box(_MARGIN, y, _COLUMNS_AT - _GAP - _MARGIN, 2, RED)
         else:
             place = words.number(result.places[seat] + 1)
-            canvas.text(_MARGIN + 14, y, place, 22, _FAINT, "middle")
+            canvas.text(_MARGIN + 14, y, place, 22, FAINT, "middle")
         canvas.text(_NAME_AT, y, names[seat], _NAME_SIZE, colour)
     width = (_WIDTH - _MARGIN - _COLUMNS_AT + _GAP) / len(chart.columns)
     for number, bars in enumerate(chart.columns):
-        usual = _COLUMN_COLOURS[number % len(_COLUMN_COLOURS)]
+        usual = COLUMN_COLOURS[number % len(COLUMN_COLOURS)]
         colours = {
-            seat: _GOLD
+            seat: GOLD
             if seat in result.winners
-            else _RED
+            else RED
             if seat in bars.losers
-            else _FAINT
+            else FAINT
             if seat in chart.struck_out
             else usual
             for seat in order
@@ -80,16 +88,16 @@ def _column(
     start = x + _DIGIT * max(2, len(str(most))) + 10
     length = x + width - start
     heading_y = _FIRST_ROW - 24
-    canvas.text(x, heading_y, bars.heading, 21, _FAINT)
+    canvas.text(x, heading_y, bars.heading, 21, FAINT)
     for row, (seat, colour) in enumerate(colours.items()):
         y = _middle(row)
         canvas.text(start - 10, y, words.number(finals[seat]), 24, colour, "end")
-        canvas.box(start, y - _BAR / 2, length, _BAR, _TRACK, 4)
+        canvas.box(start, y - _BAR / 2, length, _BAR, TRACK, 4)
         for before, after in pairwise((0, *bars.totals[seat])):
             if after > before:
                 step = max(1, length * (after - before) / most - 2)
                 canvas.box(start + length * before / most, y - _BAR / 2, step, _BAR, colour, 4)
     if bars.limit:
         line = start + length * bars.limit / most
-        canvas.box(line - 1, heading_y - 12, 3, _ROW * len(colours) + 34, _INK)
-        canvas.text(line - 10, heading_y, words.number(bars.limit), 21, _INK, "end")
+        canvas.box(line - 1, heading_y - 12, 3, _ROW * len(colours) + 34, INK)
+        canvas.text(line - 10, heading_y, words.number(bars.limit), 21, INK, "end")

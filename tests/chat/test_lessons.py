@@ -1,0 +1,228 @@
+"""The coach in a group, practice, the daily puzzle and contests."""
+
+import csv
+import io
+from urllib.parse import unquote
+
+import pytest
+
+from tests.support.learners import best_on, deal_on, is_result, lesson_in
+from tests.support.players import buttons_for, link_in, newest_with
+from tests.support.stage import Party, readable, says
+from tgbot.games.digits.arithmetic import numbers_from
+from tgbot.games.digits.model import Confirm, Hint, KeyLeft
+from tgbot.screens import intents, notices
+from tgbot.tables.timing import DAY
+
+
+@pytest.fixture
+async def coached(stage):
+    party = await stage.party(2)
+    await party.lobby("digits")
+    await party.press(party.people[0], intents.TableRule, rule="work_it_out")
+    await party.press(party.people[0], intents.Begin)
+    await party.rig(dealer=1, turn=0, centre=(4, 2, 3, 9), hands=((5, 8, 7, 2),) * 2)
+    return party
+
+
+async def test_a_wrong_answer_stays_in_view_for_the_child_alone(stage, coached):
+    child = coached.mover
+    await coached.say(child, "/number 5278")
+    calls = len(stage.telegram.calls)
+    assert await coached.say(child, "/number 1041") == []
+    assert not stage.writes_to(coached.chat, calls)
+    hand = readable(coached.hand(child).text)
+    assert "You answered: 1041" in hand
+    assert hand.count("upside down") == 1
+
+    await coached.move(child, KeyLeft(9), coached.hand(child))
+    rows = readable(coached.hand(child).text).splitlines()
+    at = rows.index("         6 18")
+    assert rows[at + 1 : at + 3] + rows[at + 4 : at + 5] == [
+        "   5  2  7  8",
+        "−  4  2  3  9",
+        "   _  _  _  9",
+    ]
+    for digit in (3, 0, 1):
+        await coached.move(child, KeyLeft(digit))
+    assert "Right!" in (await coached.move(child, Confirm())).text
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        ("1039", "Right!"),
+        ("-1039", "changed places"),
+        ("9517", "you added"),
+        ("-5", "never below 0"),
+        ("10395", "You answered: 10395"),
+    ],
+)
+async def test_typed_answers(coached, typed, said):
+    child = coached.mover
+    await coached.say(child, "/number 5278")
+    await coached.say(child, typed, reply_to=coached.board)
+    assert said in readable(coached.hand(child).text)
+
+
+async def test_hints_come_in_steps_and_in_a_pop_up(coached):
+    first, second = [await coached.move(coached.mover, Hint()) for _ in range(2)]
+    assert "Begin with 5" in first.text
+    assert "the rest must be small" in second.text
+
+
+async def test_the_lobby_recommends_finishing_the_round(stage):
+    party = await stage.party(2)
+    await party.lobby("digits")
+    assert "Recommended: Finish the round" in party.board.text
+    await party.press(party.people[1], intents.TableRule, rule="finish_round")
+    assert ("Recommended" in party.board.text, party.table.options.rules) == (
+        False,
+        ("finish_round",),
+    )
+
+
+async def solve(learner, deals, differences=True, well=True):
+    seen = []
+    for _ in range(deals):
+        board = lesson_in(learner.chat)
+        seen.append(deal := deal_on(board))
+        number = (
+            best_on(board)[0]
+            if well
+            else max(numbers_from(deal[0]), key=lambda n: abs(n - deal[1]))
+        )
+        await learner.say(learner.admin, str(number))
+        if differences:
+            await learner.say(learner.admin, str(abs(number - deal[1])))
+    return seen
+
+
+async def test_practice_grows_and_goes_on_where_it_stopped(stage):
+    learner = await stage.solo()
+    await learner.say(learner.admin, "/practice")
+    assert [len(cards) for cards, _ in await solve(learner, 4)] == [2, 2, 2, 3]
+    assert readable(lesson_in(learner.chat).text).count("Right!") == 1
+    await learner.say(learner.admin, "/stop")
+    await stage.until(lambda: not stage.redis.keys("*:table:*"))
+
+    await learner.say(learner.admin, "/practice")
+    assert len(deal_on(lesson_in(learner.chat))[0]) == 3
+    assert (await learner.say(learner.admin, "/me"))[-1].photo
+    await learner.say(learner.admin, "/privacy")
+    await learner.confirm(learner.admin, intents.Erase)
+    assert not (await learner.say(learner.admin, "/me"))[-1].photo
+
+
+async def test_the_daily_puzzle_is_the_same_for_all_once_and_keeps_a_streak(stage):
+    one, other = await stage.solo(), await stage.solo()
+    days = []
+    for streak in ("1 day", "2 days"):
+        await one.say(one.admin, "/daily")
+        days.append(await solve(one, 5, differences=False))
+        await stage.until(lambda: not stage.redis.keys("*:table:*"))
+        result = [each for each in one.chat.messages if is_result(each)][-1]
+        shared = unquote(result.buttons[0][0].url)
+        assert ("🟩" * 5 in shared, f"{streak} in a row" in shared) == (True, True)
+        assert not any(str(target) in shared for _, target in days[-1])
+        assert says((await one.say(one.admin, "/daily"))[0], notices.DAILY_IS_DONE)
+        await other.say(other.admin, "/daily")
+        assert await solve(other, 5, differences=False, well=False) == days[-1]
+        await stage.skip(DAY)
+    assert days[0] != days[1]
+
+
+async def test_the_day_follows_the_time_zone_and_the_deals_the_installation(stage):
+    async def first_deal():
+        learner = await stage.solo()
+        await learner.say(learner.admin, "/daily")
+        return deal_on(lesson_in(learner.chat))
+
+    await stage.start(time_zone="Pacific/Kiritimati")
+    ahead = await first_deal()
+    await stage.start(time_zone="Pacific/Pago_Pago")
+    behind = await first_deal()
+    stage.redis.delete(stage.prefix + "orders")
+    assert len({ahead, behind, await first_deal()}) == 3
+
+
+async def test_in_a_group_practice_points_to_the_private_chat(stage):
+    party = await stage.party(1)
+    (reply,) = await party.say(party.admin, "/practice")
+    assert reply.buttons[0][0].url.endswith("start=practice")
+
+
+async def contest_in(stage, party, command="/contest"):
+    await party.say(party.admin, command)
+    return await stage.until(lambda: newest_with(party.chat, intents.EndContest))
+
+
+async def pupil_of(stage, message, name):
+    person = stage.telegram.add_person(name)
+    pupil = Party(stage, stage.telegram.private_chat(person), [person], person)
+    await pupil.say(person, f"/start {link_in(message)}")
+    return pupil
+
+
+async def test_a_contest_from_its_link_to_the_report(stage):
+    party = await stage.party(1)
+    teacher, message = party.admin, await contest_in(stage, party)
+    assert says(
+        await party.press(party.people[0], intents.SetContest, deals=3), notices.OPENER_ONLY
+    )
+    await party.press(teacher, intents.SetContest, deals=3)
+    names = ("Best", "=1+1", "Last", "Idle")
+    best, quitter, last, _ = [await pupil_of(stage, message, name) for name in names]
+    assert "Admin will see your name" in readable(lesson_in(best.chat).text)
+
+    assert await solve(best, 3) == await solve(last, 3, well=False)
+    await solve(quitter, 1, differences=False)
+    for wrong in ("-7", "-8", "-9"):
+        await quitter.say(quitter.admin, wrong)
+    await stage.skip(60)
+    await stage.until(lambda: "Finished so far: 2 of 4" in message.text)
+    assert says(
+        (await best.say(best.admin, f"/start {link_in(message)}"))[0], notices.CONTEST_IS_DONE
+    )
+    assert says((await party.say(party.people[0], "/stop"))[0], notices.OPENER_ONLY)
+
+    link = link_in(message)
+    await party.say(teacher, "/stop")
+    await stage.until(lambda: "🏅" in party.last.text)
+    assert [name for name in names if name in party.last.text] == ["Best"]
+    assert lesson_in(quitter.chat) is None
+    assert says((await best.say(best.admin, f"/start {link}"))[0], notices.CONTEST_IS_OVER)
+
+    report, sheet = await party.whisper(teacher, "/start report")
+    assert "did 1 of 3" in report.text
+    assert sheet.document.content.startswith("\ufeff".encode())
+    _, *rows = csv.reader(io.StringIO(sheet.document.content.decode("utf-8-sig")))
+    assert [row[:2] for row in rows] == [
+        ["Best", "3"],
+        ["Last", "3"],
+        ["'=1+1", "1"],
+        ["Idle", "0"],
+    ]
+    assert rows[0][2:5] == ["0", "3", "3"]
+
+
+async def test_a_contest_in_private_ends_by_its_button_and_forgets_the_erased(stage):
+    teacher = await stage.solo()
+    message = await contest_in(stage, teacher, "/contest 1")
+    assert says((await teacher.say(teacher.admin, "/contest"))[0], notices.CONTEST_IS_OPEN)
+    assert says((await teacher.say(teacher.admin, "/contest 99"))[0], notices.CONTEST_SIZES)
+    pupils = [await pupil_of(stage, message, name) for name in ("Stays", "Goes")]
+    await pupils[1].say(pupils[1].admin, "/privacy")
+    await pupils[1].confirm(pupils[1].admin, intents.Erase)
+
+    await teacher.confirm(teacher.admin, intents.EndContest, message)
+    await stage.until(lambda: teacher.chat.messages[-1].document)
+    assert ("Stays" in teacher.last.text, "Goes" in teacher.last.text) == (True, False)
+    assert not buttons_for(message, intents.EndContest)
+
+
+async def test_a_contest_that_nobody_ends_closes_after_a_week(stage):
+    teacher = await stage.solo()
+    await contest_in(stage, teacher)
+    await stage.skip(7 * DAY + 1)
+    await stage.until(lambda: "Nobody took part" in teacher.last.text)

@@ -1,0 +1,28 @@
+"""Someone who plays 1111-9999 alone, by what their chat shows."""
+
+import re
+
+from tests.support.players import buttons_for, newest_with
+from tgbot.games.digits.arithmetic import closest
+from tgbot.screens import intents
+
+
+def deal_on(board):
+    """The cards and the target."""
+    target = int(re.search(r"🎯\D*(\d+)", board.text)[1])
+    cards = tuple(int(re.search(r"\d+", button.text)[0]) for button in board.buttons[0])
+    return cards, target
+
+
+def best_on(board):
+    """The closest number, and its difference."""
+    cards, target = deal_on(board)
+    return (best := closest(cards, target)), abs(best - target)
+
+
+def lesson_in(chat):
+    return newest_with(chat, intents.Play)
+
+
+def is_result(message):
+    return len(message.buttons) < 3 and "🌟" in message.text and buttons_for(message, intents.Open)

@@ -1,0 +1,162 @@
+"""The screens of 1111-9999 for one."""
+
+from collections.abc import Mapping
+from datetime import date
+
+from tgbot.games import LESSON
+from tgbot.games.digits.mistakes import Mistake
+from tgbot.games.digits.model import Hint, Move
+from tgbot.games.interface import Result
+from tgbot.games.lessons import Mark, Progress
+from tgbot.games.practice.model import Done, View
+from tgbot.i18n.loose_reading import hints_at_number
+from tgbot.i18n.reading import Unreadable
+from tgbot.i18n.words import Words, later
+from tgbot.screens.chart import Bars, Chart
+from tgbot.screens.games import arranging, coach, digits
+from tgbot.screens.games.extras import Extras
+from tgbot.screens.intents import Open
+from tgbot.screens.scene import Scene
+from tgbot.screens.screen import GAP, Lines, Panel, Rows, Voice, aside, bold, plain
+
+SIGN = digits.SIGN
+TITLE = digits.TITLE
+PITCH = digits.PITCH
+COMMAND = digits.COMMAND
+HOUSE_RULES: Mapping[str, tuple[str, str]] = {}
+EXPLANATIONS = digits.EXPLANATIONS
+NEUTRAL_REFUSAL: str | None = None
+
+_KINDS = {
+    "practice": later("Practice"),
+    "daily": later("Daily puzzle"),
+    "contest": later("Contest"),
+}
+_FIRST_DAY = date(2026, 1, 1).toordinal() - 1
+# A number within this of the best is a near miss.
+_NEAR = 100
+
+
+def rules(voice: Voice) -> Lines:
+    return digits.rules(voice)
+
+
+def mistake_name(words: Words, mistake: str) -> str:
+    return words.say(coach.MISTAKES[Mistake(mistake)][1])
+
+
+def board(scene: Scene, view: View) -> Panel:
+    words, number = scene.words, len(view.marks) + 1
+    if view.plan.kind == "practice":
+        count = words.say("Deal {number}", number=number)
+    else:
+        count = words.say("Deal {number} of {total}", number=number, total=view.plan.deals)
+    return Panel([words.divided(f"{SIGN} {bold(words.say(_KINDS[view.plan.kind]))}", count)])
+
+
+def hand(scene: Scene, hand: View, leaf: int) -> Panel:
+    words = scene.words
+    if hand.question:
+        asked = words.pointed(bold(words.say("Work out the difference")))
+        return Panel(
+            [asked, *coach.lesson(words, hand.question)], coach.keypad(scene, hand.question)
+        )
+    steps = range(1, hand.draft.hints + 1)
+    lines: Lines = [
+        *("💡 " + arranging.hint(words, hand.cards, hand.target, step) for step in steps),
+        aside(words, words.say("A 10 counts as 1.")) if 10 in hand.cards else None,
+        words.pointed(bold(words.say("Get as close to the target as you can"))),
+        glance(words, hand),
+    ]
+    hints = hand.plan.kind == "practice"
+    return Panel(lines, arranging.card_buttons(scene, hand.cards, hand.draft.order, hints=hints))
+
+
+def glance(words: Words, hand: View) -> str:
+    if hand.question:
+        return coach.posed(words, hand.question)
+    return "\n".join(
+        (
+            "🎯 " + words.say("Target: {number}", number=bold(words.number(hand.target))),
+            words.say("Your cards: {cards}", cards=words.row(*hand.cards, between=GAP)),
+            arranging.growing(words, hand.cards, hand.draft.order),
+        )
+    )
+
+
+def acknowledge(words: Words, move: Move, before: View, after: View) -> tuple[str, bool]:
+    if after.last and after.last != before.last:
+        return arranging.scored(words, after.last, before.question), False
+    if after.question:
+        return coach.after_a_key(words, before.question, after.question)
+    if isinstance(move, Hint):
+        return arranging.hint(words, after.cards, after.target, after.draft.hints), False
+    return arranging.growing(words, after.cards, after.draft.order), False
+
+
+def read(text: str, hand: View) -> Move | Unreadable:
+    return arranging.read(text, hand.cards, hand.question)
+
+
+def summary(scene: Scene, view: View, event: Done) -> Lines:
+    words, done = scene.words, coach.subtraction(scene.words, event.review.play)
+    sum_ = words.say("Right! {sum}", sum=done) if event.mark.right else done
+    return [sum_, arranging.praise(words, event.review)]
+
+
+def result(scene: Scene, view: View, result: Result) -> Lines:
+    words, progress = scene.words, Progress.of(view.marks)
+    lines: Lines = [
+        words.row(*map(_square, view.marks), between="") if view.plan.kind != "practice" else None,
+        "🌟 "
+        + words.say(
+            "Closest number: {part} of {whole}", part=progress.closest, whole=progress.deals
+        ),
+        words.say(
+            "Distance beyond the best: {distance}", distance=sum(mark.beyond for mark in view.marks)
+        ),
+    ]
+    if progress.sums:
+        lines.append(
+            "✏️ "
+            + words.say(
+                "Right at the first try: {part} of {whole}",
+                part=progress.right,
+                whole=progress.sums,
+            )
+        )
+    if view.plan.kind == "daily":
+        lines += [_streak(words, view), words.say("The next puzzle comes tomorrow.")]
+    return lines
+
+
+def _square(mark: Mark) -> str:
+    return "🟥" if mark.beyond > _NEAR else "🟨" if mark.beyond else "🟩"
+
+
+def _streak(words: Words, view: View) -> str:
+    return "🔥 " + words.count("{n} day in a row", "{n} days in a row", view.plan.streak)
+
+
+def chart(words: Words, view: View) -> Chart:
+    def counted(heading: str, count: int) -> Bars:
+        return Bars(heading, [list(range(1, count + 1)) or [0]], limit=len(view.marks))
+
+    progress = Progress.of(view.marks)
+    right = [counted(words.say("Right at once"), progress.right)] if progress.sums else []
+    closest = counted(words.say("Closest"), progress.closest)
+    return Chart(words.say(_KINDS[view.plan.kind]), [closest, *right])
+
+
+def _after_the_end(scene: Scene, view: View) -> Rows:
+    words, voice = scene.words, scene.voice
+    rows = [[voice.button("✏️ " + words.say("Practice"), Open(LESSON.name))]]
+    if view.plan.kind == "daily":
+        # It tells how each deal went, and nothing of its cards.
+        title = words.say("Daily puzzle {number}", number=view.plan.day - _FIRST_DAY)
+        text = plain("\n".join((title, "".join(map(_square, view.marks)), _streak(words, view))))
+        rows.insert(0, [voice.share(words.say("Share"), voice.start_link("daily"), text)])
+    return rows
+
+
+EXTRAS = Extras(is_attempt=hints_at_number, after_the_end=_after_the_end)

@@ -1,0 +1,205 @@
+"""Contests, from their opening until their report has been posted."""
+
+from typing import NamedTuple
+
+import msgspec
+from msgspec.json import Decoder
+from msgspec.structs import replace
+
+from tgbot.games.lessons import Mark
+from tgbot.store.formats import read_whole
+from tgbot.store.jobs import Claimed
+from tgbot.store.keyspace import Keyspace, reads, writes, writes_even_if_full
+from tgbot.tables.contests import MOST_PUPILS, Contest, Pupil
+from tgbot.tables.ids import TableId, UserId
+from tgbot.tables.venues import Place
+
+_CONTEST, _PUPIL, _MARKS = Decoder(Contest), Decoder(Pupil), Decoder(tuple[Mark, ...])
+
+_KEYS = """
+local key, due = prefix .. 'contest:' .. id, prefix .. 'contests'
+local function involve(user)
+  redis.call('SADD', prefix .. 'contests:' .. user, id)
+  redis.call('EXPIRE', prefix .. 'contests:' .. user, MONTH)
+end
+"""
+
+_OPEN = writes(
+    "id, place, opener, contest",
+    _KEYS
+    + """
+local here = prefix .. 'contest_at:' .. place
+local other = redis.call('GET', here)
+if other and redis.call('HGET', prefix .. 'contest:' .. other, 'ended') == '0' then return 0 end
+redis.call('SET', here, id, 'EX', MONTH)
+redis.call('HSET', key, 'format', FORMAT, 'contest', contest, 'opener', opener, 'ended', 0,
+  'joined', 0, 'updates', 0, 'quiet_until', 0)
+redis.call('EXPIRE', key, MONTH)
+redis.call('ZADD', due, now, id)
+involve(opener)
+return 1
+""",
+)
+
+_AT = reads("place", "return redis.call('GET', prefix .. 'contest_at:' .. place)")
+_READ = reads("id", _KEYS + "must_know(key)\nreturn redis.call('HGETALL', key)")
+
+_CHANGE = writes(
+    "id, contest",
+    _KEYS
+    + """
+if redis.call('HGET', key, 'joined') ~= '0' then return 0 end
+redis.call('HSET', key, 'contest', contest, 'updates', 0, 'quiet_until', 0)
+redis.call('ZADD', due, now, id)
+return 1
+""",
+)
+
+_JOIN = writes(
+    "id, user, pupil",
+    _KEYS
+    + f"""
+if redis.call('HGET', key, 'ended') ~= '0' then return 0 end
+if redis.call('HEXISTS', key, 'pupil:' .. user) == 1 then return 1 end
+if tonumber(redis.call('HGET', key, 'joined')) >= {MOST_PUPILS} then return 0 end
+redis.call('HSET', key, 'pupil:' .. user, pupil)
+redis.call('HINCRBY', key, 'joined', 1)
+redis.call('ZADD', due, 'LT', redis.call('HGET', key, 'quiet_until'), id)
+involve(user)
+return 1
+""",
+)
+
+_END = writes(
+    "id",
+    _KEYS
+    + """
+if redis.call('HGET', key, 'ended') ~= '0' then return end
+redis.call('HSET', key, 'ended', 1)
+redis.call('ZADD', due, now, id)
+""",
+)
+
+_CLAIM = writes_even_if_full(
+    "most, lease_seconds",
+    """
+local due = prefix .. 'contests'
+local claimed = redis.call('ZRANGE', due, '-inf', now, 'BYSCORE', 'LIMIT', 0, most)
+for _, id in ipairs(claimed) do redis.call('ZADD', due, now + lease_seconds, id) end
+return claimed
+""",
+)
+
+# It is looked at again soon only if it has changed since it was read.
+_REST = writes_even_if_full(
+    "id, fields, updated, quiet_until, closes",
+    _KEYS
+    + """
+if redis.call('EXISTS', key) == 0 then return end
+redis.call('HSET', key, 'quiet_until', quiet_until)
+redis.call('HINCRBY', key, 'updates', updated)
+local changed = redis.call('HLEN', key) ~= tonumber(fields)
+local ended = redis.call('HGET', key, 'ended') == '1'
+redis.call('ZADD', due, ended and now or changed and math.min(quiet_until, closes) or closes, id)
+""",
+)
+
+_REMOVE = writes_even_if_full("id", _KEYS + "redis.call('DEL', key)\nredis.call('ZREM', due, id)")
+
+_ERASE = writes(
+    "user",
+    """
+for _, id in ipairs(redis.call('SMEMBERS', prefix .. 'contests:' .. user)) do
+  local key = prefix .. 'contest:' .. id
+  redis.call('HDEL', key, 'pupil:' .. user, 'marks:' .. user)
+  if redis.call('HGET', key, 'opener') == user then
+    redis.call('HSET', key, 'ended', 1, 'opener', 0)
+    redis.call('ZADD', prefix .. 'contests', now, id)
+  end
+end
+redis.call('DEL', prefix .. 'contests:' .. user)
+""",
+)
+
+
+class Held(NamedTuple):
+    """A contest as it stands. Only a pupil whose table has ended has their marks here."""
+
+    contest: Contest
+    pupils: dict[UserId, Pupil]
+    ended: bool
+    # False once its opener has erased their data.
+    has_opener: bool
+    # How often its message has been written.
+    updates: int
+    fields: int
+
+    @property
+    def finished(self) -> int:
+        return sum(len(pupil.marks) == self.contest.deals for pupil in self.pupils.values())
+
+
+class ContestStore:
+    def __init__(self, keys: Keyspace) -> None:
+        self._keys = keys
+
+    async def open(self, contest: Contest) -> bool:
+        """False if its place has one already."""
+        arguments = contest.id, _name(contest.place), contest.opener, msgspec.json.encode(contest)
+        return bool(await self._keys.run(_OPEN, *arguments, replicated=True))
+
+    async def at(self, place: Place) -> Held | None:
+        contest_id = await self._keys.run(_AT, _name(place))
+        held = await self.read(contest_id.decode()) if contest_id else None
+        return held if held and not held.ended else None
+
+    async def read(self, contest_id: TableId) -> Held | None:
+        flat = await self._keys.run(_READ, contest_id)
+        fields = dict(zip(map(bytes.decode, flat[::2]), flat[1::2], strict=True))
+        if not fields:
+            return None
+        pupils = {}
+        for name, value in fields.items():
+            if (user := name.removeprefix("pupil:")) != name:
+                marks = _MARKS.decode(fields.get(f"marks:{user}", b"[]"))
+                pupils[UserId(int(user))] = replace(read_whole(_PUPIL, value), marks=marks)
+        return Held(
+            contest=read_whole(_CONTEST, fields["contest"]),
+            pupils=pupils,
+            ended=fields["ended"] == b"1",
+            has_opener=fields["opener"] != b"0",
+            updates=int(fields["updates"]),
+            fields=len(fields),
+        )
+
+    async def change(self, contest: Contest) -> bool:
+        """False once someone has joined."""
+        return bool(await self._keys.run(_CHANGE, contest.id, msgspec.json.encode(contest)))
+
+    async def join(self, contest_id: TableId, user: UserId, pupil: Pupil) -> bool:
+        written = msgspec.json.encode(pupil)
+        return bool(await self._keys.run(_JOIN, contest_id, user, written, replicated=True))
+
+    async def end(self, contest_id: TableId) -> None:
+        await self._keys.run(_END, contest_id, replicated=True)
+
+    async def claim(self, most: int, lease_seconds: float) -> Claimed[TableId]:
+        claimed = await self._keys.run(_CLAIM, most, lease_seconds)
+        return Claimed([each.decode() for each in claimed], float("inf"))
+
+    async def rest(self, held: Held, updated: bool, quiet_until: float) -> None:
+        contest = held.contest
+        await self._keys.run(
+            _REST, contest.id, held.fields, int(updated), quiet_until, contest.closes
+        )
+
+    async def remove(self, contest_id: TableId) -> None:
+        await self._keys.run(_REMOVE, contest_id)
+
+    async def erase(self, user: UserId) -> None:
+        """A contest that they opened ends, with no report."""
+        await self._keys.run(_ERASE, user)
+
+
+def _name(place: Place) -> str:
+    return f"{place.chat}:{place.topic}"

@@ -1,0 +1,106 @@
+"""A contest of thirty at the default rates, with the bot killed in the middle."""
+
+import asyncio
+import csv
+import io
+import signal
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+
+from tests.support.learners import best_on, is_result, lesson_in
+from tests.support.players import link_in, moment_of, move_buttons, newest_with
+from tests.support.redis_server import RedisServer
+from tgbot.playground.telegram import Button, Message, Person, StandIn
+from tgbot.screens import intents
+from tools.chaos.workers import hire
+
+PUPILS, DEALS = 30, 5
+_ARRIVING_SECONDS = 10
+_SECONDS_A_TAP = (0.7, 2)
+_KILLED_AFTER = 45
+
+
+@dataclass
+class Class:
+    telegram: StandIn
+    chance: Random
+    # When each wait for a deal or a sum began, and how long it took.
+    waits: list[tuple[float, float]] = field(default_factory=list)
+
+    async def take_part(self, pupil: Person, link: str) -> None:
+        chat, moment = self.telegram.private_chat(pupil), None
+
+        def news() -> Message | None:
+            board = lesson_in(chat)
+            fresh = board if board and moment_of(board) != moment else None
+            return next(filter(is_result, chat.messages), fresh)
+
+        await asyncio.sleep(self.chance.uniform(0, _ARRIVING_SECONDS))
+        self.telegram.say(pupil, chat, f"/start {link}")
+        while True:
+            began = time.monotonic()
+            board = await chat.changes.until(news, None)
+            self.waits.append((began, time.monotonic() - began))
+            if is_result(board):
+                return
+            moment, confirm = moment_of(board), move_buttons(board, "k")
+            if cards := move_buttons(board, "c"):
+                number, difference = best_on(board)
+                keys = [cards.pop(_first_with(cards, digit)) for digit in str(number)]
+            else:
+                digits = move_buttons(board, "o")
+                keys = [digits[_first_with(digits, digit)] for digit in reversed(str(difference))]
+            for button in keys + confirm:
+                await asyncio.sleep(self.chance.uniform(*_SECONDS_A_TAP))
+                await self._press(pupil, board, button)
+
+    async def _press(self, pupil: Person, board: Message, button: Button) -> None:
+        press = self.telegram.press(pupil, board, button)
+        # One whose answer died with the bot is still stored, or is delivered again.
+        await asyncio.wait([asyncio.ensure_future(press.answered(None))], timeout=8)
+
+
+def _first_with(buttons: list[Button], digit: str) -> int:
+    return next(at for at, button in enumerate(buttons) if button.text.strip("\u200e")[0] == digit)
+
+
+async def run_contest(folder: Path) -> list[str]:
+    with RedisServer(folder / "redis") as redis:
+        async with StandIn(True, 0.05) as telegram:
+            (bot,) = hire(1, "tgbot", telegram, redis.url, folder, real_pace=True)
+            await bot.start()
+            try:
+                teacher = telegram.add_person("Teacher")
+                own = telegram.private_chat(teacher)
+                group = telegram.add_group("Class", [teacher], kind="supergroup", with_bot=True)
+                telegram.say(teacher, own, "/start")
+                telegram.say(teacher, group, "/contest")
+                link = link_in(await telegram.until(lambda: newest_with(group, intents.EndContest)))
+                pupils = Class(telegram, Random(1))
+                people = [telegram.add_person(f"Pupil {number}") for number in range(PUPILS)]
+                playing = asyncio.gather(*(pupils.take_part(each, link) for each in people))
+                await asyncio.sleep(_KILLED_AFTER)
+                killed = time.monotonic()
+                await bot.restart(signal.SIGKILL)
+                await playing
+                telegram.say(teacher, group, "/stop")
+                sheet = await telegram.until(lambda: own.messages[-1].document, 60)
+                await asyncio.sleep(8)
+            finally:
+                await bot.stop(signal.SIGKILL)
+    _, *rows = csv.reader(io.StringIO(sheet.content.decode("utf-8-sig")))
+    whole = sum(row[1:5] == [str(DEALS), "0", str(DEALS), str(DEALS)] for row in rows)
+    around = [wait for began, wait in pupils.waits if began < killed + 20 and began + wait > killed]
+    others = [
+        wait for began, wait in pupils.waits if not (began < killed + 20 and began + wait > killed)
+    ]
+    writes = [call for call in telegram.calls if call.params.get("chat_id") == group.id]
+    return [
+        f"Longest wait for a deal or a sum: {max(others):.1f} s",
+        f"The same within 20 s of the kill: {max(around):.1f} s",
+        f"Writes to the group: {len(writes)}",
+        f"Calls refused with 429: {sum(call.status == 429 for call in telegram.calls)}",
+        f"Pupils whose every answer is in the report: {whole} of {PUPILS}",
+    ]

@@ -1,0 +1,1 @@
+"""Training High Society's hard player, and searching for simple rules that beat it."""
