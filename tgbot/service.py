@@ -33,6 +33,7 @@ from tgbot.hosting.aside import Quarantine
 from tgbot.hosting.background import Alarm, Pump, Tasks
 from tgbot.hosting.commits import Commits
 from tgbot.hosting.deadlines import Deadlines, Ear
+from tgbot.hosting.reviewer import Reviewer
 from tgbot.hosting.runner import TableRunner
 from tgbot.metrics import Metrics
 from tgbot.settings import Settings
@@ -181,6 +182,7 @@ class Service:
             metrics=metrics,
             tasks=Tasks(),
             painter=Painter(),
+            reviewer=Reviewer(),
             chatter=Chatter(),
             new_seed=self._tuning.new_seed,
         )

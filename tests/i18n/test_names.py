@@ -26,15 +26,15 @@ def test_tidying(name, tidy):
 
 
 def test_namesakes_blanks_and_impostors_are_told_apart():
-    names = ("Ann", "ann", "Ann 2", "", "🤖", "🤖Computer 1", None)
+    names = ("Ann", "ann", "Ann 2", "", "🤖", "🤖Eagle", None)
     assert distinct_names(words_in("en"), names) == (
         "Ann",
         "ann 2",
         "Ann 2 2",
         "Player",
         "Player 2",
-        "Computer 1",
-        "Computer 1 2",
+        "Eagle",
+        "Eagle 2",
     )
 
 

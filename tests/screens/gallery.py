@@ -41,7 +41,7 @@ from tgbot.games.lessons import Mark, Plan
 from tgbot.games.society.model import AlwaysPay, Bid, Limit, Pass, SocietyFault, Withdraw
 from tgbot.i18n.reading import Unreadable
 from tgbot.i18n.words import words_in
-from tgbot.screens import announcements, contests, invitations, menus, notices, records
+from tgbot.screens import announcements, contests, invitations, menus, notices, records, reviews
 from tgbot.screens import table as screens
 from tgbot.screens.confirming import question
 from tgbot.screens.games import SCREENS
@@ -53,7 +53,7 @@ from tgbot.tables.faults import TableFault
 from tgbot.tables.model import Ending, Presence
 from tgbot.tables.preferences import Preferences
 from tgbot.tables.progress import awaited, end
-from tgbot.tables.ratings import Rivalry, Standing
+from tgbot.tables.ratings import Finish, Rivalry, Standing
 from tgbot.tables.record import TableRecord
 from tgbot.tables.venues import Place as Where
 from tgbot.tables.view import hand_of
@@ -238,6 +238,13 @@ def _menus(voice, names):
     for known in ({}, standings):
         here, everywhere = dict.fromkeys(GAMES, known), dict.fromkeys(GAMES, (*known.values(),))
         yield "top", records.top(voice, here)
+        finishes = [
+            Finish(2, user, "Ab3_-xYz", game, bool(user % 2), user * 30_000)
+            for user in known
+            for game in GAMES
+        ]
+        yield "week", records.top_of_week(voice, here, finishes)
+        yield "history", reviews.history(voice, finishes, 1, 240_000)
         yield "me", records.me(voice, 1, people[0], here, everywhere, [Rivalry(people[1], 2, 1, 0)])
     for act in ("stop", "leave", "erase", "unseat", "contest"):
         yield "question", question(voice, act, 5_000_000_001_000, people[0], "Ab3_-xYz")

@@ -13,6 +13,7 @@ from tgbot.chat.letters import Letters
 from tgbot.chat.limits import Limits
 from tgbot.chat.painter import Painter
 from tgbot.hosting.background import Tasks
+from tgbot.hosting.reviewer import Reviewer
 from tgbot.hosting.runner import TableRunner
 from tgbot.metrics import Metrics
 from tgbot.store.formats import BrokenTable
@@ -40,6 +41,7 @@ class ChatFront:
     metrics: Metrics
     tasks: Tasks
     painter: Painter
+    reviewer: Reviewer
     chatter: Chatter
     new_seed: Callable[[], int]
 

@@ -22,6 +22,21 @@ class Level(StrEnum):
     HARD = "hard"
 
 
+class Style(StrEnum):
+    """A computer's manner, which its name suggests."""
+
+    BOLD = "bold"
+    THRIFTY = "thrifty"
+    SLY = "sly"
+
+
+def style_of(seat: int) -> Style:
+    return _STYLES[seat % len(_STYLES)]
+
+
+_STYLES = tuple(Style)
+
+
 class Refusal(Struct, frozen=True):
     """Why a move is illegal. `numbers` fill in the explanation, and may concern a hand."""
 

@@ -1,5 +1,6 @@
 """Doing what has fallen due at a table."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -18,7 +19,16 @@ from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
 from tgbot.store.tables import Loaded
 from tgbot.tables import computers, ratings, schedule
-from tgbot.tables.commands import CLOCK, COMPUTER, Command, Expire, Remind, Summon, TimeOut
+from tgbot.tables.commands import (
+    CLOCK,
+    COMPUTER,
+    Command,
+    ComputerMoves,
+    Expire,
+    Remind,
+    Summon,
+    TimeOut,
+)
 from tgbot.tables.ids import NOWHERE
 from tgbot.tables.model import Ending
 from tgbot.tables.schedule import Duty
@@ -96,9 +106,7 @@ class Deadlines:
         if plan.duty is Duty.LOOK_AGAIN or plan.at > now:
             return plan.at
         if plan.duty is Duty.COMPUTER_MOVE:
-            with breaks_only(loaded.table.id):
-                moves = computers.think(loaded.table, self._chance)
-            outcome = await self._tables.attempt(loaded, COMPUTER, moves)
+            outcome = await self._tables.attempt(loaded, COMPUTER, await self._think(loaded))
         elif plan.duty is Duty.SUMMON or await self._ear.has_heard(plan.at):
             rings = plan.duty in (Duty.SUMMON, Duty.NUDGE)
             venue = schedule.where_to_call(loaded.record, self._timing) if rings else None
@@ -107,6 +115,15 @@ class Deadlines:
         else:
             return self._store.clock() + self._timing.first_retry
         return None if outcome else now
+
+    async def _think(self, loaded: Loaded) -> ComputerMoves:
+        moves = []
+        with breaks_only(loaded.table.id):
+            for move in computers.moves_of(loaded.table, self._chance):
+                moves.append(move)
+                # Other tables go on between one move and the next.
+                await asyncio.sleep(0)
+        return ComputerMoves(tuple(moves))
 
     async def _clear_away(self, loaded: Loaded, resumed: float) -> float | None:
         """Count the result, then delete the table once its last message is delivered."""

@@ -5,6 +5,7 @@ from tgbot.screens.games import extras_of, screens_for
 from tgbot.screens.intents import Intent, InviteAgain, Rematch, Stop
 from tgbot.screens.invitations import open_here_button
 from tgbot.screens.menus import play_button
+from tgbot.screens.reviews import review_button
 from tgbot.screens.scene import Scene, short_names
 from tgbot.screens.screen import REMATCH, Screen, bold
 from tgbot.screens.table import ENDINGS, come_back_button, recap, votes_missing
@@ -79,6 +80,5 @@ def _ended(scene: Scene) -> Screen:
     rematch: Intent = Rematch(table.game, turn, rules, lineup.marks, lineup.leader)
     if not table.in_a_chat and not voice.in_group:
         rematch = InviteAgain(table.id)
-    return voice.screen(
-        lines, [[voice.button(f"{REMATCH} " + words.say("Rematch"), rematch, "primary")]]
-    )
+    again = voice.button(f"{REMATCH} " + words.say("Rematch"), rematch, "primary")
+    return voice.screen(lines, [[again, review_button(voice, table.id)]])

@@ -7,7 +7,7 @@ from tgbot.screens.menus import COMMANDS
 from tgbot.screens.titles import game_name
 
 _GROUP_COMMANDS = frozenset(("join", "notify", "top"))
-_PRIVATE_COMMANDS = frozenset(("invite", "practice", "daily"))
+_PRIVATE_COMMANDS = frozenset(("invite", "practice", "daily", "review", "history"))
 _A_MOVE = later("Make a move")
 
 

@@ -127,6 +127,7 @@ Menu = Literal[
     "invite",
     "daily",
     "contest",
+    "week",
 ]
 
 
@@ -172,6 +173,15 @@ class CountContest(InChat, frozen=True, tag="N"):
 
 class EndContest(InChat, frozen=True, tag="E"):
     contest: CheckedTableId
+
+
+class Review(InChat, frozen=True, tag="V"):
+    table: CheckedTableId
+
+
+class History(InChat, frozen=True, tag="Y"):
+    leaf: Count = 0
+    in_place: bool = False
 
 
 class Rematch(InChat, frozen=True, tag="r"):
@@ -246,6 +256,8 @@ Intent = (
     | SetContest
     | CountContest
     | EndContest
+    | Review
+    | History
     | Show
     | Open
     | Rematch

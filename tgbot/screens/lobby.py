@@ -2,6 +2,9 @@
 
 from math import inf
 
+from tgbot.games.interface import Style as Manner
+from tgbot.games.interface import style_of
+from tgbot.i18n.words import later
 from tgbot.screens import invitations
 from tgbot.screens.games import extras_of, screens_for
 from tgbot.screens.intents import (
@@ -20,6 +23,12 @@ from tgbot.screens.screen import Button, Lines, Rows, Screen, Style, Voice
 from tgbot.screens.settings import TURN_CHOICES, switch
 from tgbot.screens.titles import LEVELS, game_heading, house_rule, turn_time
 from tgbot.tables.ids import TableId
+
+_STYLES = {
+    Manner.BOLD: later("bold"),
+    Manner.THRIFTY: later("thrifty"),
+    Manner.SLY: later("sly"),
+}
 
 
 def lobby(scene: Scene) -> Screen:
@@ -52,7 +61,10 @@ def lobby(scene: Scene) -> Screen:
 def _seat(scene: Scene, number: int) -> str:
     seat = scene.table.seats[number]
     if seat.user is None:
-        return scene.words.divided(scene.name(number), scene.words.say(LEVELS[seat.level]))
+        traits = [LEVELS[seat.level]]
+        if extras_of(scene.table.game).has_styles:
+            traits.append(_STYLES[style_of(number)])
+        return scene.words.divided(scene.name(number), *map(scene.words.say, traits))
     return f"👤 {scene.name(number)}"
 
 

@@ -29,6 +29,8 @@ COMMANDS = {
     "notify": later("Tell me when the next table opens"),
     "top": later("See the standings"),
     "me": later("See my record"),
+    "review": later("Go over my last game"),
+    "history": later("My games of the last 30 days"),
     "privacy": later("What is stored about me"),
     "help": later("What this is and how to begin"),
 }

@@ -1,14 +1,16 @@
 """Standings, a person's record, and what is stored about them."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from tgbot.i18n.words import Words
-from tgbot.screens.intents import Erase
+from tgbot.screens.intents import Erase, Show
+from tgbot.screens.reviews import history_button
 from tgbot.screens.scene import short_names
 from tgbot.screens.screen import Lines, Screen, Voice, aside, bold
 from tgbot.screens.titles import game_title
 from tgbot.tables.ids import UserId
-from tgbot.tables.ratings import Rivalry, Standing, ranked, rating
+from tgbot.tables.ratings import Finish, Rivalry, Standing, ranked, rating
 
 _TOP_LENGTH = 10
 _RIVALS_SHOWN = 30
@@ -35,14 +37,41 @@ def top(voice: Voice, by_game: ByGame) -> Screen:
         if best:
             lines += ["", bold(game_title(words, game))]
         for place, (standing, name) in enumerate(zip(best, names, strict=True)):
-            sign = _MEDALS[place] if place < len(_MEDALS) else words.number(place + 1) + ")"
+            sign = _place(words, place)
             score = bold(words.row(rating(standing)))
             wins = words.say("{part} of {whole}", part=standing.wins, whole=standing.games)
             lines.append(words.divided(f"{sign} {words.name(name)}: {score}", f"🏆 {wins}"))
     if lines:
         lines += ["", aside(words, words.say("After each name: the rating, and 🏆 games won"))]
     empty = [words.say("No game has been finished here yet.")]
-    return voice.screen(["🏅 " + bold(words.say("Standings")), *(lines or empty)])
+    week = voice.button(words.say("The last seven days"), Show("week", in_place=True))
+    return voice.screen(["🏅 " + bold(words.say("Standings")), *(lines or empty)], [[week]])
+
+
+def top_of_week(voice: Voice, by_game: ByGame, finishes: Sequence[Finish]) -> Screen:
+    """By wins, and then by how few games they took."""
+    words = voice.words
+    lines: Lines = []
+    for game, standings in by_game.items():
+        own = [each for each in finishes if each.game == game and each.user in standings]
+        games = Counter(each.user for each in own)
+        wins = Counter(each.user for each in own if each.won)
+        best = sorted(games, key=lambda user: (-wins[user], games[user]))[:_TOP_LENGTH]
+        if best:
+            lines += ["", bold(game_title(words, game))]
+        names = short_names(words, [standings[user].name for user in best])
+        for place, (user, name) in enumerate(zip(best, names, strict=True)):
+            won = words.say("{part} of {whole}", part=wins[user], whole=games[user])
+            lines.append(f"{_place(words, place)} {words.name(name)}: 🏆 {won}")
+    empty = [words.say("No game has been finished here in the last seven days.")]
+    return voice.screen(
+        ["🏅 " + bold(words.say("The last seven days")), *(lines or empty)],
+        [[voice.button(words.say("All time"), Show("top", in_place=True))]],
+    )
+
+
+def _place(words: Words, place: int) -> str:
+    return _MEDALS[place] if place < len(_MEDALS) else words.number(place + 1) + ")"
 
 
 def me(
@@ -73,7 +102,9 @@ def me(
     if rivals and not voice.in_group:
         lines += ["", bold(words.say("Against each opponent")), *_rivalries(words, rivals)]
     heading = "📈 " + bold(words.name(name or words.say("Player")))
-    return voice.screen([heading, *(lines or [words.say("You have not finished a game yet.")])])
+    empty = [words.say("You have not finished a game yet.")]
+    buttons = [history_button(voice)] if lines and not voice.in_group else []
+    return voice.screen([heading, *(lines or empty)], [buttons])
 
 
 def _rivalries(words: Words, rivals: Sequence[Rivalry]) -> Lines:

@@ -15,6 +15,18 @@ from tgbot.tables.view import TableView
 COMPUTER = "🤖"
 
 _THINKING = later("{name} is thinking…")
+_COMPUTER_NAMES = (
+    # Translators: computer players. In turn, an animal that your folk tales know as bold, one
+    # that is thrifty, and one that is sly.
+    later("Lion"),
+    later("Squirrel"),
+    later("Fox"),
+    later("Tiger"),
+    later("Ant"),
+    later("Raven"),
+    later("Eagle"),
+    later("Beaver"),
+)
 _SHORT_NAME = 14
 _TABLES_REMEMBERED = 16384
 
@@ -30,9 +42,8 @@ class Scene:
         # The reader's seat, where one person alone reads this.
         self.reader: int | None = None
         sitters = [(_own_name(seat), seat.playing) for seat in table.seats]
-        left = tuple(seat.presence is Presence.LEFT for seat in table.seats)
         # `names` is plain text, each unlike the others.
-        self.names, self._marked = _names(self.words, tuple(sitters), left)
+        self.names, self._marked = _names(self.words, tuple(sitters))
 
     def name(self, seat: int) -> str:
         """Short enough for a line that holds more than a name, and the same on every screen."""
@@ -73,13 +84,10 @@ def _own_name(seat: Seat) -> str | None:
 
 @lru_cache(maxsize=_TABLES_REMEMBERED)
 def _names(
-    words: Words, sitters: tuple[tuple[str | None, bool], ...], left: tuple[bool, ...]
+    words: Words, sitters: tuple[tuple[str | None, bool], ...]
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Each seat's name as plain text, and as markup."""
-    # The computers that were there first keep their names.
-    order = sorted(range(len(sitters)), key=left.__getitem__)
-    given = dict(zip(order, short_names(words, [sitters[at][0] for at in order]), strict=True))
-    names = tuple(given[at] for at in range(len(sitters)))
+    names = short_names(words, [name for name, _ in sitters])
     return names, tuple(
         words.name(name) if playing else f"{COMPUTER}\u00a0{words.name(name)}"
         for name, (_, playing) in zip(names, sitters, strict=True)
@@ -93,13 +101,11 @@ def short_names(words: Words, names: Sequence[str | None]) -> tuple[str, ...]:
 
 def distinct_names(words: Words, names: Sequence[str | None]) -> tuple[str, ...]:
     """None is a computer. A blank name is filled in, and names that look alike are numbered."""
-    computers = count(1)
     shown: list[str] = []
     looks: set[str] = set()
-    for name in names:
+    for seat, name in enumerate(names):
         if name is None:
-            # Translators: a computer player's name; keep it short.
-            name = words.say("Computer {number}", number=next(computers))
+            name = words.say(_COMPUTER_NAMES[seat % len(_COMPUTER_NAMES)])
         # Translators: stands for someone whose name is blank.
         wanted = unique = name.replace(COMPUTER, "").strip() or words.say("Player")
         copies = count(2)

@@ -96,7 +96,7 @@ if redis.call('EXISTS', prefix .. 'prefs:' .. old) == 1 then
   redis.call('HDEL', prefix .. 'mail:' .. new, '{GREETING}')
   redis.call('SET', prefix .. 'seen:' .. new .. ':{GREETING}', 1, 'EX', 86400)
 end
-for _, kind in ipairs({{'prefs:', 'standings:', 'notify:', 'mail:'}}) do
+for _, kind in ipairs({{'prefs:', 'standings:', 'week:', 'notify:', 'mail:'}}) do
   if redis.call('EXISTS', prefix .. kind .. old) == 1 then
     redis.call('RENAME', prefix .. kind .. old, prefix .. kind .. new)
   end
@@ -140,6 +140,10 @@ local batch = redis.call('HSCAN', standings, cursor, 'MATCH', '*:' .. user, 'COU
 for at = 1, #batch[2], 2 do redis.call('HDEL', standings, batch[2][at]) end
 if redis.call('HLEN', standings) == 1 then redis.call('DEL', standings) end
 redis.call('SREM', prefix .. 'notify:' .. chat, user)
+local week = prefix .. 'week:' .. chat
+for _, finish in ipairs(cursor == '0' and redis.call('ZRANGE', week, 0, -1) or {}) do
+  if finish:match('^%[%d+,(%d+),') == user then redis.call('ZREM', week, finish) end
+end
 return batch[1]
 """,
 )
@@ -157,7 +161,7 @@ for _, field in ipairs(redis.call('HKEYS', prefix .. 'rivals:' .. user)) do
     if redis.call('HLEN', theirs) == 1 then redis.call('DEL', theirs) end
   end
 end
-for kind in ('progress: rivals: chats: prefs: reachable: mail: ended:'):gmatch('%S+') do
+for kind in ('history: progress: rivals: chats: prefs: reachable: mail: ended:'):gmatch('%S+') do
   redis.call('DEL', prefix .. kind .. user)
 end
 """,

@@ -27,6 +27,8 @@ Every key begins with `tgbot:<bot id>:`.
     hold:<chat>       until when nothing is sent there
     prefs:<chat>      hash: format and a chat's choices; never expires
     standings:<chat>  hash: format and <game>:<user>; never expires
+    history:<user>    sorted set: a person's results of 30 days, each with the format
+    week:<chat>       the same for a chat, of seven days
     rivals:<user>     hash: format, and <other>:name, :ahead, :behind and :level; never expires
     progress:<user>   hash: format, <week>:<count>, cards, weak, day and streak; never expires
     contest:<id>      hash: format, the contest, its counters, pupil:<user> and marks:<user>

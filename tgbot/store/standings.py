@@ -6,11 +6,12 @@ from hashlib import sha1
 
 import msgspec
 
-from tgbot.store.formats import read_whole
+from tgbot.games import GAMES
+from tgbot.store.formats import FORMAT, read_whole
 from tgbot.store.keyspace import Keyspace, reads, writes
 from tgbot.tables.ids import ChatId, UserId, private_chat_of
 from tgbot.tables.model import AnyTable
-from tgbot.tables.ratings import Rivalry, Standing, places_of
+from tgbot.tables.ratings import Finish, Rivalry, Standing, places_of
 
 _STANDING = msgspec.json.Decoder(Standing)
 
@@ -58,6 +59,11 @@ return redis.call('HGETALL', key)
 _COUNT = writes(
     "id, rev, game, changes",
     """
+local function keep_for(key, member, seconds)
+  redis.call('ZADD', key, now, member)
+  redis.call('ZREMRANGEBYSCORE', key, '-inf', now - seconds)
+  redis.call('EXPIRE', key, seconds)
+end
 local table_key, people = prefix .. 'table:' .. id, cjson.decode(changes)
 local stored = redis.call('HMGET', table_key, 'rev', 'counted')
 if stored[1] ~= rev or stored[2] then return 0 end
@@ -74,6 +80,10 @@ for _, one in ipairs(people) do
   redis.call('HSET', one.key, 'format', FORMAT, one.field, one.new)
   redis.call('SADD', prefix .. 'chats:' .. one.user, one.chat)
   redis.call('PERSIST', prefix .. 'chats:' .. one.user)
+  if one.finish ~= '' then
+    keep_for(prefix .. 'history:' .. one.user, one.finish, MONTH)
+    keep_for(prefix .. 'week:' .. one.chat, one.finish, 7 * 86400)
+  end
   for _, other in ipairs(one.chat == one.user and people or {}) do
     if other ~= one then
       local rivals = prefix .. 'rivals:' .. one.user
@@ -90,6 +100,10 @@ redis.call('HINCRBY', today, game, 1)
 redis.call('EXPIRE', today, MONTH)
 return 1
 """,
+)
+
+_LATEST = reads(
+    "key, days", "return redis.call('ZREVRANGEBYSCORE', prefix .. key, '+inf', now - days * 86400)"
 )
 
 _FINISHED = reads(
@@ -151,6 +165,7 @@ class StandingStore:
                 "new": msgspec.json.encode(standing).decode(),
                 "name": standing.name,
                 "place": places[user],
+                "finish": _finish(table, user, standing, standings.get(user)),
             }
             for user, standing in update(standings).items()
         ]
@@ -166,6 +181,13 @@ class StandingStore:
                 dict(zip(map(bytes.decode, flat[::2]), map(int, flat[1::2]), strict=True))
             )
         return counted
+
+    async def history(self, user: UserId) -> list[Finish]:
+        """Of the last 30 days, the latest first."""
+        return _finishes(await self._keys.run(_LATEST, f"history:{user}", 30))
+
+    async def week(self, chat: ChatId) -> list[Finish]:
+        return _finishes(await self._keys.run(_LATEST, f"week:{chat}", 7))
 
     async def rivals(self, user: UserId) -> list[Rivalry]:
         """Those met away from groups, the most often met first."""
@@ -186,6 +208,20 @@ class StandingStore:
             for field, value in zip(flat[::2], flat[1::2], strict=True)
             if field.startswith(wanted)
         }
+
+
+def _finish(table: AnyTable, user: UserId, after: Standing, before: Standing | None) -> str:
+    """Empty for a lesson."""
+    won = after.wins > (before.wins if before else 0)
+    finish = Finish(FORMAT, user, table.id, table.game, won, table.touched)
+    return msgspec.json.encode(finish).decode() if table.game in GAMES else ""
+
+
+def _finishes(stored: Sequence[bytes]) -> list[Finish]:
+    """Without any that a later release wrote."""
+    known = (each for each in stored if msgspec.json.decode(each)[0] <= FORMAT)
+    found = (msgspec.json.decode(each, type=Finish) for each in known)
+    return [each for each in found if each.game in GAMES]
 
 
 def _decoded(stored: Mapping[UserId, bytes]) -> dict[UserId, Standing]:

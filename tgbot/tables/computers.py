@@ -1,5 +1,6 @@
 """What the computer players at a table choose to do."""
 
+from collections.abc import Iterator
 from random import Random
 
 from tgbot.games import game_named
@@ -11,13 +12,16 @@ from tgbot.tables.progress import awaited, awaits_person
 
 
 def think(table: AnyTable, chance: Random) -> ComputerMoves:
+    return ComputerMoves(tuple(moves_of(table, chance)))
+
+
+def moves_of(table: AnyTable, chance: Random) -> Iterator[object]:
     """A whole run: every move until a person must decide, or the game is over."""
     game = game_named(table.game)
-    moves: list[object] = []
     while (number := awaited(table)) is not None and not awaits_person(table):
-        moves.append(game.choose(game.view(table.state, number), table.seats[number].level, chance))
-        decision = play.computer_moves(table, moves[-1:], table.touched)
+        move = game.choose(game.view(table.state, number), table.seats[number].level, chance)
+        decision = play.computer_moves(table, [move], table.touched)
         if isinstance(decision, Refusal):
             raise RuntimeError(f"a computer player of {game.name} chose no legal move")
         table = decision.table
-    return ComputerMoves(tuple(moves))
+        yield move

@@ -6,7 +6,7 @@ from msgspec import Struct
 from openskill.models import PlackettLuce
 
 from tgbot.games import game_named
-from tgbot.tables.ids import UserId
+from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.model import AnyTable, Presence
 
 _BASE_RATING = 1000
@@ -30,6 +30,17 @@ class Rivalry(Struct, frozen=True):
     ahead: int = 0
     behind: int = 0
     level: int = 0
+
+
+class Finish(Struct, frozen=True, array_like=True):
+    """How one game ended for one person."""
+
+    format: int
+    user: UserId
+    table: TableId
+    game: str
+    won: bool
+    at: float
 
 
 def places_of(table: AnyTable) -> dict[UserId, int]:

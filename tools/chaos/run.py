@@ -39,7 +39,7 @@ _GAMES_TO_A_ROUND_OF_OUTAGES = 40
 _LASTING = {
     *("prefs", "standings", "chats", "reachable", "log", "logs", "rivals", "progress", "orders"),
     *("clock", "pulse", "budget", "hold", "seen", "ended", "tap", "alias", "rematch", "load"),
-    *("finished", "queue", "workers", "slot", "contest_at", "contests"),
+    *("finished", "queue", "workers", "slot", "contest_at", "contests", "history", "week"),
 }
 
 

@@ -9,6 +9,7 @@ from tgbot.chat.handlers import (
     lessons,
     membership,
     outcomes,
+    reviews,
     typed_moves,
 )
 from tgbot.chat.handlers.reading import Replied, Said
@@ -24,6 +25,7 @@ from tgbot.screens import intents, invitations, menus, notices
 from tgbot.screens.commands import games_with_command
 from tgbot.screens.contests import PAYLOAD_SIGN as CONTEST_SIGN
 from tgbot.screens.lobby import computer_buttons, join_button
+from tgbot.screens.reviews import PAYLOAD as REVIEW
 from tgbot.screens.scene import Scene
 from tgbot.screens.titles import LEVELS, find_game
 from tgbot.tables.ids import TableId
@@ -49,7 +51,9 @@ _AT_TABLE: dict[str, type[intents.AtTable]] = {
     "stop": intents.Stop,
 }
 _OWN_PAYLOADS = ("", "hand", "notify", "play")
-_PERSONAL = frozenset(("join", "leave", "begin", "computer", "hand", "notify", "me"))
+_PERSONAL = frozenset(
+    ("join", "leave", "begin", "computer", "hand", "notify", "me", "review", "history")
+)
 
 
 def _is_personal(name: str) -> bool:
@@ -74,6 +78,9 @@ async def handle(request: Request, name: str, said: Said) -> Reply:
         return refused(notices.COMMAND_FIRST)
     if name in ("play", "rules", "invite") and fold(argument):
         return await _for_a_game(request, name, argument)
+    if name == "top" and fold(argument):
+        # The one choice there is, however it is spelt. The answer has a button for the other.
+        return await in_chat.handle(request, intents.Show("week"))
     if name in _MENUS:
         return await in_chat.handle(request, intents.Show(_MENUS[name]))
     if name in GAMES:
@@ -91,6 +98,10 @@ async def handle(request: Request, name: str, said: Said) -> Reply:
             request, replied.message if replied else 0
         ):
             return await contests.end(request, contest)
+        case "review":
+            return await reviews.review(request)
+        case "history":
+            return await reviews.history(request, intents.History())
         case "notify":
             return await in_chat.handle(request, intents.Notify())
     tables = request.front.store.tables
@@ -172,6 +183,10 @@ async def _follow(request: Request, payload: str) -> Reply:
         return await lessons.daily(request)
     if payload == "practice":
         return await lessons.practice(request)
+    if payload == "history":
+        return await reviews.history(request, intents.History())
+    if payload.startswith(REVIEW):
+        return await reviews.review(request, TableId(payload.removeprefix(REVIEW)))
     if payload.startswith(CONTEST_SIGN):
         return await contests.take_part(request, payload)
     return await by_link.follow_link(request, payload)

@@ -1,6 +1,6 @@
 """What people ask of a chat: its menus, language, settings, standings and their own data."""
 
-from tgbot.chat.handlers import by_link, contests, lessons, opening
+from tgbot.chat.handlers import by_link, contests, lessons, opening, reviews
 from tgbot.chat.handlers.request import Reply, Request, done, refused, to_private_chat
 from tgbot.chat.limits import EDIT, MESSAGE
 from tgbot.games import GAMES, LESSON
@@ -30,6 +30,10 @@ async def handle(request: Request, intent: intents.InChat) -> Reply:
             return await lessons.practice(request)
         case intents.SetContest() | intents.CountContest():
             return await contests.handle_press(request, intent)
+        case intents.Review(table):
+            return await reviews.review(request, table)
+        case intents.History():
+            return await reviews.history(request, intent)
         case intents.Show():
             return await _show(request, intent)
         case intents.Open(game):
@@ -97,6 +101,9 @@ async def _show(request: Request, intent: intents.Show) -> Reply:
         case "top":
             by_game = await _standings(request)
             screen = records.top(voice, by_game)
+        case "week":
+            finishes = await standings.week(request.place.chat)
+            screen = records.top_of_week(voice, await _standings(request), finishes)
         case "me":
             by_game = await _standings(request)
             everywhere = {game: await standings.of_person(request.user, game) for game in GAMES}

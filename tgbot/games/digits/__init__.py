@@ -46,6 +46,7 @@ class Digits:
     view = staticmethod(views.view)
     result = staticmethod(views.result)
     choose = staticmethod(computer.choose)
+    review = staticmethod(views.review)
 
     def page(self, state: State) -> int:
         return state.round

@@ -1,9 +1,11 @@
 """The one door through which anything leaves a 1111-9999 state."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from tgbot.games.digits import rules
-from tgbot.games.digits.model import LIMITS, Hand, State, View
+from tgbot.games.digits.model import LIMITS, Hand, Review, State, View
 from tgbot.games.interface import Result, places_by
 
 
@@ -42,3 +44,8 @@ def result(state: State) -> Result | None:
         return None
     places = places_by([(-tally.score,) for tally in state.tallies])
     return Result(tuple(seat for seat, place in enumerate(places) if place == 0), places)
+
+
+def review(states: Sequence[State], turns: object, seat: int) -> tuple[Review, ...]:
+    """Each of a seat's plays, beside the closest."""
+    return tuple(dict.fromkeys(filter(None, (state.reviews[seat] for state in states))))

@@ -1,6 +1,6 @@
 """High Society: buy the finest luxuries without ending up the poorest."""
 
-from tgbot.games.society import computer, rules, views
+from tgbot.games.society import computer, hindsight, rules, views
 from tgbot.games.society.model import (
     EQUAL_HANDS,
     SHORT_GAME,
@@ -34,6 +34,7 @@ class Society:
     view = staticmethod(views.view)
     result = staticmethod(views.result)
     choose = staticmethod(computer.choose)
+    review = staticmethod(hindsight.review)
 
     def awaited(self, state: State) -> int | None:
         return state.turn

@@ -1,12 +1,10 @@
 """Computer players for High Society."""
 
+from operator import mul
 from random import Random
 
-from msgspec.structs import replace
-
-from tgbot.games.interface import Level
-from tgbot.games.society import counting
-from tgbot.games.society.forecast import Forecast
+from tgbot.games.interface import Level, Style, style_of
+from tgbot.games.society import counting, network, sight
 from tgbot.games.society.model import LUXURY_POINTS, Bid, Cards, Hand, Move, Pass, Pay, View
 from tgbot.games.society.payments import exact_amounts, without
 
@@ -18,7 +16,10 @@ MEDIUM_RESERVE = 28
 MEDIUM_AMBITION = 1.25
 LARGEST_SIMPLE_RAISE = 3
 
-# Hard's constants are tuned: `counting` says how.
+_LARGEST_RAISE = {Style.BOLD: 5, Style.THRIFTY: 2, Style.SLY: LARGEST_SIMPLE_RAISE}
+_LIKING_FOR_RAISES = {Style.BOLD: (1, 2, 2), Style.THRIFTY: (2, 1, 1), Style.SLY: (1, 1, 1)}
+
+# These five are the former hard player's, which the tournament keeps as a baseline.
 # It buys only for a gain of more than this in its chance of winning, since the forecast is rough.
 SMALLEST_GAIN = 0.025
 # The forecast undervalues large luxuries: by this part for each point above an ordinary one.
@@ -47,59 +48,24 @@ def choose(view: View, level: Level, chance: Random) -> Move:
             wanted = max(points, MEDIUM_AMBITION * on_offer / len(view.players))
             return _raise_up_to((money - MEDIUM_RESERVE) * points / wanted, view, chance)
         case Level.HARD:
-            return _weigh(view, view.hand.cards, points)
+            return _as_trained(view, view.hand.cards, chance)
 
 
 def _raise_up_to(limit: float, view: View, chance: Random) -> Move:
-    amount = min(int(limit), view.price + chance.randint(1, LARGEST_SIMPLE_RAISE))
+    assert view.turn is not None
+    amount = min(int(limit), view.price + chance.randint(1, _LARGEST_RAISE[style_of(view.turn)]))
     return Bid(amount) if amount > view.price else Pass()
 
 
-def _weigh(view: View, cards: Cards, points: int) -> Move:
-    """Bid while buying gives a better chance of winning than letting the luxury go."""
+def _as_trained(view: View, cards: Cards, chance: Random) -> Move:
+    """Whether to stay in is the network's choice alone. A style only sways the size of a raise."""
     assert view.turn is not None
-    rivals, rates = counting.rivals(view), counting.rates(view)
-    to_come = counting.points_to_come(view)
-    money, owned = sum(cards), view.players[view.turn].points
-
-    buyer = _likely_buyer(view, rivals)
-    cost = view.price or rates.going * points
-    after_passing = [
-        replace(rival, money=max(0, rival.money - cost), points=rival.points + points)
-        if rival.seat == buyer
-        else rival
-        for rival in rivals
-    ]
-    needed = Forecast(after_passing, rates.going, to_come).chance(money, owned) + SMALLEST_GAIN
-    needed /= 1 + LARGE_LUXURY_BONUS * (points - ORDINARY_POINTS)
-    after_buying = Forecast(rivals, rates.going, to_come)
-
-    aim = 0 if buyer is None else _aim(view.price, round(rates.usual * points, 2))
-    # An amount that needs change costs as much as the next exact one, and is easier to beat.
-    affordable = [amount for amount in exact_amounts(cards) if amount > view.price]
-    move: Move = Pass()
-    for amount in [each for each in affordable if each <= aim] or affordable[:1]:
-        if after_buying.chance(money - amount, owned + points) <= needed:
-            break
-        move = Bid(amount)
-    return move
-
-
-def _likely_buyer(view: View, rivals: list[counting.Rival]) -> int | None:
-    """Who gets the luxury after a pass: the highest bidder, or the richest yet to speak."""
-    if view.highest:
-        return view.highest.seat
-    bidding = [rival for rival in rivals if rival.bidding]
-    return max(bidding, key=lambda rival: rival.money).seat if bidding else None
-
-
-def _aim(price: int, usual_price: float) -> float:
-    """The bid worth making next. Steps are small only near where bidding usually ends."""
-    if price + 1 > usual_price:
-        return price + 1 + (price + 1 - usual_price) / 2
-    if price >= CLOSING_PART * usual_price:
-        return usual_price
-    return max(price + 2, OPENING_PART * usual_price)
+    row = sight.sight_of(view, exact_amounts(cards))
+    passing, *raises = network.odds(row)
+    if chance.random() * (passing + sum(raises)) <= passing:
+        return Pass()
+    swayed = map(mul, raises, _LIKING_FOR_RAISES[style_of(view.turn)])
+    return Bid(int(chance.choices(row[sight.RAISES : sight.HEAD], list(swayed))[0]))
 
 
 def _most_flexible(hand: Hand) -> Cards:

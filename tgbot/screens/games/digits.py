@@ -259,7 +259,22 @@ def _at_limit(view: View) -> list[int]:
     return [seat for seat, tally in enumerate(view.tallies) if tally.score >= view.limit]
 
 
+def _looking_back(scene: Scene, reviews: tuple[Review, ...]) -> Lines:
+    words = scene.words
+    lines: Lines = []
+    for review in reviews:
+        play = review.play
+        made = words.say("Your number: {number}", number=bold(words.row(play.number)))
+        closest = words.say("The closest: {number}", number=bold(words.row(review.closest)))
+        lines += [
+            f"{words.number(review.round)}) {_target(words, play.target)}",
+            f"🌟 {made}" if review.found_closest else words.divided(made, closest),
+        ]
+    return lines or [words.say("The game ended before your first turn.")]
+
+
 EXTRAS = Extras(
+    review=_looking_back,
     menu=later("Play the four-digit game"),
     commands={COMMAND: later("Play a number")},
     is_attempt=hints_at_number,

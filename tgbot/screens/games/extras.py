@@ -46,3 +46,8 @@ class Extras:
     recommended: tuple[str, ...] = ()
     # The buttons under a result, in place of a rematch.
     after_the_end: Callable[[Scene, OfGame], Rows] | None = None
+    # What the game's `review` has found, in words; and each seat's money after each page.
+    review: Callable[[Scene, OfGame], Lines] | None = None
+    money: Callable[[OfGame], list[list[int]]] | None = None
+    # Whether its computers play in the styles that their names suggest.
+    has_styles: bool = False

@@ -22,6 +22,13 @@ class Canvas:
     def shape(self, x: float, y: float, outline: str, colour: str) -> None:
         self._shapes.append(f'<path transform="translate({x} {y})" d="{outline}" fill="{colour}"/>')
 
+    def line(self, points: list[tuple[float, float]], colour: str, width: float) -> None:
+        through = " ".join(f"{round(x)},{round(y)}" for x, y in points)
+        self._shapes.append(
+            f'<polyline points="{through}" fill="none" stroke="{colour}" stroke-width="{width}" '
+            'stroke-linejoin="round" stroke-linecap="round"/>'
+        )
+
     def text(
         self, x: float, y: float, text: str, size: float, colour: str, anchor: str = "start"
     ) -> None:

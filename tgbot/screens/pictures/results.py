@@ -36,7 +36,7 @@ def draw(scene: Scene, title: str, chart: Chart, result: Result) -> str:
     canvas.box(0, _HEADER, canvas.width, 2, GOLD)
     canvas.text(_MARGIN, 42, title, 36, GOLD)
     canvas.text(_MARGIN, 85, chart.caption, 21, FAINT)
-    names = _names(scene)
+    names = legible_names(scene)
     for row, seat in enumerate(order):
         y, colour = _middle(row), INK
         if seat in result.winners:
@@ -71,7 +71,7 @@ def _middle(row: int) -> int:
     return _FIRST_ROW + _ROW * row + _ROW // 2
 
 
-def _names(scene: Scene) -> tuple[str, ...]:
+def legible_names(scene: Scene) -> tuple[str, ...]:
     """What is left of each name once it is drawable and fits, still each unlike the others."""
     room = _NAME_ROOM - width_of(" 8", _NAME_SIZE)
     fitted = (shortened(drawable(name), _NAME_SIZE, room) for name in scene.names)

@@ -1,0 +1,33 @@
+"""A finished game as one of its players looks back on it, from its log."""
+
+from typing import NamedTuple
+
+from tgbot.games import game_named
+from tgbot.games.reviews import Turn, review_in
+from tgbot.tables.commands import Move
+from tgbot.tables.events import Moved
+from tgbot.tables.ids import SeatId
+from tgbot.tables.log import Log, replay
+from tgbot.tables.model import AnyTable, Ending, OfGame
+
+
+class Retrospect(NamedTuple):
+    # As it ended.
+    table: AnyTable
+    seat: SeatId
+    findings: OfGame
+
+
+def look_back(log: Log, seat: SeatId) -> Retrospect | None:
+    """None unless the game was played to its end: until then, the hands are secret."""
+    decisions = list(replay(log))
+    table = decisions[-1].table
+    if table.ending is not Ending.FINISHED:
+        return None
+    states, turns = [decisions[0].table.state], []
+    for entry, decision in zip(log.entries, decisions[1:], strict=True):
+        steps = [event for event in decision.events if isinstance(event, Moved)]
+        states += [step.after for step in steps]
+        if entry.by == seat and isinstance(entry.command, Move):
+            turns += [Turn(step.before, step.move) for step in steps[:1]]
+    return Retrospect(table, seat, review_in(game_named(table.game), states, turns, seat))

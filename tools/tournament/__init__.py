@@ -1,0 +1,1 @@
+"""Computer players against each other, against baselines, and against a search for exploits."""
