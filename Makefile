@@ -25,6 +25,8 @@ lint: $(VENV)/.dev ## style, types and import layers
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	@if [ -d node_modules ] || [ -n "$$CI" ]; then npm run --silent lint; else \
+		echo "Skipped: Biome and the JavaScript type check. With Node.js, npm ci installs them."; fi
 
 catalogs: $(VENV)/.dev ## bring the translations' files up to date with the source
 	$(BIN)/python -m tools.catalogs update

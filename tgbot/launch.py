@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import signal
+import socket
 import sys
 import tempfile
 from collections.abc import AsyncIterator, Coroutine
@@ -13,6 +14,7 @@ from typing import Any, TypeVar
 
 from tgbot.chat.limits import TAP_GUARD
 from tgbot.playground import serve
+from tgbot.playground.telegram import StandIn
 from tgbot.service import Tuning, serving
 from tgbot.settings import Settings
 from tgbot.store.server.process import private_redis
@@ -20,6 +22,7 @@ from tgbot.store.server.process import private_redis
 # All that the playground takes from the operator. The proxy serves only to download Valkey.
 PLAYGROUND_SETTINGS = ("language", "log_level", "log_format", "proxy")
 _NO_LIMIT = 1_000_000
+_LOOPBACK = "127.0.0.1"
 
 T = TypeVar("T")
 
@@ -56,23 +59,28 @@ async def run_playground(settings: Settings, host: str, port: int) -> None:
     stop = _stop_on_signals()
 
     @asynccontextmanager
-    async def throwaway_bot(api_url: str, token: str) -> AsyncIterator[None]:
+    async def throwaway_bot(telegram: StandIn) -> AsyncIterator[None]:
         async with AsyncExitStack() as stack:
             async with _until(stop):
                 folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="tgbot-"))
                 url = await stack.enter_async_context(private_redis(Path(folder), settings.proxy))
-                brisk = _brisk(settings, api_url, token, url)
+                brisk = _brisk(settings, telegram, url)
+                telegram.app_url = brisk.app_url
                 await stack.enter_async_context(serving(brisk, Tuning(tap_guard=TAP_GUARD)))
             yield
 
     await serve(host, port, throwaway_bot, stop)
 
 
-def _brisk(settings: Settings, api_url: str, token: str, redis_url: str) -> Settings:
+def _brisk(settings: Settings, telegram: StandIn, redis_url: str) -> Settings:
     """Nobody waits for a budget, and a newcomer who stops to read is not timed out."""
+    with socket.create_server((_LOOPBACK, 0)) as probe:
+        port = probe.getsockname()[1]
     return Settings(
-        token=token,
-        api_url=api_url,
+        token=telegram.token,
+        api_url=telegram.url,
+        listen=(_LOOPBACK, port),
+        app_url=f"http://{_LOOPBACK}:{port}/app/",
         redis_url=redis_url,
         language=settings.language,
         turn_seconds=600,

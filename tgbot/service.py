@@ -35,9 +35,11 @@ from tgbot.hosting.commits import Commits
 from tgbot.hosting.deadlines import Deadlines, Ear
 from tgbot.hosting.reviewer import Reviewer
 from tgbot.hosting.runner import TableRunner
+from tgbot.live.server import LiveTables
 from tgbot.metrics import Metrics
 from tgbot.settings import Settings
 from tgbot.store.budgets import Rates
+from tgbot.store.changes import ChangeReader
 from tgbot.store.clock import Clock, steady_clock
 from tgbot.store.keyspace import Keyspace
 from tgbot.store.redis.connection import Connection, StoreUnavailable
@@ -94,7 +96,12 @@ class Service:
         self._rates = Rates(
             settings.group_rate, settings.private_rate, settings.total_rate, tuning.second
         )
-        self._store = Store(Keyspace(connection, settings.bot_id, tuning.clock), self._rates)
+        self._keys = Keyspace(connection, settings.bot_id, tuning.clock)
+        self._store = Store(self._keys, self._rates)
+        self._live = None
+        if settings.app_url:
+            self._live = LiveTables(settings.token, settings.app_url, settings.language)
+            self._store.tables.tells_of_changes = True
         self._metrics = Metrics()
         self._name = secrets.token_hex(6)
         self._webhook = None
@@ -131,13 +138,17 @@ class Service:
         await self._beat()
         stack.push_async_callback(self._retire)
 
-        self._wire(Api(bot, self._metrics), Voices(bot.username, settings.language))
+        page_key = self._live.signatures.key_of if self._live else None
+        self._wire(Api(bot, self._metrics), Voices(bot.username, settings.language, page_key))
         front = self.front
         stack.push_async_callback(front.painter.close)
         inbox = Inbox(bot, front)
         await stack.enter_async_context(inbox.application)
         loops = Tasks()
         self._start_pumps(stack, loops)
+        if self._live and settings.redis_url:
+            reading = await stack.enter_async_context(Connection(settings.redis_url))
+            loops.start(self._essential(self._live.serve(front, ChangeReader(self._keys, reading))))
         if self._webhook:
             stack.push_async_callback(server.aclose)
             stack.push_async_callback(loops.cancel)
@@ -150,6 +161,8 @@ class Service:
             stack.push_async_callback(self._poller.drain, _DRAIN_SECONDS)
             stack.push_async_callback(loops.cancel)
             loops.start(self._essential(self._poller.run()))
+        if self._live:
+            stack.push_async_callback(self._live.close)
         loops.start(allow_inline_mode(front.api))
         loops.start(publish_profile(front.api, settings.language))
         log.info("Serving @%s by %s", bot.username, "webhook" if self._webhook else "long polling")
@@ -158,6 +171,7 @@ class Service:
         if address := self._settings.listen:
             webhook, health = self._webhook, Health(self._is_ready, self._is_hearing)
             routes = [web.post(webhook.path, webhook.receive)] if webhook else []
+            routes += self._live.routes() if self._live else []
             server = listening(address, self._store, self._metrics, health, routes)
             try:
                 await stack.enter_async_context(server)

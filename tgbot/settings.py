@@ -48,6 +48,7 @@ class Settings:
     log_level: str = "info"
     log_format: str = "text"
     time_zone: str = "UTC"
+    app_url: str | None = None
 
     @property
     def bot_id(self) -> int:
@@ -174,6 +175,11 @@ def _misspelt(name: str) -> str | None:
 def _conflicts(settings: Settings, given: set[str]) -> Iterator[str]:
     if not settings.private_redis and "redis_url" not in given:
         yield "TGBOT_REDIS_URL: needed here, where TGBOT_PRIVATE_REDIS is no"
+    if "app_url" in given and "listen" not in given:
+        yield "TGBOT_LISTEN: the live table is served on a host:port, such as 127.0.0.1:8080"
+    is_plain = settings.app_url and settings.app_url.startswith("http:")
+    if is_plain and settings.api_url == TELEGRAM_API_URL:
+        yield "TGBOT_APP_URL: expected https, as Telegram does"
     if "webhook_url" not in given:
         return
     if "webhook_secret" not in given:
@@ -249,6 +255,14 @@ def _webhook_url(text: str) -> str:
     return _split_url(text, ("http", "https"), expected).geturl()
 
 
+def _app_url(text: str) -> str:
+    expected = "a URL such as https://bot.example.org/app/"
+    url = _split_url(text, ("http", "https"), expected)
+    if url.query or not re.fullmatch(r"[A-Za-z0-9.:\[\]-]+", url.netloc):
+        raise ValueError(expected)
+    return url._replace(path=(url.path.rstrip("/") or "/app") + "/").geturl()
+
+
 def _proxy(text: str) -> str:
     expected = "http://host:port or socks5://host:port, with user:password@ if it needs one"
     if re.match(r"(tg://|(https?://)?t\.me/)proxy", text):
@@ -311,6 +325,7 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "webhook_secret": _matching(r"[A-Za-z0-9_-]{1,256}", "1 to 256 of A-Z, a-z, 0-9, _ and -"),
     "listen": _listen,
     "time_zone": _time_zone,
+    "app_url": _app_url,
     "log_level": _one_of("debug", "info", "warning", "error"),
     "log_format": _one_of("text", "json"),
 }

@@ -9,6 +9,7 @@ from random import Random
 
 from playwright.async_api import expect
 
+from tests.support.redis_server import HOST, free_port
 from tgbot.playground.server import open_page
 from tgbot.playground.telegram import StandIn
 from tgbot.screens.intents import AddComputer, Begin, Open, Show, read_button
@@ -23,12 +24,14 @@ _KEY_DATA = "keys => keys.map(key => key.value)"
 
 
 @contextlib.asynccontextmanager
-async def quick_playground(seed=SEED):
+async def quick_playground(seed=SEED, live=False):
     """The playground in this process, with computer players who do not pause.
 
     The deal is fixed: by chance, a game of 1111-9999 can end before a player's first turn.
     """
     tuning = Tuning(new_seed=lambda: seed, chance=Random(seed))
+    port = free_port()
+    app_url = f"http://{HOST}:{port}/app/" if live else None
     with tempfile.TemporaryDirectory(prefix="tgbot-") as folder:
         async with (
             StandIn() as telegram,
@@ -39,6 +42,8 @@ async def quick_playground(seed=SEED):
                     api_url=telegram.url,
                     redis_url=redis_url,
                     turn_seconds=600,
+                    listen=(HOST, port) if live else None,
+                    app_url=app_url,
                     computer_seconds=0.01,
                     group_rate=_NO_LIMIT,
                     private_rate=_NO_LIMIT,
@@ -48,6 +53,7 @@ async def quick_playground(seed=SEED):
             ),
             open_page(telegram, "127.0.0.1", 0) as address,
         ):
+            telegram.app_url = app_url
             yield address, telegram
 
 

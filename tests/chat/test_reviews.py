@@ -27,7 +27,7 @@ async def review_for(stage, party, person, text):
 
 
 async def test_the_results_button_leads_each_player_to_their_own_review(stage, played):
-    (url,) = [key.url for key in played.result.buttons if key.url]
+    (url,) = [key.url for row in played.result.buttons for key in row if key.url]
     start = "/start " + url.partition("=")[2]
     first, second = [(await review_for(stage, played, each, start))[-1] for each in played.people]
     assert "Your number" in first.text

@@ -8,6 +8,7 @@ from importlib.metadata import version
 
 from tgbot.chat.diagnosis import Diagnosis, TelegramUnreachable, TokenRefused, diagnose
 from tgbot.chat.trial import try_calls
+from tgbot.live.probe import problems_at
 from tgbot.logs import Redactor
 from tgbot.settings import Settings, unknown_settings
 from tgbot.store.redis.connection import (
@@ -49,6 +50,8 @@ async def check(settings: Settings, chat: int | None = None) -> bool:
         "Telegram": _telegram,
         "Redis": _redis,
     }
+    if settings.app_url:
+        topics["Live table"] = _live_table
     if chat is not None:
         print(f"tgbot {version('tgbot')}, Python {platform.python_version()}, {platform.system()}")
         topics["Chat"] = partial(_chat, chat=ChatId(chat))
@@ -96,6 +99,12 @@ def _judge_bot(bot: Diagnosis, settings: Settings) -> Iterator[Finding]:
             "inline mode is off. `tgbot run` switches it on where the server can; "
             "if it stays off, send /setinline to @BotFather.",
         )
+    if settings.app_url and not bot.has_main_app:
+        yield (
+            Verdict.WARNING,
+            "the live table's button will open nothing. In @BotFather, give TGBOT_APP_URL under "
+            "Bot Settings, Configure Mini App.",
+        )
     if bot.webhook_url and bot.webhook_url != settings.webhook_url:
         yield (
             Verdict.WARNING,
@@ -104,6 +113,14 @@ def _judge_bot(bot: Diagnosis, settings: Settings) -> Iterator[Finding]:
         )
     if bot.webhook_url and bot.last_webhook_error:
         yield Verdict.WARNING, f"its last error from the webhook was: {bot.last_webhook_error}"
+
+
+async def _live_table(settings: Settings) -> list[Finding]:
+    """Only warnings: the bot that is to serve the page may not be running yet."""
+    assert settings.app_url is not None
+    problems = await problems_at(settings.app_url)
+    fine = [(Verdict.OK, f"{settings.app_url} serves the page and its socket")]
+    return [(Verdict.WARNING, problem) for problem in problems] or fine
 
 
 async def _chat(settings: Settings, chat: ChatId) -> list[Finding]:

@@ -23,3 +23,12 @@ async def is_admin(api: Api, chat: ChatId, user: UserId) -> bool | None:
     except (CallError, KeyError, TypeError):
         return None
     return False
+
+
+async def is_member(api: Api, chat: ChatId, user: UserId) -> bool:
+    """False too if Telegram will not say."""
+    try:
+        member = await api.call("getChatMember", _LOOKUP_SECONDS, chat_id=chat, user_id=user)
+        return member["status"] not in ("left", "kicked") and member.get("is_member", True)
+    except (CallError, KeyError, TypeError):
+        return False

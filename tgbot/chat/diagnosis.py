@@ -23,6 +23,7 @@ class Diagnosis:
     username: str
     can_join_groups: bool
     has_inline_mode: bool
+    has_main_app: bool
     webhook_url: str
     last_webhook_error: str
 
@@ -35,6 +36,7 @@ async def diagnose(api_url: str, token: str, proxy: str | None) -> Diagnosis:
                 username=bot.username,
                 can_join_groups=bot.can_join_groups is not False,
                 has_inline_mode=bool(bot.supports_inline_queries),
+                has_main_app=bool(bot.bot.has_main_web_app),
                 webhook_url=webhook.url,
                 last_webhook_error=webhook.last_error_message or "",
             )

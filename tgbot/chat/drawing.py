@@ -1,5 +1,6 @@
 """What each kind of venue shows of a table."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from tgbot.chat.venues import Kind
@@ -11,10 +12,11 @@ from tgbot.screens.games import extras_of
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Screen, Voice
 from tgbot.tables.events import Ended
+from tgbot.tables.ids import TableId
 from tgbot.tables.model import Stamp
 from tgbot.tables.progress import stamp_of
 from tgbot.tables.record import TableRecord
-from tgbot.tables.venues import Place, Venue
+from tgbot.tables.venues import Place, Venue, left_for_page
 from tgbot.tables.view import hand_of, view_of
 
 
@@ -24,10 +26,11 @@ class Voices:
 
     username: str
     default_language: str
+    page_key: Callable[[TableId], str] | None = None
 
     def __call__(self, language: str | None, place: Place) -> Voice:
         code = language if language in LANGUAGES else self.default_language
-        return Voice(words_in(code), self.username, in_group=not place.private)
+        return Voice(words_in(code), self.username, not place.private, self.page_key)
 
     def scene(self, record: TableRecord, venue: Venue, own_language: str | None = None) -> Scene:
         """`own_language` is the choice of the venue's viewer."""
@@ -63,6 +66,8 @@ def draw(record: TableRecord, venue: Venue, scene: Scene) -> Screen | None:
         return None
     if venue.kind == Kind.PRIVATE and table.seat_of(venue.viewer) is None and not table.solo:
         return table_screens.left(scene)
+    if left_for_page(record.venues, venue, table):
+        return table_screens.on_the_page(scene) if venue.follows else None
     if table.ending and record.board.kind == Kind.INLINE and venue.follows:
         return announcement(scene, Ended())
     if venue.kind != Kind.HAND:

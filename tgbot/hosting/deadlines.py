@@ -33,7 +33,7 @@ from tgbot.tables.ids import NOWHERE
 from tgbot.tables.model import Ending
 from tgbot.tables.schedule import Duty
 from tgbot.tables.timing import HOUR, Timing
-from tgbot.tables.venues import Call, silenced
+from tgbot.tables.venues import Call, Watch, silenced
 
 log = logging.getLogger(__name__)
 
@@ -107,6 +107,9 @@ class Deadlines:
             return plan.at
         if plan.duty is Duty.COMPUTER_MOVE:
             outcome = await self._tables.attempt(loaded, COMPUTER, await self._think(loaded))
+        elif plan.duty is Duty.DROP_PAGES:
+            lapsed = [Watch(each.viewer, 0) for each in loaded.record.venues if each.on_page <= now]
+            outcome = await self._tables.attempt(loaded, CLOCK, None, lapsed)
         elif plan.duty is Duty.SUMMON or await self._ear.has_heard(plan.at):
             rings = plan.duty in (Duty.SUMMON, Duty.NUDGE)
             venue = schedule.where_to_call(loaded.record, self._timing) if rings else None

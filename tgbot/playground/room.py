@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import msgspec
 
 from .telegram import Chat, Message, Person, StandIn
+from .telegram.mini_app import launch_data, launch_url
 from .telegram.model import Json
 from .telegram.text import clean_text, is_blank
 
@@ -66,7 +67,16 @@ class AskInline(msgspec.Struct, tag="ask-inline"):
     post: str | None = None
 
 
-Action = Arrive | AddPerson | SetLanguage | AddBot | Say | Tap | AskInline
+class Launch(msgspec.Struct, tag="launch"):
+    """Follow a `startapp` link."""
+
+    person: int
+    chat: Pane
+    start: Annotated[str, msgspec.Meta(pattern=r"^[A-Za-z0-9_-]{0,512}\Z")]
+    dark: bool = False
+
+
+Action = Launch | Arrive | AddPerson | SetLanguage | AddBot | Say | Tap | AskInline
 
 
 class Room:
@@ -99,6 +109,10 @@ class Room:
             case Say() if not is_blank(clean_text(action.text)):
                 chat = self.chat(person, action.chat)
                 self.telegram.say(person, chat, action.text, reply_to=chat.find(action.reply_to))
+            case Launch(start=start) if app := self.telegram.app_url:
+                chat = self.chat(person, action.chat)
+                data = launch_data(self.telegram.token, person, start, chat)
+                return {"url": launch_url(app, start, data, action.dark)}
             case AskInline():
                 return await self._ask_inline(person, action)
             case Tap():

@@ -23,14 +23,14 @@ class PortInUse(Exception):  # noqa: N818
 async def serve(
     host: str,
     port: int,
-    run_bot: Callable[[str, str], AbstractAsyncContextManager[object]],
+    run_bot: Callable[[StandIn], AbstractAsyncContextManager[object]],
     stop: asyncio.Event,
 ) -> None:
-    """Serve the page until `stop` is set. `run_bot(api_url, token)` holds the bot running."""
+    """Serve the page until `stop` is set. `run_bot` holds the bot running."""
     async with (
         StandIn(record=False) as telegram,
         open_page(telegram, host, port) as address,
-        run_bot(telegram.url, telegram.token),
+        run_bot(telegram),
     ):
         print(f"The playground is at {address} (Ctrl-C stops it)", flush=True)
         await stop.wait()

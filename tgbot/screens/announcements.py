@@ -14,11 +14,11 @@ from tgbot.tables.events import Announcement, Ended, StandIn, StopAsked
 from tgbot.tables.model import Presence
 
 
-def announcement(scene: Scene, entry: Announcement) -> Screen | None:
+def announcement(scene: Scene, entry: Announcement, with_recap: bool = True) -> Screen | None:
     """None if it has no words, or events have overtaken it."""
     match entry:
         case Ended():
-            return _ended(scene)
+            return _ended(scene, with_recap)
         case StandIn(seat) if not scene.table.ending:
             return _stand_in(scene, seat)
         case StopAsked(name) if not scene.table.ending:
@@ -59,7 +59,7 @@ def _stop_asked(scene: Scene, name: str) -> Screen:
     )
 
 
-def _ended(scene: Scene) -> Screen:
+def _ended(scene: Scene, with_recap: bool) -> Screen:
     words, table, voice = scene.words, scene.table, scene.voice
     assert table.ending is not None
     if table.result is None or table.lineup is None:
@@ -67,7 +67,7 @@ def _ended(scene: Scene) -> Screen:
         again = open_here_button(voice, table.game) if is_inline else play_button(voice)
         return voice.screen(["🛑 " + words.say(ENDINGS[table.ending])], [[again]])
     lines = [
-        recap(scene),
+        recap(scene) if with_recap else None,
         bold(words.say("{game}: the result", game=game_title(words, table.game))),
         "",
         *screens_for(table.game).result(scene, table.play, table.result),

@@ -31,7 +31,7 @@ _STYLES = {
 }
 
 
-def lobby(scene: Scene) -> Screen:
+def lobby(scene: Scene, with_seats: bool = True) -> Screen:
     words, table = scene.words, scene.table
     clock = turn_time(words, table.turn_seconds)
     options: Lines = ["📜 " + house_rule(words, table.game, rule) for rule in table.options.rules]
@@ -42,12 +42,12 @@ def lobby(scene: Scene) -> Screen:
     ]
     if not table.solo:
         options.insert(0, "⏱ " + words.say("Time for a move: {time}", time=clock))
+    seats = [_seat(scene, seat) for seat in range(len(table.seats))]
     return scene.voice.screen(
         [
-            game_heading(words, table.game),
+            game_heading(words, table.game) if with_seats else None,
             words.say(screens_for(table.game).PITCH),
-            "",
-            *(_seat(scene, seat) for seat in range(len(table.seats))),
+            *(["", *seats] if with_seats else []),
             "" if options else None,
             *options,
             "",
@@ -59,13 +59,16 @@ def lobby(scene: Scene) -> Screen:
 
 
 def _seat(scene: Scene, number: int) -> str:
-    seat = scene.table.seats[number]
-    if seat.user is None:
-        traits = [LEVELS[seat.level]]
-        if extras_of(scene.table.game).has_styles:
-            traits.append(_STYLES[style_of(number)])
-        return scene.words.divided(scene.name(number), *map(scene.words.say, traits))
+    if traits := seat_traits(scene, number):
+        return scene.words.divided(scene.name(number), *traits)
     return f"👤 {scene.name(number)}"
+
+
+def seat_traits(scene: Scene, number: int) -> list[str]:
+    """A computer's level and style."""
+    seat = scene.table.seats[number]
+    style = [_STYLES[style_of(number)]] if extras_of(scene.table.game).has_styles else []
+    return [scene.words.say(each) for each in (LEVELS[seat.level], *style) if seat.user is None]
 
 
 def _next_step(scene: Scene) -> Lines:
@@ -125,6 +128,7 @@ def _buttons(scene: Scene) -> Rows:
         *computer_buttons(scene.voice, table.id),
         *(_option_buttons(scene) if may_choose else ()),
         [remove, rules],
+        scene.voice.page_buttons(table.id),
         [begin],
     ]
 

@@ -7,7 +7,7 @@ from itertools import count
 from tgbot.i18n.direction import tidy_name
 from tgbot.i18n.lookalikes import looks_of
 from tgbot.i18n.words import Words, later
-from tgbot.screens.intents import ANY_SEAT, Play
+from tgbot.screens.intents import ANY_SEAT, Play, button_data
 from tgbot.screens.screen import Button, Style, Voice, bold
 from tgbot.tables.model import Presence, Seat, Stamp
 from tgbot.tables.view import TableView
@@ -69,6 +69,9 @@ class Scene:
 
     def listing(self, seats: Iterable[int]) -> str:
         return self.words.listing([self.name(seat) for seat in seats])
+
+    def move_data(self, move: object) -> str:
+        return button_data(Play(self.table.id, self.stamp.page, self.stamp.moves, move))
 
     def move_button(
         self, label: str, move: object, style: Style | None = None, seat: int = ANY_SEAT

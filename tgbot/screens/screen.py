@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 from urllib.parse import quote
@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from tgbot.i18n.words import Words
 from tgbot.screens.intents import Intent, button_data
+from tgbot.tables.ids import TableId
 
 POPUP_LENGTH = 200
 
@@ -59,6 +60,8 @@ class Voice:
     words: Words
     bot: str
     in_group: bool
+    # What opens a table's live page, if the bot has those.
+    page_key: Callable[[TableId], str] | None = None
 
     def screen(self, lines: Iterable[str | None], buttons: Iterable[list[Button]] = ()) -> Screen:
         return Screen(self.words.lines(lines), [row for row in buttons if row])
@@ -75,6 +78,12 @@ class Voice:
 
     def start_link(self, payload: str) -> str:
         return f"https://t.me/{self.bot}?start={payload}"
+
+    def page_buttons(self, table: TableId) -> list[Button]:
+        if self.page_key is None:
+            return []
+        url = f"https://t.me/{self.bot}?startapp={self.page_key(table)}"
+        return [self.link("🃏 " + self.words.say("Open the live table"), url)]
 
     def share(self, label: str, url: str, text: str) -> Button:
         """It lets the presser choose a chat, and posts the link and the text there."""

@@ -2,7 +2,7 @@
 
 from tgbot.i18n.words import Words, later
 from tgbot.screens.deadline import deadline_line
-from tgbot.screens.games import extras_of, screens_for
+from tgbot.screens.games import SCREENS, extras_of, screens_for
 from tgbot.screens.intents import (
     ComeBack,
     Glance,
@@ -48,7 +48,7 @@ def board(scene: Scene, own_hand: OfGame = None, note: str | None = None) -> Scr
     )
     return scene.voice.screen(
         [*panel.lines, *absences.lines, *others.lines],
-        [*panel.buttons, *others.buttons, *absences.buttons],
+        [*panel.buttons, *others.buttons, scene.voice.page_buttons(table.id), *absences.buttons],
     )
 
 
@@ -61,10 +61,10 @@ def _inline(scene: Scene, glance: Button) -> Panel:
         button("🚪 " + words.say("Leave"), Leave(table.id)),
         button("📖 " + words.say("Rules"), Show("rules", table.game)),
     ]
-    return Panel([_stop_votes(scene)], [[glance, private], menu])
+    return Panel([stop_votes(scene)], [[glance, private], menu])
 
 
-def _stop_votes(scene: Scene) -> str | None:
+def stop_votes(scene: Scene) -> str | None:
     if not scene.table.stop_asked:
         return None
     asked = scene.words.say("Someone asks to stop the game.")
@@ -76,6 +76,18 @@ def votes_missing(words: Words, missing: int) -> str:
         "{n} more player must agree within a few minutes.",
         "{n} more players must agree within a few minutes.",
         missing,
+    )
+
+
+def on_the_page(scene: Scene) -> Screen:
+    """It stays the same from move to move, and so costs no writes."""
+    words, table = scene.words, scene.table
+    return scene.voice.screen(
+        [
+            bold(game_title(words, table.game)),
+            words.say("The game goes on at the live table. Close that to play here again."),
+        ],
+        [scene.voice.page_buttons(table.id), [menu_button(scene)] if table.in_a_chat else []],
     )
 
 
@@ -105,8 +117,9 @@ def _board_and_hand(scene: Scene, own_hand: OfGame) -> Panel:
         away = scene.words.say("A computer plays for you until you come back.")
         return Panel([*panel.lines, "", away], [[come_back_button(scene)], [menu_button(scene)]])
     own = screens_for(table.game).hand(scene, own_hand, table.seats[reader].hand_leaf)
+    page = scene.voice.page_buttons(table.id) if table.game in SCREENS else []
     buttons = own.buttons or (panel.buttons if table.awaited == reader else [])
-    return Panel([*panel.lines, "", *own.lines], [*buttons, [menu_button(scene)]])
+    return Panel([*panel.lines, "", *own.lines], [*buttons, [menu_button(scene)], page])
 
 
 def recap(scene: Scene) -> str | None:

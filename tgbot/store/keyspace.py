@@ -14,6 +14,7 @@ Every key begins with `tgbot:<bot id>:`.
     due               sorted set: when each table's clock is next looked at
     clock             hash: the workers' shared clock, and what Redis's host said at that reading
     pulse             hash: when a clock last ran, and when the last outage ended
+    changes           stream: the last minute's commits, for live pages; not backed up
     owed, leases      sorted set and hash: deliveries waiting, and who is making them
     since             sorted set: when each of those deliveries became owed
     workers           sorted set: each running worker's last heartbeat

@@ -47,9 +47,11 @@ local read = {
   end,
 }
 local entries = {}
-for i, key in ipairs(all_keys()) do
+for _, key in ipairs(all_keys()) do
   local kind = redis.call('TYPE', key).ok
-  entries[i] = {key:sub(#prefix + 1), kind, redis.call('PTTL', key), read[kind](key)}
+  if key ~= prefix .. 'changes' then
+    entries[#entries + 1] = {key:sub(#prefix + 1), kind, redis.call('PTTL', key), read[kind](key)}
+  end
 end
 return entries
 """,

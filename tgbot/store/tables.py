@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from tgbot.store.changes import TELL_OF_CHANGE
 from tgbot.store.formats import BrokenTable, breaks_only
 from tgbot.store.jobs import Delivery, Job, new_lease
 from tgbot.store.keyspace import Keyspace, reads, writes, writes_even_if_full
@@ -22,6 +23,7 @@ from tgbot.store.table_fields import (
     written,
 )
 from tgbot.store.upgrades import Fields
+from tgbot.tables.commands import ComputerMoves
 from tgbot.tables.ids import NOBODY, ChatId, TableId, UserId
 from tgbot.tables.log import Entry, Opening
 from tgbot.tables.model import AnyTable
@@ -79,9 +81,10 @@ end
 
 _COMMIT = writes(
     "id, rev, valid_until, resumes, game, record, venues, news, applied, entry_json, "
-    "due, lease, lease_seconds, jobs, line, logged",
+    "due, lease, lease_seconds, jobs, line, logged, told",
     _INDEXES
     + KEEP_LOG
+    + TELL_OF_CHANGE
     + f"""
 local key = prefix .. 'table:' .. id
 local stored = redis.call('HMGET', key, 'rev', 'home')
@@ -121,6 +124,7 @@ redis.call('HSET', key, 'format', FORMAT, 'game', game, 'rev', rev + 1, 'record'
   'venues', venues, 'news', news, 'applied', applied)
 redis.call('ZADD', prefix .. 'due', due, id)
 keep_log(id, line, logged, reindex)
+if told ~= '' then tell_of_change(id, rev + 1, told == 'run' and line or '') end
 local claimed = {{}}
 for job, field in jobs:gmatch('(%S+) (%S+)') do
   if redis.call('HSETNX', leases, job, lease) == 1 then
@@ -296,6 +300,8 @@ def _listed(table_id: TableId, fields: Fields, is_aside: bool) -> Listed:
 class TableStore:
     def __init__(self, keys: Keyspace) -> None:
         self._keys = keys
+        # Whether commits are listed for live pages.
+        self.tells_of_changes = False
 
     async def load(
         self, table_id: TableId, user: UserId = NOBODY, action: str = "", replicated: bool = False
@@ -329,6 +335,7 @@ class TableStore:
     ) -> list[tuple[Delivery, Shown]] | Rejected:
         """Gives the deliveries that this worker has taken on, each with how far it had got."""
         lease, table = new_lease(), commit.record.table
+        is_run = isinstance(commit.log, Entry) and isinstance(commit.log.command, ComputerMoves)
         reply = await self._keys.run(
             _COMMIT,
             table.id,
@@ -344,6 +351,7 @@ class TableStore:
             " ".join([f"{Job.at(table.id, venue.key)} {venue.key}" for venue in commit.owed]),
             log_line(commit.log),
             " ".join([str(seat.user) for seat in table.seats if seat.user and seat.ranked]),
+            ("run" if is_run else "change") if self.tells_of_changes else "",
             replicated=True,
         )
         if isinstance(reply, bytes):

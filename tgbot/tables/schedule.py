@@ -21,6 +21,7 @@ class Duty(Enum):
     TIME_OUT = auto()
     EXPIRE = auto()
     CLEAR_AWAY = auto()
+    DROP_PAGES = auto()
 
 
 class Plan(NamedTuple):
@@ -32,9 +33,16 @@ def plan(record: TableRecord, timing: Timing, now: float, resumed: float = 0) ->
     """`resumed` is when the last outage ended. While a delivery is awaited, the plan is to look
     again no later than anything could fall due, so delivery never has to wake the clock.
     """
-    table = record.table
-    if table.ending:
+    if record.table.ending:
         return Plan(now, Duty.CLEAR_AWAY)
+    duty = _for_the_game(record, timing, now, resumed)
+    # A page whose worker has died cannot say that it is closed.
+    lapse = min([venue.on_page for venue in record.venues if venue.on_page], default=duty.at)
+    return Plan(lapse, Duty.DROP_PAGES) if lapse < duty.at else duty
+
+
+def _for_the_game(record: TableRecord, timing: Timing, now: float, resumed: float) -> Plan:
+    table = record.table
     expiry = Plan(expires_at(record, timing, resumed), Duty.EXPIRE)
     seat = awaited(table)
     if seat is None or paused(record) or expiry.at <= now:
@@ -89,7 +97,9 @@ def _for_person(
     if call_owed:
         own = record.venue_of(table.seats[seat].user)
         looks_until = own.active + timing.attention if own and own.active else 0
-        return Plan(max(looks_until, _touched(record)), Duty.SUMMON)
+        # The call is kept for when the page is closed.
+        if not (own and own.on_page):
+            return Plan(max(looks_until, _touched(record)), Duty.SUMMON)
     if not allowed:
         return None
     venue = _first_to_show_turn(record, seat)
@@ -116,6 +126,8 @@ def where_to_call(record: TableRecord, timing: Timing) -> Venue | None:
     """In private, unless the awaited person cannot be reached there or is busy at the board."""
     seat = awaited(record.table)
     own = None if seat is None else record.venue_of(record.table.seats[seat].user)
+    if own and own.on_page:
+        return None
     board_can_ring = record.board.announces and not is_slow(record.table, timing)
     if own and not own.shut and (own.follows or not board_can_ring):
         return own

@@ -74,6 +74,8 @@ class Venue(Struct, frozen=True, omit_defaults=True, kw_only=True):
     call: int = 0
     # When its viewer last made a move, here or elsewhere.
     active: float = 0
+    # Until when its viewer is taken to have the live page open, or 0.
+    on_page: float = 0
     # The answer to its viewer's last typed move. It is shown while that page lasts.
     note: str = ""
     note_page: int = 0
@@ -105,6 +107,16 @@ def as_seen_from(venues: Venues, actor: Actor) -> Actor:
 
 def silenced(venues: Venues) -> bool:
     return any(venue.vital and venue.shut for venue in venues)
+
+
+def left_for_page(venues: Venues, venue: Venue, table: AnyTable) -> bool:
+    """Whether all who play by this venue are on the live page, so that it need not keep up."""
+    if table.state is None or table.ending:
+        return False
+    if venue.viewer:
+        return bool(venue.on_page)
+    on_page = {each.viewer for each in venues if each.on_page}
+    return bool(on_page) and all(seat.user in on_page for seat in table.seats if seat.playing)
 
 
 def in_use(venues: Venues, table: AnyTable) -> Venues:
@@ -140,6 +152,13 @@ class Attend(Struct, frozen=True):
 
     user: UserId
     there: bool
+
+
+class Watch(Struct, frozen=True):
+    """A person has the live page open until then. With 0, they no longer have."""
+
+    user: UserId
+    until: float
 
 
 class Note(Struct, frozen=True):
@@ -186,6 +205,7 @@ VenueChange = (
     | Repost
     | Call
     | Attend
+    | Watch
     | Note
     | Retitle
     | Reopen
@@ -213,6 +233,8 @@ def _changed(venue: Venue, change: VenueChange, now: float) -> Venue:
             return replace(venue, follows=True, reposts=venue.reposts + 1, call=venue.reposts + 1)
         case Attend(user, there) if venue.viewer == user:
             return replace(venue, follows=there or venue.announces, active=now)
+        case Watch(user, until) if venue.viewer == user:
+            return replace(venue, on_page=until)
         case Note(chat, text, page) if venue.is_in(chat):
             return replace(venue, note=text, note_page=page)
         case Retitle(name, 0) if venue.key == BOARD:

@@ -16,6 +16,7 @@ import uvloop
 from tools.bench import speed
 from tools.bench.arena import Arena
 from tools.bench.figures import Figure, tabulate
+from tools.bench.live import live
 from tools.bench.operating import operator
 from tools.bench.plan import FULL, QUICK, Plan
 from tools.bench.profiling import profile
@@ -27,6 +28,7 @@ PARTS = {
     "latency": speed.latency,
     "idle": speed.idle,
     "operator": operator,
+    "live": live,
     "games": whole_games,
 }
 

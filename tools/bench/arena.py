@@ -24,9 +24,11 @@ class Arena:
         self._bots: dict[int, Tgbot] = {}
         self._baselines: dict[str, Baseline] = {}
 
-    async def new_bot(self, tables: int, command: Sequence[str] = ("tgbot", "run")) -> Tgbot:
+    async def new_bot(
+        self, tables: int, command: Sequence[str] = ("tgbot", "run"), with_pages: bool = False
+    ) -> Tgbot:
         bot = Tgbot(f"tgbot, {tables:,} tables", self.plan)
-        await bot.start(self._stack, command)
+        await bot.start(self._stack, command, with_pages)
         if tables:
             progress(f"seating {tables:,} tables")
             await bot.seed(tables)

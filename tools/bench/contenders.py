@@ -75,7 +75,11 @@ class Tgbot(Contender):
     """`tgbot run` on a Redis of its own."""
 
     async def start(
-        self, stack: AsyncExitStack, command: Sequence[str] = ("tgbot", "run"), **more: str
+        self,
+        stack: AsyncExitStack,
+        command: Sequence[str] = ("tgbot", "run"),
+        with_pages: bool = False,
+        **more: str,
     ) -> None:
         await self._prepare(stack)
         self.redis = stack.enter_context(RedisServer(self._folder / "redis"))
@@ -94,6 +98,9 @@ class Tgbot(Contender):
             "TGBOT_TURN_SECONDS": str(TURN_SECONDS),
             **{f"TGBOT_{scope}_RATE": str(_NO_LIMIT) for scope in ("GROUP", "PRIVATE", "TOTAL")},
         }
+        self.app_url = f"http://{self._listen}/app/"
+        if with_pages:
+            settings["TGBOT_APP_URL"] = self.app_url
         await self._launch(stack, command, settings | more)
 
     async def add_party(self, number: int, *, in_mid_game: bool) -> None:

@@ -21,6 +21,7 @@ class Plan:
     idle_seconds: float = 15
     profile_seconds: float = 20
     whole_games: int = 20
+    pages: int = 1_000
     api_delay: float = API_DELAY
     baselines: tuple[str, ...] = ("stock PTB", "aiogram", "bare aiohttp")
 
@@ -35,4 +36,5 @@ QUICK = Plan(
     idle_seconds=4,
     profile_seconds=8,
     whole_games=4,
+    pages=200,
 )

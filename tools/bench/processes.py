@@ -11,6 +11,10 @@ from pathlib import Path
 _CHECKOUT = Path(__file__).parents[2]
 
 
+def resident_bytes(pid: int) -> int:
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+
+
 def cpu_seconds(pid: int) -> float:
     """User and system time of all its threads and children, running or ended."""
     ticks: dict[int, int] = {}

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+import aiohttp
 import msgspec
 
 from tests.support.redis_server import RedisServer, SentinelCluster, wait_until
@@ -29,6 +30,7 @@ from tools.chaos.audit import Breach, Findings
 from tools.chaos.faults import Outage, Saboteur, spoil_telegram
 from tools.chaos.groupless import KINDS, Class
 from tools.chaos.journal import KEEP_HISTORY, Journal
+from tools.chaos.on_page import OnPages
 from tools.chaos.players import Players
 from tools.chaos.workers import Worker, hire
 
@@ -39,7 +41,17 @@ _GAMES_TO_A_ROUND_OF_OUTAGES = 40
 _LASTING = {
     *("prefs", "standings", "chats", "reachable", "log", "logs", "rivals", "progress", "orders"),
     *("clock", "pulse", "budget", "hold", "seen", "ended", "tap", "alias", "rematch", "load"),
-    *("finished", "queue", "workers", "slot", "contest_at", "contests", "history", "week"),
+    *(
+        "finished",
+        "queue",
+        "workers",
+        "slot",
+        "contest_at",
+        "contests",
+        "history",
+        "week",
+        "changes",
+    ),
 }
 
 
@@ -60,7 +72,7 @@ class Plan:
     outages: tuple[Outage, ...] = tuple(Outage)
     calm: int = 250
     sizes: tuple[int, ...] = (1, 2, 3, 4, 5, 2, 3, 7, 1, 8)
-    kinds: tuple[str, ...] = ("group", "link", "group", "group", "inline", "contest", "group")
+    kinds: tuple[str, ...] = ("group", "link", "page", "group", "inline", "contest", "page")
     patience: float = 120
 
 
@@ -78,7 +90,8 @@ async def run(plan: Plan, folder: Path) -> Findings:
             stack.push_async_callback(worker.stop, signal.SIGKILL)
             await worker.start()
         saboteur = Saboteur(redis, workers, journal, Random(plan.seed))
-        chaos = _Run(plan, telegram, workers, saboteur)
+        session = await stack.enter_async_context(aiohttp.ClientSession())
+        chaos = _Run(plan, telegram, workers, saboteur, session)
         await chaos.play()
         await chaos.settle()
         chaos.audit(journal, await saboteur.primary())
@@ -87,13 +100,19 @@ async def run(plan: Plan, folder: Path) -> Findings:
 
 class _Run:
     def __init__(
-        self, plan: Plan, telegram: StandIn, workers: list[Worker], saboteur: Saboteur
+        self,
+        plan: Plan,
+        telegram: StandIn,
+        workers: list[Worker],
+        saboteur: Saboteur,
+        session: aiohttp.ClientSession,
     ) -> None:
         self.findings = Findings()
         self._plan = plan
         self._telegram = telegram
         self._workers = workers
         self._saboteur = saboteur
+        self._session = session
         self._prefix = f"tgbot:{telegram.bot.id}:"
         self._begun = 0
         self._hands_shown = audit.HandsShown()
@@ -103,8 +122,10 @@ class _Run:
     def _players(self, number: int) -> Players:
         plan, languages = self._plan, list(LANGUAGES)
         size, language = plan.sizes[number % len(plan.sizes)], languages[number % len(languages)]
-        kind = KINDS[plan.kinds[number % len(plan.kinds)]]
+        kind = (KINDS | {"page": OnPages})[plan.kinds[number % len(plan.kinds)]]
         group = kind(self._telegram, size, language, Random(f"{plan.seed}:{number}"))
+        if isinstance(group, OnPages):
+            group.session, group.addresses = self._session, [each.app_url for each in self._workers]
         return Players(group, plan.patience)
 
     async def play(self) -> None:
@@ -142,8 +163,10 @@ class _Run:
                 last = group.chats_told()[0].messages[-1].text
                 self.findings.breach(Breach.STUCK, f"tables {group.tables}; last seen: {last!r}")
                 return
-        with suppress(TimeoutError):
+        try:
             await asyncio.wait_for(group.finish(), self._plan.patience)
+        except TimeoutError:
+            self.findings.breach(Breach.STUCK, f"tables {group.tables}: the end was never shown")
 
     async def settle(self) -> None:
         """Give the bot time to finish its deliveries and clear its tables away, then stop it."""
@@ -194,6 +217,12 @@ class _Run:
                 finished.append(last)
                 audit.check_log(log, last.table, findings)
         findings.games += Counter(f"{each.table.game} ({each.board.kind})" for each in finished)
+        if isinstance(group, OnPages):
+            findings.faults["presses on a live page"] += group.page_presses
+            for table, user, cards in group.hands_shown:
+                held = (each.table for each in by_id[table] if each.table.state)
+                if all(each.state.hands[each.seat_of(user)] != cards for each in held):
+                    findings.breach(Breach.LEAKED, f"table {table}: a page showed {cards}")
         if isinstance(group, Class) and (reported := group.finished_by_report()) != len(finished):
             findings.breach(Breach.MISCOUNTED, f"{reported} pupils reported, {len(finished)} ended")
         for chat in group.chats_told():

@@ -20,6 +20,7 @@ class Worker:
 
     def __init__(self, module: str, settings: dict[str, str], log: Path) -> None:
         self.log = log
+        self.app_url = f"http://{settings['TGBOT_LISTEN']}/app/"
         self.bad_exits: list[str] = []
         self._module = module
         inherited = {name: text for name, text in os.environ.items() if "TGBOT_" not in name}
@@ -94,9 +95,10 @@ def hire(
         "TGBOT_TOTAL_RATE": _NO_LIMIT,
     }
     settings |= {} if real_pace else lifted
-    if count == 1:
-        return [Worker(module, settings, folder / "bot.log")]
     addresses = [f"{HOST}:{free_port()}" for _ in range(count)]
+    settings["TGBOT_APP_URL"] = f"http://{addresses[0]}/app/"
+    if count == 1:
+        return [Worker(module, settings | {"TGBOT_LISTEN": addresses[0]}, folder / "bot.log")]
     telegram.webhook.workers = [f"http://{address}/telegram" for address in addresses]
     settings |= {"TGBOT_WEBHOOK_URL": telegram.webhook.workers[0], "TGBOT_WEBHOOK_SECRET": "chaos"}
     return [

@@ -22,14 +22,23 @@ _ROOM = 160 * _GAMES
 _ROUNDS_TO_A_SEARCH = 50
 
 
-def train(seed: int, rounds: int, kinds: dict[str, float], path: Path) -> None:
+def train(
+    seed: int, rounds: int, kinds: dict[str, float], path: Path, goes_on: bool = False
+) -> None:
+    """With `goes_on`, from the weights that are in the file."""
     chance, began = np.random.default_rng(seed), time.monotonic()
     policy, judge = Network(network.SHAPES[:3], chance), Network(network.SHAPES[3:], chance)
     records, earlier, exploiters = simulator.new_records(_ROOM), [], []
+    troubling = ()
+    if goes_on:
+        judge.load(policy.load(np.frombuffer(path.read_bytes(), "<f2")))
+        earlier.append(policy.flat())
     for number in range(1, rounds + 1):
         left = 1 - number / rounds
         networks = np.array([policy.flat(), *earlier])
-        line_ups = league.tables(_GAMES, len(earlier), exploiters, kinds, chance)
+        if goes_on and number % (_ROUNDS_TO_A_SEARCH // 2) == 1:
+            troubling = league.troublesome(networks, chance)
+        line_ups = league.tables(_GAMES, len(earlier), exploiters, kinds, chance, troubling)
         deals = int(chance.integers(2**31 - _GAMES))
         shares, ends = simulator.play_many(deals, *line_ups, networks, records)
         rate, boldness = 1e-4 + 1.4e-3 * left, 0.01 + 0.04 * left**2
@@ -50,10 +59,16 @@ def main() -> None:
         "--rounds", type=int, default=1200, help=f"of {_GAMES} games; default: %(default)s"
     )
     parser.add_argument("--self-play", action="store_true", help="meet nobody else, to compare")
+    parser.add_argument(
+        "--second-stage", action="store_true", help="skip the first, whose weights are in --out"
+    )
     parser.add_argument("--out", type=Path, default=SHIPPED, help="default: the shipped weights")
     options = parser.parse_args()
     kinds = {"itself": 1.0} if options.self_play else league.KINDS
-    train(options.seed, options.rounds, kinds, options.out)
+    if not options.second_stage:
+        train(options.seed, options.rounds, kinds, options.out)
+    if not options.self_play:
+        train(options.seed + 1, options.rounds // 2, league.SECOND_STAGE, options.out, goes_on=True)
 
 
 if __name__ == "__main__":

@@ -34,11 +34,20 @@ function alert(text) {
   find("#alert").showModal();
 }
 
+/** Opens the Mini App in a window of a phone's size. */
+async function launch(pane, start) {
+  const dark = Number(getComputedStyle(document.body).color.match(/\d+/)[0]) > 128;
+  const reply = await act(pane, "launch", { chat: pane.name, start, dark });
+  if (reply?.url) window.open(reply.url, "_blank", "width=390,height=760");
+}
+
 /** Follows a link as a Telegram app would. */
-function open(link) {
+function open(link, from = panes.group) {
   const url = new URL(link.includes("://") ? link : `https://${link}`);
   const [, name, , messageId] = url.pathname.toLowerCase().split("/");
-  if (url.host === "t.me" && name === app.botUsername.toLowerCase()) {
+  if (url.host === "t.me" && url.searchParams.has("startapp")) {
+    launch(from, url.searchParams.get("startapp"));
+  } else if (url.host === "t.me" && name === app.botUsername.toLowerCase()) {
     const toGroup = url.searchParams.has("startgroup");
     const pane = toGroup ? panes.group : panes.private;
     pane.startPayload = url.searchParams.get(toGroup ? "startgroup" : "start") ?? "";

@@ -29,7 +29,7 @@ export class Pane {
       me: () => app.me,
       bot: () => `@${app.botUsername}`,
       askInline: (text, post) => app.act(this, "ask-inline", { chat: name, text, post }),
-      open: (url) => app.open(url),
+      open: (url) => app.open(url, this),
       say: (text, replyTo) => this.say(text, replyTo),
       sendCommand: (command) => this.say(this.#addressed(command)),
       tap: (message, data) => this.#tap(message, data),

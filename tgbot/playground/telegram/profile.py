@@ -28,7 +28,8 @@ class Profile:
     def get_me(self, _: Json) -> Json:
         abilities = {"can_join_groups": True, "can_read_all_group_messages": False}
         inline = {"supports_inline_queries": self._world.inline_mode}
-        return wire.user(self._world.bot) | abilities | inline
+        app = {"has_main_web_app": self._world.app_url is not None}
+        return wire.user(self._world.bot) | abilities | inline | app
 
     def set_commands(self, params: Json) -> bool:
         commands = params.get("commands", [])

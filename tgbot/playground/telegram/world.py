@@ -24,6 +24,8 @@ class World:
         self.chats: dict[int, Chat] = {}
         self.unanswered: dict[str, Press] = {}
         self.inline_mode = False
+        # The address of the bot's main Mini App, as given to BotFather.
+        self.app_url: str | None = None
         self.inline_messages: dict[str, Message] = {}
         self.faults = Faults(seed)
         self.updates = Updates(self.faults)

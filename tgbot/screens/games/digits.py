@@ -24,7 +24,7 @@ from tgbot.i18n.loose_reading import hints_at_number
 from tgbot.i18n.reading import Unreadable
 from tgbot.i18n.words import Words, later
 from tgbot.screens.chart import Bars, Chart
-from tgbot.screens.games import arranging, coach
+from tgbot.screens.games import arranging, coach, digits_felt
 from tgbot.screens.games.extras import Extras
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import GAP, Lines, Panel, Voice, aside, bold
@@ -275,6 +275,7 @@ def _looking_back(scene: Scene, reviews: tuple[Review, ...]) -> Lines:
 
 EXTRAS = Extras(
     review=_looking_back,
+    felt=digits_felt.felt,
     menu=later("Play the four-digit game"),
     commands={COMMAND: later("Play a number")},
     is_attempt=hints_at_number,

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from tgbot.i18n.reading import is_pass, looks_numeric
+from tgbot.screens.felt import Felt
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Lines, Rows
 from tgbot.tables.model import OfGame
@@ -51,3 +52,6 @@ class Extras:
     money: Callable[[OfGame], list[list[int]]] | None = None
     # Whether its computers play in the styles that their names suggest.
     has_styles: bool = False
+    # The live page, from the spectator's view and the reader's hand, if any. Without it, the page
+    # shows the board's own text and buttons.
+    felt: Callable[[Scene, OfGame, OfGame], Felt] | None = None

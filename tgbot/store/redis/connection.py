@@ -129,6 +129,14 @@ class Connection:
             await self._await_replica(link)
         return reply
 
+    async def command(self, *args: Argument) -> Any:
+        """For what no script may do."""
+        link = await self._connect()
+        reply = await link.send(args)
+        if isinstance(reply, Exception):
+            raise StoreUnavailable(str(reply))
+        return reply
+
     async def describe(self) -> ServerFacts | None:
         """None where the server does not allow INFO."""
         link = await self._connect()

@@ -7,7 +7,7 @@ from tgbot.games.society.model import EQUAL_HANDS, SHORT_GAME, SocietyFault
 from tgbot.i18n.loose_reading import hints_at_number, hints_at_pass
 from tgbot.i18n.words import later
 from tgbot.screens.games.extras import Extras
-from tgbot.screens.games.society import auction, ending, holding, review, typed
+from tgbot.screens.games.society import auction, ending, felt, holding, review, typed
 from tgbot.screens.screen import Lines, Voice
 
 SIGN = "🎩"
@@ -86,6 +86,7 @@ EXTRAS = Extras(
     review=review.lines,
     money=review.money,
     has_styles=True,
+    felt=felt.felt,
     hand_needs_board=True,
     warning_in_group=typed.warning_in_group,
 )

@@ -44,10 +44,9 @@ def hand(scene: Scene, hand: Hand, leaf: int) -> Panel:
         words.say("You can pay exactly: {amounts}", amounts=_spans(words, exact)),
     ]
     if scene.with_hand:
-        is_out = why_not_now(view, scene.reader or 0) in (_BIDDING_OVER, _PASSED)
-        buttons = [] if is_out else keys.bidding(scene, view, exact)
+        buttons = keys.bidding(scene, view, exact) if may_still_bid(view, scene.reader or 0) else []
         switch = [[keys.always_pay(scene, True)]] if hand.always_pays else []
-        return Panel([*lines, _order(words, hand)], [*switch, *buttons])
+        return Panel([*lines, order(words, hand)], [*switch, *buttons])
     lines += [warning(words) if end_is_near(view) else None, ""]
     if view.number > 1:
         follow = scene.voice.button("🎮 " + words.say("Play here"), SendHand(scene.table.id))
@@ -102,10 +101,10 @@ def glance(words: Words, hand: Hand) -> str:
     if hand.ways:
         way = words.say("The suggested way: {cards}", cards=sum_of(words, hand.ways[0]))
         return f"{_money(words, hand)}\n{way}"
-    return "\n".join(filter(None, (_money(words, hand), _order(words, hand))))
+    return "\n".join(filter(None, (_money(words, hand), order(words, hand))))
 
 
-def _order(words: Words, hand: Hand) -> str | None:
+def order(words: Words, hand: Hand) -> str | None:
     if hand.order is None:
         return None
     if hand.order == PASS_AHEAD:
@@ -116,6 +115,10 @@ def _order(words: Words, hand: Hand) -> str | None:
 def _money(words: Words, hand: Hand) -> str:
     total = "💰 " + words.say("Your money: {total}", total=bold(words.number(sum(hand.cards))))
     return f"💵 {bold(words.row(*hand.cards, between=GAP))}\n{total}" if any(hand.cards) else total
+
+
+def may_still_bid(view: View, seat: int) -> bool:
+    return why_not_now(view, seat) in (None, _HIGHEST)
 
 
 def why_not_now(view: View, seat: int) -> str | None:
@@ -146,4 +149,4 @@ def acknowledge(words: Words, move: Move, before: Hand, after: Hand) -> tuple[st
         return words.say("The lot is yours for {price}.", price=after.price), False
     if isinstance(move, Limit) and after.order is None:
         return words.say("Your limit was not enough, so you pass."), False
-    return _order(words, after) or words.say("You pass"), False
+    return order(words, after) or words.say("You pass"), False

@@ -1,0 +1,45 @@
+"""One open page, and what waits to be sent to it."""
+
+import asyncio
+from collections import deque
+from contextlib import suppress
+
+import msgspec
+from aiohttp import WSMsgType, web
+
+from tgbot.live.launch_data import Launch
+from tgbot.tables.ids import TableId
+
+_MOST_WAITING = 32
+_SEND_SECONDS = 10
+
+
+class Page:
+    def __init__(
+        self, socket: web.WebSocketResponse, launch: Launch, table: TableId, language: str
+    ) -> None:
+        self.socket = socket
+        self.launch = launch
+        self.user = launch.user.id
+        self.table = table
+        self.language = language
+        # Of the last frame without its clock, so that the same is not sent twice.
+        self.digest = 0
+        # Whether Telegram has said that they are in the table's group.
+        self.is_member = False
+        # Each frame is whole, so a slow reader only misses steps on the way to the last.
+        self._waiting: deque[bytes] = deque(maxlen=_MOST_WAITING)
+        self._has_some = asyncio.Event()
+
+    def post(self, message: msgspec.Struct) -> None:
+        self._waiting.append(msgspec.json.encode(message))
+        self._has_some.set()
+
+    async def keep_sending(self) -> None:
+        """Returns when the page no longer reads."""
+        with suppress(TimeoutError, ConnectionError):
+            while await self._has_some.wait():
+                self._has_some.clear()
+                while self._waiting:
+                    async with asyncio.timeout(_SEND_SECONDS):
+                        await self.socket.send_frame(self._waiting.popleft(), WSMsgType.TEXT)

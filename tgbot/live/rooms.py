@@ -1,0 +1,192 @@
+"""The tables that this worker's pages look at. Each is read once for a change, for all of them."""
+
+import asyncio
+import logging
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from tgbot.chat import venues
+from tgbot.chat.front import ChatFront
+from tgbot.games.interface import Refusal
+from tgbot.hosting.aside import TableSetAside
+from tgbot.i18n.words import words_in
+from tgbot.live.pages import Page
+from tgbot.screens import notices
+from tgbot.screens.page import frame
+from tgbot.screens.scene import Scene
+from tgbot.screens.screen import Voice
+from tgbot.store.changes import Change, ChangeReader
+from tgbot.store.formats import NewerFormat
+from tgbot.store.redis.connection import StoreUnavailable
+from tgbot.tables import play, schedule
+from tgbot.tables.faults import TableFault
+from tgbot.tables.ids import TableId, UserId
+from tgbot.tables.log import LogDoesNotReplay, replay
+from tgbot.tables.record import TableRecord
+from tgbot.tables.venues import Watch
+from tgbot.tables.view import hand_of, view_of
+
+log = logging.getLogger(__name__)
+
+# A page's presence lapses unless it is renewed, in case its worker dies.
+PRESENCE_SECONDS = 45
+_RENEW_WITHIN, _LOOK_SECONDS, _RETRY_SECONDS = 20, 10, 0.3
+_LONGEST_UNFOLDING = 12
+
+
+class Gone(Struct, tag="gone"):
+    text: str
+
+
+@dataclass
+class Room:
+    pages: list[Page] = field(default_factory=list)
+    record: TableRecord | None = None
+    revision: int = 0
+    # The latest run of computers' moves that has been heard of.
+    run: Change | None = None
+    changed: asyncio.Event = field(default_factory=asyncio.Event)
+    keeper: asyncio.Task[None] | None = None
+
+
+class Rooms:
+    def __init__(self, front: ChatFront, changes: ChangeReader) -> None:
+        self._front = front
+        self._changes = changes
+        self._rooms: dict[TableId, Room] = {}
+
+    def record_at(self, table: TableId) -> TableRecord | None:
+        room = self._rooms.get(table)
+        return room.record if room else None
+
+    def enter(self, page: Page) -> None:
+        room = self._rooms.setdefault(page.table, Room())
+        room.pages.append(page)
+        room.changed.set()
+        room.keeper = room.keeper or asyncio.create_task(self._keep(page.table, room))
+
+    def leave(self, page: Page) -> None:
+        room = self._rooms[page.table]
+        room.pages.remove(page)
+        if not room.pages and room.keeper:
+            room.keeper.cancel()
+            del self._rooms[page.table]
+
+    async def give_back_to_chat(self, table: TableId, user: UserId) -> None:
+        """Unless they have a page here still. One at another worker claims them again."""
+        room = self._rooms.get(table)
+        if not (room and any(page.user == user for page in room.pages)):
+            with suppress(StoreUnavailable):
+                await self._front.tables.rearrange([table], Watch(user, 0))
+
+    def refresh(self, table: TableId) -> None:
+        if room := self._rooms.get(table):
+            room.changed.set()
+
+    async def follow_changes(self) -> None:
+        while True:
+            with suppress(StoreUnavailable):
+                await self._changes.start_from_now()
+                for room in self._rooms.values():
+                    room.changed.set()
+                while True:
+                    for change in await self._changes.next():
+                        self._hear(change)
+            await asyncio.sleep(_RETRY_SECONDS)
+
+    def _hear(self, change: Change) -> None:
+        room = self._rooms.get(change.table)
+        if room and change.revision != room.revision:
+            room.run = change if change.run else room.run
+            room.changed.set()
+
+    async def _keep(self, table: TableId, room: Room) -> None:
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_LOOK_SECONDS):
+                    await room.changed.wait()
+            room.changed.clear()
+            try:
+                await self._bring_up_to_date(table, room)
+            except StoreUnavailable:
+                await asyncio.sleep(_RETRY_SECONDS)
+                room.changed.set()
+            except (TableSetAside, NewerFormat, LogDoesNotReplay):
+                self._tell(room, notices.TABLE_SET_ASIDE)
+            except Exception:
+                self._front.metrics.error("update")
+                log.exception("Could not draw a live page", extra={"table": table})
+                self._tell(room, notices.TABLE_SET_ASIDE)
+
+    async def _bring_up_to_date(self, table: TableId, room: Room) -> None:
+        loaded = await self._front.tables.load(table)
+        record = loaded.record if loaded else await self._as_it_ended(table, room.record)
+        if record is None:
+            self._tell(room, Refusal(TableFault.GONE))
+            return
+        revision = loaded.revision if loaded else room.revision + 1
+        steps = _steps_of_run(room, revision)
+        room.record, room.revision, room.run = record, revision, None
+        for step in steps[:-1]:
+            self._show(room, step, unfolds=True, is_last=False)
+        self._show(room, record, unfolds=bool(steps))
+        if not record.table.ending:
+            await self._claim_players(room, record)
+
+    async def _as_it_ended(self, table: TableId, last: TableRecord | None) -> TableRecord | None:
+        """A finished table is soon deleted, but its log has the result."""
+        if last and last.table.ending:
+            return last
+        played = await self._front.store.logs.read(table)
+        ended = deque(replay(played), maxlen=1)[0].table if played else None
+        if ended is None or not ended.ending:
+            return None
+        return TableRecord(ended, last.venues if last else (venues.link(),))
+
+    async def _claim_players(self, room: Room, record: TableRecord) -> None:
+        now, here = self._front.now(), {page.user for page in room.pages}
+        lapsing = [each for each in record.venues if each.on_page < now + _RENEW_WITHIN]
+        if any(venue.viewer in here for venue in lapsing):
+            watching = [Watch(user, now + PRESENCE_SECONDS) for user in here]
+            await self._front.tables.rearrange([record.table.id], *watching)
+
+    def _show(self, room: Room, record: TableRecord, unfolds: bool, is_last: bool = True) -> None:
+        table, view, now = record.table, view_of(record), self._front.now()
+        for page in room.pages:
+            voice = Voice(words_in(page.language), self._front.voice.username, in_group=False)
+            scene = Scene(view, voice)
+            seat = scene.reader = table.seat_of(page.user)
+            scene.with_hand = True
+            shown = frame(scene, None if seat is None or not view.play else hand_of(table, seat))
+            if (digest := hash(msgspec.json.encode(shown))) != page.digest:
+                page.digest, shown.unfolds = digest, unfolds
+                awaits_person = view.awaited is not None and table.seats[view.awaited].playing
+                if is_last and awaits_person and view.turn_seconds:
+                    shown.clock = schedule.deadline(record, now) - now, view.turn_seconds
+                page.post(shown)
+
+    def _tell(self, room: Room, why: str | Refusal) -> None:
+        for page in room.pages:
+            words, page.digest = words_in(page.language), 0
+            page.post(
+                Gone(words.say(why) if isinstance(why, str) else notices.explain(words, why, None))
+            )
+
+
+def _steps_of_run(room: Room, revision: int) -> list[TableRecord]:
+    """The table after each of the computers' last moves. Nothing, if more has happened besides."""
+    record, run, steps = room.record, room.run, []
+    if record is None or run is None or not room.revision + 1 == run.revision == revision:
+        return []
+    for move in run.run:
+        decision = play.computer_moves(record.table, [move], record.table.touched)
+        if isinstance(decision, Refusal):
+            return []
+        record = replace(record, table=decision.table, news=record.news_with(decision.events))
+        steps.append(record)
+    return steps[-_LONGEST_UNFOLDING:]

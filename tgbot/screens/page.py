@@ -1,0 +1,156 @@
+"""A frame: all that the live page shows one person of a table."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from tgbot.i18n.words import Words, later
+from tgbot.screens import intents
+from tgbot.screens import table as table_screens
+from tgbot.screens.announcements import announcement
+from tgbot.screens.felt import Felt, Spot
+from tgbot.screens.games import extras_of, screens_for
+from tgbot.screens.lobby import lobby, seat_traits
+from tgbot.screens.scene import Scene
+from tgbot.screens.screen import Button, Rows, Screen, plain
+from tgbot.screens.titles import game_title
+from tgbot.tables.events import Ended
+from tgbot.tables.model import OfGame, Presence
+
+# What the page says by itself.
+OWN_WORDS = {
+    "connecting": later("Connecting…"),
+    "offline": later(
+        "I cannot reach the live table. I keep trying, and you can play on in the chat."
+    ),
+    "refused": later("This page cannot be used any longer. Open it again from the chat."),
+    "crowded": later("You have too many pages open. Close one, or play in the chat."),
+    "back": later("Back to the chat"),
+    "close": later("Close"),
+    "menu": later("Menu"),
+    "sure": later("Are you sure?"),
+    "clock": later("Time left"),
+}
+# Buttons that act on a chat's messages.
+_NOT_ON_A_PAGE = (intents.ShowActions, intents.Glance, intents.SendHand, intents.Open)
+
+
+class Sitter(Struct):
+    name: str
+    computer: bool
+    own: bool
+    to_move: bool
+    won: bool
+    traits: str
+    spot: Spot
+
+
+class Frame(Struct, tag="table"):
+    language: str
+    right_to_left: bool
+    title: str
+    stage: Literal["lobby", "play", "over"]
+    # Rises with each auction or round.
+    page: int
+    prompt: str
+    sitters: list[Sitter]
+    felt: Felt
+    menu: list[Button]
+    # Seconds left for the move, and allowed.
+    clock: tuple[float, float] | None = None
+    # A computer's move, to be shown a moment after the frame before it.
+    unfolds: bool = False
+
+
+def frame(scene: Scene, hand: OfGame) -> Frame:
+    words, table = scene.words, scene.table
+    laid = _felt(scene, hand)
+    winners = table.result.winners if table.result else ()
+    sitters = [
+        Sitter(
+            scene.names[number],
+            computer=not seat.playing,
+            own=number == scene.reader,
+            to_move=number == table.awaited,
+            won=number in winners,
+            traits=words.series(seat_traits(scene, number)) if table.play is None else "",
+            spot=laid.spots[number] if laid.spots else Spot(),
+        )
+        for number, seat in enumerate(table.seats)
+    ]
+    laid.spots = []
+    return Frame(
+        words.language.code,
+        words.language.right_to_left,
+        plain(game_title(words, table.game)),
+        "over" if table.ending else "lobby" if table.play is None else "play",
+        table.stamp.page,
+        _prompt(scene),
+        sitters,
+        laid,
+        _menu(scene),
+    )
+
+
+def _felt(scene: Scene, hand: OfGame) -> Felt:
+    table, lay = scene.table, extras_of(scene.table.game).felt
+    if table.ending:
+        spots = lay(scene, table.play, None).spots if lay and table.result else []
+        return _as_in_chat(announcement(scene, Ended(), with_recap=False), spots)
+    if table.play is None:
+        laid = _as_in_chat(lobby(scene, with_seats=False), [])
+        if scene.reader is None:
+            laid.buttons = [[key for row in laid.buttons for key in row if _is(key, intents.Join)]]
+        else:
+            laid.buttons = _without(laid.buttons, intents.Join, intents.Leave, intents.Show)
+        return laid
+    if lay is None:
+        return _as_in_chat(table_screens.board(scene, hand), [])
+    is_away = scene.reader is not None and table.seats[scene.reader].presence is Presence.AWAY
+    laid = lay(scene, table.play, None if is_away else hand)
+    if is_away:
+        laid.lines = [scene.words.say("A computer plays for you until you come back.")]
+        laid.buttons = [[table_screens.come_back_button(scene)]]
+    if votes := table_screens.stop_votes(scene):
+        laid.lines.append(votes)
+    if not laid.earlier and table.latest is not None:
+        summary = screens_for(table.game).summary(scene, table.play, table.latest)
+        laid.earlier = [line for line in summary if line]
+    return laid
+
+
+def _as_in_chat(screen: Screen | None, spots: list[Spot]) -> Felt:
+    assert screen is not None
+    return Felt(spots, lines=[screen.text], buttons=_without(screen.buttons, *_NOT_ON_A_PAGE))
+
+
+def _is(key: Button, *kinds: type) -> bool:
+    return isinstance(intents.read_button(key.callback_data or ""), kinds)
+
+
+def _without(rows: Rows, *kinds: type) -> Rows:
+    kept = ([key for key in row if not _is(key, *kinds)] for row in rows)
+    return [row for row in kept if row]
+
+
+def _prompt(scene: Scene) -> str:
+    words, awaited = scene.words, scene.table.awaited
+    if awaited is None:
+        return ""
+    if scene.awaits_reader and scene.table.seats[awaited].playing:
+        return words.say("Your turn")
+    return words.say("{name} is thinking…", name=scene.name(awaited))
+
+
+def _menu(scene: Scene) -> list[Button]:
+    """The page asks before it sends one that is styled as dangerous."""
+    words, table, button = scene.words, scene.table, scene.voice.button
+    menu = [button("📖 " + words.say("Rules"), intents.Show("rules", table.game))]
+    if scene.reader is not None and not table.ending:
+        menu.append(button("🚪 " + words.say("Leave"), intents.Leave(table.id), "danger"))
+        menu.append(button("🛑 " + words.say("Stop the game"), intents.Stop(table.id), "danger"))
+    return menu
+
+
+def own_words(words: Words) -> dict[str, str]:
+    return {name: plain(words.say(text)) for name, text in OWN_WORDS.items()}

@@ -1,0 +1,64 @@
+"""Which tables have changed, for workers that hold live pages.
+
+A stream rather than a channel: a reader goes on from where it was, and needs no further rights.
+"""
+
+from typing import NamedTuple
+
+from msgspec.json import Decoder
+
+from tgbot.store.keyspace import Keyspace, reads
+from tgbot.store.redis.connection import Connection
+from tgbot.tables.commands import ComputerMoves
+from tgbot.tables.ids import TableId
+from tgbot.tables.log import Entry
+
+TELL_OF_CHANGE = """
+local function tell_of_change(id, rev, run)
+  local key = prefix .. 'changes'
+  redis.call('XADD', key, 'MAXLEN', '~', 2000, '*', 'table', id, 'rev', rev, 'run', run)
+  redis.call('EXPIRE', key, 60)
+end
+"""
+
+_LAST = reads(
+    "",
+    """
+local last = redis.call('XREVRANGE', prefix .. 'changes', '+', '-', 'COUNT', 1)[1]
+return {prefix .. 'changes', last and last[1] or '0-0'}
+""",
+)
+_WAIT_MILLISECONDS = 1000
+_ENTRY = Decoder(Entry)
+
+
+class Change(NamedTuple):
+    table: TableId
+    revision: int
+    # The computers' moves, if it was a run of those.
+    run: tuple[object, ...]
+
+
+class ChangeReader:
+    """It blocks its connection, and so needs one to itself."""
+
+    def __init__(self, keys: Keyspace, connection: Connection) -> None:
+        self._keys = keys
+        self._connection = connection
+        self._key = self._last = b""
+
+    async def start_from_now(self) -> None:
+        self._key, self._last = await self._keys.run(_LAST)
+
+    async def next(self) -> list[Change]:
+        """Empty if nothing has changed for a second."""
+        found = await self._connection.command(
+            "XREAD", "BLOCK", _WAIT_MILLISECONDS, "STREAMS", self._key, self._last
+        )
+        changes = []
+        for position, (_, table, _, revision, _, line) in found[0][1] if found else ():
+            self._last = position
+            command = _ENTRY.decode(line).command if line else None
+            run = command.moves if isinstance(command, ComputerMoves) else ()
+            changes.append(Change(table.decode(), int(revision), run))
+        return changes
