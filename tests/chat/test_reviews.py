@@ -48,7 +48,7 @@ async def test_high_society_shows_every_opening_hand_and_a_picture(stage):
     *_, picture, review = await review_for(stage, party, person, "/review")
     assert picture.photo
     for hand in hands:
-        assert " ".join(map(str, hand)) in readable(review.text)
+        assert " ".join(map(str, hand)) in " ".join(readable(review.text).split())
 
 
 async def test_in_a_group_both_lead_to_the_private_chat(played):

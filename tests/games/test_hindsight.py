@@ -42,5 +42,6 @@ def test_a_blunder_is_found_whatever_the_hidden_cards_were():
     assert reviewed(otherwise, lesson.made) == (lesson,)
 
 
-def test_nothing_is_said_of_a_move_that_hardly_matters():
-    assert reviewed(replace(GAME.start(4, 0, 1), lots=tuple(range(16))), Pass()) == ()
+def test_nothing_is_said_of_a_sound_move():
+    state = replace(GAME.start(4, 3, 1), lots=tuple(range(16)))
+    assert reviewed(GAME.apply(state, 3, Bid(25)).state, Pass()) == ()

@@ -132,6 +132,7 @@ async def _review(front: ChatFront, voice: Voice, page: Page, answer: Answer) ->
         return refused(found)
     if not front.reviewer.admit(page.user):
         return refused(notices.REVIEW_UNDER_WAY)
+    page.post(Answer("", voice.words.say(notices.REVIEWING)))
     screen, answer.picture = await reviews.reviewed(front, voice, page.user, *found)
     answer.sheet = True
     return Reply(lambda _: screen.text)

@@ -8,6 +8,7 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import argparse
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,9 +23,23 @@ _ROOM = 160 * _GAMES
 _ROUNDS_TO_A_SEARCH = 50
 
 
-def train(
-    seed: int, rounds: int, kinds: dict[str, float], path: Path, goes_on: bool = False
-) -> None:
+class Stage(NamedTuple):
+    kinds: dict[str, float]
+    # Its part of `--rounds`; and by how much the learning rate and the reward for mixing fall.
+    length: float = 1
+    rate: float = 1.4e-3
+    boldness: float = 0.04
+    search_rounds: int = 4
+
+
+STAGES = (
+    Stage(league.KINDS),
+    Stage(league.SECOND_STAGE, 0.5),
+    Stage(league.THIRD_STAGE, 0.5, rate=3e-4, boldness=0, search_rounds=8),
+)
+
+
+def train(seed: int, rounds: int, stage: Stage, path: Path, goes_on: bool = False) -> None:
     """With `goes_on`, from the weights that are in the file."""
     chance, began = np.random.default_rng(seed), time.monotonic()
     policy, judge = Network(network.SHAPES[:3], chance), Network(network.SHAPES[3:], chance)
@@ -38,14 +53,16 @@ def train(
         networks = np.array([policy.flat(), *earlier])
         if goes_on and number % (_ROUNDS_TO_A_SEARCH // 2) == 1:
             troubling = league.troublesome(networks, chance)
-        line_ups = league.tables(_GAMES, len(earlier), exploiters, kinds, chance, troubling)
+        line_ups = league.tables(_GAMES, len(earlier), exploiters, stage.kinds, chance, troubling)
         deals = int(chance.integers(2**31 - _GAMES))
         shares, ends = simulator.play_many(deals, *line_ups, networks, records)
-        rate, boldness = 1e-4 + 1.4e-3 * left, 0.01 + 0.04 * left**2
+        rate, boldness = 1e-4 + stage.rate * left, 0.01 + stage.boldness * left**2
         improve(policy, judge, records, ends, shares, rate, boldness, chance)
         if number % _ROUNDS_TO_A_SEARCH == 0 or number == rounds:
             earlier.append(policy.flat())
-            found, wins = exploits.search(networks, chance, rounds=4, crowd=24, games=160)
+            found, wins = exploits.search(
+                networks, chance, stage.search_rounds, crowd=24, games=160
+            )
             exploiters += list(found)
             path.write_bytes(np.concatenate((policy.flat(), judge.flat())).astype("<f2").tobytes())
             seconds = time.monotonic() - began
@@ -60,15 +77,14 @@ def main() -> None:
     )
     parser.add_argument("--self-play", action="store_true", help="meet nobody else, to compare")
     parser.add_argument(
-        "--second-stage", action="store_true", help="skip the first, whose weights are in --out"
+        "--skip", type=int, default=0, help="so many stages, whose weights are in --out"
     )
     parser.add_argument("--out", type=Path, default=SHIPPED, help="default: the shipped weights")
     options = parser.parse_args()
-    kinds = {"itself": 1.0} if options.self_play else league.KINDS
-    if not options.second_stage:
-        train(options.seed, options.rounds, kinds, options.out)
-    if not options.self_play:
-        train(options.seed + 1, options.rounds // 2, league.SECOND_STAGE, options.out, goes_on=True)
+    stages = [Stage({"itself": 1.0})] if options.self_play else STAGES
+    for number, stage in list(enumerate(stages))[options.skip :]:
+        rounds = max(1, int(options.rounds * stage.length))
+        train(options.seed + number, rounds, stage, options.out, goes_on=number > 0)
 
 
 if __name__ == "__main__":

@@ -24,6 +24,7 @@ SECOND_STAGE = {
     "a mixed table": 0.08,
     "copies of an earlier self": 0.07,
 }
+THIRD_STAGE = SECOND_STAGE | {"one exploiter": 0.36, "copies of a troublesome rule": 0.5}
 
 
 def troublesome(networks, chance):

@@ -31,7 +31,7 @@ MOST_SHOWN = 3
 # A first look at each decision picks a few. Fresh guesses judge those, so luck picks none.
 _MOST_LOOKED_AT, _FIRST_GUESSES, _SHORTLIST, _GUESSES = 60, 5, 6, 40
 # A gain is told if it is this many standard errors, and this large: the judge errs too.
-_SMALLEST_GAIN, _CERTAINTY = 0.06, 2.6
+_SMALLEST_GAIN, _CERTAINTY = 0.03, 2.6
 _DEALS_TRIED = 30
 
 

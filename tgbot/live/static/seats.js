@@ -21,7 +21,7 @@ export function drawFelt(frame) {
 /** @param {Sitter} sitter */
 function seat(sitter) {
   const { spot } = sitter;
-  const sign = sitter.won ? "🏆" : sitter.computer ? "🤖" : "";
+  const sign = (sitter.won ? "🏆" : "") + (sitter.computer ? "🤖" : "");
   const node = make(
     "li",
     `seat ${spot.tone}`,

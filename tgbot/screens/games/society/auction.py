@@ -35,7 +35,7 @@ def board(scene: Scene, view: View) -> Panel:
     if view.number == 1:
         lines.append(aside(words, words.say("⭐ points · 🃏 money cards · 🏦 banker")))
     lines.append(warning(words) if view.number == 1 or end_is_near(view) else None)
-    lines += ["", *lot_lines(words, view), highest(scene, view)]
+    lines += ["", *lot_lines(words, view), _highest(scene, view)]
     if not view.paying:
         prompt = scene.prompt(view.turn, later("{name}, bid or pass?"))
         return Panel([*lines, prompt], keys.bidding(scene, view))
@@ -62,7 +62,7 @@ def _standing(words: Words, player: Player, is_banker: bool, call: Call | None) 
     return f": ⭐{gap}{words.number(player.points)} {money} {said}".rstrip()
 
 
-def highest(scene: Scene, view: View) -> str:
+def _highest(scene: Scene, view: View) -> str:
     words = scene.words
     if view.highest is None:
         return "🔨 " + words.say("No bids yet")

@@ -19,7 +19,7 @@ def felt(scene: Scene, view: View, hand: Hand | None) -> Felt:
         spots,
         Lot(parts.sign_of(view.luxury), parts.name_of(words, view.luxury), points),
         caption=words.say("Lot {number} of {total}", number=view.number, total=view.lot_count),
-        status=auction.highest(scene, view),
+        status="🔨 " + (bold(words.number(view.price)) if view.price else words.say("No bids yet")),
         earlier=[line for line in auction.recap(scene, view) if line],
     )
     if hand is not None:

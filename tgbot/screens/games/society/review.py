@@ -5,13 +5,13 @@ from tgbot.games.society.model import Bid, Limit, Pass
 from tgbot.i18n.words import Words
 from tgbot.screens.games.society.parts import luxury_line, sign_of
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import Lines, aside, bold, folded
+from tgbot.screens.screen import GAP, Lines, aside, bold, folded
 
 
 def lines(scene: Scene, found: Hindsight) -> Lines:
     words = scene.words
     hands = [
-        f"{scene.name(seat)}: 💰 {bold(words.number(sum(cards)))}\n{words.row(*cards)}"
+        f"{scene.name(seat)}: 💰 {bold(words.number(sum(cards)))}\n{words.row(*cards, between=GAP)}"
         for seat, cards in enumerate(found.hands)
     ]
     sales = [
