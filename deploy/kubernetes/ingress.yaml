@@ -7,7 +7,7 @@ spec:
   ports:
     - { name: http, port: 80, targetPort: http }
 ---
-# Only the webhook's path is public; the probes and /metrics are not.
+# Only the webhook and the live table are public; the probes and /metrics are not.
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
@@ -22,6 +22,12 @@ spec:
         paths:
           - path: /telegram
             pathType: Exact
+            backend:
+              service:
+                name: tgbot
+                port: { name: http }
+          - path: /app
+            pathType: Prefix
             backend:
               service:
                 name: tgbot

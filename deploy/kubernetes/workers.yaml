@@ -6,6 +6,8 @@ metadata:
   name: tgbot
 data:
   TGBOT_WEBHOOK_URL: https://bot.example.org/telegram
+  # For the live table, once @BotFather has the same address:
+  # TGBOT_APP_URL: https://bot.example.org/app/
   TGBOT_LANGUAGE: fa
 ---
 apiVersion: apps/v1
