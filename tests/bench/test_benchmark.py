@@ -24,10 +24,11 @@ TINY = Plan(
     presses_a_second=40,
     rounds=1,
     cpu_seconds=0.5,
-    latency_seconds=0.3,
+    latency_seconds=0.5,
     idle_seconds=0.1,
     profile_seconds=1,
     whole_games=1,
+    pages=40,
     api_delay=0.001,
     baselines=("stock PTB", "bare aiohttp"),
 )
@@ -46,6 +47,10 @@ async def test_every_part_gives_its_figures():
         "Press to answer, p99: tgbot, 40 tables",
         "Press to answer, p99: 40 tables to 20",
         "Idle CPU: tgbot, 40 tables",
+        "tgbot tables: 40 tables to 20",
+        "tgbot stats: 40 tables to 20",
+        "40 pages: the one to the other",
+        "40 pages: memory to that of a tenth as many",
     ]
     # So few games may be long ones, and share what a server holds only once.
     assert 1 < memory.value < 2 * memory.under

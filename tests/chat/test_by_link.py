@@ -83,7 +83,7 @@ async def test_a_whole_game_each_in_their_own_language(stage, friends, game):
         assert says(button, "Rematch", person.language_code)
         assert any(message.photo for message in chat.messages)
     assert not any("tg://user" in call.params.get("text", "") for call in stage.telegram.calls)
-    (record,) = await friends.at(friends.host).say(friends.host, "/me")
+    record, *_ = await friends.at(friends.host).say(friends.host, "/me")
     assert "in 1 game" in record.text
     assert all(f"{each.name}: ahead" in readable(record.text) for each in friends.people[1:])
 

@@ -48,7 +48,9 @@ async def test_every_command_in_the_menus_works_and_the_menus_follow_the_languag
     assert in_this_group["commands"] == by_language["ru"]["commands"]
 
     for command in (each["command"] for each in in_this_group["commands"]):
-        assert await party.say(party.admin, f"/{command}"), command
+        last = party.chat.last_message_id
+        stage.telegram.say(party.admin, party.chat, f"/{command}")
+        await stage.until(lambda: party.chat.last_message_id > last + 1)  # noqa: B023
         await party.say(party.admin, "/stop")
 
 

@@ -53,7 +53,7 @@ async def test_a_whole_game_and_its_rematch_on_the_one_message(stage, party, gam
 
     await party.press(party.people[1], intents.Rematch)
     assert buttons_for(message, intents.Begin)
-    (record,) = await party.whisper(party.people[0], "/me")
+    record, *_ = await party.whisper(party.people[0], "/me")
     assert "in 1 game" in record.text
 
 

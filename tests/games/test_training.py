@@ -10,7 +10,7 @@ from tgbot.games.society import network, sight
 from tgbot.games.society.model import Bid, Pass, PaySuggested
 from tgbot.games.society.payments import exact_amounts
 from tools.training import simple_rules, simulator
-from tools.training.__main__ import SHIPPED, Stage, train
+from tools.training.__main__ import SHIPPED, train
 
 GAME = GAMES["society"]
 
@@ -44,6 +44,6 @@ def test_the_simulator_shows_and_plays_the_real_game(seed):
 
 def test_a_seed_gives_the_same_weights_in_the_shipped_shape(tmp_path):
     for name in ("first", "again"):
-        train(3, 1, Stage({"itself": 1, "a mixed table": 1}, search_rounds=1), tmp_path / name)
+        train(seed=3, rounds=1, kinds={"itself": 1, "a mixed table": 1}, path=tmp_path / name)
     assert (tmp_path / "first").read_bytes() == (tmp_path / "again").read_bytes()
     assert (tmp_path / "first").stat().st_size == SHIPPED.stat().st_size

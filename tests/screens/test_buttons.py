@@ -54,7 +54,7 @@ def test_the_longest_payment_fits():
 def test_the_largest_rematch_fits(game):
     table = finished(game, tuple("ABCDEFGH"))
     table = replace(table, options=Options(604799.987654, GAMES[game].house_rules))
-    [[button]] = announcement(scene_of(table), Ended()).buttons
+    [[button, _]] = announcement(scene_of(table), Ended()).buttons
     assert len(button.callback_data.encode()) <= 64
     assert len(read_button(button.callback_data).marks) == 3 * GAMES[game].players[-1]
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 from itertools import count
 
@@ -52,6 +53,12 @@ async def sign_in(bot: Bot) -> None:
 
 
 async def publish_profile(api: Api, default_language: str) -> None:
+    """A revoked token is for the intake to report."""
+    with suppress(TokenRefusedError):
+        await _publish_profile(api, default_language)
+
+
+async def _publish_profile(api: Api, default_language: str) -> None:
     """For each app language. A chat's own command menu is set for that chat, and wins."""
     for app_language in (None, *LANGUAGES):
         words = words_in(app_language or default_language)

@@ -1,5 +1,7 @@
 """A page's press: the same handlers, limits and guards as a press in the chat."""
 
+import logging
+import time
 from contextlib import suppress
 from typing import Annotated
 
@@ -20,6 +22,8 @@ from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.tables.ids import TableId, foreign_chat, private_chat_of
 from tgbot.tables.record import TableRecord
 from tgbot.tables.venues import Place
+
+log = logging.getLogger(__name__)
 
 _AT_TABLE = (
     *(intents.Play, intents.Browse, intents.ComeBack, intents.Stop, intents.Join, intents.Leave),
@@ -50,7 +54,7 @@ class Answer(Struct, tag="answer"):
 async def answer_to(
     front: ChatFront, page: Page, record: TableRecord | None, press: Press
 ) -> Answer:
-    words, answer = words_in(page.language), Answer(press.id)
+    words, answer, received = words_in(page.language), Answer(press.id), time.monotonic()
     try:
         reply = await _carry_out(front, page, record, press, answer)
     except TooFast:
@@ -62,6 +66,12 @@ async def answer_to(
     except StoreUnavailable:
         front.metrics.error("store")
         reply = refused(notices.NOT_CONFIRMED)
+    except Exception:
+        front.metrics.error("update")
+        log.exception("A page's press raised")
+        reply = refused(notices.NOT_CONFIRMED)
+    if not answer.sheet:
+        front.metrics.press("refused" if reply.refused else "done", time.monotonic() - received)
     if reply.text:
         answer.text = words.lines([reply.text(words)])
     answer.refused = reply.refused

@@ -13,7 +13,7 @@ from tgbot.screens.titles import game_heading, game_name, game_title
 COMMANDS = {
     "play": later("Start a game"),
     "invite": later("Play with friends by a link"),
-    "practice": later("Practise the four-digit game alone"),
+    "practice": later("Practise subtraction alone"),
     "daily": later("Today's puzzle"),
     "contest": later("A contest for a class or a family"),
     "join": later("Take a seat"),

@@ -137,7 +137,7 @@ def privacy(voice: Voice) -> Screen:
             "",
             words.say("For games by link or inline, I keep your record against each opponent."),
             words.say(
-                "For the four-digit game I keep your weekly progress, level, usual mistakes and "
+                "For the subtraction game I keep your weekly progress, level, usual mistakes and "
                 "daily streak, and your answers in a contest until it ends."
             ),
             words.say("I keep each game's deal, players and moves for 30 days after it ends."),

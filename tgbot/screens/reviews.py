@@ -8,7 +8,7 @@ from tgbot.screens.pictures.money import money_picture
 from tgbot.screens.pictures.results import legible_names
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Button, Screen, Voice, bold
-from tgbot.screens.titles import game_title
+from tgbot.screens.titles import game_name, game_title
 from tgbot.tables.ids import TableId
 from tgbot.tables.ratings import Finish
 from tgbot.tables.reviews import Retrospect
@@ -56,7 +56,7 @@ def history(voice: Voice, finishes: Sequence[Finish], leaf: int, now: float) -> 
     for finish in finishes[start : start + _ON_A_LEAF]:
         sign = "🏆" if finish.won else "▫️"
         label = words.divided(
-            f"{sign} {game_title(words, finish.game)}", _ago(voice, now - finish.at)
+            f"{sign} {game_name(words, finish.game)}", _ago(voice, now - finish.at)
         )
         rows.append([voice.button(label, Review(finish.table))])
     turning = [

@@ -39,7 +39,10 @@ async def operator(arena: Arena) -> list[Figure]:
     few, many = await arena.bot(plan.few_tables), await arena.bot(plan.many_tables)
     for command in ("tables", "stats"):
         progress(f"tgbot {command}")
-        rounds = [(await _run(few, command), await _run(many, command)) for _ in range(3)]
+        rounds = [
+            (await _run(few, command), await _run(many, command))
+            for _ in range(min(3, plan.rounds))
+        ]
         ratio = median(large[0] / small[0] for small, large in rounds)
         sizes = f"{plan.many_tables:,} tables to {plan.few_tables:,}"
         longest = 1000 * max(large[1] for _, large in rounds)

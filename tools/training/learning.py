@@ -24,12 +24,6 @@ class Network:
     def flat(self):
         return np.concatenate([layer.ravel() for layer in self.layers])
 
-    def load(self, weights):
-        """Gives the weights that are left over."""
-        for layer in self.layers:
-            layer[:], weights = weights[: layer.size].reshape(layer.shape), weights[layer.size :]
-        return weights
-
     def run(self, values):
         self._inputs = []
         for layer in self.layers:

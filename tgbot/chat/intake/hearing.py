@@ -61,7 +61,8 @@ class Hearing:
         while True:
             # Even an idle bot must learn that its token is revoked, or its webhook out of reach.
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._wanted.wait(), _IDLE_SECONDS)
+                async with asyncio.timeout(_IDLE_SECONDS):
+                    await self._wanted.wait()
             self._wanted.clear()
             answered, self._answered = self._answered, asyncio.Event()
             try:

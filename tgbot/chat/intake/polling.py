@@ -46,7 +46,8 @@ class Poller:
         if held > len(self._held):
             self._returned.clear()
             try:
-                await asyncio.wait_for(self._returned.wait(), _FLOWING_SECONDS)
+                async with asyncio.timeout(_FLOWING_SECONDS):
+                    await self._returned.wait()
             except TimeoutError:
                 if self._fetching and not self._fetching.expired():
                     self._fetching.reschedule(0)

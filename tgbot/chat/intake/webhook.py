@@ -71,7 +71,8 @@ class Webhook:
         if (request.content_length or 0) > LARGEST_UPDATE:
             return web.Response(status=413)
         try:
-            raw = parse_json(await asyncio.wait_for(request.read(), _READING_SECONDS))
+            async with asyncio.timeout(_READING_SECONDS):
+                raw = parse_json(await request.read())
         except (OSError, HttpProcessingError, web.RequestPayloadError):
             return web.Response(status=400)
         if not isinstance(raw, dict):

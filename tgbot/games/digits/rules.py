@@ -6,8 +6,16 @@ from random import Random
 from msgspec.structs import replace
 
 from tgbot.games.digits import steps
-from tgbot.games.digits.arithmetic import closest, number_of, numbers_from
-from tgbot.games.digits.model import (
+
+# Names that it no longer uses were released with this module, and stay.
+from tgbot.games.digits.arithmetic import (  # noqa: F401
+    closest,
+    digit_of,
+    joined,
+    number_of,
+    numbers_from,
+)
+from tgbot.games.digits.model import (  # noqa: F401
     DECK,
     FINISH_ROUND,
     HAND_SIZE,
@@ -15,10 +23,16 @@ from tgbot.games.digits.model import (
     WORK_IT_OUT,
     Answer,
     Arrange,
+    BackTo,
+    Cards,
+    Confirm,
     DigitsFault,
     Draft,
+    GoOn,
+    Key,
     Move,
     Order,
+    Place,
     Play,
     Question,
     Review,

@@ -1,12 +1,21 @@
 """Computer players for High Society."""
 
-from operator import mul
+from operator import mul, truediv
 from random import Random
 
 from tgbot.games.interface import Level, Style, style_of
 from tgbot.games.society import counting, network, sight
+from tgbot.games.society.forecast import Forecast  # noqa: F401  (a released name)
 from tgbot.games.society.model import LUXURY_POINTS, Bid, Cards, Hand, Move, Pass, Pay, View
 from tgbot.games.society.payments import exact_amounts, without
+from tgbot.games.society.weighing import (  # noqa: F401  (released with this module)
+    CLOSING_PART,
+    LARGE_LUXURY_BONUS,
+    OPENING_PART,
+    ORDINARY_POINTS,
+    SMALLEST_GAIN,
+    weigh,
+)
 
 # Easy and medium are chosen to feel like a beginner and a regular, and are not tuned.
 EASY_RATES = (0.6, 3.4)
@@ -19,15 +28,8 @@ LARGEST_SIMPLE_RAISE = 3
 _LARGEST_RAISE = {Style.BOLD: 5, Style.THRIFTY: 2, Style.SLY: LARGEST_SIMPLE_RAISE}
 _LIKING_FOR_RAISES = {Style.BOLD: (1, 2, 2), Style.THRIFTY: (2, 1, 1), Style.SLY: (1, 1, 1)}
 
-# These five are the former hard player's, which the tournament keeps as a baseline.
-# It buys only for a gain of more than this in its chance of winning, since the forecast is rough.
-SMALLEST_GAIN = 0.025
-# The forecast undervalues large luxuries: by this part for each point above an ordinary one.
-LARGE_LUXURY_BONUS = 0.015
-ORDINARY_POINTS = 4
-# It opens at this part of the usual price, and from that part on goes straight to the usual price.
-OPENING_PART = 0.4
-CLOSING_PART = 0.84
+# A rival is steady who, over the first lots, bids this much for a point: on average, and at most.
+_STEADY_LOTS, _STEADY_FROM, _STEADY_UP_TO = 3, 0.8, 3.1
 
 # Most sales are at or below this price, so these are the amounts worth being able to pay.
 COMMON_PRICES_UP_TO = 20
@@ -47,6 +49,8 @@ def choose(view: View, level: Level, chance: Random) -> Move:
             on_offer = points + counting.points_to_come(view)
             wanted = max(points, MEDIUM_AMBITION * on_offer / len(view.players))
             return _raise_up_to((money - MEDIUM_RESERVE) * points / wanted, view, chance)
+        case Level.HARD if _all_bid_steadily(view):
+            return weigh(view, view.hand.cards, points)
         case Level.HARD:
             return _as_trained(view, view.hand.cards, chance)
 
@@ -55,6 +59,18 @@ def _raise_up_to(limit: float, view: View, chance: Random) -> Move:
     assert view.turn is not None
     amount = min(int(limit), view.price + chance.randint(1, _LARGEST_RAISE[style_of(view.turn)]))
     return Bid(amount) if amount > view.price else Pass()
+
+
+def _all_bid_steadily(view: View) -> bool:
+    """Among such rivals the network spends too freely, and the formula does better."""
+    if not view.sales or len(view.reached) < len(view.sales):
+        return False
+    points = [LUXURY_POINTS[sale.luxury] for sale in view.sales[:_STEADY_LOTS]]
+    return all(
+        sum(bids) >= _STEADY_FROM * sum(points) and max(map(truediv, bids, points)) <= _STEADY_UP_TO
+        for seat, bids in enumerate(zip(*view.reached[:_STEADY_LOTS], strict=True))
+        if seat != view.turn
+    )
 
 
 def _as_trained(view: View, cards: Cards, chance: Random) -> Move:

@@ -73,7 +73,8 @@ async def _download(prefix: Path, proxy: str | None) -> str | None:
         start_new_session=True,
     )
     try:
-        _, errors = await asyncio.wait_for(installer.communicate(), _DOWNLOAD_SECONDS)
+        async with asyncio.timeout(_DOWNLOAD_SECONDS):
+            _, errors = await installer.communicate()
     except TimeoutError:
         return "it took too long"
     finally:
