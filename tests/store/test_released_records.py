@@ -13,7 +13,7 @@ import pytest
 
 from tests.support.players import buttons_for, newest_with
 from tests.support.stage import NAMES, Party
-from tgbot.games.digits.model import Key, Place
+from tgbot.games.digits.model import KeyLeft, Place
 from tgbot.games.society.model import Bid, Pass
 from tgbot.screens import intents
 from tgbot.store import formats
@@ -49,6 +49,8 @@ async def play_every_kind_of_record(stage, parties):
     await lobby.press(lobby.people[1], intents.Join)
     await lobby.say(lobby.people[2], "/notify")
     await lobby.whisper(lobby.people[2], "/lang ru")
+    await lobby.whisper(lobby.admin, "/contest")
+    await lobby.whisper(lobby.admin, "/daily")
 
     await auction.say(auction.admin, "/lang fa")
     await auction.auction()
@@ -67,7 +69,7 @@ async def play_every_kind_of_record(stage, parties):
     await question.move(question.people[1], Place(2), question.hand(question.people[1]))
     for typed in ("/number 5278", "/number 1049"):
         await question.say(question.mover, typed)
-    await question.move(question.mover, Key(1))
+    await question.move(question.mover, KeyLeft(1))
 
     await outbox.auction()
     await result.deal((5, 8, 7, 2), (5, 8, 7, 2), (10, 10, 2, 2))

@@ -56,7 +56,7 @@ def history(voice: Voice, finishes: Sequence[Finish], leaf: int, now: float) -> 
     for finish in finishes[start : start + _ON_A_LEAF]:
         sign = "🏆" if finish.won else "▫️"
         label = words.divided(
-            f"{sign} {game_name(words, finish.game)}", _ago(voice, now - finish.at)
+            f"{sign} {game_name(words, finish.game)}", _age(voice, now - finish.at)
         )
         rows.append([voice.button(label, Review(finish.table))])
     turning = [
@@ -68,17 +68,19 @@ def history(voice: Voice, finishes: Sequence[Finish], leaf: int, now: float) -> 
         if wanted
     ]
     about = (
-        words.say("Your games of the last 30 days. Press one for its review.")
+        words.say(
+            "Your games of the last 30 days, and how long ago each ended. Press one for its review."
+        )
         if finishes
         else words.say("You have finished no game in the last 30 days.")
     )
     return voice.screen(["🗂 " + bold(words.say("My games")), about], [*rows, turning])
 
 
-def _ago(voice: Voice, seconds: float) -> str:
+def _age(voice: Voice, seconds: float) -> str:
     words = voice.words
     if seconds >= DAY:
-        return words.count("{n} day ago", "{n} days ago", int(seconds // DAY))
+        return words.count("{n} day", "{n} days", int(seconds // DAY))
     if seconds >= HOUR:
-        return words.count("{n} hour ago", "{n} hours ago", int(seconds // HOUR))
+        return words.count("{n} hour", "{n} hours", int(seconds // HOUR))
     return words.say("just now")

@@ -5,7 +5,7 @@ from itertools import permutations
 
 from msgspec import Struct
 
-from tgbot.games.digits.model import Cards
+from tgbot.games.digits.model import HAND_SIZE, Cards  # noqa: F401  (a released name)
 
 
 def digit_of(card: int) -> int:
