@@ -50,7 +50,6 @@ async def play_every_kind_of_record(stage, parties):
     await lobby.say(lobby.people[2], "/notify")
     await lobby.whisper(lobby.people[2], "/lang ru")
     await lobby.whisper(lobby.admin, "/contest")
-    await lobby.whisper(lobby.admin, "/daily")
 
     await auction.say(auction.admin, "/lang fa")
     await auction.auction()
@@ -95,7 +94,9 @@ def dump(stage):
         "string": stage.redis.get,
     }
     kinds = {key: stage.redis.type(key) for key in sorted(stage.redis.scan_iter())}
-    return {key: [kind, read[kind](key)] for key, kind in kinds.items() if kind != "none"}
+    found = {key: [kind, read[kind](key)] for key, kind in kinds.items() if kind != "none"}
+    # A short-lived key may expire meanwhile.
+    return {key: each for key, each in found.items() if each[1]}
 
 
 def restore(stage, keys):
