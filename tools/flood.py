@@ -216,7 +216,9 @@ async def measure(
 
     async def watched_save(*arguments: Any, **options: Any) -> Any:
         stored = await Commits.save(service.commits, *arguments, **options)
-        if isinstance(stored, TableRecord):
+        # A result that has been announced is not worded again if the language changes.
+        had_ended = arguments[1] is not None and arguments[1].table.ending
+        if isinstance(stored, TableRecord) and not had_ended:
             for venue in stored.venues:
                 chat = chat_of(venue.handle) if venue.handle else venue.place.chat
                 if chat in gauges:

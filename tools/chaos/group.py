@@ -15,6 +15,7 @@ _NAMES = ("Anna", "Борис", "سارا", "Dmitri", "رضا", "Елена", "F
 # Telegram takes no answer to a press after this long.
 _ANSWER_SECONDS = 15
 _RETRY_SECONDS = 0.5
+_LOBBY_SECONDS = 45
 _MESSAGES_IN_SIGHT = 30
 _SETTLED = (Verdict.ACCEPTED, Verdict.REFUSED)
 
@@ -37,8 +38,10 @@ class Group:
     async def begin(self, game: str, computers: int) -> None:
         """Open a lobby, seat everyone and begin, trying again whenever told to."""
         host, *guests = self.people
-        self.command(host, game)
-        lobby = await self.telegram.until(self.new_lobby, None, self.chat)
+        while not (lobby := self.new_lobby()):
+            # At the default rates, whoever opens table after table is told to slow down.
+            self.command(host, game)
+            await self.watch(self.new_lobby, _LOBBY_SECONDS)
         (join,) = buttons_for(lobby, intents.Join)
         self.tables.append(intent_of(join).table)
         for guest in guests:

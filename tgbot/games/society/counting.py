@@ -1,6 +1,6 @@
 """What a seat can work out from its view: the money around the table, and the going prices.
 
-Tuned constants here, in `forecast` and in `computer` were found together by an evolution strategy
+Tuned constants here, in `forecast` and in `weighing` were found together by an evolution strategy
 (CMA-ES) over simulated games against varied opponents, then rounded.
 """
 
