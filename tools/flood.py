@@ -39,6 +39,8 @@ _SECONDS_A_QUIET_TURN = 10
 _SECONDS_A_BLOW = 0.08
 _LATENCY = 0.05
 _DEADLINE = re.compile("<tg-time.*</tg-time>")
+# A result is known by its button, since its language may change before it is sent.
+_RESULT, _AGAIN = "the result", re.compile(r'"[rg]\\?",')
 _WRITES = ("sendMessage", "editMessageText", "sendPhoto")
 _COMMANDS = ("board", "help", "rules", "top", "me", "lang", "settings", "hand", "stop", "pass")
 # Whoever hammers takes no seat, and leaves the next game's rules alone.
@@ -183,6 +185,8 @@ class _Party:
 def _due_text(voices: Voices, record: TableRecord, venue: Venue) -> str:
     """What the group must come to see of a stored table: its board, or its result."""
     scene = voices.scene(record, venue)
+    if scene.table.result:
+        return _RESULT
     screen = announcement(scene, Ended()) if record.table.ending else draw(record, venue, scene)
     assert screen is not None
     return screen.text
@@ -209,14 +213,15 @@ async def measure(
         if call.method in _WRITES and call.result:
             chat = call.params.get("chat_id") or chat_of(call.params["inline_message_id"])
             if chat in gauges:
-                gauges[chat].written(call.params.get("text"), now())
+                is_result = _AGAIN.search(str(call.params.get("reply_markup")))
+                gauges[chat].written(_RESULT if is_result else call.params.get("text"), now())
 
     def chat_of(handle: str) -> int:
         return telegram.inline_messages[handle].chat.id
 
     async def watched_save(*arguments: Any, **options: Any) -> Any:
         stored = await Commits.save(service.commits, *arguments, **options)
-        # A result that has been announced is not worded again if the language changes.
+        # A result is owed once.
         had_ended = arguments[1] is not None and arguments[1].table.ending
         if isinstance(stored, TableRecord) and not had_ended:
             for venue in stored.venues:
