@@ -49,21 +49,24 @@ def _p99(waits: list[float]) -> float:
 
 async def live(arena: Arena) -> list[Figure]:
     plan, count = arena.plan, arena.plan.pages // _SEATS
-    bot = await arena.new_bot(2 * count, with_pages=True)
+    bot = await arena.new_bot(3 * count, with_pages=True)
     chance = Random(1)
-    parties = [bot.parties.pop() for _ in range(count)]
+    parties = [bot.parties.pop() for _ in range(2 * count)]
     progress(f"opening {plan.pages:,} pages")
     async with AsyncExitStack() as stack:
         connector = aiohttp.TCPConnector(limit=0)
         session = await stack.enter_async_context(aiohttp.ClientSession(connector=connector))
-        tables, held = deque(), [resident_bytes(bot.process.pid)]
-        for size in (count // 10, count):
+        # The first pages fill memory that the bot had freed, so it is further ones that are weighed.
+        tables, held = deque(), []
+        for size in (count, count + count // 10, 2 * count):
             for party in parties[len(tables) : size]:
                 tables.append(await _open(session, bot, party))
             await bot.settle()
             held.append(resident_bytes(bot.process.pid))
         for page in (page for pages in tables for page in pages):
             stack.push_async_callback(page.close)
+        await asyncio.gather(*(page.close() for _ in range(count) for page in tables.pop()))
+        await asyncio.sleep(plan.latency_seconds)
         rounds = []
         for _ in range(plan.rounds):
             taps, presses = [], []
