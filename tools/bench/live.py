@@ -56,7 +56,7 @@ async def live(arena: Arena) -> list[Figure]:
     async with AsyncExitStack() as stack:
         connector = aiohttp.TCPConnector(limit=0)
         session = await stack.enter_async_context(aiohttp.ClientSession(connector=connector))
-        # The first pages fill memory that the bot had freed, so it is further ones that are weighed.
+        # The first pages fill memory that the bot had freed, so further ones are weighed.
         tables, held = deque(), []
         for size in (count, count + count // 10, 2 * count):
             for party in parties[len(tables) : size]:
