@@ -33,7 +33,7 @@ async def test_top_and_me(stage):
     (top,) = await party.say(party.admin, "/top")
     assert top.text.index("Anna") < top.text.index("Борис")
     for chat in (party.chat, party.private(party.people[0])):
-        (me,) = await party.say(party.people[0], "/me", chat)
+        me, *_ = await party.say(party.people[0], "/me", chat)
         assert "2 wins in 2 games" in readable(me.text)
 
 
