@@ -1,16 +1,12 @@
-"""What each release stored must open whole, and play on, in every later one.
-
-The files in `released/` are never edited. After raising FORMAT, write the new one with
-`RECORD_RELEASE=1 pytest tests/store/test_released_records.py`.
-"""
+"""What each release stored must open whole, and play on, in every later one."""
 
 import json
-import os
-from pathlib import Path
 
 import msgspec
 import pytest
 
+from tests.store import recordings
+from tests.store.recordings import RELEASED
 from tests.support.players import buttons_for, newest_with
 from tests.support.stage import NAMES, Party
 from tgbot.games.digits.model import KeyLeft, Place
@@ -23,7 +19,6 @@ from tgbot.store.table_fields import read_record
 from tgbot.store.upgrades import TABLE_UPGRADES
 from tgbot.tables.ratings import Standing
 
-RELEASED = Path(__file__).parent / "released"
 SNAPSHOTS = sorted(RELEASED.glob("format-*.json"))
 SCENES = ("lobby", "auction", "payment", "question", "outbox", "result")
 
@@ -85,41 +80,14 @@ async def play_every_kind_of_record(stage, parties):
     await stage.telegram.acknowledged()
 
 
-def dump(stage):
-    read = {
-        "hash": stage.redis.hgetall,
-        "set": lambda key: sorted(stage.redis.smembers(key)),
-        "zset": lambda key: dict(stage.redis.zrange(key, 0, -1, withscores=True)),
-        "list": lambda key: stage.redis.lrange(key, 0, -1),
-        "string": stage.redis.get,
-    }
-    kinds = {key: stage.redis.type(key) for key in sorted(stage.redis.scan_iter())}
-    found = {key: [kind, read[kind](key)] for key, kind in kinds.items() if kind != "none"}
-    # A short-lived key may expire meanwhile.
-    return {key: each for key, each in found.items() if each[1]}
-
-
-def restore(stage, keys):
-    write = {
-        "hash": lambda key, value: stage.redis.hset(key, mapping=value),
-        "set": lambda key, value: stage.redis.sadd(key, *value),
-        "zset": stage.redis.zadd,
-        "list": lambda key, value: stage.redis.rpush(key, *value),
-        "string": stage.redis.set,
-    }
-    for key, (kind, value) in keys.items():
-        write[kind](key, value)
-
-
 async def test_this_format_has_been_recorded(stage):
     path = RELEASED / f"format-{FORMAT}.json"
-    if os.environ.get("RECORD_RELEASE") and not path.exists():
+    if recordings.is_wanted(path):
         parties = seat_everyone(stage)
         await stage.start()
         await play_every_kind_of_record(stage, parties)
         await stage.stop()
-        snapshot = {"now": stage.now(), "keys": dump(stage)}
-        path.write_text(json.dumps(snapshot, indent=1, ensure_ascii=False) + "\n", "utf-8")
+        recordings.record(stage, path)
     assert path.exists()
 
 
@@ -185,13 +153,8 @@ def test_format_1_is_parted_into_a_table_and_its_venues():
 
 @pytest.mark.parametrize("path", SNAPSHOTS, ids=lambda path: path.stem)
 async def test_every_stored_game_plays_on_to_its_result(stage, path):
-    snapshot = json.loads(path.read_text("utf-8"))
     parties = seat_everyone(stage)
-    restore(stage, snapshot["keys"])
-    for chat in stage.telegram.chats.values():
-        # The recorded messages are gone from these chats, as if someone had deleted them.
-        chat.last_message_id = 1000
-    stage.skipped = snapshot["now"] + 20 - stage.now()
+    recordings.put_back(stage, path)
     await stage.start()
     await stage.settle()
 

@@ -9,6 +9,7 @@ from random import Random
 
 import msgspec
 
+from tests.support.finishing import stored_record
 from tests.support.players import buttons_for, mover_on, newest_with, play_to_result
 from tgbot.games.interface import Refusal
 from tgbot.games.society.model import Pass
@@ -18,7 +19,6 @@ from tgbot.screens import intents, notices
 from tgbot.screens.screen import plain
 from tgbot.service import Tuning, serving
 from tgbot.settings import Settings
-from tgbot.store.table_fields import read_record
 from tgbot.store.tables import Rejected
 from tgbot.tables.timing import Timing
 
@@ -302,10 +302,7 @@ class Party:
     @property
     def record(self):
         """As stored, or None."""
-        table_id = self.table_id
-        stored = self.stage.redis.hgetall(f"{self.stage.prefix}table:{table_id}")
-        fields = {name.encode(): value.encode() for name, value in stored.items()}
-        return read_record(table_id, fields) if fields else None
+        return stored_record(self.stage.redis, self.stage.prefix, self.table_id)
 
     @property
     def table(self):

@@ -1,0 +1,145 @@
+"""The same promise as for groups' tables, for every other kind, and for contests."""
+
+import pytest
+
+from tests.chat.test_lessons import solve
+from tests.store import recordings
+from tests.store.recordings import RELEASED
+from tests.support.finishing import finish_table, stored_record
+from tests.support.players import link_in, newest_with
+from tests.support.redis_server import HOST, free_port
+from tests.support.stage import NAMES, Party
+from tgbot.screens import intents
+from tgbot.store.formats import FORMAT
+from tgbot.tables.venues import Reopen, Watch
+
+ROLES = (
+    *("solo", "host", "guest", "inviter", "poster", "joiner", "learner", "puzzler"),
+    *("teacher", "quick pupil", "slow pupil", "absent teacher", "on the page", "unlucky"),
+)
+
+
+class Cast:
+    """The stand-in numbers people and chats in order, so these have the recorded ids."""
+
+    def __init__(self, stage):
+        telegram, self.alone = stage.telegram, {}
+        for number, role in enumerate(ROLES):
+            person = telegram.add_person(NAMES[number % len(NAMES)])
+            chat = telegram.private_chat(person)
+            chat.bot_status = "left" if role == "absent teacher" else "member"
+            self.alone[role] = Party(stage, chat, [person], person)
+
+        def group(*roles, with_bot=True):
+            people = [self.alone[role].admin for role in roles]
+            chat = telegram.add_group("Friends", people, people[:1], "forum", with_bot=with_bot)
+            return Party(stage, chat, people, people[0])
+
+        self.without_bot = group("poster", "joiner", with_bot=False)
+        self.classroom = group("absent teacher")
+        self.paged = group("on the page")
+
+    async def say(self, role, text):
+        return await self.alone[role].say(self.alone[role].admin, text)
+
+    async def press(self, role, kind):
+        return await self.alone[role].press(self.alone[role].admin, kind)
+
+
+async def play_every_kind_of_table(stage, cast):
+    """Gives the inline message."""
+    telegram, alone = stage.telegram, cast.alone
+    (lobby,) = await cast.say("host", "/invite digits")
+    await cast.say("guest", f"/start {(link := link_in(lobby))}")
+    await cast.press("host", intents.Begin)
+    await finish_table(telegram, stage.redis, stage.prefix, link[1:9])
+    await stage.until(lambda: not stage.redis.keys("*:table:*"))
+    for role in ("host", "guest"):
+        await cast.press(role, intents.InviteAgain)
+    await cast.press("host", intents.Begin)
+    await cast.say("inviter", "/invite society")
+    for role in ("solo", "unlucky"):
+        await alone[role].begin("society")
+
+    await stage.until(lambda: telegram.inline_mode)
+    query = telegram.inline.ask(alone["poster"].admin, cast.without_bot.chat, "society")
+    inline = telegram.inline.choose(query, (await query.answered())[0])
+    ((join,),) = inline.buttons
+    for person in cast.without_bot.people:
+        await cast.without_bot.tap(person, inline, join)
+    for kind in (intents.AddComputer, intents.Begin):
+        await cast.without_bot.press(alone["poster"].admin, kind)
+
+    await cast.say("learner", "/daily")
+    await solve(alone["learner"], 5, differences=False)
+    await cast.say("learner", "/practice")
+    await solve(alone["learner"], 2)
+    await cast.say("puzzler", "/daily")
+    await solve(alone["puzzler"], 2, differences=False)
+
+    await cast.say("teacher", "/contest 2")
+    offer = await stage.until(lambda: newest_with(alone["teacher"].chat, intents.EndContest))
+    for role, deals in (("quick pupil", 2), ("slow pupil", 1)):
+        await cast.say(role, f"/start {link_in(offer)}")
+        await solve(alone[role], deals)
+    await cast.classroom.say(cast.classroom.admin, "/contest")
+    await cast.classroom.say(cast.classroom.admin, "/stop")
+    await stage.until(lambda: stage.redis.zcard(stage.prefix + "contests") == 1)
+
+    await cast.paged.begin("society", computers=2)
+    front = stage.service.front
+    await front.tables.rearrange([cast.paged.table_id], Watch(cast.paged.admin.id, stage.now() + 9))
+    await front.store.controls.block(12345, True)
+    await stage.settle()
+    await stage.stop()
+    stage.redis.zadd(stage.prefix + "aside", {alone["unlucky"].table_id: stage.now()})
+    return inline
+
+
+async def test_this_format_has_been_recorded(stage):
+    path = RELEASED / f"elsewhere-{FORMAT}.json"
+    if recordings.is_wanted(path):
+        cast, port = Cast(stage), free_port()
+        await stage.start({"listen": (HOST, port), "app_url": f"http://{HOST}:{port}/app/"})
+        inline = await play_every_kind_of_table(stage, cast)
+        recordings.record(stage, path, inline=inline.inline_id)
+    assert path.exists()
+
+
+@pytest.mark.parametrize("path", sorted(RELEASED.glob("elsewhere-*")), ids=lambda path: path.stem)
+async def test_every_kind_of_table_plays_on_to_its_result(stage, path):
+    cast, telegram = Cast(stage), stage.telegram
+    handle = recordings.put_back(stage, path)["inline"]
+    poster = cast.alone["poster"].admin
+    telegram.inline_messages[handle] = telegram.post(
+        cast.without_bot.chat, poster, text="A board", inline_id=handle
+    )
+    live = stage.redis.smembers(stage.prefix + "live")
+    records = [stored_record(stage.redis, stage.prefix, each) for each in live]
+    assert sorted((each.board.kind, each.table.game) for each in records) == [
+        *[("board", "society"), ("inline", "society"), ("link", "digits")],
+        *[("link", "practice")] * 3,
+        *[("link", "society"), ("private", "society"), ("private", "society")],
+    ]
+    await stage.start()
+
+    for role in ("solo", "host", "guest", "inviter", "learner", "puzzler", "slow pupil", "unlucky"):
+        await cast.say(role, "/board")
+    await cast.paged.say(cast.paged.admin, "/board")
+    (on_inline,) = (each for each in records if each.board.handle)
+    await stage.service.front.tables.rearrange(
+        [on_inline.table.id], Reopen(on_inline.board.place.chat)
+    )
+    await solve(cast.alone["learner"], 1)
+    await cast.say("learner", "/stop")
+    for table_id in live:
+        await finish_table(telegram, stage.redis, stage.prefix, table_id)
+    await stage.until(lambda: not stage.redis.keys("*:table:*"))
+
+    assert "in 2 games" in (await cast.say("guest", "/me"))[0].text
+    assert (await cast.say("learner", "/me"))[-1].photo
+    await cast.say("teacher", "/stop")
+    sheet = await stage.until(lambda: cast.alone["teacher"].chat.messages[-1].document)
+    assert [row.split(",")[1] for row in sheet.content.decode().splitlines()[1:]] == ["2", "2"]
+    assert "Nobody took part" in (await cast.say("absent teacher", "/start report"))[0].text
+    assert stage.service.front.store.controls.blocked == {12345}
