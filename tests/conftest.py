@@ -2,6 +2,7 @@ import logging
 
 import pytest
 
+from tests.support.keys import unlisted
 from tests.support.redis_server import RedisServer
 from tests.support.spec import check_calls
 from tests.support.stage import Stage
@@ -17,7 +18,7 @@ def standin_options():
 
 @pytest.fixture
 async def stage(tmp_path, standin_options, caplog, request):
-    """Every call is checked against the Bot API, and a logged error fails the test."""
+    """Every call is checked against the Bot API. A logged error or an unlisted key fails it."""
     with RedisServer(tmp_path / "redis") as redis_server:
         async with StandIn(**standin_options) as telegram:
             stage = Stage(telegram, redis_server)
@@ -25,9 +26,13 @@ async def stage(tmp_path, standin_options, caplog, request):
                 yield stage
             finally:
                 await stage.stop()
+                if redis_server.running:
+                    redis_server.thaw()
+                strays = unlisted(stage.redis, stage.prefix)
                 stage.redis.close()
     check_calls(telegram.calls)
     if not request.node.get_closest_marker("logs_errors"):
+        assert strays == [], "keyspace.py lists no such key"
         records = caplog.get_records("call") + caplog.records
         assert [each.getMessage() for each in records if each.levelno >= logging.ERROR] == []
 

@@ -9,11 +9,14 @@ def run() -> int:
     # A server that is told to stop has done as it was told. Any other command has failed.
     serves = sys.argv[1:2] in (["run"], ["playground"])
     numbers = (signal.SIGINT, signal.SIGTERM)
-    usual = [signal.signal(number, lambda *_: os._exit(0 if serves else 1)) for number in numbers]
+    for number in numbers:
+        signal.signal(number, lambda *_: os._exit(0 if serves else 1))
     from tgbot.cli import main
 
-    for number, handler in zip(numbers, usual, strict=True) if not serves else ():
-        signal.signal(number, handler)
+    if not serves:
+        # Both unwind, so that a restore puts the old data back, and a backup clears up.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     return main()
 
 

@@ -10,6 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from tgbot.admin import looking, steering
+from tgbot.admin import replay as _replaying
 from tgbot.admin.access import CannotDo, console
 from tgbot.admin.backup import backup, restore
 from tgbot.admin.check import HOW_TO_GET_A_TOKEN, check
@@ -96,7 +97,7 @@ async def _operate(arguments: argparse.Namespace, settings: Settings) -> None:
             case "table":
                 await looking.table(bot, arguments.id, arguments.json)
             case "replay":
-                await looking.replay(bot, arguments.id)
+                await _replaying.replay(bot, arguments.id)
             case "close":
                 await steering.close(bot, arguments.id)
             case "resume":

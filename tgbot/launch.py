@@ -8,10 +8,10 @@ import sys
 import tempfile
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from tgbot.chat.connections import raise_file_limit
 from tgbot.chat.limits import TAP_GUARD
 from tgbot.playground import serve
 from tgbot.playground.telegram import StandIn
@@ -38,12 +38,12 @@ def run_loop(work: Coroutine[Any, Any, T]) -> T:
 async def run_bot(settings: Settings) -> None:
     # The signal cuts short only the start and the wait. The stack then unwinds in peace.
     stop = _stop_on_signals()
+    raise_file_limit()
     async with AsyncExitStack() as stack, _until(stop):
-        if settings.redis_url is None:
-            server = private_redis(settings.data_dir, settings.proxy, give_up=stop.set)
-            url = await stack.enter_async_context(server)
-            settings = replace(settings, redis_url=url)
-        service = await stack.enter_async_context(serving(settings))
+        url = settings.redis_url or await stack.enter_async_context(
+            private_redis(settings.data_dir, settings.proxy, give_up=stop.set)
+        )
+        service = await stack.enter_async_context(serving(settings, redis_url=url))
         _calm_the_collector()
         await service.failed()
 
@@ -66,7 +66,8 @@ async def run_playground(settings: Settings, host: str, port: int) -> None:
                 url = await stack.enter_async_context(private_redis(Path(folder), settings.proxy))
                 brisk = _brisk(settings, telegram, url)
                 telegram.app_url = brisk.app_url
-                await stack.enter_async_context(serving(brisk, Tuning(tap_guard=TAP_GUARD)))
+                tuning = Tuning(tap_guard=TAP_GUARD, owners=telegram.people)
+                await stack.enter_async_context(serving(brisk, tuning))
             yield
 
     await serve(host, port, throwaway_bot, stop)

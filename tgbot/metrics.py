@@ -12,7 +12,9 @@ from prometheus_client import (
     generate_latest,
 )
 
-ErrorKind = Literal["store", "telegram", "update", "table", "picture", "conflict", "secret"]
+ErrorKind = Literal[
+    "store", "telegram", "update", "table", "picture", "conflict", "secret", "backup"
+]
 Dropped = Literal["reply", "picture", "update"]
 PressOutcome = Literal["done", "refused", "throttled", "failed"]
 
@@ -61,12 +63,12 @@ class Metrics:
         self._delay = gauge("delivery_delay_seconds", "How long the oldest delivery has been owed")
         self._used = gauge("allowance_used", "The tables' load; at 1, new ones are turned away")
         self._hearing = gauge("hearing", "Whether updates are known to be arriving")
-        self._store_up = gauge("store_up", "Whether Redis answers")
+        self._store_up = gauge("store_up", "Whether Redis answers and takes writes")
         for kind in get_args(ErrorKind):
             self._errors(kind)
         for what in get_args(Dropped):
             self._dropped(what)
-        for why in ("busy", "draining", "blocked"):
+        for why in ("busy", "draining", "blocked", "pages"):
             self._turned_away(why)
         for outcome in get_args(PressOutcome):
             self._presses(outcome)

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import secrets
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Collection, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from random import Random
@@ -13,6 +13,7 @@ from aiohttp import web
 
 from tgbot.chat.api import Api
 from tgbot.chat.chatter import Chatter
+from tgbot.chat.connections import capacity
 from tgbot.chat.delivery.contests import tending
 from tgbot.chat.delivery.dispatcher import Dispatcher
 from tgbot.chat.drawing import Voices
@@ -29,6 +30,7 @@ from tgbot.chat.painter import Painter
 from tgbot.chat.startup import allow_inline_mode, publish_profile, sign_in
 from tgbot.chat.transport import make_bot
 from tgbot.chat.web import Health, listening
+from tgbot.health import TroubleKind
 from tgbot.hosting.aside import Quarantine
 from tgbot.hosting.background import Alarm, Pump, Tasks
 from tgbot.hosting.commits import Commits
@@ -41,11 +43,16 @@ from tgbot.settings import Settings
 from tgbot.store.budgets import Rates
 from tgbot.store.changes import ChangeReader
 from tgbot.store.clock import Clock, steady_clock
+from tgbot.store.formats import NewerFormat
 from tgbot.store.keyspace import Keyspace
 from tgbot.store.redis.connection import Connection, StoreUnavailable
+from tgbot.store.snapshot.restoring import unfinished_restore
 from tgbot.store.store import Store
-from tgbot.tables.ids import TableId
+from tgbot.tables.ids import ChatId, TableId
 from tgbot.tables.timing import Timing
+from tgbot.upkeep.backups import DailyBackups
+from tgbot.upkeep.erasures import rewrite_after_erasures
+from tgbot.upkeep.watch import Owners, Watch
 
 log = logging.getLogger(__name__)
 
@@ -73,6 +80,8 @@ class Tuning:
     chance: Random = field(default_factory=Random)
     # Instead of one that shrinks as the rates rise.
     tap_guard: float | None = None
+    # Instead of those in the settings.
+    owners: Collection[int] | None = None
 
 
 class Service:
@@ -84,6 +93,7 @@ class Service:
     hearing: Hearing
 
     def __init__(self, settings: Settings, tuning: Tuning, connection: Connection) -> None:
+        self._redis_url = connection.url
         self._settings = settings
         self._tuning = tuning
         self._timing = tuning.timing or Timing(
@@ -98,11 +108,18 @@ class Service:
         )
         self._keys = Keyspace(connection, settings.bot_id, tuning.clock)
         self._store = Store(self._keys, self._rates)
+        self._capacity = capacity()
         self._live = None
         if settings.app_url:
-            self._live = LiveTables(settings.token, settings.app_url, settings.language)
+            self._live = LiveTables(
+                settings.token, settings.app_url, settings.language, self._capacity.pages
+            )
             self._store.tables.tells_of_changes = True
         self._metrics = Metrics()
+        self._deliveries = Alarm(self._store.clock)
+        self._letters = Letters(self._store, self._timing, self._deliveries, self._metrics)
+        self._owners = settings.owner if tuning.owners is None else tuning.owners
+        self._is_signed_in = False
         self._name = secrets.token_hex(6)
         self._webhook = None
         if settings.webhook_url and settings.webhook_secret:
@@ -126,28 +143,34 @@ class Service:
     def _is_hearing(self) -> bool:
         return self._listening() and not self.hearing.deaf
 
+    def _intake_trouble(self) -> TroubleKind | None:
+        if not self._is_signed_in or self.hearing.cut_off:
+            return TroubleKind.TELEGRAM_AWAY
+        return None if self._is_hearing() else TroubleKind.NO_UPDATES
+
     async def start(self, stack: AsyncExitStack) -> None:
         """The stack unwinds from the bottom: intake stops first, and deliveries drain last."""
         settings, timing = self._settings, self._timing
         bot = make_bot(settings.api_url, settings.token, settings.proxy, timing.write_timeout)
         stack.push_async_callback(bot.request.shutdown)
-        # Health checks are answered while Telegram is still out of reach.
+        # Health checks are answered, and backups made, while Telegram is still out of reach.
         server = await stack.enter_async_context(AsyncExitStack())
         await self._listen(server)
-        await sign_in(bot)
-        await self._beat()
-        stack.push_async_callback(self._retire)
+        api = Api(bot, self._metrics)
+        await self._start_upkeep(stack, api)
+        await sign_in(bot, settings.proxy)
 
         page_key = self._live.signatures.key_of if self._live else None
-        self._wire(Api(bot, self._metrics), Voices(bot.username, settings.language, page_key))
+        self._wire(api, Voices(bot.username, settings.language, page_key))
+        self._is_signed_in = True
         front = self.front
         stack.push_async_callback(front.painter.close)
         inbox = Inbox(bot, front)
         await stack.enter_async_context(inbox.application)
         loops = Tasks()
         self._start_pumps(stack, loops)
-        if self._live and settings.redis_url:
-            reading = await stack.enter_async_context(Connection(settings.redis_url))
+        if self._live:
+            reading = await stack.enter_async_context(Connection(self._redis_url))
             loops.start(self._essential(self._live.serve(front, ChangeReader(self._keys, reading))))
         if self._webhook:
             stack.push_async_callback(server.aclose)
@@ -165,6 +188,7 @@ class Service:
             stack.push_async_callback(self._live.close)
         loops.start(allow_inline_mode(front.api))
         loops.start(publish_profile(front.api, settings.language))
+        loops.start(self._set_owners_menus())
         log.info("Serving @%s by %s", bot.username, "webhook" if self._webhook else "long polling")
 
     async def _listen(self, stack: AsyncExitStack) -> None:
@@ -172,23 +196,48 @@ class Service:
             webhook, health = self._webhook, Health(self._is_ready, self._is_hearing)
             routes = [web.post(webhook.path, webhook.receive)] if webhook else []
             routes += self._live.routes() if self._live else []
-            server = listening(address, self._store, self._metrics, health, routes)
+            server = listening(
+                address, self._store, self._metrics, health, routes, self._capacity.connections
+            )
             try:
                 await stack.enter_async_context(server)
             except OSError as error:
                 raise StartupError(f"Cannot listen at TGBOT_LISTEN: {error.strerror}") from None
+
+    async def _start_upkeep(self, stack: AsyncExitStack, api: Api) -> None:
+        settings, store, timing = self._settings, self._store, self._timing
+        await self._beat()
+        stack.push_async_callback(self._retire)
+        tasks = Tasks()
+        stack.push_async_callback(tasks.cancel)
+        voices = Voices("", settings.language)
+        owners = Owners(
+            ids=self._owners, store=store, letters=self._letters, api=api, voices=voices
+        )
+        backups = DailyBackups(store, timing, self._metrics, self._redis_url, settings.bot_id)
+        watch = Watch(
+            store, owners, timing, self._name, settings._folders, self._intake_trouble, backups
+        )
+        for loop in (self._keep_in_touch(), watch.run(), rewrite_after_erasures(store, timing)):
+            tasks.start(self._essential(loop))
+        if folder := settings._backup_folder:
+            tasks.start(self._essential(backups.run(folder)))
+
+    async def _set_owners_menus(self) -> None:
+        with suppress(StoreUnavailable, NewerFormat):
+            for user in self._settings.owner:
+                await self._letters.post_command_menu(ChatId(user))
 
     def _wire(self, api: Api, voices: Voices) -> None:
         store, timing, metrics = self._store, self._timing, self._metrics
         self.commits = commits = Commits(store, timing)
         quarantine = Quarantine(store, commits, timing, metrics, voices.draw_everywhere)
         tables = TableRunner(store, commits, quarantine, timing, metrics)
-        deliveries = Alarm(store.clock)
         self.front = ChatFront(
             api=api,
             store=store,
             tables=tables,
-            letters=Letters(store, timing, deliveries, metrics),
+            letters=self._letters,
             voice=voices,
             limits=Limits(self._rates, self._tuning.clock, self._tuning.tap_guard),
             identity=Identity(api, voices, self._settings.bot_id, 5 * self._tuning.second),
@@ -199,8 +248,9 @@ class Service:
             reviewer=Reviewer(),
             chatter=Chatter(),
             new_seed=self._tuning.new_seed,
+            owners=self._owners,
         )
-        self.dispatcher = Dispatcher(self.front, commits.claimed, deliveries)
+        self.dispatcher = Dispatcher(self.front, commits.claimed, self._deliveries)
         self.contests = tending(self.front)
         self.hearing = Hearing(self.front)
         api.on_failure = self.hearing.doubt
@@ -212,7 +262,7 @@ class Service:
     def _start_pumps(self, stack: AsyncExitStack, loops: Tasks) -> None:
         # What is committed while the rest drains is still delivered.
         lasting = Tasks()
-        for loop in (self.dispatcher.take_handovers(), self.hearing.run(), self._keep_in_touch()):
+        for loop in (self.dispatcher.take_handovers(), self.hearing.run()):
             lasting.start(self._essential(loop))
         stack.push_async_callback(lasting.cancel)
         for tasks in (
@@ -233,6 +283,8 @@ class Service:
     async def _beat(self) -> None:
         with suppress(StoreUnavailable):
             await self._store.clock.agree()
+            if why_not := await unfinished_restore(self._keys):
+                raise StartupError(why_not)
             await self._store.controls.beat(self._name)
 
     async def _retire(self) -> None:
@@ -256,11 +308,14 @@ def _explained(error: BaseException) -> BaseException:
 
 
 @asynccontextmanager
-async def serving(settings: Settings, tuning: Tuning | None = None) -> AsyncIterator[Service]:
-    """Run the bot against `settings.redis_url` for as long as the block lasts."""
-    assert settings.redis_url is not None
+async def serving(
+    settings: Settings, tuning: Tuning | None = None, redis_url: str | None = None
+) -> AsyncIterator[Service]:
+    """Run the bot for as long as the block lasts. `redis_url` is for settings that name none."""
+    url = settings.redis_url or redis_url
+    assert url is not None
     async with AsyncExitStack() as stack:
-        connection = await stack.enter_async_context(Connection(settings.redis_url, logs=True))
+        connection = await stack.enter_async_context(Connection(url, logs=True))
         service = Service(settings, tuning or Tuning(), connection)
         try:
             await service.start(stack)

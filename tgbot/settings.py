@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import SplitResult, unquote, urlsplit
 from zoneinfo import available_timezones
 
@@ -22,6 +22,7 @@ from tgbot.store.redis.address import parse_address
 TELEGRAM_API_URL = "https://api.telegram.org"
 _WEEK_SECONDS = 7 * 24 * 3600
 _HIGHEST_RATE = 10**9
+_UNSEEN_MARKS = "\u200b\u200c\u200e\u200f\u2066\u2067\u2068\u2069\u202a\u202b\u202c"
 # Kubernetes sets these for each service whose name begins with tgbot.
 _SERVICE_LINK = re.compile(r"TGBOT_(\w+_)?(SERVICE_(HOST|PORT)|PORT_\d+_|PORT$)")
 
@@ -49,10 +50,25 @@ class Settings:
     log_format: str = "text"
     time_zone: str = "UTC"
     app_url: str | None = None
+    owner: tuple[int, ...] = ()
+    backup_dir: Path | Literal["off"] | None = None
 
     @property
     def bot_id(self) -> int:
         return int(self.token.partition(":")[0])
+
+    @property
+    def _backup_folder(self) -> Path | None:
+        """Where the daily backups go, if any are made."""
+        if self.backup_dir is None and self.redis_url is None:
+            return self.data_dir / "backups"
+        return self.backup_dir if isinstance(self.backup_dir, Path) else None
+
+    @property
+    def _folders(self) -> list[Path]:
+        """Those that the bot writes to."""
+        data = None if self.redis_url else self.data_dir
+        return [each.absolute() for each in (data, self._backup_folder) if each]
 
     def secrets(self) -> set[str]:
         """What no output may contain."""
@@ -125,9 +141,7 @@ def _variable(name: str) -> str:
 
 def _tidy(text: str) -> str:
     """Drop the quotes that `docker --env-file` keeps, and marks that came along in a paste."""
-    text = (
-        text.strip().strip("\u200e\u200f\u200b\u2066\u2067\u2068\u2069\u202a\u202b\u202c").strip()
-    )
+    text = text.strip().strip(_UNSEEN_MARKS).strip()
     if len(text) > 1 and text[0] + text[-1] in ('""', "''", "“”", "«»"):
         return text[1:-1].strip()
     return text
@@ -292,6 +306,20 @@ def _folder(text: str) -> Path:
     raise ValueError("the path of a folder that this user may enter")
 
 
+def _backup_dir(text: str) -> Path | Literal["off"]:
+    return "off" if text.lower() in ("off", "no", "none", "false", "0") else _folder(text)
+
+
+def _owners(text: str) -> tuple[int, ...]:
+    ids = re.findall(r"[^\s,;،]+", text)
+    if not (ids and all(re.fullmatch(r"\d{1,16}", each) and int(each[0]) for each in ids)):
+        raise ValueError(
+            "people's ids in digits, with commas between them, and not a @name or a phone "
+            "number; leave it empty and send /status to the bot, which then tells you yours"
+        )
+    return tuple(dict.fromkeys(map(int, ids)))
+
+
 def _listen(text: str) -> tuple[str, int]:
     found = re.fullmatch(r"(?:\[([0-9A-Fa-f:.]+)\]|([\w.-]*)):(\d{1,5})", text)
     if not (found and 1 <= int(found[3]) <= 65535):
@@ -326,6 +354,8 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "listen": _listen,
     "time_zone": _time_zone,
     "app_url": _app_url,
+    "owner": _owners,
+    "backup_dir": _backup_dir,
     "log_level": _one_of("debug", "info", "warning", "error"),
     "log_format": _one_of("text", "json"),
 }

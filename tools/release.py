@@ -1,4 +1,4 @@
-"""The last release, installed from this repository's history, to test and measure against."""
+"""Earlier releases, installed from this repository's history, to test and measure against."""
 
 import io
 import subprocess
@@ -6,6 +6,9 @@ import sys
 import tarfile
 from pathlib import Path
 
+# Each with the format that it stores.
+RELEASES = {"f2a6d3e": 1, "1fd47cb": 2}
+# The one whose speed is the yardstick.
 RELEASE = "f2a6d3e"
 
 _PROJECT = Path(__file__).parent.parent
@@ -20,10 +23,10 @@ def is_in_history() -> bool:
     return True
 
 
-def install_release(folder: Path) -> Path:
+def install_release(folder: Path, release: str = RELEASE) -> Path:
     """Gives what to put on PYTHONPATH. It runs on this environment's libraries."""
     source, installed = folder / "source", folder / "installed"
-    with tarfile.open(fileobj=io.BytesIO(_git("archive", RELEASE))) as archive:
+    with tarfile.open(fileobj=io.BytesIO(_git("archive", release))) as archive:
         archive.extraction_filter = lambda member, _: member
         archive.extractall(source)
     options = ["--quiet", "--no-deps", "--no-index", "--no-build-isolation", "--target", installed]

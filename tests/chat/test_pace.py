@@ -214,7 +214,7 @@ async def test_replies_that_have_had_to_wait_share_a_message(stage, party):
     ):
         stage.telegram.say(person, party.chat, f"/{command}")
     await stage.telegram.acknowledged()
-    await stage.until(lambda: f"hold:{party.chat.id}" in stage.stored_keys)
+    await stage.until(lambda: f"hold:{party.chat.id}:new" in stage.stored_keys)
     await stage.until(lambda: not stage.redis.hlen(stage.prefix + "leases"))
     await stage.pass_time(7)
     await stage.settle()

@@ -47,7 +47,7 @@ async def test_two_friends_play_with_computers_and_only_the_log_stays(stage, gam
 
     kinds = {key.partition(":")[0] for key in stage.stored_keys}
     assert kinds <= {
-        *("alias", "finished", "load", "workers", "progress", "history", "week"),
+        *("alias", "finished", "load", "workers", "progress", "history", "week", "upkeep"),
         "prefs",
         "standings",
         "chats",

@@ -12,9 +12,9 @@ from tests.operations.helpers import fetch_metrics, until
 from tests.operations.one_game import Game
 from tests.support.alerts import samples_in
 from tests.support.players import move_buttons
-from tests.support.redis_server import RedisServer
+from tests.support.redis_server import HOST, RedisServer, free_port
 from tests.support.stage import says
-from tgbot.chat import web
+from tgbot.chat import connections
 from tgbot.screens import notices
 from tgbot.service import StartupError
 
@@ -62,8 +62,11 @@ async def test_worse_damage_is_left_alone_and_a_backup_restores_over_it(tgbot, t
 
 
 async def test_a_deleted_data_folder_is_written_back_and_the_bot_exits(tgbot, telegram):
-    bot = await tgbot.serve()
+    listen = f"{HOST}:{free_port()}"
+    bot = await tgbot.serve(TGBOT_LISTEN=listen, TGBOT_APP_URL=f"http://{listen}/app/")
     game = await Game.begin(telegram)
+    await game.move()
+    await until(lambda: list(tgbot.data_dir.glob("backups/*.backup")))
     shutil.rmtree(tgbot.data_dir)
     assert await bot.status() == 1
     assert "written back" in bot.output
@@ -154,7 +157,7 @@ async def test_with_a_webhook_nobody_is_timed_out_while_telegram_answers_502(sta
 async def test_the_webhook_closes_idle_connections_and_logs_no_traceback(
     stage, caplog, monkeypatch
 ):
-    monkeypatch.setattr(web, "IDLE_SECONDS", 0.2)
+    monkeypatch.setattr(connections, "IDLE_SECONDS", 0.2)
     await stage.start(webhook_settings())
     head = f"POST /updates HTTP/1.1\r\nHost: a\r\nX-Telegram-Bot-Api-Secret-Token: {SECRET}\r\n"
     for sent in ("", "GET /healthz HTTP/1.1\r\nHost: a\r\n\r\n", "rubbish\r\n\r\n"):

@@ -5,6 +5,11 @@ from pathlib import Path
 import pytest
 
 from tests.operations.helpers import ROOT
+from tgbot.i18n.language import LANGUAGES
+from tgbot.i18n.words import words_in
+from tgbot.playground.telegram import clean_text
+from tgbot.screens.owner import how_to_become_one
+from tgbot.screens.screen import plain
 from tgbot.settings import Settings, SettingsError, load_settings
 from tgbot.store.redis.address import Login, RedisAddress, parse_address
 
@@ -94,13 +99,31 @@ def test_a_broken_line_is_named_but_not_repeated(load, file, problem):
         ("LISTEN", ":8080", ("0.0.0.0", 8080)),
         ("DATA_DIR", "~/games", Path.home() / "games"),
         ("LOG_LEVEL", "DEBUG", "debug"),
+        ("OWNER", "12, 34 12", (12, 34)),
+        ("OWNER", "۱۲،۳۴", (12, 34)),
+        ("BACKUP_DIR", "~/copies", Path.home() / "copies"),
+        ("BACKUP_DIR", "OFF", "off"),
     ],
 )
 def test_a_value_is_understood(load, name, text, value):
     assert getattr(load(**{name: text}), name.lower()) == value
 
 
+@pytest.mark.parametrize(
+    ("variables", "folder"),
+    [
+        ({}, Path("data/backups")),
+        ({"BACKUP_DIR": "off"}, None),
+        ({"REDIS_URL": "redis://h"}, None),
+        ({"REDIS_URL": "redis://h", "BACKUP_DIR": "copies"}, Path("copies")),
+    ],
+)
+def test_daily_backups_are_on_by_default_only_with_the_private_redis(load, variables, folder):
+    assert load(DATA_DIR="data", **variables)._backup_folder == folder
+
+
 WRONG = {
+    "OWNER": ["@secret", "+79001234567", "09121234567", "-100123", "0", ","],
     "TOKEN": ["secret", "123:secret word", "bot123:secret"],
     "API_URL": ["api.example.org", "http://h/bot", "http://h/bot1:secret", "http://h:secret"],
     "PROXY": ["127.0.0.1:1080", "socks5://u:secret@h", "tg://proxy?secret=1", "http://[secret"],
@@ -173,3 +196,10 @@ def test_the_example_file_works_as_it_is_and_with_every_line_enabled(load):
 def test_every_setting_is_documented(page):
     mentioned = set(re.findall(r"TGBOT_([A-Z_]+)", (ROOT / page).read_text()))
     assert mentioned == {field.name.upper() for field in fields(Settings)}
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_line_that_the_bot_gives_its_owner_can_be_pasted(load, language):
+    words = words_in(language)
+    shown = clean_text(plain(words.lines([how_to_become_one(words, 123456789)])))
+    assert load(shown.splitlines()[-1]).owner == (123456789,)

@@ -1,33 +1,16 @@
 """The operator's commands, beside a running bot."""
 
-import asyncio
 import json
+import re
 
 import pytest
 
 from tests.operations.one_game import Game
 from tests.support.players import buttons_for, move_buttons
 from tests.support.stage import explains, readable, says
-from tgbot import cli
 from tgbot.games.society.model import Bid
 from tgbot.screens import intents, notices
 from tgbot.tables.faults import TableFault
-
-
-@pytest.fixture
-def operate(stage, capsys, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("TGBOT_TOKEN", stage.telegram.token)
-    monkeypatch.setenv("TGBOT_REDIS_URL", stage.redis_server.url)
-    monkeypatch.setattr(cli, "configure_logging", lambda *_: None)
-
-    async def operate(*arguments, status=0):
-        assert await asyncio.to_thread(cli.main, list(map(str, arguments))) == status
-        printed = capsys.readouterr()
-        await stage.settle()
-        return printed.out + printed.err
-
-    return operate
 
 
 @pytest.fixture
@@ -45,7 +28,8 @@ async def test_stats_and_tables(stage, party, operate):
     assert figures["tables_by_state"] == {"playing": 1, "lobby": 1}
     rows = {row["id"]: row for row in json.loads(await operate("tables", "--json"))}
     assert (rows[party.table_id]["chat"], rows[other.table_id]["where"]) == (party.chat.id, "solo")
-    assert str(party.chat.id) in await operate("tables")
+    assert [rows[each.table_id]["title"] for each in (party, other)] == ["Friends", "Anna"]
+    assert re.search(rf"{party.chat.id} .* 'Friends'\n", await operate("tables"))
 
 
 async def test_a_table_says_what_it_waits_for_and_shows_no_hand(stage, party, operate):
@@ -72,7 +56,9 @@ async def test_closing_and_replaying(stage, party, operate):
     await stage.until(lambda: party.table_id is None)
     replayed = await operate("replay", table_id)
     assert "'Борис'" in replayed
-    assert replayed.splitlines()[-1].startswith("finished Result(")
+    assert "1111-9999: the result" in replayed.partition("\nfinished\n")[2]
+    assert re.search(r"Борис: place \d\n", replayed)
+    assert not re.search(r"\w\(|\w=", replayed)
     assert json.loads(await operate("stats", "--json"))["finished_today"] == {"digits": 1}
 
 
@@ -151,3 +137,15 @@ async def test_a_full_token_turns_new_tables_away_and_reopens_by_itself(stage, p
 
     await stage.skip(20)
     assert buttons_for((await party.whisper(late, "/digits"))[0], intents.Begin)
+
+
+async def test_an_auction_with_computers_and_orders_replays_in_words(stage, operate):
+    party = await stage.party(2)
+    await party.begin("society", computers=2)
+    table_id = party.table_id
+    await party.whisper(party.people[1], "/limit 9")
+    await party.play()
+    replayed = await operate("replay", table_id)
+    for words in ("Борис: limit 9", "Anna: pass", "Your money", "High Society: the result"):
+        assert words in replayed
+    assert not re.search(r"\w\(|\w=|<", replayed)

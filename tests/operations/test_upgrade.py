@@ -1,4 +1,4 @@
-"""What the last release left behind carries on under this code."""
+"""What each release left behind carries on under this code."""
 
 import json
 import subprocess
@@ -12,7 +12,7 @@ from tests.support.players import buttons_for, move_buttons, mover_on, newest_wi
 from tests.support.redis_server import RedisServer
 from tgbot.screens import intents
 from tools.chaos.answers import Verdict, verdict_of
-from tools.release import RELEASE, install_release, is_in_history
+from tools.release import RELEASES, install_release, is_in_history
 
 PATIENCE = 60
 PUBLIC = ("tgbot.games", "tgbot.i18n", "tgbot.playground.telegram", "tgbot.settings", "tgbot.cli")
@@ -34,12 +34,17 @@ print(json.dumps(names))
 """
 
 
+@pytest.fixture(scope="session", params=RELEASES)
+def release(request):
+    return request.param
+
+
 @pytest.fixture(scope="session")
-def released(tmp_path_factory):
+def released(tmp_path_factory, release):
     """The setting that makes a command run the release."""
     if not is_in_history():
-        pytest.skip(f"this clone's history lacks {RELEASE}")
-    return {"PYTHONPATH": str(install_release(tmp_path_factory.mktemp("release")))}
+        pytest.skip(f"this clone's history lacks {release}")
+    return {"PYTHONPATH": str(install_release(tmp_path_factory.mktemp("release"), release))}
 
 
 @pytest.fixture
@@ -113,13 +118,13 @@ async def leave_one_of_each(telegram):
 
 @pytest.mark.parametrize("by_backup", [False, True], ids=["in place", "from a backup"])
 async def test_everything_that_the_release_left_carries_on(
-    tgbot, telegram, redis, released, by_backup
+    tgbot, telegram, redis, release, released, by_backup
 ):
     old = await tgbot.serve(**released)
     lobby, auction, numbers, result = await leave_one_of_each(telegram)
     assert await old.stop() == 0
     telegram.faults.clear()
-    assert formats_in(redis) == {"1"}
+    assert formats_in(redis) == {str(RELEASES[release])}
     assert not newest_with(result.chat, intents.Rematch)
     if by_backup:
         assert (await tgbot.finish("backup", "old.backup", **released))[0] == 0
@@ -137,7 +142,7 @@ async def test_everything_that_the_release_left_carries_on(
     await until(lambda: not formats_in(redis))
     standings = redis.hgetall(f"tgbot:{telegram.bot.id}:standings:{lobby.chat.id}")
     assert [json.loads(each)["games"] for name, each in standings.items() if ":" in name] == [2] * 3
-    assert len(redis.keys("tgbot:*:log:*")) == 1, "only the game begun since has a log"
+    assert len(redis.keys("tgbot:*:log:*")) == (1 if RELEASES[release] == 1 else 5), "1 had no logs"
     assert await new.stop() == 0
     assert " error " not in new.output
 
@@ -194,7 +199,8 @@ async def test_the_release_leaves_this_codes_tables_and_backups_alone(
     board = await group.begin("society")
     await new.stop()
     assert (await tgbot.finish("backup", "new.backup"))[0] == 0
-    assert (await tgbot.finish("restore", "new.backup", "--replace", **released))[0] == 1
+    status, output = await tgbot.finish("restore", "new.backup", "--replace", **released)
+    assert (status, "A later release" in output) == (1, True)
 
     old = await tgbot.serve(**released)
     assert await group.press(move_buttons(board, "x")[0], board) is Verdict.TRY_AGAIN

@@ -1,5 +1,6 @@
 """Every screen and pop-up that the bot can show, for the checks that hold for all of them."""
 
+from collections import Counter
 from functools import cache
 from itertools import cycle
 
@@ -39,9 +40,19 @@ from tgbot.games.digits.model import (
 from tgbot.games.interface import Fault, Refusal
 from tgbot.games.lessons import Mark, Plan
 from tgbot.games.society.model import AlwaysPay, Bid, Limit, Pass, SocietyFault, Withdraw
+from tgbot.health import Overview, Trouble, TroubleKind
 from tgbot.i18n.reading import Unreadable
 from tgbot.i18n.words import words_in
-from tgbot.screens import announcements, contests, invitations, menus, notices, records, reviews
+from tgbot.screens import (
+    announcements,
+    contests,
+    invitations,
+    menus,
+    notices,
+    owner,
+    records,
+    reviews,
+)
 from tgbot.screens import table as screens
 from tgbot.screens.confirming import question
 from tgbot.screens.games import SCREENS
@@ -221,6 +232,42 @@ def _lessons(language, names):
         )
 
 
+def _for_the_owner(voice):
+    troubles = [
+        Trouble(
+            kind,
+            0,
+            95,
+            93,
+            "/var/lib/tgbot & co" * (kind in (TroubleKind.DISK, TroubleKind.BACKUP_FAILED)),
+        )
+        for kind in TroubleKind
+    ]
+    for trouble in troubles:
+        yield f"{trouble.kind} begins", owner.begun(voice, [trouble])
+        yield f"{trouble.kind} ends", owner.ended(voice, trouble)
+    games = Counter({"society": 12, "digits": 3, LESSON.name: 1, "?": 1})
+    busy = Overview(
+        troubles=troubles[:2],
+        workers=3,
+        tables_by_state=Counter({"playing": 14, "lobby": 1, "paused": 1, "set aside": 1}),
+        tables_by_game=games,
+        tables_by_where=Counter({"group": 10, "link": 3, "inline": 2, "solo": 2}),
+        people_playing=40,
+        finished_today=games,
+        finished_in_7_days=games,
+        deliveries_owed=5,
+        delivery_delay_seconds=3.5,
+        allowance_used=0.42,
+        draining=True,
+        blocked=2,
+        redis_memory_used=0.5,
+        seconds_since_daily_backup=40_000,
+    )
+    yield "status", owner.status(voice, busy)
+    yield "not the owner", voice.screen([owner.how_to_become_one(voice.words, 123456789)])
+
+
 def _menus(voice, names):
     people = [seat.name for seat in lobby_of("digits", names).seats if seat.user]
     standings = {
@@ -249,6 +296,7 @@ def _menus(voice, names):
     for act in ("stop", "leave", "erase", "unseat", "contest"):
         yield "question", question(voice, act, 5_000_000_001_000, people[0], "Ab3_-xYz")
     yield "privacy", records.privacy(voice)
+    yield from _for_the_owner(voice)
 
 
 @cache

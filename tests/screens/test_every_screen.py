@@ -77,7 +77,8 @@ def test_no_popup_is_cut(language):
     ("language", "foreign"), [("fa", "[A-Za-z0-9а-я·]"), ("ru", "[A-Za-z۰-۹]")]
 )
 def test_only_names_and_commands_are_in_another_script(language, foreign):
-    texts = [plain(screen.text) for _, screen in every_screen(language)]
+    # What the owner must type in a terminal is a command too.
+    texts = [plain(re.sub("<code>.*?</code>", "", each.text)) for _, each in every_screen(language)]
     texts += map(plain, every_popup(language))
     texts += [each.text for each, does in buttons_in(language) if not isinstance(does, SetLanguage)]
     texts += [text for _, text in command_menu(words_in(language), in_group=True)]

@@ -11,7 +11,7 @@ from tests.support.redis_server import HOST, free_port
 from tests.support.stage import NAMES, Party
 from tgbot.screens import intents
 from tgbot.store.formats import FORMAT
-from tgbot.tables.venues import Reopen, Watch
+from tgbot.tables.venues import Restart, Watch
 
 ROLES = (
     *("solo", "host", "guest", "inviter", "poster", "joiner", "learner", "puzzler"),
@@ -123,13 +123,9 @@ async def test_every_kind_of_table_plays_on_to_its_result(stage, path):
     ]
     await stage.start()
 
-    for role in ("solo", "host", "guest", "inviter", "learner", "puzzler", "slow pupil", "unlucky"):
-        await cast.say(role, "/board")
-    await cast.paged.say(cast.paged.admin, "/board")
-    (on_inline,) = (each for each in records if each.board.handle)
-    await stage.service.front.tables.rearrange(
-        [on_inline.table.id], Reopen(on_inline.board.place.chat)
-    )
+    # The recorded messages are gone, so each table is shown anew.
+    await stage.service.front.tables.rearrange(live, Restart())
+    await stage.settle()
     await solve(cast.alone["learner"], 1)
     await cast.say("learner", "/stop")
     for table_id in live:

@@ -3,6 +3,8 @@
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
 
 from tgbot.chat.drawing import Voices
 from tgbot.chat.letters import Letters
@@ -14,6 +16,7 @@ from tgbot.metrics import Metrics
 from tgbot.settings import Settings
 from tgbot.store.budgets import Rates
 from tgbot.store.clock import Clock, steady_clock
+from tgbot.store.disk import why_unwritable
 from tgbot.store.formats import NewerFormat
 from tgbot.store.keyspace import Keyspace
 from tgbot.store.redis.connection import Connection, ScriptFailed, StoreUnavailable
@@ -36,23 +39,36 @@ class Console:
     letters: Letters
     voice: Voices
     timing: Timing
+    # Those that the bot writes to.
+    folders: list[Path]
+
+
+class Reached(NamedTuple):
+    url: str
+    # The server is this command's own, so no bot is running on it.
+    alone: bool
 
 
 @asynccontextmanager
-async def redis_of(settings: Settings, *, to_restore: bool = False) -> AsyncIterator[str]:
+async def redis_of(settings: Settings, *, to_restore: bool = False) -> AsyncIterator[Reached]:
     async with AsyncExitStack() as stack:
         try:
             url = settings.redis_url or await stack.enter_async_context(
                 private_redis(settings.data_dir, settings.proxy, over_damage=to_restore)
             )
-        except DataFolderInUse:
+            reached = Reached(url, alone=not settings.redis_url)
+        except DataFolderInUse as error:
             if to_restore:
+                error.args = (f"The bot is running (process {error.pid}). Stop it first.",)
                 raise
-            url = private_url(settings.data_dir)
+            reached = Reached(private_url(settings.data_dir), alone=False)
         try:
-            yield url
+            yield reached
         except (StoreUnavailable, ScriptFailed, NewerFormat) as error:
-            raise SnapshotError(f"Redis cannot be used ({error}). Try `tgbot check`.") from None
+            why = None if settings.redis_url else why_unwritable(settings.data_dir)
+            raise SnapshotError(
+                f"Redis cannot be used ({why or error}). Try `tgbot check`."
+            ) from None
 
 
 def store_on(connection: Connection, settings: Settings, clock: Clock | None = None) -> Store:
@@ -64,17 +80,16 @@ def console_on(connection: Connection, settings: Settings) -> Console:
     store, metrics = store_on(connection, settings, steady_clock()), Metrics()
     # With no lease, the deliveries that a commit claims are any worker's at once.
     timing = Timing(settings.turn_seconds, settings.computer_seconds, lease=0)
-    commits, voices = Commits(store, timing), Voices("", settings.language)
+    commits, voices = Commits(store, timing, delivers=False), Voices("", settings.language)
     quarantine = Quarantine(store, commits, timing, metrics, voices.draw_everywhere)
     tables = TableRunner(store, commits, quarantine, timing, metrics)
-    return Console(
-        store, tables, Letters(store, timing, Alarm(store.clock), metrics), voices, timing
-    )
+    letters = Letters(store, timing, Alarm(store.clock), metrics)
+    return Console(store, tables, letters, voices, timing, settings._folders)
 
 
 @asynccontextmanager
 async def console(settings: Settings) -> AsyncIterator[Console]:
-    async with redis_of(settings) as url, Connection(url) as connection:
+    async with redis_of(settings) as (url, _), Connection(url) as connection:
         opened = console_on(connection, settings)
         await opened.store.clock.agree()
         yield opened

@@ -1,8 +1,6 @@
 """`tgbot backup` and `tgbot restore`: the bot's data to a file and back, with any Redis."""
 
 import asyncio
-import os
-import tempfile
 import time
 from pathlib import Path
 
@@ -10,55 +8,60 @@ from tgbot.admin.access import console_on, redis_of, store_on
 from tgbot.admin.steering import say_wound_back
 from tgbot.settings import Settings
 from tgbot.store.controls import HEARTBEAT_SECONDS
+from tgbot.store.disk import disk_of
 from tgbot.store.redis.connection import Connection
-from tgbot.store.snapshot import SnapshotError, put_snapshot, read_snapshot, take_snapshot
+from tgbot.store.snapshot import SnapshotError
+from tgbot.store.snapshot.file import open_backup
+from tgbot.store.snapshot.folder import BackupFolder
+from tgbot.store.snapshot.restoring import restoring
+from tgbot.store.snapshot.taking import take_snapshot
+from tgbot.store.store import Store
 
 # Longer than a running worker of any release lets its pulse rest.
 _PULSE_SECONDS = 1.2
+# Redis writes its file, and then that again in short form, before it deletes the first.
+_DISK_TO_DATA = 3
 
 
 async def backup(settings: Settings, file: Path, keep: int | None = None) -> None:
     """With `keep`, `file` is a folder, and only so many of its backups stay."""
-    async with redis_of(settings) as url:
-        data, keys = await take_snapshot(url, settings.bot_id)
-    if keep is None:
-        _write(file, data)
-    else:
-        file = _add_to_folder(file, f"tgbot-{settings.bot_id}-", data, keep)
-    print(f"Saved {keys} keys to {file}")
-
-
-def _add_to_folder(folder: Path, stem: str, data: bytes, keep: int) -> Path:
-    file = folder / f"{stem}{time.strftime('%Y%m%d-%H%M%S', time.gmtime())}.backup"
-    try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        _write(file, data)
-        # Never the new one, whatever the clock said when the others were named.
-        older = sorted(set(folder.glob(f"{stem}[0-9]*-[0-9]*.backup")) - {file}, reverse=True)
-        for surplus in older[keep - 1 :]:
-            surplus.unlink()
-    except OSError as error:
-        raise SnapshotError(f"{folder} cannot be used ({error.strerror}).") from None
-    return file
+    async with redis_of(settings) as (url, alone):
+        if keep is None:
+            await take_snapshot(url, settings.bot_id, file, alone=alone)
+        else:
+            file = await BackupFolder(file, settings.bot_id).add(url, keep, alone=alone)
+    print(f"Saved games, standings and preferences to {file}")
 
 
 async def restore(settings: Settings, file: Path, *, replace: bool) -> None:
-    entries = read_snapshot(_read(file), settings.bot_id)
-    async with redis_of(settings, to_restore=True) as url, Connection(url) as connection:
-        if settings.redis_url:
-            await _refuse_beside_a_worker(connection, settings)
-        await put_snapshot(url, settings.bot_id, entries, replace=replace)
-        if any(entry.key == b"live" for entry in entries):
-            await say_wound_back(console_on(connection, settings))
-    print(f"Restored {len(entries)} keys from {file}")
+    safe_folders = [each for each in (settings._backup_folder, file.parent) if each]
+    with open_backup(file, settings.bot_id) as saved:
+        if not settings.redis_url:
+            _check_disk(settings.data_dir, _DISK_TO_DATA * saved.size)
+        async with redis_of(settings, to_restore=True) as (url, alone), Connection(url) as redis:
+            store = store_on(redis, settings)
+            if not alone:
+                await _refuse_beside_a_worker(store)
+            async with restoring(
+                url, settings.bot_id, saved, replace=replace, safe_folders=safe_folders
+            ):
+                if (await store.jobs.census()).live_tables or await store.contests.count():
+                    await say_wound_back(console_on(redis, settings))
+    print(f"Restored games, standings and preferences from {file}")
 
 
-async def _refuse_beside_a_worker(connection: Connection, settings: Settings) -> None:
+def _check_disk(folder: Path, needed: int) -> None:
+    """Redis exits when its disk is full, and the old data could then not be put back."""
+    if (disk := disk_of(folder)) and disk.free < needed:
+        raise SnapshotError(
+            f"There is no space for this backup on the disk that holds {folder}: it needs "
+            f"{needed / 1e6:.1f} MB, and {disk.free / 1e6:.1f} are free. Nothing was changed."
+        )
+
+
+async def _refuse_beside_a_worker(store: Store) -> None:
     """A worker that has just been killed seems to run for a few seconds more."""
-    status, gives_up = (
-        store_on(connection, settings).controls.status,
-        time.monotonic() + HEARTBEAT_SECONDS + 2,
-    )
+    status, gives_up = store.controls.status, time.monotonic() + HEARTBEAT_SECONDS + 2
     before = await status()
     while before.workers or before.pulse:
         await asyncio.sleep(_PULSE_SECONDS)
@@ -68,27 +71,3 @@ async def _refuse_beside_a_worker(connection: Connection, settings: Settings) ->
         if time.monotonic() > gives_up:
             raise SnapshotError("The bot is running on this Redis. Stop every worker first.")
         before = now
-
-
-def _read(file: Path) -> bytes:
-    try:
-        return file.read_bytes()
-    except OSError as error:
-        raise SnapshotError(f"{file} cannot be read ({error.strerror}).") from None
-
-
-def _write(file: Path, data: bytes) -> None:
-    """An older backup of this name stays whole until the new one is. Only the owner can read it."""
-    try:
-        if file.exists() and not file.is_file():
-            raise SnapshotError(f"{file} is not an ordinary file.")
-        with tempfile.TemporaryDirectory(dir=file.parent, prefix=".tgbot-") as folder:
-            draft = Path(folder, "backup")
-            draft.touch(0o600)
-            with draft.open("wb") as output:
-                output.write(data)
-                output.flush()
-                os.fsync(output)
-            draft.replace(file)
-    except OSError as error:
-        raise SnapshotError(f"{file} cannot be written ({error.strerror}).") from None

@@ -6,11 +6,16 @@ from enum import StrEnum
 from functools import partial
 from importlib.metadata import version
 
+from tgbot.admin.access import store_on
 from tgbot.chat.diagnosis import Diagnosis, TelegramUnreachable, TokenRefused, diagnose
+from tgbot.chat.startup import proxy_advice
 from tgbot.chat.trial import try_calls
+from tgbot.hosting.overview import troubles_now
 from tgbot.live.probe import problems_at
 from tgbot.logs import Redactor
 from tgbot.settings import Settings, unknown_settings
+from tgbot.store.disk import nearest_existing, why_unwritable
+from tgbot.store.keyspace import Keyspace
 from tgbot.store.redis.connection import (
     Connection,
     ScriptFailed,
@@ -24,7 +29,9 @@ from tgbot.store.server.process import (
     private_redis,
     private_url,
 )
+from tgbot.store.snapshot.restoring import unfinished_restore
 from tgbot.tables.ids import ChatId
+from tgbot.upkeep.watch import in_plain_english
 
 HOW_TO_GET_A_TOKEN = (
     "TGBOT_TOKEN is not set. In Telegram, send /newbot to @BotFather, then put the token that it "
@@ -49,6 +56,7 @@ async def check(settings: Settings, chat: int | None = None) -> bool:
         "Settings": _settings,
         "Telegram": _telegram,
         "Redis": _redis,
+        "Upkeep": _upkeep,
     }
     if settings.app_url:
         topics["Live table"] = _live_table
@@ -82,8 +90,7 @@ async def _telegram(settings: Settings) -> list[Finding]:
     except TokenRefused:
         problem = "TGBOT_TOKEN was refused. Copy it again from @BotFather (/mybots, API Token)."
     except TelegramUnreachable as error:
-        advice = "Check TGBOT_PROXY" if settings.proxy else "If it is blocked here, set TGBOT_PROXY"
-        problem = f"cannot reach {settings.api_url} ({error}). {advice}."
+        problem = f"cannot reach {settings.api_url} ({error}). {proxy_advice(settings.proxy)}"
     else:
         return list(_judge_bot(diagnosis, settings))
     return [(Verdict.FAILED, problem)]
@@ -141,8 +148,10 @@ async def _redis(settings: Settings) -> list[Finding]:
         async with private_redis(settings.data_dir, settings.proxy) as url:
             return await _examine_server(settings, url, where)
     except DataFolderInUse as error:
-        findings = await _examine_server(settings, private_url(settings.data_dir), where)
-        return [*findings, (Verdict.WARNING, str(error))]
+        if why := why_unwritable(settings.data_dir):
+            return [(Verdict.FAILED, f"{where} cannot work, since {why}")]
+        where += f", which the running bot (process {error.pid or 'unknown'}) uses"
+        return await _examine_server(settings, private_url(settings.data_dir), where)
     except PrivateRedisError as error:
         return [(Verdict.FAILED, str(error))]
 
@@ -163,12 +172,45 @@ async def _examine_server(settings: Settings, url: str, where: str) -> list[Find
             denied = await denied_commands(connection, bot_id)
         except (StoreUnavailable, ScriptFailed) as error:
             return [(Verdict.FAILED, f"{name} at {where} takes no writes: {error}")]
-    if denied:
-        needed = f"{', '.join(denied)} on the keys tgbot:{bot_id}:*"
-        return [(Verdict.FAILED, f"the ACL of {name} at {where} denies {needed}")]
+        if denied:
+            needed = f"{', '.join(denied)} on the keys tgbot:{bot_id}:*"
+            return [(Verdict.FAILED, f"the ACL of {name} at {where} denies {needed}")]
+        try:
+            about_data = await _examine_data(connection, settings) if settings.token else []
+        except (StoreUnavailable, ScriptFailed) as error:
+            return [(Verdict.FAILED, f"cannot use {where}: {error}")]
     hidden = "the server hides INFO. Make sure that it is durable, and evicts nothing."
     risks = [(Verdict.WARNING, risk) for risk in (_risks(server) if server else [hidden])]
-    return [(Verdict.OK, f"{name}, at {where}"), *risks]
+    return [(Verdict.OK, f"{name}, at {where}"), *risks, *about_data]
+
+
+async def _examine_data(connection: Connection, settings: Settings) -> list[Finding]:
+    if why_not := await unfinished_restore(Keyspace(connection, settings.bot_id)):
+        return [(Verdict.FAILED, why_not)]
+    store = store_on(connection, settings)
+    if (await store.controls.status()).pulse:
+        holds = f"live tables of this bot: {(await store.jobs.census()).live_tables}"
+    else:
+        holds = "this bot has not played on it yet"
+    troubles = await troubles_now(store, settings._folders)
+    return [(Verdict.OK, holds), *((Verdict.WARNING, in_plain_english(each)) for each in troubles)]
+
+
+async def _upkeep(settings: Settings) -> list[Finding]:
+    owners = ", ".join(map(str, settings.owner))
+    told = (
+        f"trouble is told to {owners}, once they have pressed Start"
+        if owners
+        else "nobody is told of trouble: set TGBOT_OWNER"
+    )
+    folder = settings._backup_folder and settings._backup_folder.absolute()
+    if folder is None:
+        backups = Verdict.OK, "no daily backups are made: set TGBOT_BACKUP_DIR"
+    elif why := why_unwritable(nearest_existing(folder)):
+        backups = Verdict.WARNING, f"the daily backups to {folder} will fail, since {why}"
+    else:
+        backups = Verdict.OK, f"daily backups go to {folder}"
+    return [backups, (Verdict.OK, told)]
 
 
 def _risks(server: ServerFacts) -> Iterator[str]:

@@ -1,48 +1,45 @@
-"""`tgbot stats`, `tables`, `table` and `replay`. None shows a hand of a live game."""
+"""`tgbot stats`, `tables` and `table`. None shows a hand."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 from tgbot.admin.access import CannotDo, Console
-from tgbot.games import game_named
+from tgbot.health import TroubleKind
+from tgbot.hosting.overview import overview, state_of, troubles_now, where_of
 from tgbot.store.formats import BrokenTable
 from tgbot.store.tables import Listed
-from tgbot.tables import lobby, log, schedule
-from tgbot.tables.events import Moved, PageClosed
+from tgbot.tables import lobby, schedule
 from tgbot.tables.ids import NOWHERE, TableId, is_foreign
 from tgbot.tables.model import AnyTable, Presence
 from tgbot.tables.progress import awaited, people_playing, stamp_of, turn_seconds
 from tgbot.tables.record import TableRecord
 from tgbot.tables.venues import silenced
+from tgbot.upkeep.watch import in_plain_english
 
 Json = dict[str, Any]
 
+# While one of these lasts, no table waits for its players.
+_STOP_ALL_PLAY = {
+    TroubleKind.MEMORY_FULL: "Redis: its memory is full, so no move can be saved",
+    TroubleKind.TELEGRAM_AWAY: "Telegram: the bot cannot reach it. No turn runs out meanwhile",
+    TroubleKind.NO_UPDATES: "Telegram: its updates are not arriving. No turn runs out meanwhile",
+}
+
 
 async def stats(console: Console, as_json: bool) -> None:
-    store, people = console.store, set[int | None]()
-    counts: dict[str, Counter[str]] = {"state": Counter(), "game": Counter(), "where": Counter()}
-    async for listed in store.tables.all_live():
-        row = _row(listed, store.clock())
-        for name, counter in counts.items():
-            counter[row[name]] += 1
-        people.update(people_playing(listed.record.table) if listed.record else ())
-    status, census = await store.controls.status(), await store.jobs.census()
-    figures = {
-        "workers": status.workers,
-        "live_tables": counts["state"].total(),
-        **{f"tables_by_{name}": dict(counter) for name, counter in counts.items()},
-        "people_playing": len(people),
-        "finished_today": dict(await store.standings.finished(days=1)),
-        "finished_in_7_days": dict(await store.standings.finished(days=7)),
-        "deliveries_owed": census.deliveries_owed,
-        "delivery_delay_seconds": round(census.longest_overdue, 1),
-        "allowance_used": round(status.load / store.controls.most_load, 2),
-        "draining": status.draining,
-        "blocked": status.blocked,
-    }
-    print(json.dumps(figures) if as_json else "\n".join(_labelled(figures)))
+    seen = await overview(console.store, console.folders)
+    figures = {"workers": seen.workers, "live_tables": seen.tables_by_state.total()} | vars(seen)
+    del figures["troubles"]
+    troubles = [{"kind": each.kind, "text": in_plain_english(each)} for each in seen.troubles]
+    if not seen.workers:
+        troubles.insert(0, {"kind": TroubleKind.NOT_RUNNING, "text": "No bot is running."})
+    if as_json:
+        print(json.dumps({"troubles": troubles} | figures))
+        return
+    for trouble in troubles:
+        print(f"TROUBLE: {trouble['text']}")
+    print(*_labelled(figures), sep="\n")
 
 
 async def tables(console: Console, as_json: bool) -> None:
@@ -52,9 +49,14 @@ async def tables(console: Console, as_json: bool) -> None:
     if as_json:
         print(json.dumps(rows))
         return
-    columns = "{id:<10}{chat:<17}{game:<10}{where:<8}{state:<11}{people:>6}{idle_seconds:>14}"
-    names = ("id", "chat", "game", "where", "state", "people", "idle_seconds")
-    lines = [columns.format_map(row | {"chat": row["chat"] or "-"}) for row in rows]
+    columns = (
+        "{id:<10}{chat:<17}{game:<10}{where:<8}{state:<11}{people:>6}{idle_seconds:>14}  {title}"
+    )
+    names = ("id", "chat", "game", "where", "state", "people", "idle_seconds", "title")
+    lines = [
+        columns.format_map(row | {"chat": row["chat"] or "-", "title": repr(row["title"])})
+        for row in rows
+    ]
     print(columns.format_map({name: name for name in names}), *lines, sep="\n")
 
 
@@ -75,8 +77,10 @@ async def table(console: Console, table_id: TableId, as_json: bool) -> None:
     facts = _row(listed, store.clock()) | {"waiting": await _waiting(console, listed)}
     if listed.record:
         facts["seats"] = [
-            _who(listed.record.table, seat) for seat in range(len(listed.record.table.seats))
+            describe_seat(listed.record.table, seat)
+            for seat in range(len(listed.record.table.seats))
         ]
+        facts["title"] = facts["title"] if as_json else repr(facts["title"])
         facts["page"], facts["moves"] = (
             stamp_of(listed.record.table).page,
             listed.record.table.moves,
@@ -86,18 +90,23 @@ async def table(console: Console, table_id: TableId, as_json: bool) -> None:
 
 def _row(listed: Listed, now: float) -> Json:
     record, chat = listed.record, None if is_foreign(listed.chat) else listed.chat or None
-    row = {"id": listed.id, "chat": chat, "game": "?", "where": "?", "state": "set aside"}
-    if record is None:
-        return row | {"people": 0, "idle_seconds": 0}
-    table, kind = record.table, record.board.kind
-    state = "lobby" if table.state is None else "paused" if schedule.paused(record) else "playing"
-    return row | {
-        "game": table.game,
-        "where": {"board": "group"}.get(kind, kind) if not table.solo else "solo",
-        "state": "set aside" if listed.is_aside else "ended" if table.ending else state,
-        "people": len(people_playing(table)),
-        "idle_seconds": round(now - table.touched),
+    table = record.table if record else None
+    return {
+        "id": listed.id,
+        "chat": chat,
+        "title": _title(record) if record else "",
+        "game": table.game if table else "?",
+        "where": where_of(listed),
+        "state": state_of(listed),
+        "people": len(people_playing(table)) if table else 0,
+        "idle_seconds": round(now - table.touched) if table else 0,
     }
+
+
+def _title(record: TableRecord) -> str:
+    """Its group's and topic's names, or with no group its people's."""
+    place = " / ".join(filter(None, (record.board.title, record.board.topic_name)))
+    return place or ", ".join(seat.name for seat in record.table.seats if seat.user)
 
 
 async def _waiting(console: Console, listed: Listed) -> str:
@@ -105,13 +114,17 @@ async def _waiting(console: Console, listed: Listed) -> str:
     if record is None or listed.is_aside:
         why = f": {listed.trouble}" if listed.trouble else ". The log says why"
         return f"It is set aside{why}. Mend that and run `tgbot resume`, or run `tgbot close`."
-    if not (await console.store.controls.status()).workers:
+    status = await console.store.controls.status()
+    if not status.workers:
         return "It waits for a worker: no bot is running."
-    return _what_for(record, console)
+    for trouble in await troubles_now(console.store):
+        if cause := _STOP_ALL_PLAY.get(trouble.kind):
+            return f"It waits for {cause}."
+    return _what_for(record, console.store.clock(), status.resumed)
 
 
-def _what_for(record: TableRecord, console: Console) -> str:
-    table, seat, now = record.table, awaited(record.table), console.store.clock()
+def _what_for(record: TableRecord, now: float, resumed: float) -> str:
+    table, seat = record.table, awaited(record.table)
     if silenced(record.venues):
         return "It waits until the bot may write to its chat: it is muted, removed or blocked."
     if table.ending:
@@ -125,7 +138,7 @@ def _what_for(record: TableRecord, console: Console) -> str:
         return "It waits for someone to come back: all its people are away."
     if not table.seats[seat].playing:
         return f"It waits for a computer to move, in seat {seat}."
-    who = _who(table, seat)
+    who = describe_seat(table, seat)
     if not schedule.has_seen_turn(record, seat):
         failures = max(venue.shown.failures for venue in record.venues)
         cause = (
@@ -134,11 +147,11 @@ def _what_for(record: TableRecord, console: Console) -> str:
         return f"It waits for Telegram: {who} has not been shown their turn, since {cause}."
     if not turn_seconds(table):
         return f"It waits for {who} to move, with no clock."
-    left = max(0, schedule.deadline(record, now) - now)
+    left = max(now, schedule.deadline(record, now), resumed + turn_seconds(table)) - now
     return f"It waits for {who} to move, for another {left:.0f} s."
 
 
-def _who(table: AnyTable, number: int) -> str:
+def describe_seat(table: AnyTable, number: int) -> str:
     """A name is quoted, with its controls written out: it is someone else's text."""
     seat = table.seats[number]
     if seat.user is None:
@@ -153,27 +166,4 @@ def _labelled(facts: Json) -> Iterator[str]:
             value = ", ".join(f"{key}: {count}" for key, count in sorted(value.items())) or "none"
         elif isinstance(value, list):
             value = "; ".join(value)
-        yield f"{name.replace('_', ' '):<24}{'-' if value is None else value}"
-
-
-async def replay(console: Console, table_id: TableId) -> None:
-    history = await console.store.logs.read(table_id)
-    if history is None:
-        raise CannotDo("No game with this id has a log. Logs are kept for 30 days.")
-    try:
-        decisions = list(log.replay(history))
-    except (log.LogDoesNotReplay, KeyError) as error:
-        raise CannotDo(f"This release cannot replay the log: {error}") from None
-    dealt, last = decisions[0].table, decisions[-1].table
-    if not last.ending and await console.store.tables.index_entry(table_id):
-        raise CannotDo("This game is still being played, and its log would show the hands.")
-    game = game_named(dealt.game)
-    print(f"{dealt.game}, house rules: {', '.join(dealt.options.rules) or 'none'}")
-    for seat in range(len(dealt.seats)):
-        print(f"seat {seat}: {_who(dealt, seat)} holds {game.hand(dealt.state, seat)}")
-    for event in (event for decision in decisions for event in decision.events):
-        if isinstance(event, Moved):
-            print(f"{game.page(event.before):>3}  seat {event.seat}: {event.move or 'out of time'}")
-        elif isinstance(event, PageClosed):
-            print(f"     {event.event}")
-    print(last.ending or "closed", game.result(last.state) or "")
+        yield f"{name.replace('_', ' '):<28}{'-' if value is None else value}"

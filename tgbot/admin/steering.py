@@ -12,7 +12,7 @@ from tgbot.store.formats import BrokenTable
 from tgbot.tables.commands import OPERATOR, Actor, AskToStop, Leave, Role
 from tgbot.tables.ids import ChatId, TableId, UserId
 from tgbot.tables.record import TableRecord
-from tgbot.tables.timing import HOUR
+from tgbot.tables.timing import DAY, HOUR
 from tgbot.tables.venues import Place, Restart, Venue
 
 LONGEST_ANNOUNCEMENT = 1000
@@ -49,10 +49,13 @@ async def block(console: Console, chat_or_user: int) -> None:
     store = console.store
     await store.controls.block(chat_or_user, True)
     here = await store.tables.in_chat(ChatId(chat_or_user))
-    await console.tables.execute_all(here, OPERATOR, AskToStop())
+    closed = await console.tables.execute_all(here, OPERATOR, AskToStop())
     seated = await store.tables.of_person(UserId(chat_or_user))
-    await console.tables.execute_all(seated, Actor(Role.OUTSIDER, UserId(chat_or_user)), Leave())
-    print(f"Blocked. Tables closed: {len(here)}. Seats given up: {len(seated)}.")
+    leaver = Actor(Role.OUTSIDER, UserId(chat_or_user))
+    left = await console.tables.execute_all(seated, leaver, Leave())
+    print(f"Blocked. Tables closed: {len(closed)}. Seats given up: {len(left)}.")
+    if aside := len(here) + len(seated) - len(closed) - len(left):
+        print(f"Not changed, since they are set aside: {aside}. `tgbot tables` lists them.")
 
 
 async def unblock(console: Console, chat_or_user: int) -> None:
@@ -82,15 +85,15 @@ async def announce(console: Console, text: str) -> None:
 
 
 async def say_wound_back(console: Console) -> None:
-    """After a restore, each table says so and posts its messages again."""
-    table_ids, told = [], set[Place]()
+    """After a restore, each table says so, and it and each contest post their messages again."""
+    told = set[Place]()
+    await console.store.contests.show_all_again()
     async for listed in console.store.tables.all_live():
-        table_ids.append(listed.id)
         if listed.record:
             await _tell(
-                console, listed.record, "restored", lambda w: w.say(notices.WOUND_BACK), told
+                console, listed.record, "restored", lambda w: w.say(notices.WOUND_BACK), told, DAY
             )
-    await console.tables.rearrange(table_ids, Restart())
+        await console.tables.rearrange([listed.id], Restart())
 
 
 async def _tell(
@@ -99,6 +102,7 @@ async def _tell(
     subject: str,
     text: Callable[[Words], str],
     told: set[Place],
+    life: float = HOUR,
 ) -> None:
     for venue in _listeners(record):
         if (place := Place(venue.place.chat, venue.place.topic)) not in told:
@@ -106,7 +110,12 @@ async def _tell(
             voice = console.voice(venue.language or record.board.language, place)
             screen = voice.screen([text(voice.words)])
             await console.letters.post(
-                venue.place, f"{subject}:{place.topic}", screen, life=HOUR, bulk=True
+                venue.place,
+                f"{subject}:{place.topic}",
+                screen,
+                life=life,
+                bulk=True,
+                must_arrive=True,
             )
 
 

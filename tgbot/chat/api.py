@@ -89,6 +89,7 @@ class Api:
             self._troubles.failed(chat, failure, began, pause)
         if isinstance(failure, FloodWaitError):
             self._metrics.flood_waits.inc()
+            failure.was_an_edit = method == "editMessageText"
         elif not isinstance(failure, RefusedError):
             self._metrics.error("telegram")
             self.on_failure()

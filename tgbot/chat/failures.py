@@ -27,6 +27,7 @@ class FloodWaitError(CallError):
     def __init__(self, seconds: float) -> None:
         super().__init__(f"flood control: wait {seconds:g} s")
         self.seconds = seconds
+        self.was_an_edit = False
 
 
 class TokenRefusedError(CallError):

@@ -1,7 +1,7 @@
 """The parts that handlers and deliveries work with."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -44,6 +44,7 @@ class ChatFront:
     reviewer: Reviewer
     chatter: Chatter
     new_seed: Callable[[], int]
+    owners: Collection[int]
 
     def now(self) -> float:
         return self.store.clock()

@@ -1,17 +1,21 @@
 """Leaving messages that belong to no table, for delivery to send."""
 
+import logging
 from typing import TypedDict, Unpack
 
 from tgbot.chat.api import Content
+from tgbot.chat.limits import once_a_minute
 from tgbot.hosting.background import Alarm
 from tgbot.metrics import Metrics
 from tgbot.screens import notices
 from tgbot.screens.screen import Screen, Voice
-from tgbot.store.mail import Letter
+from tgbot.store.mail import Letter, Posted
 from tgbot.store.store import Store
 from tgbot.tables.ids import ChatId, TableId
 from tgbot.tables.timing import DAY, Timing
 from tgbot.tables.venues import Place
+
+log = logging.getLogger(__name__)
 
 
 class Traits(TypedDict, total=False):
@@ -32,6 +36,7 @@ class Letters:
         self._store = store
         self._timing = timing
         self._deliveries = deliveries
+        self._complaints = once_a_minute()
 
     async def post(
         self,
@@ -44,9 +49,14 @@ class Letters:
         pause: float = 0,
         life: float | None = None,
         once: bool = False,
+        must_arrive: bool = False,
         **traits: Unpack[Traits],
     ) -> bool:
-        """One on the same subject that still waits gives way."""
+        """One on the same subject that still waits gives way. False if it was not stored.
+
+        A full mailbox refuses a mere reply, which can be asked for again, but never one that
+        `must_arrive`.
+        """
         content, due = Content.of(screen), self._store.clock() + pause
         letter = Letter(
             due=due,
@@ -58,19 +68,26 @@ class Letters:
             reply_to=reply_to or place.thread,
             **traits,
         )
-        return await self._post(place.chat, subject, letter, once)
+        return await self._post(place.chat, subject, letter, once, must_arrive)
 
     async def post_command_menu(self, chat: ChatId, pause: float = 0) -> None:
         due = self._store.clock() + pause
-        await self._post(chat, "commands", Letter(due=due, expires=due + DAY, sets_menu=True))
+        letter = Letter(due=due, expires=due + DAY, sets_menu=True)
+        await self._post(chat, "commands", letter, once=False, must_arrive=True)
 
     async def tell_set_aside(self, table_id: TableId, place: Place, voice: Voice) -> None:
         screen = voice.screen([voice.words.say(notices.TABLE_SET_ASIDE)])
-        await self.post(place, f"aside:{table_id}", screen, life=DAY, once=True)
+        await self.post(place, f"aside:{table_id}", screen, life=DAY, once=True, must_arrive=True)
 
-    async def _post(self, chat: ChatId, subject: str, letter: Letter, once: bool = False) -> bool:
-        posted = await self._store.mail.post(chat, subject, letter, once)
+    async def _post(
+        self, chat: ChatId, subject: str, letter: Letter, once: bool, must_arrive: bool
+    ) -> bool:
+        posted = await self._store.mail.post(chat, subject, letter, once, must_arrive)
         self._deliveries.set(letter.due)
-        if not posted and not once:
+        if posted is Posted.FULL:
             self._metrics.dropped("reply")
-        return posted
+            if self._complaints.take(chat):
+                log.warning(
+                    "Dropping replies to a chat that has too many waiting", extra={"chat": chat}
+                )
+        return posted is Posted.STORED

@@ -1,5 +1,6 @@
 """How much one person may ask for. Kept by each worker, so that a refusal costs no Redis call."""
 
+import time
 from collections.abc import Hashable
 
 from tgbot.store.budgets import Rates
@@ -37,6 +38,15 @@ class Bucket:
             self._empty_at = {each: at for each, at in self._empty_at.items() if at > now}
             self._sweep_at = max(_SWEEP_AT, 2 * len(self._empty_at))
         return True
+
+    def give_back(self, key: Hashable, cost: float = 1) -> None:
+        if key in self._empty_at:
+            self._empty_at[key] -= cost * self._interval
+
+
+def once_a_minute() -> Bucket:
+    """For a line in the log that anyone can cause."""
+    return Bucket(1, 1 / 60, time.monotonic)
 
 
 class Limits:
@@ -80,6 +90,10 @@ class Limits:
 
     def tap_guard(self, place: Place) -> float:
         return self._tap_guards[place.private]
+
+    def serves_people(self, place: Place) -> bool:
+        """With the rates lifted far above Telegram's, it is scripts that play."""
+        return self.tap_guard(place) >= TAP_GUARD / 2
 
     def may_dig_out(self, place: Place) -> bool:
         """Posting a buried board again, which a talkative group could have done without end."""

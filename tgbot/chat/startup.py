@@ -6,6 +6,8 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 from itertools import count
+from pathlib import Path
+from urllib.parse import urlsplit
 
 from telegram import Bot
 from telegram.error import TelegramError
@@ -21,9 +23,25 @@ log = logging.getLogger(__name__)
 
 _FIRST_PAUSE = 0.25
 _LONGEST_PAUSE = 15
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_SIGNS_OF_A_CONTAINER = (Path("/.dockerenv"), Path("/run/.containerenv"))
 
 
-async def persistently(purpose: str, call: Callable[[], Awaitable[object]]) -> None:
+def proxy_advice(proxy: str | None) -> str:
+    """For when Telegram cannot be reached."""
+    if proxy is None:
+        return "If Telegram is blocked here, set TGBOT_PROXY."
+    if urlsplit(proxy).hostname in _LOOPBACK and any(map(Path.exists, _SIGNS_OF_A_CONTAINER)):
+        return (
+            "Check TGBOT_PROXY, which names this container itself. For a proxy on the host, "
+            "write host.docker.internal there, and have the proxy listen on Docker's bridge."
+        )
+    return "Check TGBOT_PROXY."
+
+
+async def persistently(
+    purpose: str, call: Callable[[], Awaitable[object]], advice: str = ""
+) -> None:
     """Try until Telegram can be reached. What it refuses is raised."""
     for failures in count():
         try:
@@ -34,22 +52,18 @@ async def persistently(purpose: str, call: Callable[[], Awaitable[object]]) -> N
         except FloodWaitError as flood:
             await asyncio.sleep(flood.seconds)
         except CallError as failure:
-            log.warning(
-                "Could not %s: %s. Trying again. If Telegram is blocked here, set TGBOT_PROXY.",
-                purpose,
-                failure,
-            )
+            log.warning("Could not %s: %s. Trying again. %s", purpose, failure, advice)
             await asyncio.sleep(min(_FIRST_PAUSE * 2 ** min(failures, 8), _LONGEST_PAUSE))
 
 
-async def sign_in(bot: Bot) -> None:
+async def sign_in(bot: Bot, proxy: str | None) -> None:
     async def initialize() -> None:
         try:
             await bot.initialize()
         except (TelegramError, KeyError, TypeError) as error:
             raise classify(error) from None
 
-    await persistently("reach Telegram", initialize)
+    await persistently("reach Telegram", initialize, proxy_advice(proxy))
 
 
 async def publish_profile(api: Api, default_language: str) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable, Iterable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from typing import NamedTuple
 
 from aiohttp import web
@@ -11,14 +11,13 @@ from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 from prometheus_client import CONTENT_TYPE_LATEST
 
+from tgbot.chat.connections import IDLE_SECONDS, HttpConnection, HttpConnections, connection_of
 from tgbot.chat.intake.webhook import LARGEST_UPDATE
 from tgbot.metrics import Census, Metrics
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
 
 _SHUTDOWN_SECONDS = 5
-# Longer than the minute for which reverse proxies keep theirs, so that they close first.
-IDLE_SECONDS = 75
 
 log = logging.getLogger(__name__)
 # Anyone can break off a request, or send rubbish.
@@ -45,9 +44,13 @@ async def listening(
     metrics: Metrics,
     health: Health,
     routes: Iterable[web.RouteDef],
+    most_connections: int,
 ) -> AsyncIterator[None]:
     async def census() -> tuple[Census | None, float]:
+        """None if Redis would take no move."""
         try:
+            if await store.upkeep.is_full():
+                return None, 0
             load = (await store.controls.status()).load
             return await store.jobs.census(), load / store.controls.most_load
         except StoreUnavailable:
@@ -60,21 +63,14 @@ async def listening(
         if not health.ready():
             return web.Response(status=503, text="not receiving updates\n")
         if (await census())[0] is None:
-            return web.Response(status=503, text="Redis does not answer\n")
+            return web.Response(status=503, text="Redis does not answer, or is full\n")
         return web.Response(text="ok\n")
 
     async def exposition(_: web.Request) -> web.Response:
         body = metrics.exposition(*await census(), health.hearing())
         return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})
 
-    @web.middleware
-    async def note_use(request: web.Request, handler: Handler) -> web.StreamResponse:
-        used.add(id(request.protocol))
-        return await handler(request)
-
-    # The connections that have made a request.
-    used: set[int] = set()
-    app = web.Application(client_max_size=LARGEST_UPDATE, middlewares=[note_use])
+    app = web.Application(client_max_size=LARGEST_UPDATE, middlewares=[_counted])
     app.add_routes(
         [web.get("/healthz", alive), web.get("/readyz", ready), web.get("/metrics", exposition)]
     )
@@ -87,22 +83,35 @@ async def listening(
         keepalive_timeout=IDLE_SECONDS,
     )
     await runner.setup()
-    sweeper = asyncio.create_task(_close_unused(runner, used))
+    http, connections = runner.server, HttpConnections(most_connections)
+    assert http is not None
     try:
-        await web.TCPSite(runner, *address, backlog=1024).start()
-        yield
+        server = await asyncio.get_running_loop().create_server(
+            lambda: HttpConnection(connections, http()), *address, backlog=1024
+        )
+        with closing(server):
+            yield
     finally:
-        sweeper.cancel()
         await runner.cleanup()
 
 
-async def _close_unused(runner: web.AppRunner, used: set[int]) -> None:
-    """aiohttp times a connection out only once it has made a request."""
-    assert runner.server is not None
-    while True:
-        opened = runner.server.connections
-        used.intersection_update(map(id, opened))
-        await asyncio.sleep(IDLE_SECONDS / 2)
-        for connection in opened:
-            if id(connection) not in used:
-                connection.force_close()
+@web.middleware
+async def _counted(request: web.Request, handler: Handler) -> web.StreamResponse:
+    connection = connection_of(request)
+    await connection.begin_request()
+    try:
+        return _closing_if_spoilt(await handler(request), request, connection)
+    except web.HTTPException as refusal:
+        _closing_if_spoilt(refusal, request, connection)
+        raise
+    finally:
+        connection.end_request()
+
+
+def _closing_if_spoilt(
+    response: web.StreamResponse, request: web.Request, connection: HttpConnection
+) -> web.StreamResponse:
+    """A body that nobody reads may get the connection cut off, so a proxy must not use it again."""
+    if connection.is_cut_off or not request.content.is_eof():
+        response.force_close()
+    return response

@@ -35,7 +35,9 @@ class Handover(NamedTuple):
 
 
 class Commits:
-    def __init__(self, store: Store, timing: Timing) -> None:
+    def __init__(self, store: Store, timing: Timing, delivers: bool = True) -> None:
+        """Only a process that `delivers` is handed the deliveries that its commits claim."""
+        self._delivers = delivers
         self._store = store
         self._timing = timing
         self.claimed: asyncio.Queue[Handover] = asyncio.Queue()
@@ -68,7 +70,7 @@ class Commits:
             return record
         if isinstance(claimed, Rejected):
             return claimed
-        for delivery, shown in claimed:
+        for delivery, shown in claimed if self._delivers else ():
             self.claimed.put_nowait(Handover(delivery, record, shown))
         self.deadline.set(due)
         return record

@@ -139,6 +139,8 @@ class Deadlines:
             return now + min(max(self._timing.lease, now - table.touched), HOUR)
         expires = schedule.expires_at(record, self._timing, resumed)
         if now >= expires:
+            if table.ending is Ending.FINISHED and any(map(record.unannounced, record.venues)):
+                log.warning("A result could not be announced in time", extra={"table": table.id})
             await self._store.tables.remove(table.id)
             return None
         if silenced(record.venues) and table.ending is Ending.FINISHED:

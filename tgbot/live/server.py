@@ -1,35 +1,43 @@
 """The routes under /app/, and the life of a page's socket."""
 
 import asyncio
+import logging
+import time
 from collections import Counter
 from contextlib import suppress
 
-import msgspec
 from aiohttp import WSCloseCode, web
 from msgspec import Struct
 
+from tgbot.chat.connections import HttpConnection, connection_of
 from tgbot.chat.front import ChatFront
 from tgbot.chat.handlers.request import Request
+from tgbot.chat.limits import Bucket, once_a_minute
 from tgbot.live.files import Files
 from tgbot.live.launch_data import Launch, Signatures
 from tgbot.live.pages import Page
 from tgbot.live.presses import Press, answer_to
 from tgbot.live.rooms import Rooms
+from tgbot.live.sockets import LARGEST_MESSAGE, Closing, Reader
 from tgbot.store.changes import ChangeReader
 from tgbot.store.formats import NewerFormat
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.tables.ids import UserId, private_chat_of
 from tgbot.tables.venues import Place
 
-LARGEST_MESSAGE = 4096
+log = logging.getLogger(__name__)
+
 PAGES_PER_PERSON = 4
-MOST_SOCKETS = 10_000
 # Why a socket is closed for good. After any other code the page connects again.
 REFUSED, CROWDED = 4401, 4429
-_HELLO_SECONDS, _PING_SECONDS = 5, 15
+# A socket that says no hello is gone after the first two together.
+_HELLO_SECONDS, _CLOSING_SECONDS, _PING_SECONDS = 4, 1, 15
 # A page that is only reloaded is back within this.
 _GRACE_SECONDS = 2
 _REFUSALS_IN_A_ROW = 30
+# While more sockets than this end badly, each new one waits, so that coming back is no flood.
+_BAD_SOCKETS_AT_ONCE, _BAD_SOCKETS_A_SECOND = 8, 1
+_WARY_SECONDS, _WARY_PAUSE = 5, 1
 
 
 class Hello(Struct):
@@ -38,12 +46,16 @@ class Hello(Struct):
 
 
 class LiveTables:
-    def __init__(self, token: str, app_url: str, default_language: str) -> None:
+    def __init__(self, token: str, app_url: str, default_language: str, most_pages: int) -> None:
         self.signatures = Signatures(token)
         self._files = Files(app_url, default_language)
         self._serving: tuple[ChatFront, Rooms] | None = None
         self._sockets: set[web.WebSocketResponse] = set()
         self._pages: Counter[UserId] = Counter()
+        self._room_for_pages = self._most_pages = most_pages
+        self._bad_sockets = Bucket(_BAD_SOCKETS_AT_ONCE, _BAD_SOCKETS_A_SECOND, time.monotonic)
+        self._wary_until = 0.0
+        self._complaints = once_a_minute()
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -62,77 +74,106 @@ class LiveTables:
         await asyncio.gather(*(_close(each, WSCloseCode.GOING_AWAY) for each in self._sockets))
 
     async def _connect(self, request: web.Request) -> web.StreamResponse:
-        if self._serving is None or len(self._sockets) >= MOST_SOCKETS:
+        if time.monotonic() < self._wary_until:
+            await asyncio.sleep(_WARY_PAUSE)
+        serving, connection = self._serving, connection_of(request)
+        if serving is None:
             raise web.HTTPServiceUnavailable
         # Compression would cost each page more memory than all the rest.
         socket = web.WebSocketResponse(
-            timeout=1, heartbeat=_PING_SECONDS, compress=False, max_msg_size=LARGEST_MESSAGE
+            timeout=_CLOSING_SECONDS,
+            heartbeat=_PING_SECONDS,
+            autoping=False,
+            compress=False,
+            max_msg_size=LARGEST_MESSAGE,
         )
-        serving = self._serving
+        reader = Reader(socket, connection)
         await socket.prepare(request)
         self._sockets.add(socket)
         code: int = WSCloseCode.TRY_AGAIN_LATER
+        was_a_page = False
         try:
             with suppress(StoreUnavailable, NewerFormat, TimeoutError):
-                code = await self._admit(socket, *serving)
+                page = await self._admit(socket, reader, serving[0])
+                was_a_page = True
+                await self._keep_open(page, reader, connection, *serving)
+        except Closing as closing:
+            code = closing.code
         finally:
             self._sockets.discard(socket)
+        ended_well = was_a_page and code == WSCloseCode.OK and not connection.is_cut_off
+        if not ended_well and not self._bad_sockets.take(None):
+            self._wary_until = time.monotonic() + _WARY_SECONDS
         await _close(socket, code)
         return socket
 
-    async def _admit(self, socket: web.WebSocketResponse, front: ChatFront, rooms: Rooms) -> int:
-        """Returns when the page is done with, with the code to close it by."""
-        try:
-            hello = msgspec.json.decode(
-                await socket.receive_str(timeout=_HELLO_SECONDS), type=Hello
-            )
-        except (TypeError, msgspec.DecodeError):
-            return REFUSED
+    async def _admit(self, socket: web.WebSocketResponse, reader: Reader, front: ChatFront) -> Page:
+        """Raises Closing, or TimeoutError if no hello comes."""
+        async with asyncio.timeout(_HELLO_SECONDS):
+            hello = await reader.next(Hello, if_unreadable=REFUSED)
         launch = self.signatures.launch(hello.launch, front.now())
         table = self.signatures.table_in(hello.table)
         if launch is None or table is None or launch.user.id in front.store.controls.blocked:
-            return REFUSED
-        user = launch.user.id
-        if not front.limits.may_act(user):
-            return WSCloseCode.TRY_AGAIN_LATER
+            raise Closing(REFUSED)
+        if not front.limits.may_act(launch.user.id):
+            raise Closing(WSCloseCode.TRY_AGAIN_LATER)
         page = Page(socket, launch, table, await _language_of(front, launch))
-        if self._pages[user] >= PAGES_PER_PERSON:
-            return CROWDED
-        self._pages[user] += 1
+        if self._pages[page.user] >= PAGES_PER_PERSON:
+            raise Closing(CROWDED)
+        if not self._room_for_pages:
+            front.metrics.turned_away("pages")
+            if self._complaints.take(None):
+                log.warning(
+                    "Live pages are being turned away: this worker has room for %d. Below 10,000, "
+                    "the limit on open files decides that. Games in the chat go on.",
+                    self._most_pages,
+                )
+            raise Closing(WSCloseCode.TRY_AGAIN_LATER)
+        return page
+
+    async def _keep_open(
+        self, page: Page, reader: Reader, connection: HttpConnection, front: ChatFront, rooms: Rooms
+    ) -> None:
+        """Raises Closing, or returns if the page no longer reads."""
+        connection.keep()
+        self._room_for_pages -= 1
+        self._pages[page.user] += 1
         rooms.enter(page)
         sending = asyncio.create_task(page.keep_sending())
-        reading = asyncio.create_task(self._read(page, front, rooms))
+        reading = asyncio.create_task(self._read(page, reader, front, rooms))
         try:
             await asyncio.wait((sending, reading), return_when=asyncio.FIRST_COMPLETED)
-            return reading.result() if reading.done() else WSCloseCode.TRY_AGAIN_LATER
+            if reading.done():
+                raise Closing(reading.result())
         finally:
             sending.cancel()
             reading.cancel()
             rooms.leave(page)
-            self._pages[user] -= 1
-            if not self._pages[user]:
-                del self._pages[user]
+            self._room_for_pages += 1
+            self._pages[page.user] -= 1
+            if not self._pages[page.user]:
+                del self._pages[page.user]
             front.tasks.start(self._after_leaving(rooms, page))
 
-    async def _read(self, page: Page, front: ChatFront, rooms: Rooms) -> int:
+    async def _read(self, page: Page, reader: Reader, front: ChatFront, rooms: Rooms) -> int:
+        """Gives the code to close the socket with."""
         refusals = 0
-        async for message in page.socket:
+        while refusals <= _REFUSALS_IN_A_ROW:
+            try:
+                press = await reader.next(Press, if_unreadable=WSCloseCode.POLICY_VIOLATION)
+            except Closing as closing:
+                return closing.code
             if front.now() > page.launch.expires or page.user in front.store.controls.blocked:
                 return REFUSED
-            try:
-                press = msgspec.json.decode(message.data, type=Press)
-            except (TypeError, msgspec.DecodeError):
-                return WSCloseCode.POLICY_VIOLATION
             # A press is seen through even if its page goes away meanwhile.
             answering = answer_to(front, page, rooms.record_at(page.table), press)
             answer = await asyncio.shield(front.tasks.start(answering))
             page.post(answer)
             refusals = refusals + 1 if answer.refused else 0
-            if refusals > _REFUSALS_IN_A_ROW:
-                return WSCloseCode.POLICY_VIOLATION
             if not answer.refused:
+                reader.forgive_last()
                 rooms.refresh(page.table)
-        return WSCloseCode.OK
+        return WSCloseCode.POLICY_VIOLATION
 
     async def _after_leaving(self, rooms: Rooms, page: Page) -> None:
         await asyncio.sleep(_GRACE_SECONDS if self._serving else 0)
@@ -156,7 +197,10 @@ async def _language_of(front: ChatFront, launch: Launch) -> str:
 
 
 async def _close(socket: web.WebSocketResponse, code: int) -> None:
-    await socket.close(code=code, drain=False)
+    """Even if the other side reads nothing."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_CLOSING_SECONDS):
+            await socket.close(code=code, drain=False)
 
 
 async def _add_the_slash(_: web.Request) -> web.Response:

@@ -2,6 +2,7 @@
 
 from tgbot.games import LESSON
 from tgbot.i18n.words import Words, later
+from tgbot.screens import owner
 from tgbot.screens.games import SCREENS, extras_of, screens_for
 from tgbot.screens.menus import COMMANDS
 from tgbot.screens.titles import game_name
@@ -19,7 +20,7 @@ def games_with_command(name: str) -> frozenset[str]:
     return frozenset(game for game in (*SCREENS, LESSON.name) if name in move_commands(game))
 
 
-def command_menu(words: Words, in_group: bool) -> list[tuple[str, str]]:
+def command_menu(words: Words, in_group: bool, for_owner: bool = False) -> list[tuple[str, str]]:
     """The games follow /play, and their moves /begin."""
     following = {
         "play": {game: _opening(words, game) for game in SCREENS},
@@ -31,6 +32,8 @@ def command_menu(words: Words, in_group: bool) -> list[tuple[str, str]]:
     for name, description in COMMANDS.items():
         if name not in (_PRIVATE_COMMANDS if in_group else _GROUP_COMMANDS):
             menu |= {name: words.say(description), **following.get(name, {})}
+    if for_owner:
+        menu[owner.COMMAND] = words.say(owner.PURPOSE)
     return list(menu.items())
 
 

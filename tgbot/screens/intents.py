@@ -128,6 +128,7 @@ Menu = Literal[
     "daily",
     "contest",
     "week",
+    "status",
 ]
 
 

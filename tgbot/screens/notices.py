@@ -111,6 +111,9 @@ CONTEST_IS_FULL = later("This contest is full.")
 CONTEST_HAS_BEGUN = later("Someone has begun already, so that can no longer change.")
 CONTEST_IS_DONE = later("You have taken part in this contest already.")
 CONTEST_SIZES = later("A contest has from 1 to 20 deals.")
+REPORTS_WAIT = later(
+    "The reports of your earlier contests are waiting. Get them in our private chat first."
+)
 OPENER_ONLY = later("Only whoever opened the contest can do that.")
 JOINED = later("You have a seat.")
 LEFT = later("You have left this table.")

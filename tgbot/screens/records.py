@@ -147,6 +147,7 @@ def privacy(voice: Voice) -> Screen:
                 "other players, without your name. One that you are playing goes on, but is not "
                 "counted for you."
             ),
+            words.say("Daily backups may hold your data for about a week more."),
         ],
         [[voice.button("🗑 " + words.say("Erase my data"), Erase(), "danger")]],
     )

@@ -40,12 +40,15 @@ end
 
 # Writers that find the bucket full queue by the end of their patience, so none is starved.
 _SPEND = writes_even_if_full(
-    "chat, writer, patience, booking, spare, interval, burst, total_interval, total_burst, memory",
+    "chat, writer, is_new, patience, booking, spare, interval, burst, total_interval, "
+    "total_burst, memory",
     LOAD
     + """
 local own, all = prefix .. 'budget:' .. chat, prefix .. 'budget:all'
 local queue = prefix .. 'queue:' .. chat
-local state = redis.call('MGET', own, all, prefix .. 'hold:' .. chat)
+local hold = prefix .. 'hold:' .. chat
+local state = redis.call('MGET', own, all, hold, hold .. ':new')
+if is_new == '1' and tonumber(state[4] or 0) > now then return {0, tostring(state[4] - now), 1} end
 local own_empty, all_empty = tonumber(state[1] or 0), tonumber(state[2] or 0)
 local held_until = tonumber(state[3] or 0)
 local own_wait = math.max(own_empty - math.max(0, burst - 1 - spare) * interval, held_until) - now
@@ -83,9 +86,9 @@ return {1, tostring(wait)}
 )
 
 _HOLD = writes_even_if_full(
-    "chat, seconds",
+    "chat, seconds, only_new",
     """
-local key = prefix .. 'hold:' .. chat
+local key = prefix .. 'hold:' .. chat .. (only_new == '1' and ':new' or '')
 if now + seconds > tonumber(redis.call('GET', key) or 0) then
   redis.call('SET', key, now + seconds, 'PX', math.ceil(seconds * 1000) + 1)
 end
@@ -145,6 +148,8 @@ class Permit(NamedTuple):
 
     granted: bool
     wait: float
+    # Only new messages are held back.
+    may_edit: bool = False
 
 
 class BudgetStore:
@@ -154,12 +159,15 @@ class BudgetStore:
         self._memory = rates.memory
         self._empty_at = 0.0
 
-    async def spend(self, chat: ChatId, writer: str, urgency: Urgency) -> Permit:
+    async def spend(
+        self, chat: ChatId, writer: str, urgency: Urgency, is_new: bool = True
+    ) -> Permit:
         pace = self._paces.private if chat > 0 else self._paces.group
-        granted, wait = await self._keys.run(
+        granted, wait, *may_edit = await self._keys.run(
             _SPEND,
             await self._payer(chat),
             writer,
+            int(is_new),
             *urgency.value,
             pace.interval,
             pace.burst,
@@ -167,7 +175,7 @@ class BudgetStore:
             self._paces.total.burst,
             self._memory,
         )
-        return Permit(bool(granted), float(wait))
+        return Permit(bool(granted), float(wait), bool(may_edit))
 
     async def await_turn(self, permit: Permit) -> None:
         """A process that stalls wakes all its waiting writes at once, so they are paced again."""
@@ -178,9 +186,9 @@ class BudgetStore:
             await asyncio.sleep(wait)
         self._empty_at = max(self._empty_at, time.monotonic()) + interval
 
-    async def hold(self, chat: ChatId, seconds: float) -> None:
-        """Send nothing to this one chat for a while."""
-        await self._keys.run(_HOLD, await self._payer(chat), seconds)
+    async def hold(self, chat: ChatId, seconds: float, only_new: bool = False) -> None:
+        """Write nothing to this one chat for a while, or with `only_new` nothing but edits."""
+        await self._keys.run(_HOLD, await self._payer(chat), seconds, int(only_new))
 
     async def share(self, foreign_chat: ChatId, group: ChatId) -> None:
         """The two prove to be one chat, with one allowance."""

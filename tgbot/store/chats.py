@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from tgbot.store.keyspace import Keyspace, reads, writes
+from tgbot.store.keyspace import Keyspace, reads, writes, writes_even_if_full
 from tgbot.store.mail import GREETING
+from tgbot.store.upkeep import NOTE_ERASURE
 from tgbot.tables.ids import NOBODY, ChatId, TableId, UserId
 from tgbot.tables.preferences import Preferences
 
@@ -47,7 +48,8 @@ return redis.call('HGET', key, 'language')
 """,
 )
 
-_MARK_SEEN = writes(
+# What has been done must not be done again for want of room to note it.
+_MARK_SEEN = writes_even_if_full(
     "action, seconds, mark", "redis.call('SET', prefix .. 'seen:' .. action, mark, 'EX', seconds)"
 )
 
@@ -68,7 +70,8 @@ return redis.call('GET', key)
 """,
 )
 
-_SET_REACHABLE = writes(
+# The owner must be able to ask what is wrong while Redis is full.
+_SET_REACHABLE = writes_even_if_full(
     "user, reachable",
     """
 local key = prefix .. 'reachable:' .. user
@@ -96,9 +99,22 @@ if redis.call('EXISTS', prefix .. 'prefs:' .. old) == 1 then
   redis.call('HDEL', prefix .. 'mail:' .. new, '{GREETING}')
   redis.call('SET', prefix .. 'seen:' .. new .. ':{GREETING}', 1, 'EX', 86400)
 end
+-- What has gathered under the new id before this sign came is kept too.
 for _, kind in ipairs({{'prefs:', 'standings:', 'week:', 'notify:', 'mail:'}}) do
-  if redis.call('EXISTS', prefix .. kind .. old) == 1 then
-    redis.call('RENAME', prefix .. kind .. old, prefix .. kind .. new)
+  local from, to = prefix .. kind .. old, prefix .. kind .. new
+  if redis.call('EXISTS', from) == 1 then
+    if kind == 'week:' then
+      local items = redis.call('ZRANGE', to, 0, -1, 'WITHSCORES')
+      for at = 1, #items, 2 do redis.call('ZADD', from, items[at + 1], items[at]) end
+    elseif kind == 'notify:' then
+      for _, user in ipairs(redis.call('SMEMBERS', to)) do redis.call('SADD', from, user) end
+    else
+      local items = redis.call('HGETALL', to)
+      for at = 1, #items, 2 do redis.call('HSETNX', from, items[at], items[at + 1]) end
+    end
+    local life = redis.call('TTL', to)
+    redis.call('RENAME', from, to)
+    if life > 0 then redis.call('EXPIRE', to, life, 'GT') end
   end
 end
 owe('mail::' .. new, now)
@@ -123,16 +139,16 @@ end
 
 _SUBSCRIBERS = reads("chat", "return redis.call('SMEMBERS', prefix .. 'notify:' .. chat)")
 
-_CHATS_OF = reads(
-    "user",
+_SOME_CHATS_OF = reads(
+    "user, cursor",
     """
-local chats = redis.call('SMEMBERS', prefix .. 'chats:' .. user)
-for _, chat in ipairs(chats) do must_know(prefix .. 'standings:' .. chat) end
-return chats
+local batch = redis.call('SSCAN', prefix .. 'chats:' .. user, cursor, 'COUNT', 200)
+for _, chat in ipairs(batch[2]) do must_know(prefix .. 'standings:' .. chat) end
+return batch
 """,
 )
 
-_ERASE_IN_CHAT = writes(
+_ERASE_STANDINGS = writes(
     "user, chat, cursor",
     """
 local standings = prefix .. 'standings:' .. chat
@@ -140,29 +156,44 @@ local batch = redis.call('HSCAN', standings, cursor, 'MATCH', '*:' .. user, 'COU
 for at = 1, #batch[2], 2 do redis.call('HDEL', standings, batch[2][at]) end
 if redis.call('HLEN', standings) == 1 then redis.call('DEL', standings) end
 redis.call('SREM', prefix .. 'notify:' .. chat, user)
+return {batch[1], 0}
+""",
+)
+
+_ERASE_WEEK = writes(
+    "user, chat, cursor",
+    """
 local week = prefix .. 'week:' .. chat
-for _, finish in ipairs(cursor == '0' and redis.call('ZRANGE', week, 0, -1) or {}) do
-  if finish:match('^%[%d+,(%d+),') == user then redis.call('ZREM', week, finish) end
+local batch = redis.call('ZSCAN', week, cursor, 'MATCH', '*,' .. user .. ',*', 'COUNT', 500)
+for at = 1, #batch[2], 2 do
+  if batch[2][at]:match('^%[%d+,(%d+),') == user then redis.call('ZREM', week, batch[2][at]) end
 end
-return batch[1]
+return {batch[1], 0}
+""",
+)
+
+_ERASE_AT_RIVALS = writes(
+    "user, cursor",
+    """
+local own = prefix .. 'rivals:' .. user
+local batch = redis.call('HSCAN', own, cursor, 'MATCH', '*:name', 'COUNT', 500)
+for at = 1, #batch[2], 2 do
+  local theirs = prefix .. 'rivals:' .. batch[2][at]:match('^%d+')
+  for _, part in ipairs({':name', ':ahead', ':behind', ':level'}) do
+    redis.call('HDEL', theirs, user .. part)
+  end
+  if redis.call('HLEN', theirs) == 1 then redis.call('DEL', theirs) end
+end
+return {batch[1], 0}
 """,
 )
 
 _ERASE = writes(
     "user",
-    """
-for _, field in ipairs(redis.call('HKEYS', prefix .. 'rivals:' .. user)) do
-  local other = field:match('^(%d+):name$')
-  if other then
-    local theirs = prefix .. 'rivals:' .. other
-    for _, part in ipairs({':name', ':ahead', ':behind', ':level'}) do
-      redis.call('HDEL', theirs, user .. part)
-    end
-    if redis.call('HLEN', theirs) == 1 then redis.call('DEL', theirs) end
-  end
-end
+    NOTE_ERASURE
+    + """
 for kind in ('history: progress: rivals: chats: prefs: reachable: mail: ended:'):gmatch('%S+') do
-  redis.call('DEL', prefix .. kind .. user)
+  redis.call('UNLINK', prefix .. kind .. user)
 end
 """,
 )
@@ -256,8 +287,10 @@ class ChatStore:
 
     async def erase(self, user: UserId) -> None:
         """In small steps, so that Redis serves the games in between."""
-        for chat in await self._keys.run(_CHATS_OF, user):
-            cursor = b"0"
-            while (cursor := await self._keys.run(_ERASE_IN_CHAT, user, chat, cursor)) != b"0":
-                pass
-        await self._keys.run(_ERASE, user, replicated=True)
+        keys = self._keys
+        # All are read first, so that a later release's standings stop it before any change.
+        for chat in {chat async for some in keys.scan(_SOME_CHATS_OF, user) for chat in some}:
+            await keys.run_through(_ERASE_STANDINGS, user, chat)
+            await keys.run_through(_ERASE_WEEK, user, chat)
+        await keys.run_through(_ERASE_AT_RIVALS, user)
+        await keys.run(_ERASE, user, replicated=True)

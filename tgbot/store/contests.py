@@ -104,12 +104,33 @@ redis.call('ZADD', due, ended and now or changed and math.min(quiet_until, close
 """,
 )
 
+# Its message may have been rewritten since, or deleted, so a new one is posted.
+_SHOW_AGAIN = writes(
+    "cursor",
+    """
+local due = prefix .. 'contests'
+local batch = redis.call('ZSCAN', due, cursor, 'COUNT', 200)
+for at = 1, #batch[2], 2 do
+  local id = batch[2][at]
+  if redis.call('HGET', prefix .. 'contest:' .. id, 'ended') == '0' then
+    redis.call('DEL', prefix .. 'slot:' .. id)
+    redis.call('HSET', prefix .. 'contest:' .. id, 'updates', 0, 'quiet_until', 0)
+  end
+  redis.call('ZADD', due, now, id)
+end
+return {batch[1], 0}
+""",
+)
+
+_COUNT = reads("", "return redis.call('ZCARD', prefix .. 'contests')")
+
 _REMOVE = writes_even_if_full("id", _KEYS + "redis.call('DEL', key)\nredis.call('ZREM', due, id)")
 
-_ERASE = writes(
+_ERASE_SOME = writes(
     "user",
     """
-for _, id in ipairs(redis.call('SMEMBERS', prefix .. 'contests:' .. user)) do
+local ids = redis.call('SPOP', prefix .. 'contests:' .. user, 200)
+for _, id in ipairs(ids) do
   local key = prefix .. 'contest:' .. id
   redis.call('HDEL', key, 'pupil:' .. user, 'marks:' .. user)
   if redis.call('HGET', key, 'opener') == user then
@@ -117,7 +138,7 @@ for _, id in ipairs(redis.call('SMEMBERS', prefix .. 'contests:' .. user)) do
     redis.call('ZADD', prefix .. 'contests', now, id)
   end
 end
-redis.call('DEL', prefix .. 'contests:' .. user)
+return #ids
 """,
 )
 
@@ -198,7 +219,14 @@ class ContestStore:
 
     async def erase(self, user: UserId) -> None:
         """A contest that they opened ends, with no report."""
-        await self._keys.run(_ERASE, user)
+        while await self._keys.run(_ERASE_SOME, user):
+            pass
+
+    async def count(self) -> int:
+        return int(await self._keys.run(_COUNT))
+
+    async def show_all_again(self) -> None:
+        await self._keys.run_through(_SHOW_AGAIN)
 
 
 def _name(place: Place) -> str:

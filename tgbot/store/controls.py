@@ -43,7 +43,13 @@ return redis.call(on == '1' and 'SADD' or 'SREM', prefix .. 'blocked', id)
 """,
 )
 
-_DRAIN = writes("on", "redis.call('HSET', prefix .. 'orders', 'format', FORMAT, 'draining', on)")
+_DRAIN = writes(
+    "on",
+    """
+redis.call('HSET', prefix .. 'orders', 'format', FORMAT, 'draining', on)
+if on == '0' then redis.call('HDEL', prefix .. 'orders', 'refused') end
+""",
+)
 
 _STATUS = reads(
     "",
@@ -56,6 +62,7 @@ return {
   redis.call('SCARD', prefix .. 'blocked'),
   tostring(load()),
   redis.call('HGET', prefix .. 'pulse', 'at') or '0',
+  redis.call('HGET', prefix .. 'pulse', 'resumed') or '0',
 }
 """,
 )
@@ -64,8 +71,14 @@ _ADMIT = writes(
     "cost, most, memory",
     LOAD
     + """
-if redis.call('HGET', prefix .. 'orders', 'draining') == '1' then return 'draining' end
-if load() >= tonumber(most) then return 'busy' end
+if redis.call('HGET', prefix .. 'orders', 'draining') == '1' then
+  redis.call('HSET', prefix .. 'orders', 'refused', 1)
+  return 'draining'
+end
+if load() >= tonumber(most) then
+  redis.call('HSET', prefix .. 'load', 'refused_at', ARGV[2])
+  return 'busy'
+end
 add_load(cost, memory)
 """,
 )
@@ -79,8 +92,9 @@ class Status(NamedTuple):
     blocked: int
     # Tables' writes a second, of late and to be expected.
     load: float
-    # When a worker, of any release, last ran a clock.
+    # When a worker, of any release, last ran a clock, and when the last outage ended.
     pulse: float
+    resumed: float
 
 
 class ControlStore:
@@ -108,8 +122,8 @@ class ControlStore:
         await self._keys.run(_DRAIN, int(on), replicated=True)
 
     async def status(self) -> Status:
-        workers, draining, blocked, load, pulse = await self._keys.run(_STATUS)
-        return Status(workers, bool(draining), blocked, float(load), float(pulse))
+        workers, draining, blocked, load, pulse, resumed = await self._keys.run(_STATUS)
+        return Status(workers, bool(draining), blocked, float(load), float(pulse), float(resumed))
 
     async def admit(self, even_if_busy: bool = False) -> TableFault | None:
         """A table that is let in counts at once, or a crowd would all get in before it showed."""

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from tgbot.tables.ids import TableId
 
-FORMAT = 2
+FORMAT = 3
 
 T = TypeVar("T")
 

@@ -1,54 +1,8 @@
-"""One bot's keys in Redis, and the Lua that its scripts share.
-
-Every key begins with `tgbot:<bot id>:`.
-
-    table:<id>        hash: format, game, rev, record, venues, news, applied, home (its index
-                      entry), counted, noted, erased:<user>, and what each venue has shown
-    log:<id>          list: a game's opening, with the format, and then its commands
-    logs:<user>       sorted set: the logs that name a person
-    aside             sorted set: the tables that are set aside, and since when
-    tables:<chat>     hash: table id to its topic, or to "over"
-    seated:<user>     set of the live tables at which a person sits
-    left:<user>       set of the tables that they no longer play at, but that may yet count
-    live              set of all live tables
-    due               sorted set: when each table's clock is next looked at
-    clock             hash: the workers' shared clock, and what Redis's host said at that reading
-    pulse             hash: when a clock last ran, and when the last outage ended
-    changes           stream: the last minute's commits, for live pages; not backed up
-    owed, leases      sorted set and hash: deliveries waiting, and who is making them
-    since             sorted set: when each of those deliveries became owed
-    workers           sorted set: each running worker's last heartbeat
-    orders, blocked   hash: format, draining, the daily secret and a version; the ids shut out
-    load              hash: the tables' writes a second, as a moving average
-    finished:<day>    hash: the games finished on a day, by game
-    closed:<id>       a table that could not be read, and that the operator has closed
-    mail:<chat>       hash: format, and the letters that wait
-    budget:<chat>     when a chat's allowance is whole again; also budget:all
-    queue:<chat>      sorted set: who waits for that allowance; :until, when the first comes back
-    hold:<chat>       until when nothing is sent there
-    prefs:<chat>      hash: format and a chat's choices; never expires
-    standings:<chat>  hash: format and <game>:<user>; never expires
-    history:<user>    sorted set: a person's results of 30 days, each with the format
-    week:<chat>       the same for a chat, of seven days
-    rivals:<user>     hash: format, and <other>:name, :ahead, :behind and :level; never expires
-    progress:<user>   hash: format, <week>:<count>, cards, weak, day and streak; never expires
-    contest:<id>      hash: format, the contest, its counters, pupil:<user> and marks:<user>
-    contests          sorted set: when each contest is next looked at; :<user>, a person's set
-    contest_at:<chat>:<topic>  the contest that was last opened there
-    slot:<name>       the message that letters to one slot are written into
-    rematch:<id>      the table that a finished game's rematch has opened
-    alias:<chat>      the group whose allowance a chat's inline messages draw on
-    chats:<user>      set of the chats that keep a standing or a notice for a person
-    notify:<chat>     set of people who wait for the next lobby
-    reachable:<user>  the person has opened the private chat
-    moved:<chat>      the supergroup that a group became
-    seen:<action>     a message that has been dealt with, or a press that was refused
-    tap:<user>        a person's last tap, for ten seconds
-    ended:<chat>      the message of the game that last ended in a private chat
-"""
+"""One bot's keys in Redis, and the Lua that its scripts share."""
 
 import time
-from typing import Any
+from collections.abc import AsyncIterator
+from typing import Any, Literal, NamedTuple
 
 from tgbot.store.clock import Clock, SharedClock
 from tgbot.store.formats import FORMAT, NewerFormat
@@ -56,9 +10,124 @@ from tgbot.store.redis.connection import Connection, Script, ScriptFailed
 
 Argument = str | bytes | int | float
 
-_NEWER = "a later release wrote"
-_PRELUDE = f"""
+
+class Key(NamedTuple):
+    """Its name follows `tgbot:<bot id>:`."""
+
+    name: str
+    type: Literal["string", "hash", "list", "set", "zset", "stream"]
+    holds: str
+
+
+SAVED_KEYS = (
+    Key(
+        "table:<id>",
+        "hash",
+        "format, game, rev, record, venues, news, applied, home (its index entry), counted, "
+        "noted, erased:<user>, and what each venue has shown",
+    ),
+    Key("log:<id>", "list", "a game's opening, with the format, and then its commands"),
+    Key("logs:<user>", "zset", "the logs that name a person"),
+    Key("aside", "zset", "the tables that are set aside, and since when"),
+    Key("tables:<chat>", "hash", "table id to its topic, or to 'over'"),
+    Key("seated:<user>", "set", "the live tables at which a person sits"),
+    Key("left:<user>", "set", "the tables that they no longer play at, but that may yet count"),
+    Key("live", "set", "all live tables"),
+    Key("due", "zset", "when each table's clock is next looked at"),
+    Key("clock", "hash", "the workers' shared clock, and what Redis's host said at that reading"),
+    Key("pulse", "hash", "when a clock last ran, and when the last outage ended"),
+    Key("owed", "zset", "the deliveries that wait"),
+    Key("leases", "hash", "who is making them"),
+    Key("since", "zset", "when each of them became owed"),
+    Key("orders", "hash", "format, draining, the daily secret and a version"),
+    Key("blocked", "set", "the ids that are shut out"),
+    Key("finished:<day>", "hash", "the games finished on a day, by game"),
+    Key("closed:<id>", "hash", "a table that could not be read, and that the operator has closed"),
+    Key("mail:<chat>", "hash", "format, and the letters that wait"),
+    Key("prefs:<chat>", "hash", "format and a chat's choices; never expires"),
+    Key("standings:<chat>", "hash", "format and <game>:<user>; never expires"),
+    Key("history:<user>", "zset", "a person's results of 30 days, each with the format"),
+    Key("week:<chat>", "zset", "the same for a chat, of seven days"),
+    Key("rivals:<user>", "hash", "format; <other>:name, :ahead, :behind, :level; never expires"),
+    Key("progress:<user>", "hash", "format, <week>:<n>, cards, weak, day, streak; never expires"),
+    Key("contest:<id>", "hash", "format, the contest, its counters, pupil:<user>, marks:<user>"),
+    Key("contests", "zset", "when each contest is next looked at"),
+    Key("contests:<user>", "set", "a person's contests"),
+    Key("contest_at:<chat>:<topic>", "string", "the contest that was last opened there"),
+    Key("slot:<name>", "string", "the message that letters to one slot are written into"),
+    Key("rematch:<id>", "string", "the table that a finished game's rematch has opened"),
+    Key("alias:<chat>", "string", "the group whose allowance a chat's inline messages draw on"),
+    Key("chats:<user>", "set", "the chats that keep a standing or a notice for a person"),
+    Key("notify:<chat>", "set", "the people who wait for the next lobby"),
+    Key("reachable:<user>", "string", "the person has opened the private chat"),
+    Key("moved:<chat>", "string", "the supergroup that a group became"),
+    Key("seen:<action>", "string", "a message that has been dealt with, or a refused press"),
+    Key("ended:<chat>", "string", "the message of the game that last ended in a private chat"),
+)
+
+# These describe the running workers and their server, so a backup leaves them out.
+UNSAVED_KEYS = (
+    Key("changes", "stream", "the last minute's commits, for live pages"),
+    Key("workers", "zset", "each running worker's last heartbeat"),
+    Key("load", "hash", "the tables' writes a second, as a moving average"),
+    Key("budget:<chat>", "string", "when a chat's allowance is whole again; also budget:all"),
+    Key("queue:<chat>", "zset", "who waits for that allowance"),
+    Key("queue:<chat>:until", "string", "when the first of them comes back"),
+    Key("hold:<chat>", "string", "until when nothing is written there"),
+    Key("hold:<chat>:new", "string", "until when no new message is sent there"),
+    Key("tap:<user>", "string", "a person's last tap, for ten seconds"),
+    Key("troubles", "hash", "format, and what the owner is or will be told of"),
+    Key("upkeep", "hash", "format; the last look for trouble, daily backup and erasure"),
+    Key("backup", "hash", "the backup under way, and the keys that have changed since it began"),
+    Key("backup:<key>", "string", "a copy of such a key as it was then, of that key's type"),
+    Key("restoring", "string", "a restore has not finished: the file with the data from before"),
+)
+_UNSAVED = sorted({key.name.partition(":")[0] for key in UNSAVED_KEYS})
+
+# No backup takes as long as this. It bounds what one that was killed leaves behind.
+_COPY_SECONDS = 6 * 3600
+
+# While a backup runs, each key is copied before its first change. So the backup can take its
+# time, and still holds everything as it was at one instant.
+_COPY_BEFORE_WRITING = f"""
+local function copy_once(key)
+  local backup, name = prefix .. 'backup', key:sub(#prefix + 1)
+  if not is_saved(name) or redis.call('HEXISTS', backup, name) == 1 then return end
+  local life = redis.call('PTTL', key)
+  redis.call('HSET', backup, name, life)
+  if life == -2 then return end
+  if redis.pcall('COPY', key, backup .. ':' .. name, 'REPLACE') == 1 then
+    redis.call('EXPIRE', backup .. ':' .. name, {_COPY_SECONDS})
+  else
+    -- The backup fails, and not the move.
+    redis.call('HSET', backup, '.spoilt', 1)
+  end
+end
+
+-- The script below gets this `redis` in place of the server's. It must write only by `call`.
+local redis = redis
+if redis.call('HEXISTS', prefix .. 'backup', '.copying') == 1 then
+  local server = redis
+  local only_reads = ' EXISTS GET HEXISTS HGET HMGET SCARD SISMEMBER SMEMBERS TTL ZRANGE ZSCORE '
+  redis = setmetatable({{}}, {{__index = server}})
+  function redis.call(command, ...)
+    for _, key in ipairs(only_reads:find(' ' .. command .. ' ', 1, true) and {{}} or {{...}}) do
+      if type(key) == 'string' and key:sub(1, #prefix) == prefix then copy_once(key) end
+    end
+    return server.call(command, ...)
+  end
+end
+"""
+
+_START = f"""
 local prefix, now = ARGV[1], tonumber(ARGV[2])
+local function is_saved(name)
+  return not (' {" ".join(_UNSAVED)} '):find(' ' .. name:match('^[^:]*') .. ' ', 1, true)
+end
+"""
+
+_NEWER = "a later release wrote"
+_HELPERS = f"""
 local FORMAT, MONTH = {FORMAT}, 30 * 86400
 local owed, leases = prefix .. 'owed', prefix .. 'leases'
 
@@ -84,38 +153,55 @@ end
 """
 
 
-def _script(flags: str, parameters: str, body: str) -> Script:
+def _script(start: str, parameters: str, body: str, needs_room: bool = False) -> Script:
     names = f"local {parameters} = unpack(ARGV, 3)\n" if parameters else ""
-    return Script(f"#!lua{flags}{_PRELUDE}{names}{body}")
+    return Script(f"{start}{_HELPERS}{names}{body}", needs_room)
 
 
 def reads(parameters: str, body: str) -> Script:
-    return _script(" flags=no-writes", parameters, body)
+    return _script(f"#!lua flags=no-writes{_START}", parameters, body)
 
 
 def writes(parameters: str, body: str) -> Script:
     """A script that a full Redis refuses before it starts, so it never stops halfway."""
-    return _script("", parameters, body)
+    return _script(f"#!lua{_START}{_COPY_BEFORE_WRITING}", parameters, body, needs_room=True)
 
 
 def writes_even_if_full(parameters: str, body: str) -> Script:
     """A script that runs even in a full Redis: it finishes work, and so frees memory."""
-    return _script(" flags=allow-oom", parameters, body)
+    return _script(f"#!lua flags=allow-oom{_START}{_COPY_BEFORE_WRITING}", parameters, body)
 
 
 class Keyspace:
     def __init__(self, connection: Connection, bot_id: int, clock: Clock | None = None) -> None:
         """With no clock of its own, it only reads or moves data, and leaves the shared one be."""
-        self._connection = connection
+        self.connection = connection
         self._prefix = f"tgbot:{bot_id}:"
         self.clock = SharedClock(connection, self._prefix + "clock", clock or time.time)
         self.clock.agreed = clock is None
+
+    async def scan(self, script: Script, *arguments: Argument) -> AsyncIterator[Any]:
+        """Run a script until it is through, so that Redis serves the games in between.
+
+        It takes a cursor as its last parameter, and returns the next one and what it has found.
+        """
+        cursor = b"0"
+        while True:
+            cursor, found = await self.run(script, *arguments, cursor)
+            yield found
+            if cursor == b"0":
+                return
+
+    async def run_through(self, script: Script, *arguments: Argument) -> None:
+        """The same, for a script that finds nothing."""
+        async for _ in self.scan(script, *arguments):
+            pass
 
     async def run(self, script: Script, *arguments: Argument, replicated: bool = False) -> Any:
         if not self.clock.agreed:
             await self.clock.agree()
         try:
-            return await self._connection.run(
+            return await self.connection.run(
                 script, self._prefix, self.clock(), *arguments, replicated=replicated
             )
         except ScriptFailed as error:

@@ -1,5 +1,7 @@
 """Games' logs. A commit appends to one, and it stays for 30 days after the last."""
 
+import asyncio
+
 import msgspec
 from msgspec import Struct
 from msgspec.json import Decoder
@@ -39,7 +41,7 @@ end
 """
 
 _READ = reads("id, last", "return redis.call('LRANGE', prefix .. 'log:' .. id, 0, last)")
-_OF_PERSON = reads("user", "return redis.call('ZRANGE', prefix .. 'logs:' .. user, 0, -1, 'REV')")
+_SOME_OF_PERSON = reads("user", "return redis.call('ZRANGE', prefix .. 'logs:' .. user, 0, 49)")
 
 _TAKE_OUT = writes(
     "id, user, old, new",
@@ -47,11 +49,10 @@ _TAKE_OUT = writes(
 local log = prefix .. 'log:' .. id
 local stored = redis.call('LINDEX', log, 0)
 if stored then
-  if stored ~= old then return 0 end
+  if stored ~= old then return end
   redis.call('LSET', log, 0, new)
 end
 redis.call('ZREM', prefix .. 'logs:' .. user, id)
-return 1
 """,
 )
 
@@ -92,17 +93,12 @@ class LogStore:
         lines = await self._keys.run(_READ, table_id, -1)
         return read_log(lines) if lines else None
 
-    async def of_person(self, user: UserId) -> list[TableId]:
-        """The latest first. Some may have expired."""
-        return [table_id.decode() for table_id in await self._keys.run(_OF_PERSON, user)]
-
     async def erase(self, user: UserId) -> None:
-        """The games stay, for the others who played them."""
-        for table_id in await self.of_person(user):
-            while not await self._take_out(table_id, user):
-                pass
+        """The games stay, for the others who played them. One that changes is found again."""
+        while some := await self._keys.run(_SOME_OF_PERSON, user):
+            await asyncio.gather(*(self._take_out(each.decode(), user) for each in some))
 
-    async def _take_out(self, table_id: TableId, user: UserId) -> bool:
+    async def _take_out(self, table_id: TableId, user: UserId) -> None:
         old = next(iter(await self._keys.run(_READ, table_id, 0)), b"")
         new = log_line(_opening(old).without(user)) if old else b""
-        return bool(await self._keys.run(_TAKE_OUT, table_id, user, old, new, replicated=True))
+        await self._keys.run(_TAKE_OUT, table_id, user, old, new, replicated=True)

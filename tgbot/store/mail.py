@@ -1,5 +1,6 @@
 """Letters that wait for a chat's allowance."""
 
+from enum import Enum
 from typing import NamedTuple
 
 import msgspec
@@ -11,25 +12,32 @@ from tgbot.tables.ids import ChatId
 
 LETTERS_PER_CHAT = 30
 GREETING = "greeting"
+# It begins the subject of a letter that must arrive, which no mailbox is too full for.
+_MUST_ARRIVE = "!"
 
-_POST = writes(
-    "chat, subject, letter, due, life, once",
-    f"""
-local box = prefix .. 'mail:' .. chat
+_POSTING = f"""
+local box, replies = prefix .. 'mail:' .. chat, 0
 must_know(box)
-if redis.call('HLEN', box) > {LETTERS_PER_CHAT} and redis.call('HEXISTS', box, subject) == 0 then
-  return 0
+if field == subject and redis.call('HEXISTS', box, field) == 0 then
+  for _, other in ipairs(redis.call('HKEYS', box)) do
+    if other ~= 'format' and other:sub(1, 1) ~= '{_MUST_ARRIVE}' then replies = replies + 1 end
+  end
+  if replies >= {LETTERS_PER_CHAT} then return 'full' end
 end
 if once == '1'
   and not redis.call('SET', prefix .. 'seen:' .. chat .. ':' .. subject, 1, 'NX', 'EX', life) then
-  return 0
+  return 'repeated'
 end
-redis.call('HSET', box, 'format', FORMAT, subject, letter)
+redis.call('HSET', box, 'format', FORMAT, field, letter)
 if redis.call('TTL', box) < tonumber(life) then redis.call('EXPIRE', box, life) end
 owe('mail::' .. chat, due)
-return 1
-""",
-)
+return 'stored'
+"""
+_POST = writes("chat, subject, field, letter, due, life, once", _POSTING)
+# The owner must hear that Redis is full.
+_POST_EVEN_IF_FULL = writes_even_if_full("chat, subject, field, letter, due, life, once", _POSTING)
+
+_COUNT = reads("chat", "return math.max(0, redis.call('HLEN', prefix .. 'mail:' .. chat) - 1)")
 
 _WAITING = reads(
     "chat",
@@ -84,27 +92,53 @@ class Letter(Struct, frozen=True, omit_defaults=True, kw_only=True):
 _LETTER = msgspec.json.Decoder(Letter)
 
 
+class Posted(Enum):
+    STORED = b"stored"
+    # It was to be posted only once, and has been before.
+    REPEATED = b"repeated"
+    FULL = b"full"
+
+
 class Waiting(NamedTuple):
-    subject: bytes
+    field: bytes
     stored: bytes
     letter: Letter
+
+    @property
+    def subject(self) -> str:
+        return self.field.decode().removeprefix(_MUST_ARRIVE)
+
+    @property
+    def must_arrive(self) -> bool:
+        return self.field.decode() != self.subject
 
 
 class MailStore:
     def __init__(self, keys: Keyspace) -> None:
         self._keys = keys
 
-    async def post(self, chat: ChatId, subject: str, letter: Letter, once: bool = False) -> bool:
+    async def post(
+        self,
+        chat: ChatId,
+        subject: str,
+        letter: Letter,
+        once: bool = False,
+        must_arrive: bool = False,
+    ) -> Posted:
         """A letter replaces one on the same subject that is still waiting.
 
         With `once`, further letters on the subject are dropped for as long as this one would live.
+        One that `must_arrive` is never refused, so its caller must bound how many there can be.
         """
-        life = int(letter.expires - self._keys.clock()) + 1
-        return bool(
-            await self._keys.run(
-                _POST, chat, subject, msgspec.json.encode(letter), letter.due, life, int(once)
-            )
-        )
+        life, written = int(letter.expires - self._keys.clock()) + 1, msgspec.json.encode(letter)
+        script = _POST_EVEN_IF_FULL if must_arrive else _POST
+        field = _MUST_ARRIVE + subject if must_arrive else subject
+        arguments = chat, subject, field, written, letter.due, life, int(once)
+        # What is posted only once may be the last trace of what it was made from.
+        return Posted(await self._keys.run(script, *arguments, replicated=must_arrive and once))
+
+    async def count(self, chat: ChatId) -> int:
+        return int(await self._keys.run(_COUNT, chat))
 
     async def waiting(self, chat: ChatId) -> list[Waiting]:
         """Oldest first. Raises NewerFormat."""
@@ -124,7 +158,7 @@ class MailStore:
 
     async def discard(self, chat: ChatId, waiting: Waiting) -> None:
         """Unless it has been replaced meanwhile."""
-        await self._keys.run(_DISCARD, chat, waiting.subject, waiting.stored)
+        await self._keys.run(_DISCARD, chat, waiting.field, waiting.stored)
 
 
 def _letter(stored: bytes) -> Letter:

@@ -1,15 +1,15 @@
 """Finding out whether a Redis user may do all that the bot does."""
 
-from tgbot.store.keyspace import Keyspace, writes
+from tgbot.store.keyspace import Keyspace
 from tgbot.store.redis.connection import Connection, Script
 
 # With its flags, a server that would refuse a write refuses the whole script.
-_DENIED = writes(
-    "",
-    """
+_DENIED = Script(
+    """#!lua
+local prefix = ARGV[1]
 local denied = {}
 for at = 3, #ARGV do
-  local command, key = ARGV[at], prefix .. 'check'
+  local command, key = ARGV[at], prefix .. 'clock'
   local allowed = false
   -- Servers differ in whether they mind the count of arguments here.
   for count = 0, 4 do

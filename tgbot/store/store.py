@@ -12,6 +12,7 @@ from tgbot.store.mail import MailStore
 from tgbot.store.standings import StandingStore
 from tgbot.store.tables import TableStore
 from tgbot.store.taps import TapStore
+from tgbot.store.upkeep import UpkeepStore
 
 
 class Store:
@@ -28,3 +29,4 @@ class Store:
         self.mail = MailStore(keys)
         self.chats = ChatStore(keys)
         self.standings = StandingStore(keys)
+        self.upkeep = UpkeepStore(keys)

@@ -393,16 +393,13 @@ class TableStore:
 
     async def all_live(self) -> AsyncIterator[Listed]:
         """A few at a time, so that Redis serves the games in between."""
-        cursor, seen = b"0", set()
-        while True:
-            cursor, batch = await self._keys.run(_SOME_LIVE, cursor)
+        seen = set()
+        async for batch in self._keys.scan(_SOME_LIVE):
             for name, flat, aside in batch:
                 if flat and name not in seen:
                     seen.add(name)
                     fields = dict(zip(flat[::2], flat[1::2], strict=True))
                     yield _listed(name.decode(), fields, bool(aside))
-            if cursor == b"0":
-                return
 
     async def of_person(self, user: UserId) -> list[TableId]:
         return await self._indexed(f"seated:{user}")

@@ -52,4 +52,8 @@ def _news(outbox: list[Json], start: int) -> Json:
 
 
 # Each step turns a table in one format into one in the next.
-TABLE_UPGRADES: dict[int, Callable[[Fields], Fields]] = {1: _part_table_from_chat}
+TABLE_UPGRADES: dict[int, Callable[[Fields], Fields]] = {
+    1: _part_table_from_chat,
+    # Format 3 changed mailboxes and backups, and no table.
+    2: lambda fields: fields,
+}

@@ -40,6 +40,11 @@ class Timing:
     outage: float = 3
     # During an upgrade, another worker may know what this one does not. It has so long to come.
     foreign_grace: float = 15
+    # How often a worker looks for trouble, and the shortest outage that the owner is told of.
+    watch: float = 2
+    told_outage: float = 10
+    # From the start to the first daily backup.
+    first_backup: float = 5
     # Where days and weeks begin.
     time_zone: str = "UTC"
 

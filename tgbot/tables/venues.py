@@ -251,7 +251,9 @@ def _changed(venue: Venue, change: VenueChange, now: float) -> Venue:
             moved = replace(venue, place=Place(new_chat), former_chat=old_chat)
             return _changed(moved, Reopen(new_chat), now)
         case Restart() if not venue.shut:
-            return replace(venue, since=now, reposts=venue.reposts + 1)
+            # An inline message cannot be posted anew, and may show anything by now.
+            again = {"reposts": venue.reposts + 1, "rewrites": venue.rewrites + 1}
+            return replace(venue, since=now, on_page=0, **again)
     return venue
 
 

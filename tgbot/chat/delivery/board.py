@@ -5,7 +5,7 @@ import logging
 from msgspec.structs import replace
 
 from tgbot.chat.api import Content
-from tgbot.chat.delivery.writer import NotYet, after_failure, show, take_turn
+from tgbot.chat.delivery.writer import NotYet, OnlyEdits, after_failure, show, take_turn
 from tgbot.chat.drawing import draw
 from tgbot.chat.failures import CallError, ChatLostError, ChatMovedError, RefusedError
 from tgbot.chat.front import ChatFront
@@ -40,9 +40,12 @@ async def deliver_board(
     with breaks_only(table.id):
         scene = front.voice.scene(record, venue, own_language)
     try:
-        if waiting:
-            return Progress(await _announce(front, venue, scene, waiting[0]), front.now())
-        return await _reconcile(front, record, venue, scene, has_left or bool(table.ending))
+        try:
+            if waiting:
+                return Progress(await _announce(front, venue, scene, waiting[0]), front.now())
+            return await _reconcile(front, record, venue, scene, has_left or bool(table.ending))
+        except OnlyEdits as wait:
+            return Progress(await _edit_meanwhile(front, record, venue, scene), wait.at, True)
     except NotYet as wait:
         return Progress(shown, wait.at, held_up=True)
     except ChatMovedError as moved:
@@ -77,6 +80,23 @@ async def _reconcile(
         return Progress(shown, front.now())
     news = scene.stamp != shown.stamp
     return Progress(replace(shown, stamp=scene.stamp, at=front.now()) if news else shown)
+
+
+async def _edit_meanwhile(
+    front: ChatFront, record: TableRecord, venue: Venue, scene: Scene
+) -> Shown:
+    """While a new message must wait, the board that is there keeps up, even with the result."""
+    shown = venue.shown
+    if not shown.message:
+        return shown
+    if record.table.ending:
+        with breaks_only(record.table.id):
+            result = announcement(scene, Ended())
+        if result is None or Ended() not in record.unannounced(venue):
+            return shown
+        return await show(front, record, venue, scene, result, final=True)
+    in_place = replace(venue, reposts=shown.reposts)
+    return (await _reconcile(front, record, in_place, scene, final=False)).shown or shown
 
 
 async def _announce(front: ChatFront, venue: Venue, scene: Scene, entry: Announcement) -> Shown:

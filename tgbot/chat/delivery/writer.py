@@ -35,23 +35,32 @@ class NotYet(Exception):  # noqa: N818
         self.at = at
 
 
-async def take_turn(front: ChatFront, chat: ChatId, writer: str, urgency: Urgency) -> None:
-    """Return when one write to the chat may be made."""
+class OnlyEdits(NotYet):
+    """The chat takes no new message until `at`, as a group in slow mode does."""
+
+
+async def take_turn(
+    front: ChatFront, chat: ChatId, writer: str, urgency: Urgency, is_new: bool = True
+) -> None:
+    """Return when one write to the chat may be made: a new message, or else an edit."""
     asked = front.now()
-    permit = await front.store.budgets.spend(chat, writer, urgency)
+    permit = await front.store.budgets.spend(chat, writer, urgency, is_new)
     if not permit.granted:
-        raise NotYet(asked + permit.wait)
+        raise (OnlyEdits if permit.may_edit else NotYet)(asked + permit.wait)
     await front.store.budgets.await_turn(permit)
 
 
 async def retry_time(front: ChatFront, chat: ChatId, failure: CallError, failures: int) -> float:
     """Holds the one chat back, so that a new move does not bring the next try forward."""
+    only_new = False
     if isinstance(failure, FloodWaitError):
         pause = failure.seconds + _FLOOD_MARGIN
+        # A 429 does not say whether the group is in slow mode. Trying an edit finds that out.
+        only_new = chat < 0 and not failure.was_an_edit
     else:
         pause = min(front.timing.first_retry * 2 ** min(failures, 16), front.timing.longest_retry)
-    at = front.now() + pause
-    await front.store.budgets.hold(chat, pause)
+    at = front.now() + (0 if only_new else pause)
+    await front.store.budgets.hold(chat, pause, only_new)
     return at
 
 
@@ -74,7 +83,13 @@ async def show(
     in_place = venue.handle or (shown.message and shown.reposts == reposts)
     if in_place and shown.digest == digest:
         return shown
-    await take_turn(front, venue.place.chat, record.table.id, _urgency(record, venue, scene))
+    await take_turn(
+        front,
+        venue.place.chat,
+        record.table.id,
+        _urgency(record, venue, scene),
+        is_new=not in_place,
+    )
     began = front.now()
     # However late a call comes, the schedule leaves this much of the turn after it.
     least = turn_seconds(record.table) / 4 if venue.owes_call else 0
@@ -98,7 +113,8 @@ async def show(
             front.tasks.start(front.api.delete(venue.place.chat, shown.message))
         shown = replace(shown, message=message, nudged=front.now() if rings else shown.nudged)
     if scene.stamp.page != shown.stamp.page:
-        shown = replace(shown, page_at=began, first_date=date)
+        # An edit that proves to have landed before has no date, but was no later than now.
+        shown = replace(shown, page_at=began, first_date=date or int(front.api.clock()))
     return replace(shown, digest=digest, reposts=reposts, failures=0)
 
 

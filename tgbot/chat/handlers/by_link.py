@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from tgbot.chat import venues
 from tgbot.chat.handlers import at_table
 from tgbot.chat.handlers.request import Reply, Request, refused
+from tgbot.chat.handlers.table_ids import table_for
 from tgbot.chat.limits import MESSAGE
 from tgbot.games import GAMES
 from tgbot.games.interface import Refusal
@@ -28,12 +29,12 @@ async def invite(request: Request, game: str) -> Reply:
     if game not in GAMES:
         return refused(notices.UNKNOWN_BUTTON)
     request.charge(MESSAGE)
-    if (await request.profile()).seen_as:
+    if (await request.profile()).seen_as or not (table_id := await table_for(request)):
         return Reply()
-    outcome = await _open(request, await _new_table(request, game, new_table_id()))
+    outcome = await _open(request, await _new_table(request, game, table_id))
     if outcome.refusal:
         return refused(outcome.refusal)
-    # No place is taken, so nothing else would stop a repeated update from opening another.
+    # A lobby that is closed leaves nothing by which a repeated update could be known.
     await request.front.store.chats.mark_seen(
         request.action, 2 * request.front.timing.stale_message
     )
@@ -118,4 +119,6 @@ async def _call_the_others(request: Request, old: AnyTable, new: AnyTable) -> No
             profile = await front.store.chats.read(place.chat, seat.user)
             voice = front.voice(profile.own_language or profile.played_language, place)
             screen = invitations.rematch(voice, new.game, request.name, new.id, new.invitation)
-            await front.letters.post(place, f"rematch:{old.id}", screen, life=DAY, rings=True)
+            await front.letters.post(
+                place, f"rematch:{old.id}", screen, life=DAY, rings=True, must_arrive=True
+            )

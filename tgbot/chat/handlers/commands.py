@@ -41,6 +41,7 @@ _MENUS: dict[str, intents.Menu] = {
     "top": "top",
     "me": "me",
     "privacy": "privacy",
+    "status": "status",
 }
 _AT_TABLE: dict[str, type[intents.AtTable]] = {
     "join": intents.Join,
@@ -179,6 +180,8 @@ async def _follow(request: Request, payload: str) -> Reply:
         # A letter that waited for Start is on its way now.
         waiting = await request.front.store.mail.waiting(request.place.chat)
         return Reply() if waiting else await in_chat.handle(request, intents.Show("help"))
+    if payload == "status":
+        return await in_chat.handle(request, intents.Show("status"))
     if payload == "daily":
         return await lessons.daily(request)
     if payload == "practice":

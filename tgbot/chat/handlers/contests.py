@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from tgbot.chat.handlers import lessons
 from tgbot.chat.handlers.at_table import new_invitation
-from tgbot.chat.handlers.request import Reply, Request, Sender, done, refused
+from tgbot.chat.handlers.request import Reply, Request, Sender, done, refused, to_private_chat
+from tgbot.chat.handlers.table_ids import own_table_id
 from tgbot.chat.limits import EDIT, MESSAGE
 from tgbot.games.interface import Refusal
 from tgbot.games.lessons import Plan
@@ -18,10 +19,12 @@ from tgbot.screens.invitations import read_payload
 from tgbot.store.contests import Held
 from tgbot.tables.commands import Role
 from tgbot.tables.contests import MOST_DEALS, Contest, Pupil
-from tgbot.tables.ids import TableId
+from tgbot.tables.ids import TableId, private_chat_of
 from tgbot.tables.timing import DAY
 
 _LIFE = 7 * DAY
+# No report is ever dropped, so whoever never takes theirs cannot go on opening contests.
+_MOST_LETTERS_WAITING = 100
 
 
 async def open_contest(request: Request, argument: str = "") -> Reply:
@@ -30,6 +33,8 @@ async def open_contest(request: Request, argument: str = "") -> Reply:
         return refused(notices.USE_THE_BUTTON)
     if not isinstance(deals, int) or not 1 <= deals <= MOST_DEALS:
         return refused(notices.CONTEST_SIZES)
+    if await front.store.mail.count(private_chat_of(request.user)) >= _MOST_LETTERS_WAITING:
+        return to_private_chat(front, refused(notices.REPORTS_WAIT), "report")
     request.charge(MESSAGE)
     if fault := await front.store.controls.admit():
         front.metrics.turned_away(fault)
@@ -57,7 +62,7 @@ async def take_part(request: Request, payload: str) -> Reply:
         or not compare_digest(code.encode(errors="replace"), held.contest.code.encode())
     ):
         return refused(notices.CONTEST_IS_OVER)
-    table_id = lessons.own_table_id(await store.learners.secret(), f"{contest_id} {request.user}")
+    table_id = own_table_id(await store.learners.secret(), f"{contest_id} {request.user}")
     if not await store.contests.join(contest_id, request.user, Pupil(request.name, table_id)):
         return refused(notices.CONTEST_IS_FULL)
     # Only now can its settings no longer change.

@@ -1,6 +1,6 @@
 """What people ask of a chat: its menus, language, settings, standings and their own data."""
 
-from tgbot.chat.handlers import by_link, contests, lessons, opening, reviews
+from tgbot.chat.handlers import by_link, contests, lessons, opening, reviews, status
 from tgbot.chat.handlers.request import Reply, Request, done, refused, to_private_chat
 from tgbot.chat.limits import EDIT, MESSAGE
 from tgbot.games import GAMES, LESSON
@@ -24,6 +24,10 @@ async def handle(request: Request, intent: intents.InChat) -> Reply:
     match intent:
         case intents.Show("daily"):
             return await lessons.daily(request)
+        case intents.Show("status") if request.user in request.front.owners:
+            return await status.show(request, intent.in_place)
+        case intents.Show("status"):
+            return status.not_the_owner(request)
         case intents.Show("contest"):
             return await contests.open_contest(request)
         case intents.Open(LESSON.name):

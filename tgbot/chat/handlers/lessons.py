@@ -1,17 +1,16 @@
 """Playing alone: practice and the daily puzzle, and a learner's progress."""
 
 import hmac
-from base64 import urlsafe_b64encode
 
 from msgspec.structs import replace
 
 from tgbot.chat import venues
 from tgbot.chat.handlers import at_table
 from tgbot.chat.handlers.request import Reply, Request, done, refused, to_private_chat
+from tgbot.chat.handlers.table_ids import own_table_id, table_for
 from tgbot.chat.limits import MESSAGE
 from tgbot.games import LESSON
 from tgbot.games.lessons import Plan, Progress
-from tgbot.hosting.runner import new_table_id
 from tgbot.screens import intents, menus, notices
 from tgbot.screens.pictures.progress import progress_picture
 from tgbot.screens.screen import Screen
@@ -32,7 +31,9 @@ async def practice(request: Request) -> Reply:
         return await at_table.handle(request, intents.PostBoard(going_on[0].table.id))
     learner = await request.front.store.learners.read(request.user)
     plan = Plan(cards=learner.cards, weak=learner.weak)
-    return await open_lesson(request, new_table_id(), plan, request.front.new_seed())
+    if table_id := await table_for(request):
+        return await open_lesson(request, table_id, plan, request.front.new_seed())
+    return Reply()
 
 
 async def daily(request: Request) -> Reply:
@@ -46,13 +47,6 @@ async def daily(request: Request) -> Reply:
     seed = int.from_bytes(hmac.digest(secret, f"deals {day}".encode(), "sha256")[:7])
     table_id = own_table_id(secret, f"{day} {request.user}")
     return await open_once(request, table_id, plan, seed, notices.DAILY_IS_DONE)
-
-
-def own_table_id(secret: bytes, purpose: str) -> TableId:
-    """The same each time, so that what may be played once cannot be opened twice."""
-    return TableId(
-        "L" + urlsafe_b64encode(hmac.digest(secret, purpose.encode(), "sha256"))[:7].decode()
-    )
 
 
 def _in_private(request: Request, payload: str) -> Reply:

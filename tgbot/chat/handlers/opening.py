@@ -132,5 +132,7 @@ async def _call_each(request: Request, game: str, board: Venue) -> None:
             screen = menus.lobby_opened(
                 front.voice(language or board.language, place), game, board.title
             )
-            await front.letters.post(place, f"lobby:{chat}", screen, life=HOUR / 4, rings=True)
+            await front.letters.post(
+                place, f"lobby:{chat}", screen, life=HOUR / 4, rings=True, must_arrive=True
+            )
         await front.store.chats.subscribe(chat, user, False)

@@ -16,7 +16,7 @@ from tgbot.tables.commands import Move
 from tgbot.tables.faults import TableFault
 from tgbot.tables.ids import NOBODY, private_chat_of
 from tgbot.tables.model import Stamp
-from tgbot.tables.progress import stamp_of
+from tgbot.tables.progress import awaited, stamp_of
 from tgbot.tables.record import TableRecord
 from tgbot.tables.venues import Note, Place, Repost, Shown, VenueChange
 from tgbot.tables.view import hand_of
@@ -40,11 +40,27 @@ async def handle(request: Request, said: Said) -> Reply:
         reply = refused(Refusal(move))
         return await _in_the_hand(request, loaded, reply) if request.place.private else reply
     seen = _last_seen(request, loaded)
+    command = Move(
+        move, _LONG_AGO if _is_too_early(request, said, loaded, seen, move) else seen.stamp
+    )
+    return await (_in_private if request.place.private else _in_group)(request, loaded, command)
+
+
+def _is_too_early(request: Request, said: Said, loaded: Loaded, seen: Shown, move: object) -> bool:
+    """Whether it was typed before this page could be seen, and so was meant for the last one."""
     # As when a move is sent twice, and the first ends the page: the second is not for the next.
     arrived = request.front.now() - (time.monotonic() - request.arrived)
-    too_early = arrived < seen.page_at or said.date < seen.first_date
-    command = Move(move, _LONG_AGO if too_early else seen.stamp)
-    return await (_in_private if request.place.private else _in_group)(request, loaded, command)
+    if arrived < seen.page_at or said.date < seen.first_date:
+        return True
+    table = loaded.table
+    if said.date > seen.first_date or seen.stamp.page <= 1 or table.solo:
+        return False
+    # Telegram dates both to the second, and no person reads and types within one. Scripts do,
+    # so with the rates lifted only a pass out of turn is refused.
+    is_early_pass = extras_of(table.game).passes(move) and awaited(table) != table.seat_of(
+        loaded.user
+    )
+    return is_early_pass or request.front.limits.serves_people(request.place)
 
 
 def _last_seen(request: Request, loaded: Loaded) -> Shown:

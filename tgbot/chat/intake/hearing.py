@@ -30,6 +30,7 @@ class Hearing:
         self._heard_until = -inf
         self._doubt_since: float | None = None
         self._is_answered = True
+        self._has_warned = False
         self._wanted = asyncio.Event()
         self._answered = asyncio.Event()
         # Set by the intake. Given how many updates Telegram holds, and whether it has just failed
@@ -72,12 +73,13 @@ class Hearing:
             await asyncio.sleep(self._front.timing.first_retry / 2)
 
     async def _find_out(self) -> None:
-        front, asked, was_deaf = self._front, self._front.now(), self.deaf
+        front, asked = self._front, self._front.now()
         trouble = await self._trouble()
         if trouble and self._doubt_since is None:
             self._doubt_since = asked
         if self.deaf:
-            if not was_deaf:
+            if trouble and not self._has_warned:
+                self._has_warned = True
                 log.warning("Updates are not arriving, so no turn runs out: %s", trouble)
             with suppress(StoreUnavailable):
                 await front.store.jobs.note_outage()
@@ -85,7 +87,8 @@ class Hearing:
             self._wanted.set()
             await asyncio.sleep(front.timing.first_retry)
             return
-        if self.deaf:
+        if self._has_warned:
+            self._has_warned = False
             log.info("Updates are arriving again")
         self._doubt_since = None
         self._heard_until = asked

@@ -5,14 +5,15 @@ import hmac
 import logging
 import time
 from functools import partial
-from math import inf
 from urllib.parse import urlsplit
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from tgbot.chat.api import UPDATE_KINDS, Api
+from tgbot.chat.connections import connection_of
 from tgbot.chat.intake.inbox import Inbox
+from tgbot.chat.limits import once_a_minute
 from tgbot.chat.startup import persistently
 from tgbot.chat.transport import parse_json
 from tgbot.metrics import Metrics
@@ -22,7 +23,6 @@ log = logging.getLogger(__name__)
 LARGEST_UPDATE = 256 * 1024
 _SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
 _READING_SECONDS = 30
-_SECONDS_BETWEEN_COMPLAINTS = 60
 _CONNECTIONS = 100
 _FLOWING_SECONDS = 1
 
@@ -30,7 +30,7 @@ _FLOWING_SECONDS = 1
 class Webhook:
     def __init__(self, url: str, secret: str, metrics: Metrics) -> None:
         self._metrics = metrics
-        self._complained_at = -inf
+        self._complaints = once_a_minute()
         self.path = urlsplit(url).path or "/"
         self.inbox: Inbox | None = None
         self._url = url
@@ -55,8 +55,7 @@ class Webhook:
 
     def _note_wrong_secret(self) -> None:
         self._metrics.error("secret")
-        if time.monotonic() - self._complained_at > _SECONDS_BETWEEN_COMPLAINTS:
-            self._complained_at = time.monotonic()
+        if self._complaints.take(None):
             log.warning(
                 "A request to the webhook lacked the right secret. If it was Telegram's, the "
                 "workers differ in TGBOT_WEBHOOK_SECRET, or a proxy drops the header."
@@ -70,6 +69,7 @@ class Webhook:
             return web.Response(status=403)
         if (request.content_length or 0) > LARGEST_UPDATE:
             return web.Response(status=413)
+        connection_of(request).trust()
         try:
             async with asyncio.timeout(_READING_SECONDS):
                 raw = parse_json(await request.read())

@@ -160,6 +160,8 @@ def _lane(update: Json) -> Hashable:
     match update:
         case {"callback_query": {"from": {"id": int(user_id)}}}:
             return "presses", user_id
+        case {"inline_query": {"from": {"id": int(user_id)}}}:
+            return "queries", user_id
         case {"message": {"chat": {"id": int(chat_id)}}}:
             return "messages", chat_id
         case {"my_chat_member": {"chat": {"id": int(chat_id)}}}:

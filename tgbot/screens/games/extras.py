@@ -55,3 +55,5 @@ class Extras:
     # The live page, from the spectator's view and the reader's hand, if any. Without it, the page
     # shows the board's own text and buttons.
     felt: Callable[[Scene, OfGame, OfGame], Felt] | None = None
+    # Whether a move is a pass, which says nothing of the page that it was meant for.
+    passes: Callable[[OfGame], bool] = lambda move: False

@@ -6,7 +6,7 @@ import logging
 import re
 import time
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from redis.exceptions import NoScriptError, RedisError, ResponseError
 
@@ -21,9 +21,8 @@ _COMPLAINT_SECONDS = 60
 _REDIAL_SECONDS = 0.1
 _REPLICA_WAIT_MILLISECONDS = 1000
 _BARRIER_CHANNEL = "tgbot:barrier"
-_SERVER_TROUBLE = frozenset(
-    {"BUSY", "CLUSTERDOWN", "MASTERDOWN", "MISCONF", "NOPERM", "NOREPLICAS", "OOM", "READONLY"}
-)
+_SERVER_TROUBLE = frozenset({"BUSY", "CLUSTERDOWN", "MASTERDOWN", "NOPERM"})
+_REFUSING_WRITES = frozenset({"MISCONF", "NOREPLICAS", "READONLY"})
 # Inside a script, a missing permission has no error code of its own.
 _PERMISSION_TROUBLE = ("ACL failure", "The user executing the script")
 
@@ -32,17 +31,27 @@ class StoreUnavailable(Exception):  # noqa: N818
     """Redis cannot serve just now. The script may or may not have run."""
 
 
+class WritesRefused(StoreUnavailable):
+    """Redis answers, but is a replica, or cannot write to its disk."""
+
+
+class RedisFull(StoreUnavailable):
+    """Redis has reached its `maxmemory`."""
+
+
 class ScriptFailed(Exception):  # noqa: N818
     """Redis is well, but the script raised an error or met a key of the wrong type."""
 
 
 class Script:
-    __slots__ = ("sha", "source")
+    __slots__ = ("needs_room", "sha", "source")
     # All the commands that any script calls by name.
     commands: ClassVar[set[str]] = set()
 
-    def __init__(self, source: str) -> None:
-        Script.commands.update(re.findall(r"redis\.call\('([A-Z]+)'", source))
+    def __init__(self, source: str, needs_room: bool = False) -> None:
+        """One that `needs_room` is refused by a full server."""
+        Script.commands.update(re.findall(r"redis\.p?call\('([A-Z]+)'", source))
+        self.needs_room = needs_room
         self.source = source
         self.sha = hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
 
@@ -60,11 +69,29 @@ class ServerFacts:
     eviction_policy: str
 
 
+class Memory(NamedTuple):
+    """In bytes."""
+
+    used: int
+    most: int
+
+
 class Connection:
     """Connects on first use, and again after any failure. `timeout` is for each reply."""
 
-    def __init__(self, url: str, timeout: float = TIMEOUT_SECONDS, logs: bool = False) -> None:
-        """With `logs`, trouble is logged when it begins, each minute, and when it is over."""
+    def __init__(
+        self,
+        url: str,
+        timeout: float = TIMEOUT_SECONDS,
+        logs: bool = False,
+        reconnects: bool = True,
+    ) -> None:
+        """With `logs`, trouble is logged when it begins, each minute, and when it is over.
+
+        Work of many steps must not reconnect: it could go on at another server, or a restarted one.
+        """
+        self.url = url
+        self._reconnects = reconnects
         self._logs = logs
         self._complained: float | None = None
         self._last_failure = 0.0
@@ -94,8 +121,12 @@ class Connection:
         except StoreUnavailable as trouble:
             self._complain(trouble)
             raise
-        # A full server answers reads all along, so one success does not show that all is well.
-        if self._complained and time.monotonic() - self._last_failure > TIMEOUT_SECONDS:
+        # A full server answers all else, and one that is nearly full takes a write now and then.
+        if (
+            self._complained
+            and script.needs_room
+            and time.monotonic() - self._last_failure > TIMEOUT_SECONDS
+        ):
             self._complained = None
             log.info("Redis serves again")
         return reply
@@ -137,16 +168,31 @@ class Connection:
             raise StoreUnavailable(str(reply))
         return reply
 
-    async def describe(self) -> ServerFacts | None:
+    async def info(self, *sections: str) -> dict[str, str] | None:
         """None where the server does not allow INFO."""
         link = await self._connect()
-        text = await link.send(("INFO",))
+        text = await link.send(("INFO", *sections))
         if isinstance(text, ResponseError):
             return None
         if isinstance(text, Exception):
             raise StoreUnavailable(str(text))
         lines = text.decode(errors="replace").splitlines()
-        info = dict(line.split(":", 1) for line in lines if ":" in line)
+        return dict(line.split(":", 1) for line in lines if ":" in line)
+
+    async def memory(self) -> Memory | None:
+        """None where the server has no limit, or does not tell."""
+        info = await self.info("memory") or {}
+        if not (most := int(info.get("maxmemory", 0))):
+            return None
+        return Memory(
+            int(info["used_memory"]) - int(info.get("mem_not_counted_for_evict", 0)), most
+        )
+
+    async def describe(self) -> ServerFacts | None:
+        """None where the server does not allow INFO."""
+        if (info := await self.info()) is None:
+            return None
+        link = await self._connect()
         fsync = await link.send(("CONFIG", "GET", "appendfsync"))
         return ServerFacts(
             product="Valkey" if "valkey_version" in info else "Redis",
@@ -171,6 +217,8 @@ class Connection:
             raise StoreUnavailable("the connection was closed")
         if self._link and not self._link.broken:
             return self._link
+        if self._link and not self._reconnects:
+            raise StoreUnavailable(str(self._link.broken))
         if self._dialing is None or self._dialing.done():
             self._dialing = asyncio.create_task(self._dial())
         outcome = await asyncio.shield(self._dialing)
@@ -218,6 +266,10 @@ def _failure(link: Link, error: Exception) -> Exception:
         text = f"{code} {text}"
     if code == "READONLY":
         link.abandon(text)  # The name or the Sentinels may lead to a new primary by now.
+    if code == "OOM":
+        return RedisFull(f"OOM, its memory is full: {text.removeprefix(code).strip()}")
+    if code in _REFUSING_WRITES:
+        return WritesRefused(text)
     if code in _SERVER_TROUBLE or any(words in text for words in _PERMISSION_TROUBLE):
         return StoreUnavailable(text)
     return ScriptFailed(text)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from enum import StrEnum
 
-from tgbot.games.society.model import EQUAL_HANDS, SHORT_GAME, SocietyFault
+from tgbot.games.society.model import EQUAL_HANDS, SHORT_GAME, Pass, SocietyFault
 from tgbot.i18n.loose_reading import hints_at_number, hints_at_pass
 from tgbot.i18n.words import later
 from tgbot.screens.games.extras import Extras
@@ -89,4 +89,5 @@ EXTRAS = Extras(
     felt=felt.felt,
     hand_needs_board=True,
     warning_in_group=typed.warning_in_group,
+    passes=lambda move: isinstance(move, Pass),
 )
