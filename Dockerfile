@@ -18,6 +18,8 @@ RUN /opt/builder/bin/hatchling build --target wheel \
 
 FROM python:3.13-slim
 COPY --from=build /opt/tgbot /opt/tgbot
+# A new volume takes its owner from here.
+RUN install -d -o 10001 -g 10001 -m 700 /backups
 ENV PATH=/opt/tgbot/bin:$PATH \
     PYTHONUNBUFFERED=1 \
     TGBOT_PRIVATE_REDIS=no \

@@ -13,6 +13,8 @@ kind: Ingress
 metadata:
   name: tgbot
 spec:
+  # Your cluster's: `kubectl get ingressclass` lists them.
+  ingressClassName: traefik
   tls:
     - hosts: [bot.example.org]
       secretName: tgbot-tls

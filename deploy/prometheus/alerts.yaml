@@ -1,9 +1,9 @@
-# For a scrape job called "tgbot". Every worker reports the same tables and backlog, hence max().
+# For a scrape job of any name. Every worker reports the same tables and backlog, hence max().
 groups:
   - name: tgbot
     rules:
       - alert: TgbotDown
-        expr: absent(up{job="tgbot"} == 1)
+        expr: absent(tgbot_store_up)
         for: 2m
         labels: { severity: critical }
         annotations: { summary: No worker answers. Games wait in Redis. }
@@ -12,7 +12,7 @@ groups:
         expr: min(tgbot_store_up) == 0
         for: 1m
         labels: { severity: critical }
-        annotations: { summary: A worker cannot use Redis. Run tgbot check. }
+        annotations: { summary: A worker cannot write to Redis. Run tgbot check. }
 
       - alert: TgbotDeliveryLate
         expr: max(tgbot_delivery_delay_seconds) > 30

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 import yaml
@@ -31,21 +32,28 @@ def compose_command():
     return [tool("docker-compose")]
 
 
-def test_compose_gives_the_bot_a_persistent_redis(tmp_path):
-    shutil.copytree(DEPLOY, tmp_path / "deploy")
-    (tmp_path / ".env").write_text("TGBOT_TOKEN=1:a\nTGBOT_REDIS_URL=\n")
-    config = output_of(*compose_command(), "-f", tmp_path / "deploy/compose.yaml", "config")
-    services = yaml.safe_load(config)["services"]
+def compose_services(folder, env, *options):
+    shutil.copytree(DEPLOY, folder / "deploy", dirs_exist_ok=True)
+    (folder / ".env").write_text(env)
+    command = [*compose_command(), "-f", "deploy/compose.yaml", *options, "config"]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
+    return yaml.safe_load(done.stdout)["services"]
+
+
+def test_compose_gives_the_bot_a_persistent_redis_backups_and_the_manuals_proxy(tmp_path):
+    (proxy,) = re.findall(r"(?m)^TGBOT_PROXY=\S+", (ROOT / "docs/deploying.md").read_text())
+    services = compose_services(tmp_path, f"TGBOT_TOKEN=1:a\nTGBOT_REDIS_URL=\n{proxy}\n")
     settings = load_settings(services["bot"]["environment"], tmp_path / "none")
     assert (settings.token, settings.redis_url) == ("1:a", "redis://redis:6379/0")
     assert "/data" in str(services["redis"]["volumes"])
+    assert str(settings.backup_dir) in str(services["bot"]["volumes"])
+    assert f"-o 10001 -g 10001 -m 700 {settings.backup_dir}" in (ROOT / "Dockerfile").read_text()
+    assert urlsplit(settings.proxy).hostname in str(services["bot"]["extra_hosts"])
 
 
-@pytest.mark.parametrize("name", ["tgbot.service", "tgbot-backup.service", "tgbot-backup.timer"])
-def test_the_systemd_units(tmp_path, name):
-    unit, installed = tmp_path / name, str(Path(sys.executable).parent)
-    for each in DEPLOY.glob("tgbot*"):
-        (tmp_path / each.name).write_text(each.read_text().replace("/opt/tgbot/bin", installed))
+def test_the_systemd_unit(tmp_path):
+    unit, installed = tmp_path / "tgbot.service", str(Path(sys.executable).parent)
+    unit.write_text((DEPLOY / unit.name).read_text().replace("/opt/tgbot/bin", installed))
     # A misspelt key is only a warning, so the output counts as well as the exit status.
     assert unit.name not in output_of(tool("systemd-analyze"), "verify", unit)
 
@@ -57,6 +65,7 @@ def test_the_kubernetes_manifests(version):
         for resource in yaml.safe_load_all(path.read_text()):
             validate(resource, version, strict=True)
             kinds.add(resource["kind"])
+            assert resource["kind"] != "Ingress" or resource["spec"]["ingressClassName"]
     assert kinds == {
         "ConfigMap",
         "CronJob",

@@ -7,7 +7,8 @@ from pathlib import Path
 import yaml
 
 RULES = Path(__file__).parents[2] / "deploy/prometheus/alerts.yaml"
-UP = 'up{job="tgbot"}'
+# The job that Kubernetes' annotations usually lead to.
+UP = 'up{job="kubernetes-pods"}'
 
 
 def samples_in(exposition):
