@@ -12,6 +12,7 @@ from tgbot.tables import log, play
 from tgbot.tables.commands import Move
 from tgbot.tables.model import Options, Seat, Stamp, Table
 from tgbot.tables.progress import awaited, stamp_of
+from tgbot.tables.record import TableRecord
 from tools.chaos import audit
 from tools.chaos.answers import Attempt, Verdict, verdict_of
 from tools.chaos.audit import Breach, Findings
@@ -120,3 +121,47 @@ def test_answers_are_understood_in_every_language(language):
     answers = (notices.SAVED, notices.NOT_CONFIRMED)
     verdicts = [verdict_of(popup(words, words.say(answer))) for answer in answers]
     assert verdicts == [Verdict.ACCEPTED, Verdict.NOT_YET_KNOWN]
+
+
+@pytest.mark.parametrize(
+    ("stored", "refusals", "found"), [(True, 0, []), (False, 1, []), (False, 0, [Breach.LOST])]
+)
+def test_a_typed_bid_that_is_neither_stored_nor_refused_in_the_hand_is_lost(
+    stored, refusals, found
+):
+    history, (bid,) = played(Bid(1))
+    bid.verdict, bid.typed, bid.acknowledged = Verdict.UNANSWERED, True, True
+    findings = Findings()
+    audit.replay(history[: 1 + stored], [bid], (), findings, {bid.user: refusals})
+    assert kinds(findings) == found
+
+
+async def test_only_a_refusal_of_a_typed_move_counts_as_one(stage):
+    party = await stage.party(3)
+    await party.auction()
+    first, second, _ = party.people
+    history = [party.record]
+    for person, text in (
+        (first, "/bid 999"),
+        (first, "/hand"),
+        (first, "/bid 2"),
+        (second, "/bid 1"),
+    ):
+        await party.say(person, text)
+        history.append(party.record)
+    assert audit.refusals_in_hands(history) == {first.id: 1, second.id: 1}
+
+
+def test_another_games_move_explains_nothing():
+    history, attempts = played(Bid(1))
+    attempts[0].move = None
+    assert breaches_in(history, attempts, runs=[[["n", 1234]]]) == [Breach.UNEXPLAINED, Breach.LOST]
+
+
+@pytest.mark.parametrize(("actions", "found"), [((1, 2), []), ((1, 1), [Breach.OPENED_TWICE])])
+def test_one_request_may_open_only_one_table(actions, found):
+    findings = Findings()
+    audit.check_openings(
+        [[TableRecord(OPENING, (), applied=(each,))] for each in actions], findings
+    )
+    assert kinds(findings) == found

@@ -22,6 +22,7 @@ async def test_no_move_is_lost_or_doubled_whatever_breaks(tmp_path):
     assert any(game.startswith("practice") for game in findings.games)
     assert findings.games.total() >= 6
     assert findings.stored[Verdict.ACCEPTED] == findings.told[Verdict.ACCEPTED] > 100
+    assert findings.restored["tables finished"] == findings.restored["tables"] > 0
 
 
 async def test_a_broken_commit_is_caught(tmp_path):

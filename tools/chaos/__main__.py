@@ -33,6 +33,7 @@ def report(findings: Findings) -> Iterator[str]:
     yield f"Announcements: {findings.announcements}, repeated: {findings.repeated_announcements}"
     yield f"Standings checked: {findings.standings}; logs replayed: {findings.logs}"
     yield f"Hands traced to their owners: {findings.hands}"
+    yield f"From the backup, on a new Redis: {listed(findings.restored)}"
     yield f"Errors in the bot's log: {findings.logged_errors}\n"
     for kind in Breach:
         yield f"{findings.count(kind):>6}  {kind}"

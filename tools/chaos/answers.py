@@ -37,6 +37,8 @@ class Attempt:
     move: object
     verdict: Verdict
     typed: bool = False
+    # The bot has taken it from Telegram, and in this game a refusal would not show in the group.
+    acknowledged: bool = False
 
 
 def verdict_of(answer: str) -> Verdict:

@@ -19,6 +19,7 @@ from tgbot.tables.log import replay as replay_log
 from tgbot.tables.model import AnyTable
 from tgbot.tables.play import read_move
 from tgbot.tables.progress import awaits_person
+from tgbot.tables.record import TableRecord
 from tools.chaos.answers import Attempt, Verdict
 
 
@@ -27,6 +28,7 @@ class Breach(StrEnum):
 
     LOST = "moves lost"
     DOUBLED = "moves doubled"
+    OPENED_TWICE = "tables opened twice"
     DENIED = "moves stored, though told to try again"
     FORFEITED = "turns that ran out"
     STUCK = "games stuck"
@@ -36,6 +38,7 @@ class Breach(StrEnum):
     LEAKED = "hands shown to someone else"
     MISCOUNTED = "standings miscounted"
     LEFT_OVER = "keys left for dead tables"
+    NOT_RESTORED = "failures to back up or restore"
     BAD_EXIT = "crashes and unclean exits"
 
 
@@ -51,6 +54,8 @@ class Findings:
     standings: int = 0
     logs: int = 0
     hands: int = 0
+    # Of the backup: its live tables and open contests, and the standings once those had ended.
+    restored: Counter[str] = field(default_factory=Counter)
     faults: Counter[str] = field(default_factory=Counter)
     logged_errors: int = 0
 
@@ -66,10 +71,12 @@ def replay(
     attempts: Sequence[Attempt],
     runs: Sequence[Sequence[Any]],
     findings: Findings,
+    refusals: Counter[int] | None = None,
 ) -> None:
     """Account for each stored change by one attempt, or by one of the computers' `runs`.
 
-    The runs come from the log, and are believed only as far as the rules bear them out.
+    The runs come from the log, and are believed only as far as the rules bear them out. `refusals`
+    counts each person's typed moves that were refused in their private hand.
     """
     spent: set[Attempt] = set()
     # For each person, the move count before which a board is too old to move on.
@@ -99,7 +106,13 @@ def replay(
         elif not any(_is_computers_run(before, after, run) for run in runs):
             findings.breach(Breach.UNEXPLAINED, f"table {after.id}, move {after.moves}")
 
+    refusals = Counter(refusals)
     for attempt in attempts:
+        if attempt.acknowledged and attempt.verdict is Verdict.UNANSWERED:
+            # Silence means that it was accepted, unless the hand says otherwise.
+            is_refused = attempt not in spent and refusals[attempt.user] > 0
+            refusals[attempt.user] -= is_refused
+            attempt.verdict = Verdict.REFUSED if is_refused else Verdict.ACCEPTED
         findings.told[attempt.verdict] += 1
         findings.typed += attempt.typed
         if attempt in spent or _was_needless(attempt, history):
@@ -110,6 +123,28 @@ def replay(
             findings.breach(Breach.LOST, attempt)
 
 
+def refusals_in_hands(history: Sequence[TableRecord]) -> Counter[int]:
+    """The refusal of a typed move is written into the hand, which is posted anew for it."""
+    return Counter(
+        venue.viewer
+        for before, after in pairwise(history)
+        for venue in after.venues
+        if venue.note.startswith("⚠️") and (old := before.venue(venue.key))
+        if venue.reposts > old.reposts and venue.active > old.active and venue.call == old.call
+    )
+
+
+def check_openings(histories: Iterable[Sequence[TableRecord]], findings: Findings) -> None:
+    """No press or message may open two tables. A table's first record holds which one opened it.
+
+    A lobby may be one that a failover took back. If it is not, it is found among the keys left.
+    """
+    opened = Counter(history[0].applied for history in histories if history[-1].table.state)
+    for action, count in opened.items():
+        if count > 1:
+            findings.breach(Breach.OPENED_TWICE, f"{count} tables by the action {action}")
+
+
 def _causes(
     before: AnyTable, after: AnyTable, attempts: Iterable[Attempt]
 ) -> Iterator[tuple[Attempt, Step[Any, Any]]]:
@@ -117,7 +152,8 @@ def _causes(
     game = game_named(before.game)
     page = game.page(before.state)
     for attempt in attempts:
-        if attempt.seen.page == page and attempt.seen.moves <= before.moves:
+        is_of_this_game = type(attempt.move) in game.move_types
+        if is_of_this_game and attempt.seen.page == page and attempt.seen.moves <= before.moves:
             seat = before.seat_of(attempt.user)
             step = None if seat is None else game.apply(before.state, seat, attempt.move)
             if isinstance(step, Step) and step.state == after.state:
@@ -139,7 +175,8 @@ def _is_computers_run(before: AnyTable, after: AnyTable, run: Sequence[Any]) -> 
         seat = game.awaited(state)
         if seat is None or before.seats[seat].playing:
             return False
-        step = game.apply(state, seat, read_move(game.name, move))
+        chosen = read_move(game.name, move)
+        step = None if chosen is None else game.apply(state, seat, chosen)
         if not isinstance(step, Step):
             return False
         state = step.state

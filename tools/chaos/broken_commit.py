@@ -8,9 +8,9 @@ from contextlib import suppress
 from typing import Any
 from unittest.mock import patch
 
-from tgbot.cli import main
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.tables import Commit, Loaded, Rejected, TableStore
+from tools.chaos.bot import run
 
 _commit = TableStore.commit
 
@@ -29,4 +29,4 @@ async def hopeful_commit(
 
 if __name__ == "__main__":
     with patch.object(TableStore, "commit", hopeful_commit):
-        sys.exit(main())
+        sys.exit(run())

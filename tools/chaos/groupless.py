@@ -2,8 +2,8 @@
 
 import asyncio
 import re
+from collections.abc import Callable
 from contextlib import suppress
-from itertools import pairwise
 from random import Random
 
 from tests.support.learners import is_result
@@ -67,7 +67,7 @@ class Inline(Group):
         while True:
             query = self.telegram.inline.ask(person, self.chat, game)
             with suppress(TimeoutError):
-                if articles := await query.answered(2):
+                if articles := await query.answered(_SECONDS_BEFORE_ASKING_AGAIN):
                     return self.telegram.inline.choose(query, articles[0])
             await asyncio.sleep(0.1)
 
@@ -84,9 +84,10 @@ class Class(Group):
     def __init__(self, telegram: StandIn, size: int, language: str, chance: Random) -> None:
         super().__init__(telegram, size, language, chance)
         self._pupils = list(self.people)
-        self._teacher = telegram.add_person("Teacher", language_code=language)
-        self._desk = telegram.private_chat(self._teacher)
+        self.teacher = telegram.add_person("Teacher", language_code=language)
+        self._desk = telegram.private_chat(self.teacher)
         self._link = ""
+        self._last_stop = 0
         self.contests = 0
         for chat in (self._desk, *self.chats_told()):
             chat.changes = self.chat.changes
@@ -110,25 +111,34 @@ class Class(Group):
         self.tables.append(await chat.changes.until(new_table, None))
 
     async def _open(self) -> None:
-        asked = self.telegram.say(self._teacher, self._desk, "/contest 3")
+        asked = self.telegram.say(self.teacher, self._desk, "/contest 3")
 
-        def offered() -> Message | None:
-            message = newest(self._desk, intents.SetContest)
-            return message if message and message.id > asked.id else None
-
-        message = await self._desk.changes.until(offered, None)
+        message = await self._desk.changes.until(lambda: self._offer_after(asked.id), None)
         await self.insist(
-            self._teacher, message, buttons_for(message, intents.SetContest, deals=0)[0]
+            self.teacher, message, buttons_for(message, intents.SetContest, deals=0)[0]
         )
         self._link, self.contests = link_in(message), self.contests + 1
 
     async def finish(self) -> None:
         if self._link:
-            asked, self._link = self.telegram.say(self._teacher, self._desk, "/stop"), ""
-            await self._desk.changes.until(
-                lambda: any(each.document and each.id > asked.id for each in self._desk.messages),
-                None,
-            )
+            self._link = ""
+            await self._end(lambda message: message.document)
+
+    async def _end(self, is_report: Callable[[Message], object]) -> None:
+        self._last_stop = stop = self.telegram.say(self.teacher, self._desk, "/stop").id
+        await self._desk.changes.until(
+            lambda: any(is_report(each) and each.id > stop for each in self._desk.messages), None
+        )
+
+    async def end_restored(self) -> None:
+        """A contest that a restore has opened again shows itself, and can be ended."""
+        await self._desk.changes.until(lambda: self._offer_after(self._last_stop), None)
+        # One that nobody had joined yet has a report, but no file.
+        await self._end(lambda message: "📏" in message.text)
+
+    def _offer_after(self, message: int) -> Message | None:
+        offer = newest(self._desk, intents.EndContest)
+        return offer if offer and offer.id > message else None
 
     def finished_by_report(self) -> int:
         """Over all its contests. A report that is repeated counts once."""
@@ -145,14 +155,11 @@ class Class(Group):
         return self.hand(self.people[0])
 
     def results(self) -> int:
-        """One for each time that a pupil opened a link and was then shown a result."""
-        count = 0
-        for chat in self.chats_told():
-            said = [each for each in chat.messages if not each.from_bot or is_result(each)]
-            count += sum(
-                later.from_bot and not earlier.from_bot for earlier, later in pairwise(said)
-            )
-        return count
+        """One that is repeated counts once, though it may come after the next lesson's link."""
+        return sum(
+            len({each.html for each in chat.messages if is_result(each)})
+            for chat in self.chats_told()
+        )
 
 
 KINDS = {"group": Group, "contest": Class, "link": ByLink, "inline": Inline}

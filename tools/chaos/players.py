@@ -155,5 +155,7 @@ class Players:
             lambda: all(pending.update is not said.update for pending in updates.pending), None
         )
         # Where refusals are secret, the group's silence promises nothing.
-        if not extras_of(self._game).secret_answers:
+        if extras_of(self._game).secret_answers:
+            attempt.acknowledged = True
+        else:
             attempt.verdict = Verdict.ACCEPTED

@@ -10,7 +10,6 @@ from pathlib import Path
 from random import Random
 
 import aiohttp
-import msgspec
 
 from tests.support.redis_server import RedisServer, SentinelCluster, wait_until
 from tgbot.chat.drawing import Voices
@@ -18,12 +17,9 @@ from tgbot.games import GAMES, LESSON
 from tgbot.i18n.language import LANGUAGES
 from tgbot.playground.telegram import StandIn
 from tgbot.screens.announcements import announcement
-from tgbot.store.logs import read_log
 from tgbot.tables.commands import ComputerMoves
 from tgbot.tables.events import Ended
-from tgbot.tables.log import Log
 from tgbot.tables.model import Ending
-from tgbot.tables.ratings import Standing
 from tgbot.tables.record import TableRecord
 from tools.chaos import audit
 from tools.chaos.audit import Breach, Findings
@@ -32,27 +28,14 @@ from tools.chaos.groupless import KINDS, Class
 from tools.chaos.journal import KEEP_HISTORY, Journal
 from tools.chaos.on_page import OnPages
 from tools.chaos.players import Players
+from tools.chaos.restored import play_restored
+from tools.chaos.stored import Stored
 from tools.chaos.workers import Worker, hire
 
 # Shortens the pauses before the stand-in posts a failed update to a webhook again.
 _TIME_SCALE = 0.25
 _GAMES_TO_A_ROUND_OF_OUTAGES = 40
-# Keys that may outlive every table.
-_LASTING = {
-    *("prefs", "standings", "chats", "reachable", "log", "logs", "rivals", "progress", "orders"),
-    *("clock", "pulse", "budget", "hold", "seen", "ended", "tap", "alias", "rematch", "load"),
-    *(
-        "finished",
-        "queue",
-        "workers",
-        "slot",
-        "contest_at",
-        "contests",
-        "history",
-        "week",
-        "changes",
-    ),
-}
+_BACKUP_ATTEMPTS = 10
 
 
 @dataclass(frozen=True)
@@ -84,7 +67,7 @@ async def run(plan: Plan, folder: Path) -> Findings:
         journal = stack.enter_context(closing(Journal()))
         telegram = StandIn(time_scale=_TIME_SCALE, record=False, seed=plan.seed)
         await stack.enter_async_context(telegram)
-        module = "tools.chaos.broken_commit" if plan.break_commit else "tgbot"
+        module = "tools.chaos.broken_commit" if plan.break_commit else "tools.chaos.bot"
         workers = hire(plan.workers, module, telegram, redis.url, folder, plan.real_pace)
         for worker in workers:
             stack.push_async_callback(worker.stop, signal.SIGKILL)
@@ -92,9 +75,12 @@ async def run(plan: Plan, folder: Path) -> Findings:
         saboteur = Saboteur(redis, workers, journal, Random(plan.seed))
         session = await stack.enter_async_context(aiohttp.ClientSession())
         chaos = _Run(plan, telegram, workers, saboteur, session)
-        await chaos.play()
+        await chaos.play(backup := folder / "middle.backup")
         await chaos.settle()
         chaos.audit(journal, await saboteur.primary())
+        # A run that has failed may have left its chats in any state.
+        if not chaos.findings.breaches:
+            await play_restored(backup, telegram, chaos.classes, plan.patience, chaos.findings)
         return chaos.findings
 
 
@@ -113,11 +99,11 @@ class _Run:
         self._workers = workers
         self._saboteur = saboteur
         self._session = session
-        self._prefix = f"tgbot:{telegram.bot.id}:"
         self._begun = 0
         self._hands_shown = audit.HandsShown()
         telegram.observers.append(self._hands_shown.note)
         self._crowd = [self._players(number) for number in range(plan.groups)]
+        self.classes = [each.group for each in self._crowd if isinstance(each.group, Class)]
 
     def _players(self, number: int) -> Players:
         plan, languages = self._plan, list(LANGUAGES)
@@ -128,7 +114,7 @@ class _Run:
             group.session, group.addresses = self._session, [each.app_url for each in self._workers]
         return Players(group, plan.patience)
 
-    async def play(self) -> None:
+    async def play(self, backup: Path) -> None:
         plan, saboteur = self._plan, self._saboteur
         rounds = 3 if plan.real_pace else math.ceil(plan.games / _GAMES_TO_A_ROUND_OF_OUTAGES)
         outages = plan.outages * rounds
@@ -136,12 +122,24 @@ class _Run:
         spoil_telegram(self._telegram)
         async with asyncio.TaskGroup() as tasks:
             sabotage = tasks.create_task(saboteur.cause(outages, calm, self._moves))
+            tasks.create_task(self._back_up(backup, after_moves=len(outages) * calm / 2))
             if plan.workers > 1:
                 tasks.create_task(saboteur.keep_killing())
             games = [self._keep_playing(*each, sabotage) for each in enumerate(self._crowd)]
             await asyncio.wait([tasks.create_task(each) for each in games])
             saboteur.called_off = True
         self._telegram.faults.clear()
+
+    async def _back_up(self, file: Path, after_moves: float) -> None:
+        """While the games and the outages go on. One that an outage breaks off is made again."""
+        while self._moves() < after_moves and not self._saboteur.called_off:  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+        for _ in range(_BACKUP_ATTEMPTS):
+            if (why_not := await self._workers[0].command("backup", file)) is None:
+                return
+            self.findings.faults["backups broken off"] += 1
+            await asyncio.sleep(1)
+        self.findings.breach(Breach.NOT_RESTORED, why_not)
 
     def _moves(self) -> int:
         return sum(players.accepted for players in self._crowd)
@@ -170,30 +168,27 @@ class _Run:
 
     async def settle(self) -> None:
         """Give the bot time to finish its deliveries and clear its tables away, then stop it."""
-        patience, server = self._plan.patience, await self._saboteur.primary()
+        patience = self._plan.patience
+        stored = Stored(await self._saboteur.primary(), self._telegram.bot.id)
         with suppress(TimeoutError):
             await self._telegram.acknowledged(patience)
             await asyncio.to_thread(
-                wait_until, lambda: not self._left_over(server), "all is tidy", patience
+                wait_until, lambda: not stored.left_over(), "all is tidy", patience
             )
         for worker in self._workers:
             await worker.stop(signal.SIGTERM)
 
-    def _left_over(self, server: RedisServer) -> list[str]:
-        with server.client(decode_responses=True) as client:
-            keys = [key.removeprefix(self._prefix) for key in client.keys("*")]
-        return [key for key in keys if key.partition(":")[0] not in _LASTING]
-
     def audit(self, journal: Journal, server: RedisServer) -> None:
-        findings = self.findings
+        findings, stored = self.findings, Stored(server, self._telegram.bot.id)
         histories = {history[0].table.id: history for history in journal.histories()}
+        audit.check_openings(histories.values(), findings)
         self._hands_shown.check(
             (each.table for all_ in histories.values() for each in all_), findings
         )
         for players in self._crowd:
-            self._audit_group(players, histories, server)
+            self._audit_group(players, histories, stored)
             findings.faults += players.presses_at_once
-        for key in self._left_over(server):
+        for key in stored.left_over():
             findings.breach(Breach.LEFT_OVER, key)
         for worker in self._workers:
             findings.logged_errors += worker.logged_errors()
@@ -202,17 +197,18 @@ class _Run:
         findings.faults += self._saboteur.struck + self._telegram.faults.struck
 
     def _audit_group(
-        self, players: Players, by_id: dict[str, list[TableRecord]], server: RedisServer
+        self, players: Players, by_id: dict[str, list[TableRecord]], stored: Stored
     ) -> None:
         findings, group, attempts = self.findings, players.group, players.attempts()
         finished = []
         for table_id in players.group.tables:
             history = by_id.get(table_id, [])
             tried = [attempt for attempt in attempts if attempt.table == table_id]
-            log = self._log(server, table_id)
+            log = stored.log(table_id)
             commands = [entry.command for entry in log.entries] if log else []
             runs = [each.moves for each in commands if isinstance(each, ComputerMoves)]
-            audit.replay([record.table for record in history], tried, runs, findings)
+            refusals = audit.refusals_in_hands(history)
+            audit.replay([record.table for record in history], tried, runs, findings, refusals)
             if history and (last := history[-1]).table.ending is Ending.FINISHED:
                 finished.append(last)
                 audit.check_log(log, last.table, findings)
@@ -231,7 +227,7 @@ class _Run:
             audit.check_announcements(owed, [message.html for message in chat.messages], findings)
         counted = {}
         for chat_id in {each.id for each in (*group.chats_told(), *group.people)}:
-            counted |= self._standings(server, chat_id)
+            counted |= stored.standings(chat_id)
         audit.check_standings([record.table for record in finished], counted, findings)
 
     def _result(self, record: TableRecord, chat: int) -> str:
@@ -239,19 +235,3 @@ class _Run:
         screen = announcement(voices.scene(record, record.venue_in(chat) or record.board), Ended())
         assert screen is not None
         return screen.text
-
-    def _log(self, server: RedisServer, table_id: str) -> Log | None:
-        with server.client() as client:
-            lines = client.lrange(f"{self._prefix}log:{table_id}", 0, -1)
-        return read_log(lines) if lines else None
-
-    def _standings(self, server: RedisServer, chat: int) -> dict[tuple[str, int], tuple[int, int]]:
-        with server.client(decode_responses=True) as client:
-            stored = client.hgetall(f"{self._prefix}standings:{chat}")
-        counted = {}
-        for field, record in stored.items():
-            game, _, user = field.partition(":")
-            if user:
-                standing = msgspec.json.decode(record, type=Standing)
-                counted[game, int(user)] = standing.games, standing.wins
-        return counted

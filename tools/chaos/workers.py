@@ -45,6 +45,18 @@ class Worker:
                     raise RuntimeError(f"The bot did not start:\n{self.log.read_text()[-2000:]}")
                 await asyncio.sleep(0.05)
 
+    async def command(self, *arguments: str | Path) -> str | None:
+        """One of the operator's commands, with this worker's settings. Gives why it failed."""
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-m", "tgbot", *arguments),
+            env=self._environment,
+            cwd=self.log.parent,
+            stdout=asyncio.subprocess.DEVNULL,
+            stderr=asyncio.subprocess.PIPE,
+        )
+        _, errors = await process.communicate()
+        return (errors.decode() or "no reason given") if process.returncode else None
+
     async def stop(self, how: signal.Signals) -> None:
         process = self._process
         if process is None:

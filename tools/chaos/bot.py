@@ -1,0 +1,20 @@
+"""The bot, reading typed moves as it does for people.
+
+With the rates lifted it would take the players for scripts, and trust a move that is typed in the
+very second in which a new auction is shown.
+"""
+
+import sys
+from unittest.mock import patch
+
+from tgbot.__main__ import run as run_command
+from tgbot.chat.limits import Limits
+
+
+def run() -> int:
+    with patch.object(Limits, "serves_people", lambda *_: True):
+        return run_command()
+
+
+if __name__ == "__main__":
+    sys.exit(run())
