@@ -29,6 +29,7 @@ TINY = Plan(
     profile_seconds=1,
     whole_games=1,
     pages=40,
+    finished_games=100,
     api_delay=0.001,
     baselines=("stock PTB", "bare aiohttp"),
 )
@@ -51,7 +52,19 @@ async def test_every_part_gives_its_figures():
         "tgbot stats: 40 tables to 20",
         "40 pages: the one to the other",
         "40 pages: memory to that of a tenth as many",
+        "The same beside 8 sockets of pings",
+        "The same beside 8 sockets of pings after a hello",
+        "The same beside 8 sockets of nonsense",
+        "The same beside 8 sockets of nothing",
+        "100 games: Redis's longest call in a backup",
+        "100 games: Redis's longest call in an erasure",
+        "100 games: Redis's memory in a backup, to before",
+        "Memory of backup: 100 games to 10",
+        "Memory of restore: 100 games to 10",
+        "The same with --replace",
+        "100 games: logs missing in a Redis of Compose's size",
     ]
+    assert timed[-1].value == 0
     # So few games may be long ones, and share what a server holds only once.
     assert 1 < memory.value < 2 * memory.under
     assert messages.at_most / 2 < messages.value <= messages.at_most

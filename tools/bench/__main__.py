@@ -15,11 +15,13 @@ import uvloop
 
 from tools.bench import speed
 from tools.bench.arena import Arena
+from tools.bench.backups import backups
 from tools.bench.figures import Figure, tabulate
 from tools.bench.live import live
 from tools.bench.operating import operator
 from tools.bench.plan import FULL, QUICK, Plan
 from tools.bench.profiling import profile
+from tools.bench.sockets import sockets
 from tools.bench.whole_games import whole_games
 
 PARTS = {
@@ -29,6 +31,8 @@ PARTS = {
     "idle": speed.idle,
     "operator": operator,
     "live": live,
+    "sockets": sockets,
+    "backups": backups,
     "games": whole_games,
 }
 

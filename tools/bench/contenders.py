@@ -88,7 +88,8 @@ class Tgbot(Contender):
         self.store = Store(keys, Rates(_NO_LIMIT, _NO_LIMIT, _NO_LIMIT))
         self.parties: deque[Party] = deque()
         self.moves_seen = 0
-        self._listen = f"{HOST}:{free_port()}"
+        self.port = free_port()
+        self._listen = f"{HOST}:{self.port}"
         settings = {
             "TGBOT_TOKEN": self.telegram.token,
             "TGBOT_API_URL": self.telegram.url,

@@ -5,7 +5,7 @@ import time
 from collections import deque
 from contextlib import AsyncExitStack
 from random import Random
-from statistics import median, quantiles
+from statistics import median
 
 import aiohttp
 
@@ -14,7 +14,8 @@ from tools.bench.arena import Arena, progress
 from tools.bench.contenders import Tgbot
 from tools.bench.figures import Figure
 from tools.bench.plan import PATIENCE
-from tools.bench.processes import resident_bytes
+from tools.bench.processes import memory_of
+from tools.bench.speed import p99
 
 _SEATS = 4
 
@@ -43,10 +44,6 @@ async def _press(bot: Tgbot, waits: list[float]) -> None:
     waits.append((await bot.play()).answered_at - began)
 
 
-def _p99(waits: list[float]) -> float:
-    return 1000 * quantiles(waits, n=100, method="inclusive")[98]
-
-
 async def live(arena: Arena) -> list[Figure]:
     plan, count = arena.plan, arena.plan.pages // _SEATS
     bot = await arena.new_bot(3 * count, with_pages=True)
@@ -62,7 +59,7 @@ async def live(arena: Arena) -> list[Figure]:
             for party in parties[len(tables) : size]:
                 tables.append(await _open(session, bot, party))
             await bot.settle()
-            held.append(resident_bytes(bot.process.pid))
+            held.append(memory_of(bot.process.pid, "VmRSS"))
         for page in (page for pages in tables for page in pages):
             stack.push_async_callback(page.close)
         await asyncio.gather(*(page.close() for _ in range(count) for page in tables.pop()))
@@ -77,7 +74,7 @@ async def live(arena: Arena) -> list[Figure]:
                         _tap(tables, chance, taps) if is_a_tap else _press(bot, presses)
                     )
                     await asyncio.sleep(chance.expovariate(plan.presses_a_second))
-            rounds.append((_p99(taps), _p99(presses)))
+            rounds.append((1000 * p99(taps), 1000 * p99(presses)))
     ratios = [tap / press for tap, press in rounds]
     few, many = (each - held[0] for each in held[1:])
     name = f"{plan.pages:,} pages"

@@ -22,6 +22,7 @@ class Plan:
     profile_seconds: float = 20
     whole_games: int = 20
     pages: int = 1_000
+    finished_games: int = 100_000
     api_delay: float = API_DELAY
     baselines: tuple[str, ...] = ("stock PTB", "aiogram", "bare aiohttp")
 
@@ -37,4 +38,5 @@ QUICK = Plan(
     profile_seconds=8,
     whole_games=4,
     pages=200,
+    finished_games=10_000,
 )

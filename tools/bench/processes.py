@@ -11,8 +11,10 @@ from pathlib import Path
 _CHECKOUT = Path(__file__).parents[2]
 
 
-def resident_bytes(pid: int) -> int:
-    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+def memory_of(pid: int, figure: str) -> int:
+    """In bytes. `figure` is a line of the process's status, such as VmRSS."""
+    lines = Path(f"/proc/{pid}/status").read_text().splitlines()
+    return 1024 * int(dict(line.split(":", 1) for line in lines)[figure].split()[0])
 
 
 def cpu_seconds(pid: int) -> float:

@@ -70,12 +70,12 @@ def _playthrough(seed: int) -> list[AnyTable]:
     decision = lobby.begin(opened, seed, 0)
     while not decision.table.ending:
         stages.append(table := decision.table)
-        move = commands.Move(_choose(table.state, chance))
+        move = commands.Move(choose_move(table.state, chance))
         decision = play.move(table, table.state.turn, move, 0)
     return stages
 
 
-def _choose(state: State, chance: Random) -> Move:
+def choose_move(state: State, chance: Random) -> Move:
     assert state.turn is not None
     if state.paying:
         return PaySuggested()

@@ -75,13 +75,13 @@ async def latency(arena: Arena) -> list[Figure]:
             contender, plan.presses_a_second, plan.latency_seconds, seed
         ),
     )
-    tails = {contender: [_p99(each) for each in rounds] for contender, rounds in times.items()}
+    tails = {contender: [p99(each) for each in rounds] for contender, rounds in times.items()}
     return [
         Figure(f"Press to answer, median: {few.name}", median(chain(*times[few])), "ms"),
         *(
             Figure(
                 f"Press to answer, p99: {each.name}",
-                _p99([*chain(*times[each])]),
+                p99([*chain(*times[each])]),
                 "ms",
                 under=None if each is floor else 25,
                 rounds=tails[each],
@@ -129,7 +129,7 @@ def _ratio(name: str, these: list[float], those: list[float], at_most: float | N
     return _median(name, ratios, "×", at_most)
 
 
-def _p99(times: list[float]) -> float:
+def p99(times: list[float]) -> float:
     return quantiles(times, n=100, method="inclusive")[-1]
 
 
