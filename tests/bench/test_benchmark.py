@@ -35,6 +35,8 @@ TINY = Plan(
 )
 
 
+# It starts some twenty processes.
+@pytest.mark.timeout(900)
 async def test_every_part_gives_its_figures():
     figures = await measure(TINY, list(PARTS))
 

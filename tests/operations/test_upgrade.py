@@ -192,7 +192,7 @@ async def test_upgrading_and_rolling_back_by_the_manual(tgbot, telegram, redis, 
 
 
 async def test_the_release_leaves_this_codes_tables_and_backups_alone(
-    tgbot, telegram, redis, released
+    tgbot, telegram, redis, release, released
 ):
     new = await tgbot.serve()
     group = Group(telegram)
@@ -200,7 +200,8 @@ async def test_the_release_leaves_this_codes_tables_and_backups_alone(
     await new.stop()
     assert (await tgbot.finish("backup", "new.backup"))[0] == 0
     status, output = await tgbot.finish("restore", "new.backup", "--replace", **released)
-    assert (status, "A later release" in output) == (1, True)
+    # The first release has no words of its own for a later one's backup.
+    assert (status, "A later release" in output) == (1, RELEASES[release] > 1)
 
     old = await tgbot.serve(**released)
     assert await group.press(move_buttons(board, "x")[0], board) is Verdict.TRY_AGAIN

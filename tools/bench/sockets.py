@@ -30,7 +30,7 @@ _FLOODS = (
 
 async def sockets(arena: Arena) -> list[Figure]:
     plan = arena.plan
-    bot = await arena.new_bot(plan.few_tables // 4, with_pages=True)
+    bot = await arena.new_bot(plan.few_tables, with_pages=True)
     cap = memory_of(bot.process.pid, "VmData") + _MEMORY_TO_SPARE
     resource.prlimit(bot.process.pid, resource.RLIMIT_DATA, (cap, cap))
     onlooker, key = bot.telegram.add_person("Eve"), page_key(bot.parties.pop().board)
