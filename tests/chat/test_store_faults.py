@@ -6,9 +6,11 @@ import pytest
 
 from tests.support.players import move_buttons
 from tests.support.stage import says
-from tgbot.games.society.model import Bid
+from tgbot.games.society.model import Bid, Pass
+from tgbot.hosting.deadlines import Deadlines
 from tgbot.screens import notices
 from tgbot.store.redis.connection import Connection, StoreUnavailable
+from tgbot.store.tables import COMMIT_WINDOW
 
 
 @pytest.fixture
@@ -128,3 +130,18 @@ async def test_a_second_bot_polling_with_the_token_is_reported_by_name(stage, pa
             await api.call("getUpdates", timeout=0)
             await asyncio.sleep(0.05)
     assert f"@{stage.telegram.bot_username}" in caplog.text
+
+
+async def test_computers_move_however_long_a_busy_worker_takes_to_think(stage, monkeypatch):
+    party, think = await stage.solo(), Deadlines._think
+
+    async def think_slowly(*arguments):
+        await asyncio.sleep(COMMIT_WINDOW + 0.1)
+        return await think(*arguments)
+
+    monkeypatch.setattr(Deadlines, "_think", think_slowly)
+    await party.begin("society", banker=0, turn=0)
+    await party.move(party.admin, Pass())
+    moves = party.table.moves
+
+    await stage.until(lambda: party.table.moves > moves, 4 * COMMIT_WINDOW)

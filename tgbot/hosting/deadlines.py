@@ -106,6 +106,8 @@ class Deadlines:
         if plan.duty is Duty.LOOK_AGAIN or plan.at > now:
             return plan.at
         if plan.duty is Duty.COMPUTER_MOVE:
+            # A busy worker may think for seconds, and would then be too late every time.
+            loaded.commit_by = inf
             outcome = await self._tables.attempt(loaded, COMPUTER, await self._think(loaded))
         elif plan.duty is Duty.DROP_PAGES:
             lapsed = [Watch(each.viewer, 0) for each in loaded.record.venues if each.on_page <= now]

@@ -245,8 +245,8 @@ class Loaded:
     aside_from: float | None
     # Who erased their data while it was set aside.
     erased: list[UserId]
-    # By Redis's clock.
-    read_at: float
+    # By Redis's clock. A later commit on this reading is refused.
+    commit_by: float
     user: UserId
     own_language: str | None
     # Whether a write to the board, or to this person, is under way.
@@ -323,7 +323,7 @@ class TableStore:
                 counted=b"counted" in fields,
                 aside_from=aside and float(aside),
                 erased=_erased(fields) if aside else [],
-                read_at=time / 1000,
+                commit_by=time / 1000 + COMMIT_WINDOW,
                 user=user,
                 own_language=language and language.decode(),
                 delivering=delivering > 0,
@@ -340,7 +340,7 @@ class TableStore:
             _COMMIT,
             table.id,
             base.revision if base else 0,
-            base.read_at + COMMIT_WINDOW if base else "inf",
+            base.commit_by if base else "inf",
             int(commit.resumes),
             table.game,
             *written(commit.record),
