@@ -94,6 +94,8 @@ async def _measure(arena: Arena, games: int) -> Run:
             replace_memory = await _peak_of(settings, "restore", file, "--replace")
             names = {f"{prefix}log:g{number:07}".encode() for number in range(games)}
             missing = len(names - set(target.client().keys(f"{prefix}log:*")))
+            # If it were killed, the child that rewrites its file would write on into the folder.
+            target.stop()
     return Run(
         backup_blocks=backup_blocks,
         erasure_blocks=erasure_blocks,
