@@ -1,8 +1,10 @@
 import logging
 
+import aiohttp
 import pytest
 
 from tests.support.keys import unlisted
+from tests.support.pages import Live
 from tests.support.redis_server import RedisServer
 from tests.support.spec import check_calls
 from tests.support.stage import Stage
@@ -19,7 +21,8 @@ def standin_options():
 @pytest.fixture
 async def stage(tmp_path, standin_options, caplog, request):
     """Every call is checked against the Bot API. A logged error or an unlisted key fails it."""
-    with RedisServer(tmp_path / "redis") as redis_server:
+    # What Redis has written outlives its process, and no test stops the machine.
+    with RedisServer(tmp_path / "redis", "--appendfsync", "no") as redis_server:
         async with StandIn(**standin_options) as telegram:
             stage = Stage(telegram, redis_server)
             try:
@@ -35,6 +38,18 @@ async def stage(tmp_path, standin_options, caplog, request):
         assert strays == [], "keyspace.py lists no such key"
         records = caplog.get_records("call") + caplog.records
         assert [each.getMessage() for each in records if each.levelno >= logging.ERROR] == []
+
+
+@pytest.fixture
+async def live(stage):
+    async with aiohttp.ClientSession() as session:
+        live = Live(stage, session)
+        await stage.start(live.settings)
+        yield live
+        # First, or it would wait for each page to come back.
+        await stage.stop()
+        for page in live.pages:
+            await page.close()
 
 
 def pytest_configure(config):

@@ -11,10 +11,10 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from tgbot.chat.connections import raise_file_limit
-from tgbot.chat.limits import TAP_GUARD
+from tgbot.connections import raise_file_limit
 from tgbot.playground import serve
 from tgbot.playground.telegram import StandIn
+from tgbot.reception.limits import TAP_GUARD
 from tgbot.service import Tuning, serving
 from tgbot.settings import Settings
 from tgbot.store.server.process import private_redis

@@ -6,6 +6,7 @@ import secrets
 from collections.abc import AsyncIterator, Callable, Collection, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -13,32 +14,42 @@ from aiohttp import web
 
 from tgbot.chat.api import Api
 from tgbot.chat.chatter import Chatter
-from tgbot.chat.connections import capacity
 from tgbot.chat.delivery.contests import tending
+from tgbot.chat.delivery.courier import Courier
 from tgbot.chat.delivery.dispatcher import Dispatcher
-from tgbot.chat.drawing import Voices
 from tgbot.chat.failures import CallError, TokenRefusedError
-from tgbot.chat.front import ChatFront
+from tgbot.chat.groups import TelegramGroups
+from tgbot.chat.handlers.inline import answer_query
+from tgbot.chat.handlers.messages import Messages
+from tgbot.chat.handlers.presses import Presses
+from tgbot.chat.handlers.request import Answering
+from tgbot.chat.handlers.service_messages import ServiceMessages
 from tgbot.chat.identity import Identity
-from tgbot.chat.intake.hearing import Hearing
-from tgbot.chat.intake.inbox import Inbox
+from tgbot.chat.intake.arrivals import Arrivals
+from tgbot.chat.intake.inbox import Handlers, Inbox
 from tgbot.chat.intake.polling import Poller
 from tgbot.chat.intake.webhook import Webhook
 from tgbot.chat.letters import Letters
-from tgbot.chat.limits import Limits
+from tgbot.chat.messenger import ChatMessenger
 from tgbot.chat.painter import Painter
 from tgbot.chat.startup import allow_inline_mode, publish_profile, sign_in
 from tgbot.chat.transport import make_bot
 from tgbot.chat.web import Health, listening
+from tgbot.connections import capacity
 from tgbot.health import TroubleKind
 from tgbot.hosting.aside import Quarantine
 from tgbot.hosting.background import Alarm, Pump, Tasks
 from tgbot.hosting.commits import Commits
-from tgbot.hosting.deadlines import Deadlines, Ear
-from tgbot.hosting.reviewer import Reviewer
+from tgbot.hosting.deadlines import Deadlines, Intake
 from tgbot.hosting.runner import TableRunner
-from tgbot.live.server import LiveTables
+from tgbot.live.presses import PagePresses
+from tgbot.live.rooms import Rooms
+from tgbot.live.server import LiveTables, Serving
 from tgbot.metrics import Metrics
+from tgbot.reception.desks import Reception
+from tgbot.reception.limits import Limits
+from tgbot.screens.drawing import draw_everywhere
+from tgbot.screens.voices import Voices
 from tgbot.settings import Settings
 from tgbot.store.budgets import Rates
 from tgbot.store.changes import ChangeReader
@@ -85,12 +96,13 @@ class Tuning:
 
 
 class Service:
-    front: ChatFront
+    reception: Reception
+    courier: Courier
     commits: Commits
     dispatcher: Dispatcher
     deadlines: Deadlines
     contests: Pump[TableId]
-    hearing: Hearing
+    arrivals: Arrivals
 
     def __init__(self, settings: Settings, tuning: Tuning, connection: Connection) -> None:
         self._redis_url = connection.url
@@ -131,22 +143,22 @@ class Service:
         """Waits for something that the bot cannot get over, and raises it."""
         raise _explained(await asyncio.shield(self._failure))
 
-    def _listening(self) -> bool:
+    def _takes_updates(self) -> bool:
         if self._webhook:
             return self._webhook.inbox is not None
-        return self._poller is not None and self._poller.hearing
+        return self._poller is not None and self._poller.last_poll_worked
 
     def _is_ready(self) -> bool:
-        """Not merely deaf: a worker that is taken out of service could never hear again."""
-        return self._listening() and not self.hearing.cut_off
+        """Stay ready when updates stop, since an unready worker receives none."""
+        return self._takes_updates() and not self.arrivals.telegram_is_away
 
-    def _is_hearing(self) -> bool:
-        return self._listening() and not self.hearing.deaf
+    def _updates_arrive(self) -> bool:
+        return self._takes_updates() and not self.arrivals.have_stopped
 
     def _intake_trouble(self) -> TroubleKind | None:
-        if not self._is_signed_in or self.hearing.cut_off:
+        if not self._is_signed_in or self.arrivals.telegram_is_away:
             return TroubleKind.TELEGRAM_AWAY
-        return None if self._is_hearing() else TroubleKind.NO_UPDATES
+        return None if self._updates_arrive() else TroubleKind.NO_UPDATES
 
     async def start(self, stack: AsyncExitStack) -> None:
         """The stack unwinds from the bottom: intake stops first, and deliveries drain last."""
@@ -161,39 +173,39 @@ class Service:
         await sign_in(bot, settings.proxy)
 
         page_key = self._live.signatures.key_of if self._live else None
-        self._wire(api, Voices(bot.username, settings.language, page_key))
+        voices = Voices(bot.username, settings.language, page_key)
+        self._wire(api, voices)
         self._is_signed_in = True
-        front = self.front
-        stack.push_async_callback(front.painter.close)
-        inbox = Inbox(bot, front)
+        stack.push_async_callback(self.courier.painter.close)
+        inbox = Inbox(bot, self._handlers(), self.reception.gate, self._metrics)
         await stack.enter_async_context(inbox.application)
         loops = Tasks()
         self._start_pumps(stack, loops)
         if self._live:
             reading = await stack.enter_async_context(Connection(self._redis_url))
-            loops.start(self._essential(self._live.serve(front, ChangeReader(self._keys, reading))))
+            loops.start(self._essential(self._live.serve(self._for_pages(reading))))
         if self._webhook:
             stack.push_async_callback(server.aclose)
             stack.push_async_callback(loops.cancel)
             self._webhook.inbox = inbox
-            self.hearing.is_flowing = self._webhook.is_flowing
-            await self._webhook.register(front.api)
+            self.arrivals.is_flowing = self._webhook.is_flowing
+            await self._webhook.register(api)
         else:
-            self._poller = Poller(front, inbox)
-            self.hearing.is_flowing = self._poller.is_flowing
+            self._poller = Poller(inbox, api, voices, timing, self._metrics)
+            self.arrivals.is_flowing = self._poller.is_flowing
             stack.push_async_callback(self._poller.drain, _DRAIN_SECONDS)
             stack.push_async_callback(loops.cancel)
             loops.start(self._essential(self._poller.run()))
         if self._live:
             stack.push_async_callback(self._live.close)
-        loops.start(allow_inline_mode(front.api))
-        loops.start(publish_profile(front.api, settings.language))
+        loops.start(allow_inline_mode(api))
+        loops.start(publish_profile(api, settings.language))
         loops.start(self._set_owners_menus())
         log.info("Serving @%s by %s", bot.username, "webhook" if self._webhook else "long polling")
 
     async def _listen(self, stack: AsyncExitStack) -> None:
         if address := self._settings.listen:
-            webhook, health = self._webhook, Health(self._is_ready, self._is_hearing)
+            webhook, health = self._webhook, Health(self._is_ready, self._updates_arrive)
             routes = [web.post(webhook.path, webhook.receive)] if webhook else []
             routes += self._live.routes() if self._live else []
             server = listening(
@@ -231,42 +243,72 @@ class Service:
     def _wire(self, api: Api, voices: Voices) -> None:
         store, timing, metrics = self._store, self._timing, self._metrics
         self.commits = commits = Commits(store, timing)
-        quarantine = Quarantine(store, commits, timing, metrics, voices.draw_everywhere)
-        tables = TableRunner(store, commits, quarantine, timing, metrics)
-        self.front = ChatFront(
+        quarantine = Quarantine(store, commits, timing, metrics, partial(draw_everywhere, voices))
+        tables, tasks = TableRunner(store, commits, quarantine, timing, metrics), Tasks()
+        limits = Limits(self._rates, self._tuning.clock, self._tuning.tap_guard)
+        self.reception = Reception(
+            store=store,
+            tables=tables,
+            groups=TelegramGroups(api),
+            messenger=ChatMessenger(self._letters, voices),
+            limits=limits,
+            timing=timing,
+            metrics=metrics,
+            tasks=tasks,
+            new_seed=self._tuning.new_seed,
+            default_language=voices.default_language,
+            owners=self._owners,
+        )
+        self.courier = Courier(
             api=api,
             store=store,
             tables=tables,
+            membership=self.reception.membership,
             letters=self._letters,
             voice=voices,
-            limits=Limits(self._rates, self._tuning.clock, self._tuning.tap_guard),
-            identity=Identity(api, voices, self._settings.bot_id, 5 * self._tuning.second),
             timing=timing,
             metrics=metrics,
-            tasks=Tasks(),
+            tasks=tasks,
             painter=Painter(),
-            reviewer=Reviewer(),
-            chatter=Chatter(),
-            new_seed=self._tuning.new_seed,
+            chatter=Chatter(store.tables, tables, limits, tasks),
             owners=self._owners,
         )
-        self.dispatcher = Dispatcher(self.front, commits.claimed, self._deliveries)
-        self.contests = tending(self.front)
-        self.hearing = Hearing(self.front)
-        api.on_failure = self.hearing.doubt
-        ear = Ear(self._listening, self.hearing.has_heard)
+        self.dispatcher = Dispatcher(self.courier, commits.claimed, self._deliveries)
+        self.contests = tending(self.courier)
+        self.arrivals = Arrivals(api, store, timing)
+        api.on_failure = self.arrivals.doubt
+        intake = Intake(self._takes_updates, self.arrivals.has_caught_up)
         self.deadlines = Deadlines(
-            store, tables, commits.deadline, timing, self._tuning.chance, ear
+            store, tables, commits.deadline, timing, self._tuning.chance, intake
         )
+
+    def _handlers(self) -> Handlers:
+        reception, courier, metrics = self.reception, self.courier, self._metrics
+        api, voices, bot_id = courier.api, courier.voice, self._settings.bot_id
+        answering = Answering(self._letters, voices, courier.tasks, courier.delete)
+        identity = Identity(api, voices, bot_id, 5 * self._tuning.second)
+        return Handlers(
+            Presses(reception, answering, api, metrics),
+            Messages(reception, answering, identity, courier.chatter, api.clock, metrics),
+            ServiceMessages(reception, answering, bot_id),
+            partial(answer_query, api, reception.profiles, voices),
+        )
+
+    def _for_pages(self, reading: Connection) -> Serving:
+        courier, metrics = self.courier, self._metrics
+        changes = ChangeReader(self._keys, reading)
+        rooms = Rooms(courier.tables, changes, courier.voice, self._store.clock, metrics)
+        presses = PagePresses(self.reception, courier.voice, metrics)
+        return Serving(self.reception, presses, rooms, courier.tasks, metrics)
 
     def _start_pumps(self, stack: AsyncExitStack, loops: Tasks) -> None:
         # What is committed while the rest drains is still delivered.
         lasting = Tasks()
-        for loop in (self.dispatcher.take_handovers(), self.hearing.run()):
+        for loop in (self.dispatcher.take_handovers(), self.arrivals.run()):
             lasting.start(self._essential(loop))
         stack.push_async_callback(lasting.cancel)
         for tasks in (
-            self.front.tasks,
+            self.courier.tasks,
             self.dispatcher.pump.tasks,
             self.deadlines.pump.tasks,
             self.contests.tasks,

@@ -16,17 +16,18 @@ from typing import Any
 
 from tests.support.players import choose_presses, intent_of, moment_of, mover_on
 from tests.support.redis_server import RedisServer
-from tgbot.chat.drawing import Voices, draw
 from tgbot.hosting.commits import Commits
 from tgbot.launch import run_loop
 from tgbot.playground.telegram import Call, Person, StandIn
-from tgbot.screens import intents
+from tgbot.reception import intents
 from tgbot.screens.announcements import announcement
+from tgbot.screens.drawing import draw, scene_in
+from tgbot.screens.voices import Voices
 from tgbot.service import Tuning, serving
 from tgbot.settings import Settings
 from tgbot.tables.events import Ended
 from tgbot.tables.record import TableRecord
-from tgbot.tables.venues import Venue
+from tgbot.tables.venues import TableMessage
 from tools import overload
 from tools.chaos.group import Group
 from tools.chaos.groupless import KINDS
@@ -182,9 +183,9 @@ class _Party:
         await asyncio.sleep(seconds * self._second)
 
 
-def _due_text(voices: Voices, record: TableRecord, venue: Venue) -> str:
+def _due_text(voices: Voices, record: TableRecord, venue: TableMessage) -> str:
     """What the group must come to see of a stored table: its board, or its result."""
-    scene = voices.scene(record, venue)
+    scene = scene_in(voices, record, venue)
     if scene.table.result:
         return _RESULT
     screen = announcement(scene, Ended()) if record.table.ending else draw(record, venue, scene)
@@ -224,10 +225,10 @@ async def measure(
         # A result is owed once.
         had_ended = arguments[1] is not None and arguments[1].table.ending
         if isinstance(stored, TableRecord) and not had_ended:
-            for venue in stored.venues:
+            for venue in stored.messages:
                 chat = chat_of(venue.handle) if venue.handle else venue.place.chat
                 if chat in gauges:
-                    gauges[chat].stored(_due_text(service.front.voice, stored, venue), now())
+                    gauges[chat].stored(_due_text(service.courier.voice, stored, venue), now())
         return stored
 
     telegram = StandIn(True, _LATENCY * second, time_scale=second, record=False)

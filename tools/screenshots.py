@@ -21,7 +21,7 @@ from tests.live.driving import READY, Phone
 from tests.support.pages import page_key
 from tests.support.players import newest_with
 from tgbot.i18n.language import LANGUAGES
-from tgbot.screens.intents import Begin, SetLanguage
+from tgbot.reception.intents import Begin, SetLanguage
 from tgbot.screens.screen import CONFIRM
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"

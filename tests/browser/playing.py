@@ -12,7 +12,7 @@ from playwright.async_api import expect
 from tests.support.redis_server import HOST, free_port
 from tgbot.playground.server import open_page
 from tgbot.playground.telegram import StandIn
-from tgbot.screens.intents import AddComputer, Begin, Open, Show, read_button
+from tgbot.reception.intents import AddComputer, Begin, Open, Show, read_button
 from tgbot.screens.screen import CONFIRM, REMATCH
 from tgbot.service import Tuning, serving
 from tgbot.settings import Settings

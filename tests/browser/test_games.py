@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tgbot.chat.limits import TAP_GUARD
-from tgbot.screens.intents import Join
+from tgbot.reception.intents import Join
+from tgbot.reception.limits import TAP_GUARD
 
 from .driver import PHONE, playground_process, printed_address
 from .playing import Player

@@ -6,7 +6,7 @@ from playwright.async_api import expect
 
 from tests.browser.driver import PHONE
 from tests.browser.playing import Player
-from tgbot.screens.intents import Begin, Invite, Join, OpenHere, Show
+from tgbot.reception.intents import Begin, Invite, Join, OpenHere, Show
 
 
 async def take_turns(players):

@@ -10,7 +10,9 @@ from tgbot.screens import notices
 from tgbot.screens.screen import popup
 from tgbot.tables import log, play
 from tgbot.tables.commands import Move
+from tgbot.tables.homes import InGroup
 from tgbot.tables.model import Options, Seat, Stamp, Table
+from tgbot.tables.places import ChatPlace
 from tgbot.tables.progress import awaited, stamp_of
 from tgbot.tables.record import TableRecord
 from tools.chaos import audit
@@ -20,6 +22,7 @@ from tools.chaos.audit import Breach, Findings
 OPENING = Table(
     id="table001",
     game="society",
+    home=InGroup(ChatPlace(-1)),
     options=Options(60),
     seats=tuple(Seat(user) for user in (1, 2, 3)),
     state=GAMES["society"].start(3, 0, seed=1),

@@ -7,7 +7,7 @@ from tests.support.players import buttons_for, move_buttons
 from tests.support.stage import explains
 from tgbot.games.digits.model import Place
 from tgbot.games.society.model import Bid, Pass
-from tgbot.screens import intents
+from tgbot.reception import intents
 from tgbot.tables.faults import TableFault
 from tgbot.tables.model import Presence
 from tgbot.tables.progress import with_seat

@@ -6,7 +6,8 @@ from tests.support.players import buttons_for, intent_of
 from tests.support.stage import explains, says
 from tgbot.games.society.model import Pass, SocietyFault
 from tgbot.i18n.reading import Unreadable
-from tgbot.screens import intents, notices
+from tgbot.reception import intents
+from tgbot.screens import notices
 from tgbot.screens.games import SCREENS
 
 

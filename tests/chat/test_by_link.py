@@ -13,7 +13,8 @@ from tests.support.players import (
     newest_with,
 )
 from tests.support.stage import NAMES, Party, explains, readable, says
-from tgbot.screens import intents, notices
+from tgbot.reception import intents
+from tgbot.screens import notices
 from tgbot.store.table_fields import read_record
 from tgbot.tables.faults import TableFault
 
@@ -79,7 +80,7 @@ async def test_a_whole_game_each_in_their_own_language(stage, friends, game):
 
     for person in friends.people:
         chat = friends.at(person).chat
-        (button,) = buttons_for(newest_with(chat, intents.InviteAgain), intents.InviteAgain)
+        (button,) = buttons_for(newest_with(chat, intents.Rematch), intents.Rematch)
         assert says(button, "Rematch", person.language_code)
         assert any(message.photo for message in chat.messages)
     assert not any("tg://user" in call.params.get("text", "") for call in stage.telegram.calls)
@@ -116,6 +117,8 @@ async def test_a_link_that_gives_no_seat_says_why_and_offers_a_table(stage, frie
     for seat in friends.table.seats[:4]:
         person = stage.telegram.people[seat.user]
         await friends.at(person).say(person, "/stop")
+    await refused(TableFault.GONE)
+    await stage.outwait_undo()
     await stage.until(lambda: friends.table is None)
     await refused(TableFault.GONE)
 
@@ -192,10 +195,10 @@ async def test_a_rematch_takes_one_tap_each(stage, friends):
     await friends.play()
     first, second, third = friends.people
 
-    await friends.press(second, intents.InviteAgain)
+    await friends.press(second, intents.Rematch)
     assert not newest_with(friends.at(first).chat, intents.Accept).silent
     await friends.press(first, intents.Accept)
-    await friends.press(third, intents.InviteAgain)
+    await friends.press(third, intents.Rematch)
     friends.link = link_in(friends.at(second).board)
     assert [seat.user for seat in friends.table.seats] == [second.id, None, first.id, third.id]
 

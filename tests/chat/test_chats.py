@@ -7,7 +7,8 @@ import pytest
 from tests.support.players import buttons_for, move_buttons
 from tests.support.stage import explains, says
 from tgbot.games.society.model import Bid
-from tgbot.screens import intents, notices
+from tgbot.reception import intents
+from tgbot.screens import notices
 from tgbot.tables.faults import TableFault
 
 
@@ -144,7 +145,7 @@ async def test_a_group_becomes_a_supergroup_in_mid_game(stage, signs):
     # With no sign at all, the first message sent to the old group tells.
     await stage.skip(0 if signs else 61)
 
-    assert party.record.board.language == "ru"
+    assert party.table.home.language == "ru"
     assert party.mover is mover
     assert (await party.tap(mover, old_board, move_buttons(old_board, "c")[0])).text
     assert party.state.drafts[0].order == (0,)

@@ -5,7 +5,7 @@ import pytest
 from tests.support.players import buttons_for, move_buttons
 from tests.support.stage import readable, written
 from tgbot.games.society.model import Bid, Pass
-from tgbot.screens import intents
+from tgbot.reception import intents
 
 
 async def press_unseen(party, person, move):
@@ -139,7 +139,7 @@ async def test_a_four_player_game_keeps_to_its_count_of_messages(stage):
     party = await stage.party(4)
     calls = len(stage.telegram.calls)
     await party.begin("society")
-    moves = stage.service.front.metrics.registry.get_sample_value
+    moves = stage.service.courier.metrics.registry.get_sample_value
     await party.play()
 
     chats = [party.chat, *map(party.private, party.people)]

@@ -5,7 +5,8 @@ import pytest
 from tests.support.players import buttons_for, intent_of, move_buttons, mover_on
 from tests.support.stage import NAMES, Party, explains, says
 from tgbot.playground.telegram import ApiError
-from tgbot.screens import intents, notices
+from tgbot.reception import intents
+from tgbot.screens import notices
 from tgbot.store.budgets import Urgency
 from tgbot.tables.faults import TableFault
 from tgbot.tables.ids import foreign_chat
@@ -125,7 +126,7 @@ async def test_in_a_group_that_has_the_bot_the_two_share_an_allowance(stage):
     await press.answered()
     await stage.settle()
     await stage.start({"group_rate": 20})
-    budgets = stage.service.front.store.budgets
+    budgets = stage.service.courier.store.budgets
     inline = foreign_chat(press.update["callback_query"]["chat_instance"])
     while (await budgets.spend(party.chat.id, "board", Urgency.NEEDED)).granted:
         pass

@@ -3,11 +3,11 @@
 import pytest
 
 from tests.support.stage import explains
-from tgbot.chat.limits import Limits
 from tgbot.games.society.model import Pass
+from tgbot.reception.limits import Limits
 from tgbot.store.budgets import Rates
 from tgbot.tables.faults import TableFault
-from tgbot.tables.venues import Place
+from tgbot.tables.places import ChatPlace
 
 
 async def type_as_the_lot_opens(party, person, text, seconds_later=0):
@@ -29,7 +29,7 @@ async def test_what_is_typed_in_the_second_that_a_lot_opens_is_not_for_it(
 ):
     party = await stage.party(3)
     await party.auction()
-    monkeypatch.setattr(stage.service.front.limits, "serves_people", lambda _: for_people)
+    monkeypatch.setattr(stage.service.reception.gate.limits, "serves_people", lambda _: for_people)
     await type_as_the_lot_opens(party, party.people[seat], text, seconds_later)
 
     assert bool(party.state.calls or party.state.orders) is bool(seconds_later)
@@ -52,4 +52,7 @@ async def test_an_update_that_comes_again_after_a_crash_opens_no_second_table(st
 @pytest.mark.parametrize("chat", [-1, 1])
 def test_people_are_served_at_telegrams_rates_and_scripts_far_above_them(chat):
     usual, lifted = (Limits(Rates(20 * times, 60 * times, 30), float) for times in (1, 100))
-    assert (usual.serves_people(Place(chat)), lifted.serves_people(Place(chat))) == (True, False)
+    assert (usual.serves_people(ChatPlace(chat)), lifted.serves_people(ChatPlace(chat))) == (
+        True,
+        False,
+    )

@@ -11,7 +11,8 @@ from tests.support.players import buttons_for, link_in, newest_with
 from tests.support.stage import Party, readable, says
 from tgbot.games.digits.arithmetic import numbers_from
 from tgbot.games.digits.model import Confirm, Hint, KeyLeft
-from tgbot.screens import intents, notices
+from tgbot.reception import intents
+from tgbot.screens import notices
 from tgbot.tables.timing import DAY
 
 
@@ -104,7 +105,7 @@ async def test_practice_grows_and_goes_on_where_it_stopped(stage):
     assert [len(cards) for cards, _ in await solve(learner, 4)] == [2, 2, 2, 3]
     assert readable(lesson_in(learner.chat).text).count("Right!") == 1
     await learner.say(learner.admin, "/stop")
-    await stage.until(lambda: not stage.redis.keys("*:table:*"))
+    await stage.until(lambda: stage.redis.keys("*:progress:*"))
 
     await learner.say(learner.admin, "/practice")
     assert len(deal_on(lesson_in(learner.chat))[0]) == 3

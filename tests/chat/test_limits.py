@@ -8,7 +8,8 @@ import pytest
 from tests.support.players import buttons_for
 from tests.support.stage import explains, says
 from tgbot.games.society.model import Bid
-from tgbot.screens import intents, notices
+from tgbot.reception import intents
+from tgbot.screens import notices
 from tgbot.store.budgets import BudgetStore, Rates, Urgency
 from tgbot.store.keyspace import Keyspace
 from tgbot.store.redis.connection import Connection

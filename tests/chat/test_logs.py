@@ -5,14 +5,14 @@ import pytest
 from tests.support.stage import says
 from tgbot.games import GAMES
 from tgbot.games.digits.model import BackTo, Place
-from tgbot.screens import intents
+from tgbot.reception import intents
 from tgbot.store import logs
 from tgbot.tables.log import replay
 from tgbot.tables.timing import DAY
 
 
 async def replayed(stage, table_id):
-    return list(replay(await stage.service.front.store.logs.read(table_id)))[-1].table
+    return list(replay(await stage.service.courier.store.logs.read(table_id)))[-1].table
 
 
 @pytest.mark.parametrize("game", GAMES)

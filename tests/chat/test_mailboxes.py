@@ -5,19 +5,19 @@ import pytest
 from tests.chat.test_lessons import contest_in, pupil_of, solve
 from tests.support.players import buttons_for
 from tests.support.stage import says
-from tgbot.chat.handlers import contests
-from tgbot.screens import intents, notices
+from tgbot.reception import contests, intents
+from tgbot.screens import notices
 from tgbot.screens.screen import Screen
 from tgbot.store.mail import LETTERS_PER_CHAT
 from tgbot.tables.contests import Pupil
+from tgbot.tables.places import ChatPlace
 from tgbot.tables.timing import DAY, HOUR
-from tgbot.tables.venues import Place
 
 
 async def fill_mailbox(stage, chat):
     """With replies that are not due yet."""
-    post = stage.service.front.letters.post
-    stored = [await post(Place(chat.id), f"{n}", Screen("Later"), pause=DAY) for n in range(40)]
+    post = stage.service.courier.letters.post
+    stored = [await post(ChatPlace(chat.id), f"{n}", Screen("Later"), pause=DAY) for n in range(40)]
     assert sum(stored) == LETTERS_PER_CHAT
 
 
@@ -26,9 +26,10 @@ async def hold_a_contest(stage, party, pupils):
     contest = stage.redis.get(f"{stage.prefix}contest_at:{party.chat.id}:0")
     for number in range(pupils):
         pupil = Pupil(f"Pupil {number}", f"table{number}")
-        assert await stage.service.front.store.contests.join(contest, 100 + number, pupil)
+        assert await stage.service.courier.store.contests.join(contest, 100 + number, pupil)
     await party.say(party.admin, "/stop")
     await stage.until(lambda: not buttons_for(message, intents.EndContest))
+    await stage.outwait_undo()
     await stage.until(lambda: not stage.redis.exists(f"{stage.prefix}contest:{contest}"))
 
 
@@ -102,8 +103,8 @@ async def test_a_report_waits_an_hour_for_a_pupils_table_that_is_set_aside(stage
 
 async def test_a_letter_to_a_private_topic_that_is_gone_comes_without_it(stage):
     alone = await stage.solo()
-    letters = stage.service.front.letters
-    await letters.post(Place(alone.chat.id, 77), "report", Screen("Kept"), must_arrive=True)
+    letters = stage.service.courier.letters
+    await letters.post(ChatPlace(alone.chat.id, 77), "report", Screen("Kept"), must_arrive=True)
     await stage.until(lambda: alone.last.text == "Kept")
 
 
@@ -115,7 +116,7 @@ async def test_what_a_supergroup_has_gathered_is_kept_when_its_old_group_follows
         redis.hset(f"{prefix}prefs:{chat}", "language", f"language {user}")
         redis.zadd(f"{prefix}week:{chat}", {user: user})
         redis.sadd(f"{prefix}notify:{chat}", user)
-    await stage.service.front.store.chats.move(-1, -2)
+    await stage.service.courier.store.chats.move(-1, -2)
     assert set(redis.hkeys(prefix + "standings:-2")) == {"format", "digits:1", "digits:2"}
     assert redis.hget(prefix + "prefs:-2", "language") == "language 1"
     assert (redis.zcard(prefix + "week:-2"), redis.scard(prefix + "notify:-2")) == (2, 2)

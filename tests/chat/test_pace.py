@@ -9,7 +9,7 @@ from tests.support.players import buttons_for, move_buttons
 from tests.support.stage import RICH_HAND, readable, says
 from tgbot.games.society.model import AlwaysPay, Bid, Limit, Pass, PaySuggested, Withdraw
 from tgbot.i18n.language import LANGUAGES
-from tgbot.screens import intents
+from tgbot.reception import intents
 
 WILL_PASS = "I will pass for you when your turn comes."
 

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from tgbot.chat import painter as painting
+from tgbot import children
 from tgbot.chat.painter import Painter
 
 
@@ -27,18 +27,18 @@ async def test_pictures_asked_for_at_once_each_go_to_their_own_table(painter):
 
 
 async def test_a_picture_that_breaks_the_child_does_not_spoil_the_next(painter):
-    with pytest.raises(asyncio.IncompleteReadError):
+    with pytest.raises(ChildProcessError):
         await painter.paint("no picture")
     assert width_of(await painter.paint(square(5))) == 5
 
 
 async def test_a_picture_outlives_two_killed_children(painter, monkeypatch):
-    exchange, kills = painting._exchange, iter([True, True, False])
+    exchange, kills = children._exchange, iter([True, True, False])
 
     async def killing(child, svg):
         if next(kills):
             child.kill()
         return await exchange(child, svg)
 
-    monkeypatch.setattr(painting, "_exchange", killing)
+    monkeypatch.setattr(children, "_exchange", killing)
     assert width_of(await painter.paint(square(7))) == 7

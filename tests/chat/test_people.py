@@ -7,7 +7,8 @@ import pytest
 from tests.support.players import buttons_for
 from tests.support.stage import explains, readable, says
 from tgbot.games.society.model import Bid, Pass
-from tgbot.screens import intents, notices
+from tgbot.reception import intents
+from tgbot.screens import notices
 from tgbot.tables.commands import Actor, Move, Role
 from tgbot.tables.faults import TableFault
 from tgbot.tables.model import Presence, Stamp
@@ -42,7 +43,9 @@ async def test_the_table_closes_when_the_last_person_leaves(stage):
     await stage.until(lambda: party.mover)
     board, table_id = party.board, party.table_id
 
-    assert await party.say(party.people[0], "/leave") == []
+    (offer,) = await party.say(party.people[0], "/leave")
+    assert buttons_for(offer, intents.Undo)
+    await stage.outwait_undo()
     await stage.until(
         lambda: [key for key in stage.stored_keys if table_id in key] == [f"log:{table_id}"]
     )
@@ -114,8 +117,9 @@ async def test_an_admin_who_is_not_playing_stops_the_table(stage, begun, anonymo
     await (party.begin("society") if begun else party.lobby("society"))
     board, button = party.board, party.board.buttons[0][0]
 
-    (reply,) = await party.say(party.admin, "/stop", as_chat=party.chat if anonymous else None)
+    sent = await party.say(party.admin, "/stop", as_chat=party.chat if anonymous else None)
 
+    (reply,) = (each for each in sent if not buttons_for(each, intents.Undo))
     assert says(reply, notices.STOPPED)
     assert not board.buttons
     assert explains(await party.tap(party.people[0], board, button), TableFault.GONE)
@@ -143,7 +147,9 @@ async def test_half_of_the_players_must_agree_to_stop_within_a_few_minutes(stage
 async def test_being_alone_in_ones_private_chat_gives_no_power_over_a_group(stage):
     party = await stage.party(5)
     await party.auction()
-    stop = intents.button_data(intents.Answer(party.people[0].id, "stop", True, party.table_id))
+    stop = intents.button_data(
+        intents.Confirmation(party.people[0].id, "stop", True, party.table_id)
+    )
     await party.tap(party.people[0], party.hand(party.people[0]), stop)
     assert party.table.ending is None
 
@@ -231,7 +237,7 @@ async def test_an_anonymous_admin_sets_the_language_and_a_channel_is_sent_to_the
     channel = stage.telegram.add_group("News", [], kind="channel")
     (reply,) = await party.say(party.admin, "/join", as_chat=channel)
 
-    assert party.record.board.language == "ru"
+    assert party.table.home.language == "ru"
     assert says(reply, notices.USE_THE_BUTTON, "ru")
     assert len(party.table.seats) == 1
     await party.press(party.admin, intents.Join, reply)
@@ -241,8 +247,8 @@ async def test_an_anonymous_admin_sets_the_language_and_a_channel_is_sent_to_the
 async def test_two_presses_at_once_on_two_workers_make_one_move(stage):
     party = await stage.party(3)
     await party.auction()
-    tables, actor = stage.service.front.tables, Actor(Role.MEMBER, party.mover.id)
-    from_one_read = await stage.service.front.store.tables.load(party.table_id)
+    tables, actor = stage.service.courier.tables, Actor(Role.MEMBER, party.mover.id)
+    from_one_read = await stage.service.courier.store.tables.load(party.table_id)
 
     def bid(amount):
         move = Move(Bid(amount), Stamp(1, 0))

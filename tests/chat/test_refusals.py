@@ -7,7 +7,8 @@ from tests.support.stage import RICH_HAND, explains, readable, says, written
 from tgbot.games.digits.model import DigitsFault, Place
 from tgbot.games.interface import Fault
 from tgbot.games.society.model import Bid, Pass, SocietyFault
-from tgbot.screens import intents, notices
+from tgbot.reception import intents
+from tgbot.screens import notices
 from tgbot.tables.faults import TableFault
 
 POOR_HAND = (7, 2)
@@ -164,11 +165,9 @@ async def test_a_refused_press_stays_refused_when_it_is_delivered_again(stage, p
     assert party.table.moves == 1
 
 
-@pytest.mark.parametrize(("app_language", "told_in"), [("ru", "ru"), ("de", "fa")])
-async def test_an_onlooker_is_told_in_their_apps_language_or_else_the_groups(
-    stage, party, app_language, told_in
-):
+@pytest.mark.parametrize("app_language", ["ru", "de"])
+async def test_an_onlooker_is_told_in_the_language_of_the_tables_group(stage, party, app_language):
     await party.say(party.admin, "/lang fa")
     onlooker = stage.telegram.add_person("Guest", language_code=app_language)
     answer = await party.press(onlooker, intents.Glance)
-    assert explains(answer, TableFault.NOT_SEATED, language=told_in)
+    assert explains(answer, TableFault.NOT_SEATED, language="fa")

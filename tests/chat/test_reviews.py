@@ -4,7 +4,8 @@ import pytest
 
 from tests.support.players import buttons_for, newest_with
 from tests.support.stage import readable, says
-from tgbot.screens import intents, notices
+from tgbot.reception import intents
+from tgbot.screens import notices
 from tgbot.tables.timing import DAY
 
 
@@ -75,12 +76,12 @@ async def test_history_and_the_week_end_when_they_should(stage, played):
 async def test_erasing_covers_the_history_the_week_and_the_review(stage, played):
     person, other = played.people
     await played.whisper(person, "/privacy")
-    await stage.service.front.tables.erase(person.id)
+    await stage.service.courier.tables.erase(person.id)
 
     assert says((await played.whisper(person, "/history"))[-1], notices.NOTHING_TO_REVIEW)
     (reply,) = await played.whisper(person, f"/start review{played.id}")
     assert says(reply, notices.ONLY_PLAYERS_REVIEW)
-    week = await stage.service.front.store.standings.week(played.chat.id)
+    week = await stage.service.courier.store.standings.week(played.chat.id)
     assert [each.user for each in week] == [other.id]
     await played.whisper(other, "/history")
     assert newest_with(played.private(other), intents.Review)
@@ -88,5 +89,5 @@ async def test_erasing_covers_the_history_the_week_and_the_review(stage, played)
 
 async def test_one_person_gets_one_review_at_a_time(stage, played):
     person = played.people[0]
-    assert stage.service.front.reviewer.admit(person.id)
+    assert stage.service.reception.records.reviewer.admit(person.id)
     assert says((await played.whisper(person, "/review"))[-1], notices.REVIEW_UNDER_WAY)

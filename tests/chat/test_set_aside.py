@@ -10,7 +10,8 @@ from tests.support.stage import says
 from tgbot.chat.painter import Painter
 from tgbot.games import GAMES
 from tgbot.games.society.model import Bid
-from tgbot.screens import intents, notices
+from tgbot.reception import intents
+from tgbot.screens import notices
 from tgbot.screens.games import SCREENS
 from tgbot.store.formats import FORMAT
 
@@ -33,7 +34,7 @@ def told(party):
 
 
 def errors(stage, kind):
-    return stage.service.front.metrics.registry.get_sample_value(
+    return stage.service.courier.metrics.registry.get_sample_value(
         "tgbot_errors_total", {"kind": kind}
     )
 
@@ -78,7 +79,7 @@ async def test_a_table_is_set_aside_and_resumes_when_mended(stage, party, caplog
     assert stage.redis.hgetall(key) == spoilt
     assert [each.table for each in caplog.records if "aside" in each.message] == [table_id]
     assert "15, 14" not in caplog.text
-    assert (await stage.service.front.store.jobs.census()).tables_aside == 1
+    assert (await stage.service.courier.store.jobs.census()).tables_aside == 1
 
     stage.redis.hset(key, field, sound)
     await stage.skip(11)
@@ -145,7 +146,7 @@ async def test_someone_who_erases_their_data_meanwhile_is_not_counted(stage, par
     person, key = party.people[0], party.key
     await party.say(person, "/privacy")
     stage.redis.hset(key, "game", "chess")
-    await stage.service.front.tables.erase(person.id)
+    await stage.service.courier.tables.erase(person.id)
 
     stage.redis.hset(key, "game", "society")
     await stage.pass_time(16)

@@ -6,7 +6,8 @@ from tests.support.players import buttons_for, move_buttons
 from tests.support.stage import readable, says
 from tgbot.games import GAMES
 from tgbot.games.digits.model import Confirm, GoOn, KeyLeft
-from tgbot.screens import intents, notices
+from tgbot.reception import intents
+from tgbot.screens import notices
 from tgbot.screens.games import SCREENS
 
 RULES = [(name, rule) for name, game in GAMES.items() for rule in game.house_rules]

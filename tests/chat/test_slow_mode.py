@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.players import buttons_for, moment_of, move_buttons
-from tgbot.screens import intents
+from tgbot.reception import intents
 
 WAIT = 40
 

@@ -5,7 +5,8 @@ import json
 from functools import partial
 
 from tests.support.stage import readable, says
-from tgbot.screens import intents, notices
+from tgbot.reception import intents
+from tgbot.screens import notices
 from tgbot.store.tables import TableStore
 from tgbot.tables import ratings
 
@@ -51,14 +52,14 @@ async def test_a_result_counts_once_however_often_it_is_attended_to(stage, monke
 
     party = await stage.party(2)
     await party.begin("digits")
-    store, table_id = stage.service.front.store, party.table_id
-    monkeypatch.setattr(TableStore, "remove", crash_before_deleting)
+    store, table_id = stage.service.courier.store, party.table_id
+    monkeypatch.setattr(TableStore, "clear_away", crash_before_deleting)
     await party.play()
     counted = await stage.until(lambda: standings(party))
 
     await stage.start()
     await stage.skip(60)
-    store = stage.service.front.store
+    store = stage.service.courier.store
     loaded = await store.tables.load(table_id)
     again = partial(
         store.standings.count,

@@ -56,7 +56,7 @@ async def test_a_presser_is_told_to_try_again_and_that_press_never_counts(stage,
 async def test_a_command_typed_while_redis_is_down_waits_for_it(stage, party):
     stage.redis_server.kill()
     stage.telegram.say(party.mover, party.chat, "/bid 7")
-    errors = stage.service.front.metrics.registry.get_sample_value
+    errors = stage.service.courier.metrics.registry.get_sample_value
     await stage.until(lambda: errors("tgbot_errors_total", {"kind": "store"}))
 
     stage.redis_server.start()
@@ -106,7 +106,7 @@ async def test_a_commit_that_a_failover_takes_away_is_not_answered_as_made(
 
 
 async def test_a_report_whose_reply_is_lost_drops_nothing_that_is_owed(stage, party, monkeypatch):
-    jobs, (first, second, third) = stage.service.front.store.jobs, party.people
+    jobs, (first, second, third) = stage.service.courier.store.jobs, party.people
     report = jobs.report
 
     async def move_again_and_lose_the_reply(*arguments):
@@ -124,7 +124,7 @@ async def test_a_report_whose_reply_is_lost_drops_nothing_that_is_owed(stage, pa
 
 @pytest.mark.logs_errors
 async def test_a_second_bot_polling_with_the_token_is_reported_by_name(stage, party, caplog):
-    api = stage.service.front.api
+    api = stage.service.courier.api
     async with asyncio.timeout(20):
         while "Another bot is using the token" not in caplog.text:
             await api.call("getUpdates", timeout=0)

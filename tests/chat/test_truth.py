@@ -8,7 +8,8 @@ from tests.support.players import buttons_for
 from tests.support.stage import RICH_HAND, explains, readable, says
 from tgbot.games.digits.model import BackTo, DigitsFault, Place
 from tgbot.games.society.model import Bid, Pass
-from tgbot.screens import intents, notices
+from tgbot.reception import intents
+from tgbot.screens import notices
 from tgbot.tables.timing import DAY, HOUR
 
 
@@ -16,7 +17,7 @@ async def test_an_old_rematch_button_gets_round_no_setting(stage):
     party = await stage.party(2)
     await party.say(party.admin, "/settings")
     await party.press(party.admin, intents.SetTurn, seconds=120)
-    old = intents.button_data(intents.Rematch("digits", 30, 3, "", 0))
+    old = intents.button_data(intents.RematchHere("digits", 30, 3, "", 0))
     await party.tap(party.people[0], party.last, old)
     assert (party.table.options.turn_seconds, party.table.options.rules) == (120, ())
 

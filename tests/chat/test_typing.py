@@ -7,7 +7,8 @@ from tests.support.stage import explains, says
 from tgbot.games.digits.model import DigitsFault
 from tgbot.games.society.model import Bid, Pass, SocietyFault
 from tgbot.i18n.reading import Unreadable
-from tgbot.screens import intents, notices
+from tgbot.reception import intents
+from tgbot.screens import notices
 from tgbot.tables.faults import TableFault
 
 
@@ -166,10 +167,8 @@ async def test_a_number_in_private_is_never_guessed_to_be_for_some_game(stage):
 
     (reply,) = await party.whisper(person, "12", reply_to=old_hand)
     assert explains(reply, TableFault.GONE)
-    (reply,) = await party.whisper(person, "/stop")
-    assert says(reply, notices.SEND_IN_GROUP)
-    for command in ("/society", "/begin"):
-        await party.whisper(person, command)
+    (lobby,) = await party.whisper(person, "/society")
+    await party.press(person, intents.Begin, lobby)
     assert any(says(each, notices.WHICH_TABLE) for each in await party.whisper(person, "25"))
     assert party.table.moves == 0
 

@@ -4,14 +4,15 @@ import pytest
 
 from tests.support.players import buttons_for, move_buttons, newest_with
 from tests.support.stage import explains, says
-from tgbot.chat.limits import TAP_GUARD, Limits
 from tgbot.games.digits.model import BackTo, DigitsFault, Place
 from tgbot.games.interface import Fault
 from tgbot.games.society.model import Bid, Pass
-from tgbot.screens import intents, notices
+from tgbot.reception import intents
+from tgbot.reception.limits import TAP_GUARD, Limits
+from tgbot.screens import notices
 from tgbot.store.budgets import Rates
 from tgbot.tables.faults import TableFault
-from tgbot.tables.venues import Place as Where
+from tgbot.tables.places import ChatPlace
 
 # Long enough that no slow machine outlasts it. The tests skip past it.
 GUARD = 20
@@ -41,15 +42,17 @@ async def test_a_forwarded_command_does_nothing(party):
 
 async def test_a_number_for_a_game_that_was_stopped_is_no_bid_elsewhere(party):
     person = party.mover
-    for command in ("/digits", "/begin", "/stop"):
-        await party.whisper(person, command)
+    (board,) = await party.whisper(person, "/digits")
+    await party.press(person, intents.Begin, board)
+    board = party.hand(person)
+    told = await party.whisper(person, "/stop", reply_to=board)
 
-    for stopped in party.private(person).messages[-3:]:
-        if stopped.from_bot:
-            (reply,) = await party.whisper(person, "14", reply_to=stopped)
-            assert explains(reply, TableFault.GONE)
+    for stopped in told:
+        (reply,) = await party.whisper(person, "14", reply_to=stopped)
+        assert explains(reply, TableFault.GONE)
+    assert says((await party.whisper(person, "14", reply_to=board))[0], notices.NOT_THE_BOARD)
     replies = await party.whisper(person, "14")
-    assert any(says(reply, notices.OTHER_GAME_GOES_ON) for reply in replies)
+    assert any(says(reply, notices.ONE_HAS_ENDED) for reply in replies)
     assert party.table.moves == 0
 
     await party.whisper(person, "14")
@@ -125,7 +128,7 @@ async def test_a_lobbys_keys_keep_their_places_as_it_fills(stage):
 def test_the_guard_shrinks_as_the_rates_rise():
     def guards(*rates):
         limits = Limits(Rates(*rates), lambda: 0)
-        return limits.tap_guard(Where(-1)), limits.tap_guard(Where(1))
+        return limits.tap_guard(ChatPlace(-1)), limits.tap_guard(ChatPlace(1))
 
     assert guards(20, 60, 30) == guards(5, 5, 5) == (TAP_GUARD, TAP_GUARD)
     assert guards(200, 120, 30) == pytest.approx((TAP_GUARD / 10, TAP_GUARD / 2))
@@ -142,10 +145,10 @@ async def test_what_cannot_be_undone_is_confirmed_by_whoever_asked(stage, party,
         return bool(table.stop_votes) or not (table.seats[0].playing and table.seats[0].ranked)
 
     await party.press(asker, kind)
-    assert says(await party.press(other, intents.Answer, yes=True), notices.NOT_YOUR_QUESTION)
-    assert says(await party.press(asker, intents.Answer, yes=False), notices.NOTHING_CHANGED)
+    assert says(await party.press(other, intents.Confirmation, yes=True), notices.NOT_YOUR_QUESTION)
+    assert says(await party.press(asker, intents.Confirmation, yes=False), notices.NOTHING_CHANGED)
     assert not is_done()
-    assert newest_with(party.chat, intents.Answer) is None
+    assert newest_with(party.chat, intents.Confirmation) is None
 
     await party.confirm(asker, kind)
     assert is_done()
@@ -155,7 +158,7 @@ async def test_a_bystander_is_not_even_asked(party):
     await party.press(party.mover, intents.ShowActions)
     guest = party.telegram.add_person("Guest")
     assert says(await party.press(guest, intents.Stop), notices.ADMINS_ONLY)
-    assert not buttons_for(party.last, intents.Answer)
+    assert not buttons_for(party.last, intents.Confirmation)
 
 
 @pytest.fixture

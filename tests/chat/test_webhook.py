@@ -75,7 +75,7 @@ async def test_two_workers_share_a_game(stage, party):
 
     for worker in (stage.service, other):
         assert (
-            worker.front.metrics.registry.get_sample_value(
+            worker.courier.metrics.registry.get_sample_value(
                 "tgbot_presses_total", {"outcome": "done"}
             )
             > 10

@@ -5,7 +5,7 @@ import pytest
 from tests.support.players import buttons_for, newest_with
 from tests.support.stage import readable
 from tgbot.games import GAMES
-from tgbot.screens import intents
+from tgbot.reception import intents
 
 TABLES = [
     (name, size) for name, game in GAMES.items() for size in (game.players[0], game.players[-1])

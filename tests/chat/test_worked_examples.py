@@ -6,7 +6,7 @@ from tests.support.players import intent_of, move_buttons
 from tests.support.stage import RICH_HAND, readable
 from tgbot.games.digits.model import Arrange, BackTo, Confirm, Place
 from tgbot.games.society.model import Bid, Pass, Pay, PaySuggested
-from tgbot.screens import intents
+from tgbot.reception import intents
 
 
 async def second_player_buys_for_8(stage, hand):

@@ -10,7 +10,7 @@ from tests.operations.helpers import ROOT
 from tests.support.players import buttons_for, newest_with
 from tests.support.stage import explains, readable
 from tgbot.games import GAMES
-from tgbot.screens import intents
+from tgbot.reception import intents
 from tgbot.screens.games import SCREENS
 from tgbot.screens.games.extras import Extras
 

@@ -14,7 +14,7 @@ from tests.live.driving import Phone
 from tests.support.pages import page_key
 from tests.support.players import choose_presses, newest_with
 from tgbot.playground.telegram.mini_app import launch_data
-from tgbot.screens import intents
+from tgbot.reception import intents
 from tgbot.tables.timing import DAY
 
 pytestmark = pytest.mark.skipif(not find_chromium() and "CI" not in os.environ, reason=NO_CHROMIUM)
@@ -62,7 +62,7 @@ async def test_a_game_between_the_page_and_the_chat(stage, phone_for, game, lang
     await phone.key("V").click()
     await expect(phone.page.locator("#sheet")).to_contain_text("🔍")
     await phone.page.keyboard.press("Escape")
-    await phone.key("r").click()
+    await phone.key("g").click()
     await expect(phone.page.locator("body")).to_have_attribute("data-stage", "lobby")
     assert {"web_app_ready", "web_app_trigger_haptic_feedback"} <= set(
         await phone.page.evaluate("sent")

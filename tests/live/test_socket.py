@@ -19,10 +19,10 @@ from tgbot.live.rooms import PRESENCE_SECONDS
 from tgbot.live.server import CROWDED, PAGES_PER_PERSON, REFUSED
 from tgbot.live.sockets import LARGEST_MESSAGE
 from tgbot.playground.telegram.mini_app import launch_data
-from tgbot.screens import intents
+from tgbot.reception import intents
 from tgbot.service import Tuning, serving
+from tgbot.tables.rearranging import OpenPage
 from tgbot.tables.timing import DAY
-from tgbot.tables.venues import Watch
 
 # From aiogram's tests.
 VECTOR = (
@@ -117,7 +117,7 @@ async def test_a_game_on_the_page_costs_few_writes_and_has_a_rematch(stage, live
     calls = len(stage.telegram.calls)
     await party.lobby(game)
     pages = [await live.open(each, party.board) for each in party.people]
-    await stage.until(lambda: all(each.on_page for each in party.record.venues[1:]))
+    await stage.until(lambda: len(party.record.pages) == len(pages))
     await pages[0].press(keys_of(pages[0].frame, intents.Begin)[0])
     await asyncio.gather(*(play_out(page, Random(at)) for at, page in enumerate(pages)))
     await stage.settle()
@@ -141,10 +141,10 @@ async def test_the_chat_takes_over_when_a_page_is_closed_or_its_worker_dies(stag
 
     await live.open(party.people[0], key)
     await stage.until(lambda: not newest_with(party.chat, intents.Play))
-    as_if_killed = party.record.venues
+    as_if_killed = party.record.pages
     await stage.start({"app_url": None})
-    await stage.service.front.tables.rearrange(
-        [party.table_id], *(Watch(each.viewer, each.on_page) for each in as_if_killed[1:])
+    await stage.service.courier.tables.rearrange(
+        [party.table_id], *(OpenPage(each.viewer, each.until) for each in as_if_killed)
     )
     await stage.skip(1)
     assert not newest_with(party.chat, intents.Play)

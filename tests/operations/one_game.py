@@ -5,7 +5,7 @@ It is High Society, and the person only passes: on any deal they then have a tur
 """
 
 from tests.support.players import moment_of, move_buttons, mover_on, newest_with, play_to_result
-from tgbot.screens import intents
+from tgbot.reception import intents
 
 PATIENCE = 60
 

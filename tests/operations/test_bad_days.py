@@ -14,7 +14,7 @@ from tests.support.alerts import samples_in
 from tests.support.players import move_buttons
 from tests.support.redis_server import HOST, RedisServer, free_port
 from tests.support.stage import says
-from tgbot.chat import connections
+from tgbot import connections
 from tgbot.screens import notices
 from tgbot.service import StartupError
 
@@ -145,11 +145,11 @@ async def test_with_a_webhook_nobody_is_timed_out_while_telegram_answers_502(sta
     for _ in range(6):
         struck, stage.skipped = stage.telegram.faults.struck["5xx"], stage.skipped + 10
         stage.redis.hset(stage.prefix + "pulse", "at", stage.now())
-        stage.service.hearing.doubt()
+        stage.service.arrivals.doubt()
         await stage.until(lambda: stage.telegram.faults.struck["5xx"] > struck + 1)  # noqa: B023
     assert (await fetch(stage, "/readyz"))[0] == 503
     fault.lift()
-    await stage.until(lambda: not stage.service.hearing.deaf)
+    await stage.until(lambda: not stage.service.arrivals.have_stopped)
     await stage.skip(2)
     assert party.table.moves == 0
 

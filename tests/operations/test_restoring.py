@@ -17,7 +17,7 @@ from tests.support.players import buttons_for, newest_with
 from tests.support.redis_server import RedisServer
 from tests.support.stage import NAMES, Party
 from tgbot.admin.backup import backup, restore
-from tgbot.screens import intents
+from tgbot.reception import intents
 from tgbot.settings import Settings
 from tgbot.store.keyspace import Keyspace, writes
 from tgbot.store.redis.connection import Connection, StoreUnavailable

@@ -9,7 +9,8 @@ from tests.operations.one_game import Game
 from tests.support.players import buttons_for, move_buttons
 from tests.support.stage import explains, readable, says
 from tgbot.games.society.model import Bid
-from tgbot.screens import intents, notices
+from tgbot.reception import intents
+from tgbot.screens import notices
 from tgbot.tables.faults import TableFault
 
 
@@ -79,7 +80,7 @@ async def test_a_table_that_is_set_aside_is_listed_resumed_or_closed(stage, part
 
 
 async def test_blocking_a_person_and_a_chat(stage, party, operate):
-    nuisance, blocked = party.people[1], lambda: stage.service.front.store.controls.blocked
+    nuisance, blocked = party.people[1], lambda: stage.service.courier.store.controls.blocked
     await operate("block", nuisance.id)
     await stage.until(blocked)
     assert party.table.seat_of(nuisance.id) is None

@@ -8,24 +8,43 @@ import pytest
 
 from tests.operations.helpers import until
 from tests.operations.test_command import webhook
-from tests.support.players import buttons_for, move_buttons, mover_on, newest_with, play_to_result
+from tests.support.players import (
+    REMATCH,
+    buttons_for,
+    move_buttons,
+    mover_on,
+    newest_with,
+    play_to_result,
+)
 from tests.support.redis_server import RedisServer
-from tgbot.screens import intents
+from tgbot.reception import intents
 from tools.chaos.answers import Verdict, verdict_of
 from tools.release import RELEASES, install_release, is_in_history
 
 PATIENCE = 60
 PUBLIC = ("tgbot.games", "tgbot.i18n", "tgbot.playground.telegram", "tgbot.settings", "tgbot.cli")
+# What a game's screens may use: whole modules, and of others these names.
+SCREENS = {
+    "tgbot.screens.chart": None,
+    "tgbot.screens.scene": None,
+    "tgbot.screens.screen": None,
+    "tgbot.screens.games": ("GameScreens", "SCREENS", "Extras"),
+    "tgbot.screens.intents": ("Browse", "ANY_SEAT"),
+    "tgbot.screens.menus": ("COMMANDS",),
+}
 LIST_NAMES = f"""
 import importlib, inspect, json, pkgutil
 modules = [importlib.import_module(name) for name in {PUBLIC}]
 for package in [each for each in modules if hasattr(each, "__path__")]:
     for found in pkgutil.walk_packages(package.__path__, package.__name__ + "."):
         modules.append(importlib.import_module(found.name))
-names = []
-for module in modules:
+names, screens = [], {SCREENS}
+for module in [*modules, *map(importlib.import_module, screens)]:
+    only = screens.get(module.__name__)
     for name, value in vars(module).items():
         home = getattr(value, "__module__", "tgbot") if callable(value) else "tgbot"
+        if only and name not in only:
+            continue
         if name[0] != "_" and home.startswith("tgbot") and not inspect.ismodule(value):
             names.append(f"{{module.__name__}}.{{name}}")
             members = dir(value) if inspect.isclass(value) else ()
@@ -125,7 +144,7 @@ async def test_everything_that_the_release_left_carries_on(
     assert await old.stop() == 0
     telegram.faults.clear()
     assert formats_in(redis) == {str(RELEASES[release])}
-    assert not newest_with(result.chat, intents.Rematch)
+    assert not newest_with(result.chat, REMATCH)
     if by_backup:
         assert (await tgbot.finish("backup", "old.backup", **released))[0] == 0
         redis.flushall()
@@ -135,7 +154,7 @@ async def test_everything_that_the_release_left_carries_on(
 
     new = await tgbot.serve()
 
-    await result.shows(intents.Rematch)
+    await result.shows(REMATCH)
     await telegram.press(lobby.people[0], sent_before, begin).answered(PATIENCE)
     for group in (lobby, auction, numbers):
         assert await group.finish()
@@ -220,4 +239,5 @@ def test_every_released_public_name_is_still_there(released, tmp_path):
 
     then = names(**released)
     assert "tgbot.games.society.model.State.hands" in then
+    assert {"tgbot.screens.scene.TableView.place", "tgbot.screens.intents.Browse"} <= then
     assert then - names() == set()

@@ -16,7 +16,8 @@ from tests.support.stage import Party, readable, says
 from tgbot.admin.backup import restore
 from tgbot.games.society.model import Bid
 from tgbot.hosting import overview
-from tgbot.screens import intents, notices
+from tgbot.reception import intents
+from tgbot.screens import notices
 from tgbot.service import Tuning, serving
 from tgbot.store.disk import Disk
 from tgbot.tables.timing import DAY, HOUR
@@ -168,10 +169,10 @@ async def test_telegram_away_shows_and_is_told_only_afterwards(
     await stage.start(outage=3)
     fault = stage.telegram.inject("5xx", times=None)
     stage.telegram.updates.interrupt_poll()
-    stage.service.hearing.doubt()
+    stage.service.arrivals.doubt()
     await stage.until(lambda: stage.telegram.faults.struck["5xx"] > 3)
     await go_on(stage, 40)
-    await stage.service.front.store.clock.agree()
+    await stage.service.courier.store.clock.agree()
     stats, table = [
         await operate(*each, settle=False) for each in (["stats"], ["table", party.table_id])
     ]

@@ -8,7 +8,9 @@ from msgspec.structs import replace
 
 from tests.screens.tables import (
     BOT,
+    GROUP,
     NAMES,
+    SOLO,
     after,
     begun,
     course,
@@ -19,8 +21,6 @@ from tests.screens.tables import (
     scene_of,
     voice_of,
 )
-from tgbot.chat import venues
-from tgbot.chat.drawing import Voices, draw
 from tgbot.games import GAMES, LESSON
 from tgbot.games.digits.arithmetic import closest, number_of
 from tgbot.games.digits.mistakes import Mistake
@@ -43,8 +43,10 @@ from tgbot.games.society.model import AlwaysPay, Bid, Limit, Pass, SocietyFault,
 from tgbot.health import Overview, Trouble, TroubleKind
 from tgbot.i18n.reading import Unreadable
 from tgbot.i18n.words import words_in
+from tgbot.reception import intents
 from tgbot.screens import (
     announcements,
+    choosing,
     contests,
     invitations,
     menus,
@@ -54,19 +56,21 @@ from tgbot.screens import (
     reviews,
 )
 from tgbot.screens import table as screens
-from tgbot.screens.confirming import question
+from tgbot.screens.confirming import offer_to_undo, question
+from tgbot.screens.drawing import draw, scene_for, scene_in, scene_of_ended
 from tgbot.screens.games import SCREENS
 from tgbot.screens.settings import settings
-from tgbot.tables.commands import CLOCK, AskToStop, Leave, Move, Role, TimeOut
+from tgbot.screens.voices import Voices
+from tgbot.tables.commands import CLOCK, AskToStop, Leave, Move, Role, TimeOut, Undo, Unseat
 from tgbot.tables.contests import Contest, Pupil
 from tgbot.tables.events import Ended, Picture, StandIn
 from tgbot.tables.faults import TableFault
+from tgbot.tables.homes import ByLink, Inline, Lesson
 from tgbot.tables.model import Ending, Presence
+from tgbot.tables.places import ChatPlace
 from tgbot.tables.preferences import Preferences
 from tgbot.tables.progress import awaited, end
 from tgbot.tables.ratings import Finish, Rivalry, Standing
-from tgbot.tables.record import TableRecord
-from tgbot.tables.venues import Place as Where
 from tgbot.tables.view import hand_of
 
 REASONS = {
@@ -108,14 +112,14 @@ def every_table(names):
     tables = []
     for name, game in GAMES.items():
         full = lobby_of(name, names)
-        solo = lobby_of(name, (names[0], None, None), solo=True)
+        solo = lobby_of(name, (names[0], None, None), home=SOLO)
         tables += [lobby_of(name, names, 1, game.house_rules), full, solo]
         tables += _troubled(begun(full))
         for table in (full, solo):
             *turns, last = course(table)
             tables += [*turns[:20], *turns[20::15], last]
-    for is_solo in (False, True):
-        table = begun(lobby_of("digits", names, 2, [WORK_IT_OUT], is_solo))
+    for home in (GROUP, SOLO):
+        table = begun(lobby_of("digits", names, 2, [WORK_IT_OUT], home))
         tables += [then for _, _, then in coached(table)]
     return [*tables, _arranged_ahead(names)[-1], _spoilt_for_choice(names), *_with_orders(names)]
 
@@ -160,36 +164,69 @@ def screens_of(table, language):
         yield "hand 0", screens.hand(scene, 0, hand_of(table, 0))
 
 
+def _drawn(table, language, viewer=1, earlier=None):
+    """A person's own message, or with no viewer the board."""
+    record, voices = record_of(table), Voices(BOT, language)
+    venue = record.venue_of(viewer) or record.board
+    scene = scene_in(voices, record, venue)
+    scene.earlier = earlier and scene_of_ended(earlier, scene.voice)
+    return scene, draw(record, venue, scene)
+
+
 def _without_a_group(language, names):
-    voices = Voices(BOT, language)
     for game in GAMES:
-        lobby = lobby_of(game, names)
+        lobby = lobby_of(game, names, home=ByLink(language))
         host = replace(lobby.seats[0], hosts=True)
         linked = replace(lobby, seats=(host, *lobby.seats[1:]), invitation="0123456789abcdef")
         *_, last = course(linked)
-        voting = after(begun(lobby), 1, AskToStop())
-        own = venues.guest_message(1, Where(1), language)
         scenes = []
         for table in (linked, replace(linked, invitation=""), begun(linked), last):
-            record = TableRecord(table, (venues.link(), own))
-            scenes.append(scene := voices.scene(record, own))
-            yield "by link", draw(record, own, scene)
+            scene, shown = _drawn(table, language)
+            scenes.append(scene)
+            yield "by link", shown
             yield "actions", screens.actions(scene)
         yield "Ended", announcements.announcement(scenes[-1], Ended())
-        yield "tables", invitations.tables(scenes[0].voice, scenes[:3])
-        yield "rematch", invitations.rematch(scenes[0].voice, game, host.name, lobby.id, "0" * 16)
-        inline = venues.inline_message(Where(-1), "handle", language)
-        for table in (lobby, voting, replace(last, seats=lobby.seats)):
-            record = TableRecord(table, (inline,))
-            yield "inline", draw(record, inline, voices.scene(record, inline))
+        yield from _comings_and_goings(begun(linked), language)
+        voice = scenes[0].voice
+        yield "rematch", invitations.rematch(voice, game, host.name, lobby.id, "0" * 16)
+        inline = replace(lobby, home=Inline(ChatPlace(-1), "handle", language))
+        voting = after(begun(inline), 1, AskToStop())
+        for table in (inline, voting, replace(last, seats=inline.seats, home=inline.home)):
+            yield "inline", _drawn(table, language, viewer=None)[1]
+        yield "inline", _drawn(inline, language, viewer=None, earlier=last)[1]
+        elsewhere = (voting, lobby_of(game, names), lobby_of(game, names[:1], home=SOLO))
+        scenes = [*scenes[1:3], *(scene_for(record_of(table), voice, 1) for table in elsewhere)]
+        yield "tables", choosing.own_tables(voice, scenes)
+        for asked in (notices.WHICH_TABLE, notices.ONE_HAS_ENDED, notices.REMOVED_FROM_ONE):
+            stop = intents.Stop(lobby.id)
+            yield (
+                "which table",
+                choosing.which_table(
+                    voice, voice.words.say(asked), scenes[:2], lambda _, stop=stop: stop, stop
+                ),
+            )
         yield "offer", invitations.offer(voice_of(language), game)
     yield "invite", invitations.choice(voice_of(language, False))
 
 
+def _comings_and_goings(table, language):
+    left = after(table, 1, Leave(undoable=True))
+    removed = after(table, 1, Unseat(2))
+    revived = after(after(table, person(9, Role.ADMIN), AskToStop(undoable=True)), 9, Undo("stop"))
+    for changed in (left, after(left, 1, Undo("leave")), removed, revived):
+        for viewer in (1, 2):
+            scene, shown = _drawn(changed, language, viewer)
+            yield "by link", shown
+            if told := announcements.announcement(scene, changed.outbox[-1]):
+                yield type(changed.outbox[-1]).__name__, told
+    done, undo = scene.words.say(notices.LEFT), intents.Undo(table.id, "leave")
+    for each in (undo, intents.UndoEnd(table.id)):
+        yield "undo", offer_to_undo(scene.voice, screens.heading(scene), done, each)
+
+
 def _lessons(language, names):
-    voices, own = Voices(BOT, language), venues.guest_message(1, Where(1), language)
     for plan in (Plan(deals=8), Plan("daily", 2, False, day=740_000, streak=3), Plan("contest", 2)):
-        table = begun(lobby_of(LESSON.name, names, 1, plan.as_rules(), solo=True))
+        table = begun(lobby_of(LESSON.name, names, 1, home=Lesson(plan)))
         while not table.ending:
             steps = (
                 [Answer(-1), KeyLeft(1), Answer(7), GoOn()] if table.state.question else [Place(0)]
@@ -199,20 +236,14 @@ def _lessons(language, names):
                 steps if table.state.question else [*steps, Arrange(number_of(table.state.cards))]
             ):
                 table = moved(table, move)
-                record = TableRecord(table, (venues.link(), own), record_of(table).news)
-                scene = voices.scene(record, own)
-                yield (
-                    "lesson",
-                    announcements.announcement(scene, Ended())
-                    if table.ending
-                    else draw(record, own, scene),
-                )
+                scene, shown = _drawn(table, language)
+                yield "lesson", announcements.announcement(scene, Ended()) or shown
     people = [seat.name for seat in lobby_of("digits", names).seats if seat.user]
     marks = [
         (Mark(9 * at, False, (mistake,)),) * (1 + at % 2) for at, mistake in enumerate(Mistake)
     ]
     pupils = [Pupil(name, "", each) for name, each in zip(cycle(people), marks, strict=False)]
-    for place in (Where(1), Where(-1)):
+    for place in (ChatPlace(1), ChatPlace(-1)):
         voice = voice_of(language, not place.private)
         contest = Contest(
             id="Ab3_-xYz",
@@ -274,7 +305,14 @@ def _menus(voice, names):
         user: Standing(name, 30 - user, 3, games=21 + user, wins=user)
         for user, name in enumerate(people, 1)
     }
-    for page in (menus.greeting, menus.help_, menus.languages, menus.language_set, menus.games):
+    for page in (
+        menus.greeting,
+        menus.help_,
+        menus.languages,
+        menus.language_set,
+        menus.games,
+        menus.which_rules,
+    ):
         yield page.__name__, page(voice)
     for game in GAMES:
         yield "rules", menus.rules(voice, game)

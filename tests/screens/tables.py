@@ -5,7 +5,6 @@ from random import Random
 
 from msgspec.structs import replace
 
-from tgbot.chat import venues
 from tgbot.games import GAMES
 from tgbot.games.interface import Level, Refusal
 from tgbot.i18n.direction import tidy_name
@@ -16,14 +15,17 @@ from tgbot.tables import commands, computers
 from tgbot.tables.commands import Actor, Begin, Move, Role, TimeOut
 from tgbot.tables.decide import decide
 from tgbot.tables.events import Moved, News, PageClosed
+from tgbot.tables.homes import InGroup, Solo, is_for_one
 from tgbot.tables.model import Options, Seat, Table
+from tgbot.tables.places import ChatPlace
 from tgbot.tables.progress import awaited
 from tgbot.tables.record import TableRecord
-from tgbot.tables.venues import Place
+from tgbot.tables.venues import own_message, shared_messages
 from tgbot.tables.view import view_of
 
 BOT = "our_bot"
-GROUP = Place(-100)
+GROUP = InGroup(ChatPlace(-100), "en", "Club 7")
+SOLO = Solo(ChatPlace(1))
 COMPUTER = None
 NAMES = ("Ann", "سارا", "Борис", "Bob", "علی رضا", "Zoë", COMPUTER, COMPUTER)
 HOSTILE_NAMES = (
@@ -46,13 +48,13 @@ class Played(Table, frozen=True, kw_only=True):
     unreachable: tuple = ()
 
 
-def lobby_of(game, names=NAMES, players=None, rules=(), solo=False):
+def lobby_of(game, names=NAMES, players=None, rules=(), home=GROUP):
     seats = tuple(
         Seat(level=Level.EASY) if name is COMPUTER else Seat(user, tidy_name(name, LONGEST_NAME))
         for user, name in enumerate(names[: players or GAMES[game].players[-1]], 1)
     )
-    options = Options(0 if solo else 60, tuple(rules))
-    return Played(id="Ab3_-xYz", game=game, options=options, seats=seats, solo=solo)
+    options = Options(0 if is_for_one(home) else 60, tuple(rules))
+    return Played(id="Ab3_-xYz", game=game, options=options, seats=seats, home=home)
 
 
 def after(table, actor, command):
@@ -107,14 +109,11 @@ def voice_of(language, in_group=True):
 def record_of(table):
     closed = [event.event for event in table.outbox if isinstance(event, PageClosed)]
     news = News(latest=closed[-1] if closed else None)
-    if table.solo:
-        return TableRecord(table, (venues.solo_message(1, Place(1), "en"),), news)
-    hands = [
-        replace(venues.private_hand(seat.user), shut=seat.user in table.unreachable)
-        for seat in table.seats
-        if seat.user
+    own = [
+        replace(own_message(table.home, user, ChatPlace(user)), shut=user in table.unreachable)
+        for user in filter(None, (seat.user for seat in table.seats))
     ]
-    return TableRecord(table, (venues.group_board(GROUP, "en", "Club 7"), *hands), news)
+    return TableRecord(table, (*shared_messages(table.home), *own), news)
 
 
 def scene_of(table, language="en"):

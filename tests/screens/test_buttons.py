@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from tests.screens.tables import begun, finished, lobby_of, scene_of
 from tgbot.games import GAMES
 from tgbot.games.society.model import HAND_SIZE, MONEY_DECK, Bid, Pay
+from tgbot.reception.intents import Intent, Play, Rematch, read_button
 from tgbot.screens.announcements import announcement
-from tgbot.screens.intents import Intent, Play, read_button
 from tgbot.tables.events import Ended
 from tgbot.tables.model import Options, Stamp
 from tgbot.tables.play import read_move
@@ -56,7 +56,7 @@ def test_the_largest_rematch_fits(game):
     table = replace(table, options=Options(604799.987654, GAMES[game].house_rules))
     [[button, _]] = announcement(scene_of(table), Ended()).buttons
     assert len(button.callback_data.encode()) <= 64
-    assert len(read_button(button.callback_data).marks) == 3 * GAMES[game].players[-1]
+    assert read_button(button.callback_data) == Rematch(table.id, game)
 
 
 @pytest.mark.parametrize(

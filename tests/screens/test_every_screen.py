@@ -14,17 +14,19 @@ from tgbot.games.society.model import Withdraw
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import words_in
 from tgbot.playground.telegram.text import MAX_ENTITIES, is_blank, parse_html
-from tgbot.screens.commands import command_menu
-from tgbot.screens.intents import (
-    Answer,
+from tgbot.reception.intents import (
     AtTable,
+    Confirmation,
     InChat,
-    InviteAgain,
     Play,
     Rematch,
+    RematchHere,
     SetLanguage,
+    Undo,
+    UndoEnd,
     read_button,
 )
+from tgbot.screens.commands import command_menu
 from tgbot.screens.notices import explain
 from tgbot.screens.screen import CONFIRM, POPUP_LENGTH, REMATCH, UNDO, plain, popup
 from tgbot.tables.play import read_move
@@ -41,9 +43,9 @@ def buttons_in(language):
 
 def test_the_gallery_has_every_kind_of_announcement_and_button():
     kinds = {kind for kind, _ in every_screen("en")}
-    assert kinds >= {"StandIn", "StopAsked", "Ended", "solo"}
+    assert kinds >= {"StandIn", "StopAsked", "NewHost", "Revived", "Ended", "solo"}
     offered = {type(intent) for _, intent in buttons_in("en")}
-    assert offered >= {*AtTable.__subclasses__(), *InChat.__subclasses__()}
+    assert offered >= {*AtTable.__subclasses__(), *InChat.__subclasses__()} - {RematchHere}
 
 
 @each_language
@@ -97,14 +99,15 @@ def test_the_three_signs_stand_on_their_own_buttons_alone(language):
         BackTo: UNDO,
         Withdraw: UNDO,
         Rematch: REMATCH,
-        InviteAgain: REMATCH,
+        Undo: UNDO,
+        UndoEnd: UNDO,
     }
     for button, intent in buttons_in(language):
         meaning = intent
         if isinstance(intent, Play):
             meaning = read_move("digits", intent.move) or read_move("society", intent.move)
         shown = [sign for sign in "✅↩🔁" if sign in button.text]
-        kind = meaning.yes if isinstance(meaning, Answer) else type(meaning)
+        kind = meaning.yes if isinstance(meaning, Confirmation) else type(meaning)
         assert shown == list(signs.get(kind, "")[:1]), button
 
 

@@ -9,9 +9,9 @@ from tests.support.finishing import finish_table, stored_record
 from tests.support.players import link_in, newest_with
 from tests.support.redis_server import HOST, free_port
 from tests.support.stage import NAMES, Party
-from tgbot.screens import intents
+from tgbot.reception import intents
 from tgbot.store.formats import FORMAT
-from tgbot.tables.venues import Restart, Watch
+from tgbot.tables.rearranging import OpenPage, Restart
 
 ROLES = (
     *("solo", "host", "guest", "inviter", "poster", "joiner", "learner", "puzzler"),
@@ -55,7 +55,7 @@ async def play_every_kind_of_table(stage, cast):
     await finish_table(telegram, stage.redis, stage.prefix, link[1:9])
     await stage.until(lambda: not stage.redis.keys("*:table:*"))
     for role in ("host", "guest"):
-        await cast.press(role, intents.InviteAgain)
+        await cast.press(role, intents.Rematch)
     await cast.press("host", intents.Begin)
     await cast.say("inviter", "/invite society")
     for role in ("solo", "unlucky"):
@@ -84,11 +84,13 @@ async def play_every_kind_of_table(stage, cast):
         await solve(alone[role], deals)
     await cast.classroom.say(cast.classroom.admin, "/contest")
     await cast.classroom.say(cast.classroom.admin, "/stop")
-    await stage.until(lambda: stage.redis.zcard(stage.prefix + "contests") == 1)
+    await stage.until(lambda: stage.redis.keys(f"*:mail:{cast.classroom.admin.id}"))
 
     await cast.paged.begin("society", computers=2)
-    front = stage.service.front
-    await front.tables.rearrange([cast.paged.table_id], Watch(cast.paged.admin.id, stage.now() + 9))
+    front = stage.service.courier
+    await front.tables.rearrange(
+        [cast.paged.table_id], OpenPage(cast.paged.admin.id, stage.now() + 9)
+    )
     await front.store.controls.block(12345, True)
     await stage.settle()
     await stage.stop()
@@ -116,20 +118,22 @@ async def test_every_kind_of_table_plays_on_to_its_result(stage, path):
     )
     live = stage.redis.smembers(stage.prefix + "live")
     records = [stored_record(stage.redis, stage.prefix, each) for each in live]
-    assert sorted((each.board.kind, each.table.game) for each in records) == [
-        *[("board", "society"), ("inline", "society"), ("link", "digits")],
-        *[("link", "practice")] * 3,
-        *[("link", "society"), ("private", "society"), ("private", "society")],
+    assert sorted((type(each.table.home).__name__, each.table.game) for each in records) == [
+        *[("ByLink", "digits"), ("ByLink", "society"), ("InGroup", "society")],
+        *[("Inline", "society"), *[("Lesson", "practice")] * 3, *[("Solo", "society")] * 2],
     ]
+    assert sum(len(each.pages) for each in records) == 1
+    assert [bool(each.table.part_of) for each in records].count(True) == 1
     await stage.start()
 
     # The recorded messages are gone, so each table is shown anew.
-    await stage.service.front.tables.rearrange(live, Restart())
+    await stage.service.courier.tables.rearrange(live, Restart())
     await stage.settle()
     await solve(cast.alone["learner"], 1)
     await cast.say("learner", "/stop")
     for table_id in live:
         await finish_table(telegram, stage.redis, stage.prefix, table_id)
+    await stage.outwait_undo()
     await stage.until(lambda: not stage.redis.keys("*:table:*"))
 
     assert "in 2 games" in (await cast.say("guest", "/me"))[0].text
@@ -138,4 +142,4 @@ async def test_every_kind_of_table_plays_on_to_its_result(stage, path):
     sheet = await stage.until(lambda: cast.alone["teacher"].chat.messages[-1].document)
     assert [row.split(",")[1] for row in sheet.content.decode().splitlines()[1:]] == ["2", "2"]
     assert "Nobody took part" in (await cast.say("absent teacher", "/start report"))[0].text
-    assert stage.service.front.store.controls.blocked == {12345}
+    assert stage.service.courier.store.controls.blocked == {12345}

@@ -11,7 +11,7 @@ from tests.support.players import buttons_for, newest_with
 from tests.support.stage import NAMES, Party
 from tgbot.games.digits.model import KeyLeft, Place
 from tgbot.games.society.model import Bid, Pass
-from tgbot.screens import intents
+from tgbot.reception import intents
 from tgbot.store import formats
 from tgbot.store.formats import FORMAT
 from tgbot.store.mail import Letter
@@ -118,7 +118,7 @@ def test_no_stored_field_is_lost_in_reading(path):
         read = {}
         if kind == "table":
             record = read_record("", as_bytes(fields))
-            read = {venue.key: venue.shown for venue in record.venues if venue.key in fields}
+            read = {venue.key: venue.shown for venue in record.messages if venue.key in fields}
             assert {"board", *(name for name in fields if name.startswith("hand:"))} == set(read)
         elif kind in ("mail", "standings"):
             shape = Letter if kind == "mail" else Standing
@@ -139,7 +139,7 @@ def test_format_1_is_parted_into_a_table_and_its_venues():
             continue
         old, new = json.loads(fields["record"]), read_record("", as_bytes(fields))
         board, *hands = new.venues
-        assert (board.place.chat, board.language, board.title) == (
+        assert (board.place.chat, new.table.home.language, new.table.home.title) == (
             old["place"][0],
             old["language"],
             old["title"],
@@ -162,7 +162,7 @@ async def test_every_stored_game_plays_on_to_its_result(stage, path):
     assert buttons_for(
         newest_with(parties["outbox"].chat, intents.Show), intents.Show, menu="games"
     )
-    assert parties["auction"].record.board.language == "fa"
+    assert parties["auction"].table.home.language == "fa"
     lobby = parties["lobby"]
     assert "Anna" in (await lobby.say(lobby.admin, "/top"))[0].text
     await lobby.say(lobby.people[0], "/begin")

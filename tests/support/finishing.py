@@ -5,10 +5,11 @@ from contextlib import suppress
 from random import Random
 
 from tests.support.players import buttons_for, choose_presses, moment_of, move_buttons
-from tgbot.screens import intents
+from tgbot.reception import intents
 from tgbot.store.table_fields import read_record
 from tgbot.tables import lobby
 from tgbot.tables.progress import awaited, stamp_of
+from tgbot.tables.venues import InlineMessage
 
 _LOOK_SECONDS = 0.05
 _ANSWER_SECONDS = 15
@@ -59,6 +60,6 @@ def _next_presses(telegram, record, chance):
 def _message_for(telegram, record, user):
     own = record.venue_of(user)
     venue = own if own and own.announces else record.board
-    if venue.handle:
+    if isinstance(venue, InlineMessage):
         return telegram.inline_messages[venue.handle]
     return telegram.chats[venue.place.chat].find(venue.shown.message)

@@ -4,7 +4,7 @@ import re
 
 from tests.support.players import buttons_for, newest_with
 from tgbot.games.digits.arithmetic import closest
-from tgbot.screens import intents
+from tgbot.reception import intents
 
 
 def deal_on(board):

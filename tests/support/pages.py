@@ -7,8 +7,9 @@ import time
 
 import aiohttp
 
+from tests.support.redis_server import HOST, free_port
 from tgbot.playground.telegram.mini_app import launch_data
-from tgbot.screens import intents
+from tgbot.reception import intents
 
 _ids = itertools.count()
 
@@ -102,3 +103,22 @@ class Page:
     async def close(self):
         await self.socket.close()
         await asyncio.gather(self._reading, return_exceptions=True)
+
+
+class Live:
+    """The stage, with the live table on."""
+
+    def __init__(self, stage, session):
+        port = free_port()
+        self.stage, self.session, self.url = stage, session, f"http://{HOST}:{port}/app/"
+        self.settings = {"listen": (HOST, port), "app_url": self.url}
+        self.pages = []
+
+    async def open(self, person, key, url=None, **launch):
+        key = key if isinstance(key, str) else page_key(key)
+        launch.setdefault("at", self.stage.now())
+        page = await Page.open(
+            self.session, url or self.url, self.stage.telegram, person, key, 10_000, **launch
+        )
+        self.pages.append(page)
+        return page

@@ -3,7 +3,10 @@
 import re
 from random import Random
 
-from tgbot.screens import intents
+from tgbot.reception import intents
+
+# A release sends the older button.
+REMATCH = intents.Rematch | intents.RematchHere
 
 
 def intent_of(button):
@@ -72,11 +75,11 @@ def choose_presses(board, chance):
 async def play_to_result(telegram, chat, topic=None, seed=0, turns=None, patience=30):
     """Play everyone's turns on the board. Returns the result, or None after so many `turns`."""
     chance = Random(seed)
-    earlier_result = newest_with(chat, intents.Rematch, topic)
+    earlier_result = newest_with(chat, REMATCH, topic)
     played = None
 
     def result():
-        newest = newest_with(chat, intents.Rematch, topic)
+        newest = newest_with(chat, REMATCH, topic)
         return newest if newest is not earlier_result else None
 
     def fresh_board():

@@ -15,12 +15,14 @@ from tgbot.games.interface import Refusal
 from tgbot.games.society.model import Pass
 from tgbot.i18n.words import words_in
 from tgbot.playground.telegram import clean_text
-from tgbot.screens import intents, notices
+from tgbot.reception import intents
+from tgbot.screens import notices
 from tgbot.screens.screen import plain
 from tgbot.service import Tuning, serving
 from tgbot.settings import Settings
 from tgbot.store.tables import Rejected
 from tgbot.tables.timing import Timing
+from tgbot.tables.undoing import UNDO_SECONDS
 
 NO_LIMIT = 1_000_000
 NAMES = ("Anna", "Борис", "سارا", "Dmitri", "رضا", "Елена", "Farid", "مینا")
@@ -100,7 +102,7 @@ class Stage:
         """Wait until the bot has dealt with every update and owes no chat anything."""
         await self.telegram.acknowledged(20)
         async with asyncio.timeout(20):
-            while self.redis.zcard(self.prefix + "owed") or len(self.service.front.tasks):  # noqa: ASYNC110
+            while self.redis.zcard(self.prefix + "owed") or len(self.service.courier.tasks):  # noqa: ASYNC110
                 await asyncio.sleep(0.003)
 
     async def pass_time(self, seconds):
@@ -126,6 +128,10 @@ class Stage:
         await self.settle()
         await self.pass_time(seconds)
         await self.settle()
+
+    async def outwait_undo(self):
+        """What a typed /stop or /leave has ended is kept until it can no longer be undone."""
+        await self.skip(UNDO_SECONDS + 1)
 
     @property
     def stored_keys(self):
@@ -203,7 +209,7 @@ class Party:
     async def confirm(self, person, kind, message=None):
         """Press a button that asks first, and say yes."""
         await self.press(person, kind, message)
-        return await self.press(person, intents.Answer, user=person.id, yes=True)
+        return await self.press(person, intents.Confirmation, user=person.id, yes=True)
 
     async def move(self, person, move, message=None):
         """Press the button that makes this move."""
@@ -227,7 +233,7 @@ class Party:
     async def tamper(self, change):
         """Store a table that no command would lead to."""
         service = self.stage.service
-        loaded = await service.front.tables.load(self.table_id)
+        loaded = await service.courier.tables.load(self.table_id)
         record = msgspec.structs.replace(loaded.record, table=change(loaded.table))
         if await service.commits.save(record, loaded, mark=0) is Rejected.CONFLICT:
             await self.tamper(change)

@@ -17,8 +17,11 @@ from tgbot.tables import computers, log
 from tgbot.tables.commands import Actor, Role
 from tgbot.tables.decide import decide
 from tgbot.tables.events import Ended, Moved
+from tgbot.tables.homes import InGroup
 from tgbot.tables.model import Ending, Options, Presence, Seat, Stamp, Table
+from tgbot.tables.places import ChatPlace
 from tgbot.tables.progress import awaited, awaits_person, people_playing, stamp_of
+from tgbot.tables.undoing import UNDO_SECONDS
 
 USERS = st.integers(1, 5)
 PEOPLE = (Role.OUTSIDER, Role.MEMBER, Role.ADMIN)
@@ -35,6 +38,9 @@ FIELDS = {
     "rule": st.sampled_from(["short_game", "work_it_out", "?"]),
     "on": st.booleans(),
     "leaf": st.integers(0, 3),
+    "undoable": st.booleans(),
+    "forced": st.just(False),
+    "act": st.sampled_from(["leave", "stop"]),
     "at_hand": st.booleans(),
     "seen": st.none() | st.builds(Stamp, st.integers(0, 3), st.integers(0, 9)),
     "seat": st.none() | st.integers(0, 3),
@@ -56,7 +62,13 @@ class Tables(RuleBasedStateMachine):
     def open(self, game, data):
         rules = tuple(rule for rule in GAMES[game].house_rules if data.draw(st.booleans()))
         seats = (Seat(1, "Ann"), Seat(), Seat(2, "Bob"))[: GAMES[game].players[-1]]
-        self.table = Table(id="Ab3_-xYz", game=game, options=Options(60, rules), seats=seats)
+        self.table = Table(
+            id="Ab3_-xYz",
+            game=game,
+            home=InGroup(ChatPlace(-1)),
+            options=Options(60, rules),
+            seats=seats,
+        )
         self.now, self.lines = 1_800_000_000.0, []
 
     @rule(actor=ACTORS, pause=PAUSES, data=st.data())
@@ -67,6 +79,17 @@ class Tables(RuleBasedStateMachine):
     @rule(actor=ACTORS, pause=PAUSES, data=st.data())
     def anyone_tries_to_end_it(self, actor, pause, data):
         self.ask(actor, data.draw(any_command(self.table, ENDERS)), pause)
+
+    @rule(actor=ACTORS, pause=PAUSES, command=st.sampled_from([c.Leave(True), c.AskToStop(True)]))
+    def anyone_slips_and_undoes_it(self, actor, pause, command):
+        before = self.table
+        if not self.ask(actor, command, 0):
+            return
+        undo = c.Undo("leave" if isinstance(command, c.Leave) else "stop")
+        assert self.ask(actor, undo, pause) == (pause < UNDO_SECONDS)
+        if pause < UNDO_SECONDS:
+            assert (self.table.ending, self.table.state) == (None, before.state)
+            assert self.table.seat_of(actor.user) == before.seat_of(actor.user)
 
     @rule(seed=st.integers(0, 99), turns=st.integers(1, 30), pause=PAUSES)
     def the_game_goes_on(self, seed, turns, pause):
@@ -132,6 +155,10 @@ def check_rights(before, actor, command, decision):
         assert [each.user for each in after.seats] == [each.user for each in before.seats]
     if isinstance(command, c.Unrank):
         assert after.state is before.state
+        return
+    if isinstance(command, c.Undo):
+        assert after.state is before.state
+        assert any(each.user in (actor.user, 0) for each in before.undoable)
         return
     assert not before.ending
     if actor.role not in PEOPLE:

@@ -5,11 +5,13 @@ from msgspec.structs import replace
 
 from tgbot.games import GAMES
 from tgbot.tables.events import News
+from tgbot.tables.homes import InGroup, Solo
 from tgbot.tables.model import Ending, Options, Presence, Seat, Stamp, Table
+from tgbot.tables.places import ChatPlace
 from tgbot.tables.record import TableRecord
 from tgbot.tables.schedule import Duty, plan
 from tgbot.tables.timing import DAY, Timing
-from tgbot.tables.venues import Place, Shown, Venue
+from tgbot.tables.venues import GroupBoard, HandMessage, Shown
 
 TIMING = Timing(computer_pause=2)
 TOUCHED, NOW = 1000, 1010
@@ -21,12 +23,21 @@ TURN, EARLIER = Stamp(1, 0), Stamp(0, 0)
 def venue(stamp=TURN, at=1005, viewer=0, nudged=0, **traits):
     chat = viewer or -1
     shown = Shown(chat, stamp=stamp, at=at, nudged=nudged)
-    traits = {"follows": True, "announces": True, "vital": not viewer} | traits
-    return Venue(key=str(chat), kind="", place=Place(chat), viewer=viewer, shown=shown, **traits)
+    if viewer:
+        traits = {"follows": True} | traits
+        return HandMessage(place=ChatPlace(chat), viewer=viewer, shown=shown, **traits)
+    return GroupBoard(place=ChatPlace(chat), shown=shown, **traits)
 
 
 def planned(*venues, resumed=0, turn=60, **changes):
-    table = Table(id="", game="society", options=Options(turn), seats=PEOPLE, touched=TOUCHED)
+    table = Table(
+        id="",
+        game="society",
+        home=InGroup(ChatPlace(-1)),
+        options=Options(turn),
+        seats=PEOPLE,
+        touched=TOUCHED,
+    )
     table = replace(table, **{"state": STATE} | changes)
     return plan(TableRecord(table, venues or (venue(),), News()), TIMING, NOW, resumed)
 
@@ -70,7 +81,7 @@ def test_a_late_reminder_leaves_time_to_act_on_it():
 def test_with_no_clock_there_is_one_call_and_then_only_expiry():
     assert planned(turn=0) == (TOUCHED, Duty.SUMMON)
     assert planned(turn=0, called=True) == (TOUCHED + 7 * DAY, Duty.EXPIRE)
-    assert planned(turn=0, solo=True).duty is Duty.EXPIRE
+    assert planned(turn=0, home=Solo(ChatPlace(1))).duty is Duty.EXPIRE
 
 
 def test_on_a_slow_clock_whoever_has_just_moved_is_called_only_once_they_have_looked_away():

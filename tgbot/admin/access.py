@@ -3,16 +3,18 @@
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from tgbot.chat.drawing import Voices
 from tgbot.chat.letters import Letters
 from tgbot.hosting.aside import Quarantine
 from tgbot.hosting.background import Alarm
 from tgbot.hosting.commits import Commits
 from tgbot.hosting.runner import TableRunner
 from tgbot.metrics import Metrics
+from tgbot.screens.drawing import draw_everywhere
+from tgbot.screens.voices import Voices
 from tgbot.settings import Settings
 from tgbot.store.budgets import Rates
 from tgbot.store.clock import Clock, steady_clock
@@ -81,7 +83,7 @@ def console_on(connection: Connection, settings: Settings) -> Console:
     # With no lease, the deliveries that a commit claims are any worker's at once.
     timing = Timing(settings.turn_seconds, settings.computer_seconds, lease=0)
     commits, voices = Commits(store, timing, delivers=False), Voices("", settings.language)
-    quarantine = Quarantine(store, commits, timing, metrics, voices.draw_everywhere)
+    quarantine = Quarantine(store, commits, timing, metrics, partial(draw_everywhere, voices))
     tables = TableRunner(store, commits, quarantine, timing, metrics)
     letters = Letters(store, timing, Alarm(store.clock), metrics)
     return Console(store, tables, letters, voices, timing, settings._folders)

@@ -10,11 +10,12 @@ from tgbot.hosting.overview import overview, state_of, troubles_now, where_of
 from tgbot.store.formats import BrokenTable
 from tgbot.store.tables import Listed
 from tgbot.tables import lobby, schedule
+from tgbot.tables.homes import group_of, place_of
 from tgbot.tables.ids import NOWHERE, TableId, is_foreign
 from tgbot.tables.model import AnyTable, Presence
 from tgbot.tables.progress import awaited, people_playing, stamp_of, turn_seconds
 from tgbot.tables.record import TableRecord
-from tgbot.tables.venues import silenced
+from tgbot.tables.undoing import undoable_until
 from tgbot.upkeep.watch import in_plain_english
 
 Json = dict[str, Any]
@@ -73,7 +74,9 @@ async def table(console: Console, table_id: TableId, as_json: bool) -> None:
             hint = " It has ended: try `tgbot replay`." if await store.logs.read(table_id) else ""
             raise CannotDo(f"No live table has this id.{hint}")
         record = loaded.record
-        listed = Listed(table_id, record, record.board.place.chat, loaded.aside_from is not None)
+        listed = Listed(
+            table_id, record, place_of(record.table.home).chat, loaded.aside_from is not None
+        )
     facts = _row(listed, store.clock()) | {"waiting": await _waiting(console, listed)}
     if listed.record:
         facts["seats"] = [
@@ -105,7 +108,8 @@ def _row(listed: Listed, now: float) -> Json:
 
 def _title(record: TableRecord) -> str:
     """Its group's and topic's names, or with no group its people's."""
-    place = " / ".join(filter(None, (record.board.title, record.board.topic_name)))
+    group = group_of(record.table.home)
+    place = " / ".join(filter(None, (group.title, group.topic_name))) if group else ""
     return place or ", ".join(seat.name for seat in record.table.seats if seat.user)
 
 
@@ -125,8 +129,10 @@ async def _waiting(console: Console, listed: Listed) -> str:
 
 def _what_for(record: TableRecord, now: float, resumed: float) -> str:
     table, seat = record.table, awaited(record.table)
-    if silenced(record.venues):
+    if record.silenced:
         return "It waits until the bot may write to its chat: it is muted, removed or blocked."
+    if table.ending and now < undoable_until(table):
+        return "It has ended by a typed command, which can be undone for two minutes."
     if table.ending:
         return "It has ended, and waits for its last messages to be delivered."
     if seat is None:
@@ -140,7 +146,7 @@ def _what_for(record: TableRecord, now: float, resumed: float) -> str:
         return f"It waits for a computer to move, in seat {seat}."
     who = describe_seat(table, seat)
     if not schedule.has_seen_turn(record, seat):
-        failures = max(venue.shown.failures for venue in record.venues)
+        failures = max(venue.shown.failures for venue in record.messages)
         cause = (
             f"{failures} writes have failed" if failures else "it waits for the chat's allowance"
         )

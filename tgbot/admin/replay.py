@@ -8,21 +8,21 @@ import msgspec
 
 from tgbot.admin.access import CannotDo, Console
 from tgbot.admin.looking import describe_seat
-from tgbot.chat import venues
 from tgbot.games import game_named
 from tgbot.i18n.language import SOURCE_LANGUAGE
 from tgbot.i18n.words import words_in
-from tgbot.screens.announcements import announcement
+from tgbot.screens.announcements import ending
+from tgbot.screens.drawing import scene_of_ended
 from tgbot.screens.games import screens_for
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Voice, plain
 from tgbot.tables import log
-from tgbot.tables.events import Ended, Moved, PageClosed
+from tgbot.tables.events import Moved, PageClosed
 from tgbot.tables.ids import SeatId, TableId
 from tgbot.tables.model import AnyTable
 from tgbot.tables.progress import Decision
-from tgbot.tables.record import TableRecord
-from tgbot.tables.view import hand_in, hand_of, view_of
+from tgbot.tables.undoing import undoable_until
+from tgbot.tables.view import hand_in, hand_of
 
 
 async def replay(console: Console, table_id: TableId) -> None:
@@ -33,8 +33,12 @@ async def replay(console: Console, table_id: TableId) -> None:
         decisions = list(log.replay(history))
     except (log.LogDoesNotReplay, KeyError) as error:
         raise CannotDo(f"This release cannot replay the log: {error}") from None
-    if not decisions[-1].table.ending and await console.store.tables.index_entry(table_id):
-        raise CannotDo("This game is still being played, and its log would show the hands.")
+    last = decisions[-1].table
+    may_go_on = not last.ending or console.store.clock() < undoable_until(last)
+    if may_go_on and await console.store.tables.index_entry(table_id):
+        raise CannotDo(
+            "This game is still being played, or can be resumed, and its log would show the hands."
+        )
     print(*_lines(decisions), sep="\n")
 
 
@@ -61,13 +65,13 @@ def _lines(decisions: list[Decision]) -> Iterator[str]:
                 scene = _scene(table)
                 yield from _indented(screens.summary(scene, scene.table.play, event.event))
     yield last.ending or "closed"
-    if last.ending and (result := announcement(_scene(last), Ended(), with_recap=False)):
-        yield from _indented([result.text])
+    if last.ending:
+        yield from _indented(ending(_scene(last)))
 
 
 def _scene(table: AnyTable) -> Scene:
     voice = Voice(words_in(SOURCE_LANGUAGE), "", in_group=True)
-    return Scene(view_of(TableRecord(table, (venues.link(),))), voice)
+    return scene_of_ended(table, voice)
 
 
 def _in_words(move: object) -> str:

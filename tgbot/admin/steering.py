@@ -7,13 +7,16 @@ from collections.abc import Callable
 from tgbot.admin.access import CannotDo, Console
 from tgbot.hosting.aside import TableSetAside
 from tgbot.i18n.words import Words
+from tgbot.reception.language import Speaker
 from tgbot.screens import notices
 from tgbot.store.formats import BrokenTable
 from tgbot.tables.commands import OPERATOR, Actor, AskToStop, Leave, Role
 from tgbot.tables.ids import ChatId, TableId, UserId
+from tgbot.tables.places import ChatPlace
+from tgbot.tables.rearranging import Restart
 from tgbot.tables.record import TableRecord
 from tgbot.tables.timing import DAY, HOUR
-from tgbot.tables.venues import Place, Restart, Venue
+from tgbot.tables.venues import GroupBoard, TableMessage
 
 LONGEST_ANNOUNCEMENT = 1000
 
@@ -76,7 +79,7 @@ async def announce(console: Console, text: str) -> None:
     text = text.encode(errors="replace").decode().strip()
     if not 0 < len(text) <= LONGEST_ANNOUNCEMENT:
         raise CannotDo(f"An announcement takes 1 to {LONGEST_ANNOUNCEMENT} characters.")
-    subject, told = f"announcement:{secrets.token_hex(4)}", set[Place]()
+    subject, told = f"announcement:{secrets.token_hex(4)}", set[ChatPlace]()
     async for listed in console.store.tables.all_live():
         if listed.record:
             marked = "📣 " + html.escape(text, quote=False)
@@ -86,7 +89,7 @@ async def announce(console: Console, text: str) -> None:
 
 async def say_wound_back(console: Console) -> None:
     """After a restore, each table says so, and it and each contest post their messages again."""
-    told = set[Place]()
+    told = set[ChatPlace]()
     await console.store.contests.show_all_again()
     async for listed in console.store.tables.all_live():
         if listed.record:
@@ -101,13 +104,15 @@ async def _tell(
     record: TableRecord,
     subject: str,
     text: Callable[[Words], str],
-    told: set[Place],
+    told: set[ChatPlace],
     life: float = HOUR,
 ) -> None:
     for venue in _listeners(record):
-        if (place := Place(venue.place.chat, venue.place.topic)) not in told:
+        if (place := ChatPlace(venue.place.chat, venue.place.topic)) not in told:
             told.add(place)
-            voice = console.voice(venue.language or record.board.language, place)
+            own = (await console.store.chats.read(place.chat, venue.viewer)).own_language
+            default = console.voice.default_language
+            voice = console.voice(Speaker(own).language_at(record, venue.viewer, default), place)
             screen = voice.screen([text(voice.words)])
             await console.letters.post(
                 venue.place,
@@ -119,13 +124,12 @@ async def _tell(
             )
 
 
-def _listeners(record: TableRecord) -> list[Venue]:
-    """Nothing can be posted beside an inline message, so its players are told in private."""
-    present = [
-        venue
-        for venue in record.venues
-        if not venue.shut and (not venue.viewer or record.table.seat_of(venue.viewer) is not None)
-    ]
+def _listeners(record: TableRecord) -> list[TableMessage]:
+    """With no group to post in, its players are told in private."""
+    if isinstance(record.board, GroupBoard):
+        return [] if record.board.shut else [record.board]
     return [
-        venue for venue in present if (venue.viewer if record.board.handle else venue.announces)
+        each
+        for each in record.private_messages
+        if not each.shut and record.table.seat_of(each.viewer) is not None
     ]

@@ -20,7 +20,7 @@ from tgbot.chat.troubles import Troubles
 from tgbot.metrics import Metrics
 from tgbot.screens.screen import Screen
 from tgbot.tables.ids import ChatId
-from tgbot.tables.venues import Place
+from tgbot.tables.places import ChatPlace
 
 UPDATE_KINDS = (
     "message",
@@ -96,7 +96,7 @@ class Api:
         raise failure
 
     async def send(
-        self, place: Place, content: Content, reply_to: int = 0, *, rings: bool = False
+        self, place: ChatPlace, content: Content, reply_to: int = 0, *, rings: bool = False
     ) -> Sent:
         message = await self.call(
             "sendMessage",
@@ -122,7 +122,7 @@ class Api:
             return int(edited.get("edit_date", 0)) if isinstance(edited, dict) else 0
         return 0
 
-    async def send_picture(self, place: Place, png: bytes) -> int:
+    async def send_picture(self, place: ChatPlace, png: bytes) -> int:
         """The message's id."""
         sent = await self.call(
             "sendPhoto",
@@ -132,7 +132,7 @@ class Api:
         )
         return int(sent.get("message_id", 0)) if isinstance(sent, dict) else 0
 
-    async def send_file(self, place: Place, name: str, content: bytes) -> None:
+    async def send_file(self, place: ChatPlace, name: str, content: bytes) -> None:
         document = InputFile(content, filename=name)
         await self.call("sendDocument", **_to(place), document=document, disable_notification=True)
 
@@ -182,7 +182,7 @@ class Api:
         await self.call("setMyCommands", commands=listed, scope=scope, language_code=language)
 
 
-def _to(place: Place, reply_to: int = 0) -> dict[str, Any]:
+def _to(place: ChatPlace, reply_to: int = 0) -> dict[str, Any]:
     reply = {"message_id": reply_to or place.thread, "allow_sending_without_reply": True}
     return {
         "chat_id": place.chat,

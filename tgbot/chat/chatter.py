@@ -1,9 +1,17 @@
-"""How deep a group's board lies under later messages, as far as the bot can tell."""
+"""Posting a group's board again when later messages have buried it, as far as the bot can tell."""
 
 from collections import OrderedDict, deque
+from contextlib import suppress
 
+from tgbot.hosting.background import Tasks
+from tgbot.hosting.runner import TableRunner
+from tgbot.reception.limits import Limits
+from tgbot.store.formats import BrokenTable
+from tgbot.store.redis.connection import StoreUnavailable
+from tgbot.store.tables import TableStore
 from tgbot.tables.ids import ChatId
-from tgbot.tables.venues import Place
+from tgbot.tables.places import ChatPlace
+from tgbot.tables.rearranging import Repost
 
 # About a phone's screen. A message takes its own lines, and two more for its frame.
 _BURYING_LINES = 21
@@ -12,17 +20,39 @@ _PLACES_REMEMBERED = 10_000
 
 
 class Chatter:
-    def __init__(self) -> None:
+    def __init__(
+        self, store: TableStore, tables: TableRunner, limits: Limits, tasks: Tasks
+    ) -> None:
+        self._store = store
+        self._tables = tables
+        self._limits = limits
+        self._tasks = tasks
         self._seen: OrderedDict[tuple[ChatId, int], deque[tuple[int, int]]] = OrderedDict()
 
-    def note(self, place: Place, message: int, lines: int) -> None:
+    def note(self, place: ChatPlace, message: int, lines: int, ids_count: bool = False) -> None:
+        """A message has appeared in a chat."""
+        if place.private:
+            return
         key = place.chat, place.topic
         self._seen.setdefault(key, deque(maxlen=_BURYING_LINES)).append((message, lines))
         self._seen.move_to_end(key)
         if len(self._seen) > _PLACES_REMEMBERED:
             self._seen.popitem(last=False)
+        self._tasks.start(self._dig_out(place, ids_count))
 
-    def buries(self, place: Place, board: int, ids_count: bool) -> bool:
+    async def _dig_out(self, place: ChatPlace, ids_count: bool) -> None:
+        with suppress(StoreUnavailable, BrokenTable):
+            table_id = await self._store.at(place)
+            loaded = await self._store.load(table_id) if table_id else None
+            board = loaded.record.board if loaded and loaded.aside_from is None else None
+            if loaded is None or board is None or board.shut:
+                return
+            is_posted = board.shown.message and board.shown.reposts == board.reposts
+            is_buried = is_posted and self._buries(place, board.shown.message, ids_count)
+            if is_buried and self._limits.may_dig_out(place):
+                await self._tables.rearrange([loaded.table.id], Repost(place.chat))
+
+    def _buries(self, place: ChatPlace, board: int, ids_count: bool) -> bool:
         """Privacy mode hides most talk. Where the ids count one chat's messages, gaps show it."""
         seen = {
             id_: lines

@@ -5,8 +5,8 @@ from contextlib import suppress
 from math import inf
 
 from tgbot.chat.api import Api
-from tgbot.chat.drawing import Voices
 from tgbot.chat.failures import CallError
+from tgbot.screens.voices import Voices
 
 _ASKING_SECONDS = 3
 

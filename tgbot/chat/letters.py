@@ -3,17 +3,17 @@
 import logging
 from typing import TypedDict, Unpack
 
+from tgbot.buckets import once_a_minute
 from tgbot.chat.api import Content
-from tgbot.chat.limits import once_a_minute
 from tgbot.hosting.background import Alarm
 from tgbot.metrics import Metrics
 from tgbot.screens import notices
 from tgbot.screens.screen import Screen, Voice
-from tgbot.store.mail import Letter, Posted
+from tgbot.store.mail import GREETING, Letter, Posted
 from tgbot.store.store import Store
 from tgbot.tables.ids import ChatId, TableId
-from tgbot.tables.timing import DAY, Timing
-from tgbot.tables.venues import Place
+from tgbot.tables.places import ChatPlace
+from tgbot.tables.timing import DAY, HOUR, Timing
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +24,7 @@ class Traits(TypedDict, total=False):
     asker: str
     alone: bool
     rings: bool
+    vanishes: float
     bulk: bool
     slot: str
     picture: str
@@ -40,7 +41,7 @@ class Letters:
 
     async def post(
         self,
-        place: Place,
+        place: ChatPlace,
         subject: str,
         screen: Screen,
         *,
@@ -70,12 +71,19 @@ class Letters:
         )
         return await self._post(place.chat, subject, letter, once, must_arrive)
 
+    async def greet(self, chat: ChatId, greeting: Screen, pause: float) -> None:
+        """Once, although Telegram says in several ways that the bot has been added."""
+        if await self.post(
+            ChatPlace(chat), GREETING, greeting, pause=pause, life=HOUR / 6, once=True
+        ):
+            await self.post_command_menu(chat, pause)
+
     async def post_command_menu(self, chat: ChatId, pause: float = 0) -> None:
         due = self._store.clock() + pause
         letter = Letter(due=due, expires=due + DAY, sets_menu=True)
         await self._post(chat, "commands", letter, once=False, must_arrive=True)
 
-    async def tell_set_aside(self, table_id: TableId, place: Place, voice: Voice) -> None:
+    async def tell_set_aside(self, table_id: TableId, place: ChatPlace, voice: Voice) -> None:
         screen = voice.screen([voice.words.say(notices.TABLE_SET_ASIDE)])
         await self.post(place, f"aside:{table_id}", screen, life=DAY, once=True, must_arrive=True)
 

@@ -13,7 +13,7 @@ from tgbot.screens.deadline import deadline_line, with_deadline
 from tgbot.screens.pictures.canvas import Canvas
 from tgbot.screens.screen import Button, Screen, Style, Voice, folded
 from tgbot.tables.ids import ChatId
-from tgbot.tables.venues import Place
+from tgbot.tables.places import ChatPlace
 
 _SECONDS = 12
 
@@ -24,7 +24,7 @@ async def try_calls(
     """Each kind of call that the bot relies on, with what went wrong in it. It cleans up."""
     async with make_bot(api_url, token, proxy, _SECONDS) as bot:
         trial = _Trial(
-            Api(bot, Metrics()), Place(chat), Voice(words_in(language), bot.username, True)
+            Api(bot, Metrics()), ChatPlace(chat), Voice(words_in(language), bot.username, True)
         )
         steps = {
             "send": trial.send,
@@ -44,7 +44,7 @@ async def try_calls(
 
 
 class _Trial:
-    def __init__(self, api: Api, place: Place, voice: Voice) -> None:
+    def __init__(self, api: Api, place: ChatPlace, voice: Voice) -> None:
         self._api = api
         self._place = place
         self._voice = voice

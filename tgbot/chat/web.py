@@ -11,8 +11,8 @@ from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from tgbot.chat.connections import IDLE_SECONDS, HttpConnection, HttpConnections, connection_of
 from tgbot.chat.intake.webhook import LARGEST_UPDATE
+from tgbot.connections import IDLE_SECONDS, HttpConnection, HttpConnections, connection_of
 from tgbot.metrics import Census, Metrics
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
@@ -34,7 +34,7 @@ log.addFilter(
 class Health(NamedTuple):
     # Whether this worker can take updates, and whether they are known to be arriving.
     ready: Callable[[], bool]
-    hearing: Callable[[], bool]
+    updates_arrive: Callable[[], bool]
 
 
 @asynccontextmanager
@@ -67,7 +67,7 @@ async def listening(
         return web.Response(text="ok\n")
 
     async def exposition(_: web.Request) -> web.Response:
-        body = metrics.exposition(*await census(), health.hearing())
+        body = metrics.exposition(*await census(), health.updates_arrive())
         return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})
 
     app = web.Application(client_max_size=LARGEST_UPDATE, middlewares=[_counted])

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 
 class Plan(Struct, frozen=True, omit_defaults=True):
-    """A lesson's set-up. It travels as the table's one house rule."""
+    """A lesson's set-up. `as_rules` and `of` serve those who start it like any other game."""
 
     kind: Literal["practice", "daily", "contest"] = "practice"
     deals: int = 100
@@ -19,6 +19,7 @@ class Plan(Struct, frozen=True, omit_defaults=True):
     # Daily: its day's ordinal, and the streak that finishing it makes.
     day: int = 0
     streak: int = 0
+    # Only in format 2. A table now says itself what it is part of.
     contest: str = ""
 
     def as_rules(self) -> tuple[str, ...]:
@@ -52,6 +53,9 @@ class Progress(Struct, frozen=True, array_like=True):
     def __add__(self, other: "Progress") -> "Progress":
         mine, theirs = msgspec.structs.astuple(self), msgspec.structs.astuple(other)
         return Progress(*map(sum, zip(mine, theirs, strict=True)))
+
+    def __sub__(self, other: "Progress") -> "Progress":
+        return self + Progress(*(-count for count in msgspec.structs.astuple(other)))
 
 
 def progress_in(game: object, state: object, seat: int) -> Progress | None:

@@ -16,9 +16,9 @@ from tgbot.store.tables import Loaded, Rejected
 from tgbot.tables import computers, seats
 from tgbot.tables.ids import TableId
 from tgbot.tables.progress import awaited
+from tgbot.tables.rearranging import Restart, rearranged
 from tgbot.tables.record import TableRecord
 from tgbot.tables.timing import Timing
-from tgbot.tables.venues import Restart, rearranged
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +71,7 @@ class Quarantine:
         for user in loaded.erased:
             record = replace(record, table=seats.unrank(record.table, user).table)
         if noticed := loaded.aside_from <= now:
-            record = replace(record, venues=rearranged(record.venues, Restart(), now))
+            record = rearranged(record, Restart(), now)
         stored = await self._commits.save(record, loaded, secrets.randbits(48), resumes=True)
         if isinstance(stored, Rejected) and stored is not Rejected.CONFLICT:
             raise BrokenTable(record.table.id)

@@ -12,14 +12,14 @@ from tgbot.store.formats import breaks_only
 from tgbot.store.jobs import Delivery
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
-from tgbot.store.tables import COMMIT_WINDOW, Commit, Loaded, Rejected
+from tgbot.store.tables import COMMIT_WINDOW, Commit, Loaded, Rejected, Succession
 from tgbot.tables import schedule
 from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.log import Entry, Opening
 from tgbot.tables.model import AnyTable
 from tgbot.tables.record import TableRecord
 from tgbot.tables.timing import Timing
-from tgbot.tables.venues import Shown, Venue
+from tgbot.tables.venues import PrivateMessage, Shown, TableMessage
 
 _ACTIONS_REMEMBERED = 64
 _LOOK_UP_SECONDS = 2 * COMMIT_WINDOW
@@ -51,6 +51,7 @@ class Commits:
         mark: int,
         log: Opening | Entry | None = None,
         resumes: bool = False,
+        succession: Succession | None = None,
     ) -> TableRecord | Rejected:
         """`mark` is the action's fingerprint.
 
@@ -61,7 +62,7 @@ class Commits:
         with breaks_only(record.table.id):
             due = schedule.plan(record, self._timing, self._store.clock()).at
             owed = deliveries_owed(None if resumes or not base else base.record, record)
-        commit = Commit(record, due, owed, log, resumes)
+        commit = Commit(record, due, owed, log, resumes, succession)
         try:
             claimed = await self._store.tables.commit(commit, base, self._timing.lease)
         except StoreUnavailable:
@@ -89,28 +90,28 @@ class Commits:
         return False
 
 
-def deliveries_owed(before: TableRecord | None, after: TableRecord) -> list[Venue]:
-    """A venue that follows the table is always looked at; a hand only if it may have changed."""
-    old, new = before.table if before else None, after.table
+def deliveries_owed(before: TableRecord | None, after: TableRecord) -> list[TableMessage]:
+    """A message that follows the table is always looked at; a hand only if it may have changed."""
+    old, new, messages = before.table if before else None, after.table, after.messages
     if new.state is None:
-        return [venue for venue in after.venues if venue.follows]
+        return [each for each in messages if each.follows or each.shown.message]
     if before is None or old is None or old.state is None or old.ending != new.ending:
-        return list(after.venues)
-    was, board = before.board, after.board
-    if (was.shut, was.title, was.topic_name) != (board.shut, board.title, board.topic_name):
-        return list(after.venues)
+        return list(messages)
+    if (old.home, before.silenced) != (new.home, after.silenced):
+        return list(messages)
     changed = _changed_hands(old, new)
+    changed |= {page.viewer for page in before.pages} ^ {page.viewer for page in after.pages}
     return [
-        venue
-        for venue in after.venues
-        if venue.follows or venue.viewer in changed or _differs(before.venue(venue.key), venue)
+        each
+        for each in messages
+        if each.follows or each.viewer in changed or _differs(before.venue_of(each.viewer), each)
     ]
 
 
-def _differs(before: Venue | None, after: Venue) -> bool:
+def _differs(before: PrivateMessage | None, after: TableMessage) -> bool:
     if before is after:
         return False
-    return before is None or replace(before, active=after.active) != after
+    return before is None or replace(after, active=before.active) != before
 
 
 def _changed_hands(before: AnyTable, after: AnyTable) -> set[UserId | None]:

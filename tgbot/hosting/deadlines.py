@@ -29,11 +29,13 @@ from tgbot.tables.commands import (
     Summon,
     TimeOut,
 )
+from tgbot.tables.homes import group_of
 from tgbot.tables.ids import NOWHERE
 from tgbot.tables.model import Ending
+from tgbot.tables.rearranging import ClosePage, Ring
 from tgbot.tables.schedule import Duty
 from tgbot.tables.timing import HOUR, Timing
-from tgbot.tables.venues import Call, Watch, silenced
+from tgbot.tables.undoing import undoable_until
 
 log = logging.getLogger(__name__)
 
@@ -45,12 +47,12 @@ _COMMANDS: dict[Duty, Command] = {
 }
 
 
-class Ear(NamedTuple):
-    """What the fronts know of whether players are heard."""
+class Intake(NamedTuple):
+    """Whether what players send is reaching the bot."""
 
-    listening: Callable[[], bool]
+    is_running: Callable[[], bool]
     # Whether all that was sent before a moment has been dealt with. It may have to find out.
-    has_heard: Callable[[float], Awaitable[bool]]
+    has_caught_up: Callable[[float], Awaitable[bool]]
 
 
 class Deadlines:
@@ -61,18 +63,18 @@ class Deadlines:
         alarm: Alarm,
         timing: Timing,
         chance: Random,
-        ear: Ear,
+        intake: Intake,
     ) -> None:
         self._store = store
         self._tables = tables
         self._timing = timing
         self._chance = chance
-        self._ear = ear
+        self._intake = intake
         self.pump = Pump(self._claim, self._attend, alarm)
 
     async def _claim(self, most: int) -> Claimed[DueTable]:
-        """While players cannot be heard their clocks stand still, and it counts as an outage."""
-        if not self._ear.listening():
+        """While no updates are taken, all clocks stand still, and it counts as an outage."""
+        if not self._intake.is_running():
             return Claimed([], inf)
         timing = self._timing
         return await self._store.jobs.claim_tables(most, timing.deadline_lease, timing.outage)
@@ -110,12 +112,12 @@ class Deadlines:
             loaded.commit_by = inf
             outcome = await self._tables.attempt(loaded, COMPUTER, await self._think(loaded))
         elif plan.duty is Duty.DROP_PAGES:
-            lapsed = [Watch(each.viewer, 0) for each in loaded.record.venues if each.on_page <= now]
+            lapsed = [ClosePage(page.viewer) for page in loaded.record.pages if page.until <= now]
             outcome = await self._tables.attempt(loaded, CLOCK, None, lapsed)
-        elif plan.duty is Duty.SUMMON or await self._ear.has_heard(plan.at):
+        elif plan.duty is Duty.SUMMON or await self._intake.has_caught_up(plan.at):
             rings = plan.duty in (Duty.SUMMON, Duty.NUDGE)
             venue = schedule.where_to_call(loaded.record, self._timing) if rings else None
-            calls = [Call(venue.key)] if venue else []
+            calls = [Ring(venue.key)] if venue else []
             outcome = await self._tables.attempt(loaded, CLOCK, _COMMANDS[plan.duty], calls)
         else:
             return self._store.clock() + self._timing.first_retry
@@ -139,27 +141,28 @@ class Deadlines:
         except NewerFormat as error:
             log.warning("A result waits to be counted: %s", error, extra={"table": table.id})
             return now + min(max(self._timing.lease, now - table.touched), HOUR)
+        if now < (until := undoable_until(table)):
+            return until
         expires = schedule.expires_at(record, self._timing, resumed)
+        is_result = table.ending is Ending.FINISHED
         if now >= expires:
-            if table.ending is Ending.FINISHED and any(map(record.unannounced, record.venues)):
+            if is_result and any(map(record.unannounced, record.messages)):
                 log.warning("A result could not be announced in time", extra={"table": table.id})
-            await self._store.tables.remove(table.id)
-            return None
-        if silenced(record.venues) and table.ending is Ending.FINISHED:
+        elif record.silenced and is_result:
             # The result is still announced if the bot gets its voice back in time.
             return expires
-        if await self._store.tables.remove(table.id, unless_owed=record.venues):
+        if await self._store.tables.clear_away(loaded, unless_owed=now < expires):
             return None
         return schedule.next_look(table, now)
 
     async def _count(self, loaded: Loaded) -> bool:
         """False if the table has changed since it was read."""
-        table, board = loaded.table, loaded.record.board
+        table, group = loaded.table, group_of(loaded.table.home)
         if not await note_progress(self._store, loaded, self._timing):
             return False
         if table.ending is not Ending.FINISHED:
             return True
-        # A table that belongs to no chat of the bot's counts for each player alone.
-        chat = board.place.chat if board.announces else NOWHERE
+        # A table that belongs to no group counts for each player alone.
+        chat = group.place.chat if group else NOWHERE
         update = partial(ratings.after_game, table)
         return await self._store.standings.count(table, chat, loaded.revision, update)

@@ -4,12 +4,14 @@ import asyncio
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
+from typing import assert_never
 
 from tgbot.health import Overview, Trouble, TroubleKind
 from tgbot.store.disk import disk_of, megabytes
 from tgbot.store.store import Store
 from tgbot.store.tables import Listed
 from tgbot.tables import schedule
+from tgbot.tables.homes import ByLink, InGroup, Inline, Lesson, Solo
 from tgbot.tables.progress import people_playing
 from tgbot.tables.timing import MINUTE
 
@@ -128,5 +130,13 @@ def state_of(listed: Listed) -> str:
 def where_of(listed: Listed) -> str:
     if listed.record is None:
         return "?"
-    kind = listed.record.board.kind
-    return "solo" if listed.record.table.solo else "group" if kind == "board" else kind
+    match home := listed.record.table.home:
+        case InGroup():
+            return "group"
+        case Inline():
+            return "inline"
+        case ByLink():
+            return "link"
+        case Solo() | Lesson():
+            return "solo"
+    assert_never(home)

@@ -1,12 +1,8 @@
 """Reviews take seconds of CPU, so each is made by a child process that yields to the bot."""
 
 import asyncio
-import os
-import pickle
-import sys
-from asyncio.subprocess import PIPE
-from contextlib import suppress
 
+from tgbot.children import Child, serve
 from tgbot.tables.ids import SeatId, UserId
 from tgbot.tables.log import Log
 from tgbot.tables.reviews import Retrospect, look_back
@@ -31,33 +27,16 @@ class Reviewer:
 
     async def review(self, user: UserId, log: Log, seat: SeatId) -> Retrospect | None:
         """Raises OSError if the child fails."""
+        # A child for each, since reviews are rare and it holds much memory.
+        child = Child(__file__, _LONGEST_SECONDS)
         try:
-            async with self._turn, asyncio.timeout(_LONGEST_SECONDS):
-                return await _in_a_child(log, seat)
+            async with self._turn:
+                found: Retrospect | None = await child.ask(log, seat)
+                return found
         finally:
             self._waiting.discard(user)
-
-
-async def _in_a_child(log: Log, seat: SeatId) -> Retrospect | None:
-    child = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-P", "-m", __name__),
-        stdin=PIPE,
-        stdout=PIPE,
-        start_new_session=True,
-        env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
-    )
-    try:
-        answer, _ = await child.communicate(pickle.dumps((log, seat)))
-    finally:
-        with suppress(ProcessLookupError):
-            child.kill()
-        await child.wait()
-    if not answer:
-        raise ChildProcessError(f"the reviewer ended with {child.returncode}")
-    found: Retrospect | None = pickle.loads(answer)
-    return found
+            await child.close()
 
 
 if __name__ == "__main__":
-    os.nice(10)
-    sys.stdout.buffer.write(pickle.dumps(look_back(*pickle.load(sys.stdin.buffer))))
+    serve(look_back, niceness=10)

@@ -16,30 +16,33 @@ from tgbot.metrics import Metrics
 from tgbot.store.formats import BrokenTable, breaks_only
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
-from tgbot.store.tables import TABLES_PER_CHAT, TABLES_PER_PERSON, Loaded, Rejected
+from tgbot.store.tables import TABLES_PER_CHAT, TABLES_PER_PERSON, Loaded, Rejected, Succession
 from tgbot.tables import lobby, log
-from tgbot.tables.commands import Actor, Command, Role, Unrank
+from tgbot.tables.commands import OPERATOR, Actor, AskToStop, Command, Role, Unrank
 from tgbot.tables.decide import decide
 from tgbot.tables.events import Event
 from tgbot.tables.faults import TableFault
+from tgbot.tables.homes import Lesson, place_of
 from tgbot.tables.ids import NOBODY, TableId, UserId
 from tgbot.tables.model import AnyTable
+from tgbot.tables.places import ChatPlace
 from tgbot.tables.progress import Decision
+from tgbot.tables.rearranging import Restart, VenueChange, rearranged, without_leavers
 from tgbot.tables.record import TableRecord
 from tgbot.tables.timing import Timing
-from tgbot.tables.venues import Place, VenueChange, Venues, as_seen_from, in_use, rearranged
 
 _ATTEMPTS = 20
 _REFUSALS = {
     Rejected.PLACE_TAKEN: Refusal(TableFault.PLACE_TAKEN),
     Rejected.CHAT_FULL: Refusal(TableFault.CHAT_FULL, (TABLES_PER_CHAT,)),
     Rejected.PERSON_BUSY: Refusal(TableFault.PERSON_BUSY, (TABLES_PER_PERSON,)),
+    Rejected.OVERTAKEN: Refusal(TableFault.OVERTAKEN),
 }
 _NO_ONE = Actor(Role.OUTSIDER)
 
 
 @dataclass(slots=True)
-class Outcome:
+class Executed:
     """`record` is as it now stands: changed, or as found if the command was refused or repeated."""
 
     record: TableRecord | None
@@ -88,7 +91,16 @@ class TableRunner:
             raise await self.quarantine.set_aside(trouble) from None
         return loaded
 
-    async def load_at(self, place: Place, user: UserId = NOBODY) -> Loaded | None:
+    async def load_for(self, table_id: TableId, user: UserId, action: str) -> Loaded | None:
+        """For `execute` to begin with, which must know whether the action was refused before."""
+        return await self.load(table_id, user, f"{_fingerprint(action)}")
+
+    async def ended(self, table_id: TableId) -> AnyTable | None:
+        """As it stood last. A table is soon deleted when it has ended, but its log stays."""
+        history = await self._store.logs.read(table_id)
+        return log.last_table(history) if history else None
+
+    async def load_at(self, place: ChatPlace, user: UserId = NOBODY) -> Loaded | None:
         table_id = await self._store.tables.at(place)
         return await self.load(table_id, user) if table_id else None
 
@@ -102,35 +114,34 @@ class TableRunner:
 
     async def open(
         self,
-        table: AnyTable,
-        venues: Venues,
+        record: TableRecord,
         action: str,
         seed: int | None = None,
-        expected: bool = False,
-    ) -> Outcome:
-        """Store a new table, if its place is free. With a `seed` it has no lobby.
-
-        One that is `expected` belongs to something that was let in already.
-        """
-        opening = None
+        succession: Succession | None = None,
+    ) -> Executed:
+        """Store a new table, if its place is free. With a `seed` it has no lobby."""
+        table, opening, controls = record.table, None, self._store.controls
         if seed is not None:
             table = lobby.deal(table, seed, log.exact(table.touched)).table
-            opening = log.opening_of(table, seed)
-        mark, record = _fingerprint(action), TableRecord(table, venues)
+            record, opening = replace(record, table=table), log.opening_of(table, seed)
+        mark, place = _fingerprint(action), place_of(table.home)
         # A place that is taken costs nothing, and its refusal is the more useful one.
-        is_free = not await self._store.tables.at(record.board.place)
-        if is_free and (fault := await self._store.controls.admit(expected)):
+        is_free = not await self._store.tables.at(place)
+        # What it is part of was let in already.
+        if is_free and (fault := await controls.admit(even_if_busy=table.part_of is not None)):
             self._metrics.turned_away(fault)
-            return Outcome(None, refusal=Refusal(fault))
-        stored = await self._commits.save(record, None, mark, opening)
-        if stored is Rejected.CONFLICT:
-            return Outcome(None, repeated=True)
+            return Executed(None, refusal=Refusal(fault))
+        stored = await self._commits.save(record, None, mark, opening, succession=succession)
         if not isinstance(stored, Rejected):
-            return Outcome(stored)
-        other = await self.load_at(record.board.place)
+            return Executed(stored)
+        if is_free:
+            await controls.give_back()
+        if stored is Rejected.CONFLICT:
+            return Executed(None, repeated=True)
+        other = await self.load_at(place)
         if other and mark in other.record.applied:
-            return Outcome(other.record, other, repeated=True)
-        return Outcome(other.record if other else None, other, refusal=_REFUSALS[stored])
+            return Executed(other.record, other, repeated=True)
+        return Executed(other.record if other else None, other, refusal=_REFUSALS[stored])
 
     async def execute(
         self,
@@ -140,7 +151,7 @@ class TableRunner:
         *changes: VenueChange,
         action: str | None = None,
         loaded: Loaded | None = None,
-    ) -> Outcome:
+    ) -> Executed:
         """Carry out a command at most once for each `action`, starting again after a conflict.
 
         The venues change with it, unless it is refused. On return all of that is stored.
@@ -149,12 +160,12 @@ class TableRunner:
         for _ in range(_ATTEMPTS):
             loaded = loaded or await self.load(table_id, actor.user, f"{mark}")
             if loaded is None:
-                return Outcome(None, refusal=Refusal(TableFault.GONE))
+                return Executed(None, refusal=Refusal(TableFault.GONE))
             if mark in loaded.record.applied:
                 if await self._store.tables.has_applied(table_id, mark):
-                    return Outcome(loaded.record, loaded, repeated=True)
+                    return Executed(loaded.record, loaded, repeated=True)
             elif loaded.action_seen:
-                return Outcome(loaded.record, loaded, refusal=Refusal(TableFault.OLD_PAGE))
+                return Executed(loaded.record, loaded, refusal=Refusal(TableFault.OLD_PAGE))
             elif outcome := await self.attempt(loaded, actor, command, changes, mark):
                 if outcome.refusal and action:
                     # Delivered again a moment later, a press out of turn might be in turn.
@@ -168,20 +179,17 @@ class TableRunner:
         seconds = 2 * self._timing.stale_message
         await self._store.chats.mark_seen(f"{_fingerprint(action)}", seconds)
 
-    async def foresee(self, loaded: Loaded | None, actor: Actor, command: Command) -> Outcome:
+    async def foresee(self, loaded: Loaded, actor: Actor, command: Command) -> Executed:
         """What a command would lead to. Nothing is stored."""
-        if loaded is None:
-            return Outcome(None, refusal=Refusal(TableFault.GONE))
         record = loaded.record
         try:
             with breaks_only(record.table.id):
-                actor = as_seen_from(record.venues, actor)
                 decision = decide(record.table, actor, command, self._store.clock())
         except BrokenTable as trouble:
             raise await self.quarantine.set_aside(trouble) from None
         if isinstance(decision, Refusal):
-            return Outcome(record, loaded, refusal=decision)
-        return Outcome(replace(record, table=decision.table), loaded, decision.events)
+            return Executed(record, loaded, refusal=decision)
+        return Executed(replace(record, table=decision.table), loaded, decision.events)
 
     async def attempt(
         self,
@@ -190,38 +198,39 @@ class TableRunner:
         command: Command | None,
         changes: Iterable[VenueChange] = (),
         mark: int | None = None,
-    ) -> Outcome | None:
+    ) -> Executed | None:
         """One try, on the table as it was read. None if it has changed since."""
         before, table, now = loaded.record, loaded.table, log.exact(self._store.clock())
         try:
             with breaks_only(table.id):
-                actor = as_seen_from(before.venues, actor)
                 decision = decide(table, actor, command, now) if command else Decision(table)
                 if isinstance(decision, Refusal):
-                    return Outcome(before, loaded, refusal=decision)
-                venues = before.venues if table.moves else in_use(before.venues, decision.table)
-                for change in changes:
-                    venues = rearranged(venues, change, now)
+                    return Executed(before, loaded, refusal=decision)
+                after = replace(before, table=decision.table)
+                after = after if table.moves else without_leavers(after)
+                revived = bool(table.ending) and not decision.table.ending
+                for change in (*changes, Restart()) if revived else changes:
+                    after = rearranged(after, change, now)
                 line = None
                 if command and decision.table is not table:
                     line = log.line_for(table, actor, command, decision, now)
-                elif venues == before.venues:
-                    return Outcome(before, loaded)
-            news = before.news_with(decision.events)
-            after = TableRecord(decision.table, venues, news, before.applied)
-            stored = await self._commits.save(after, loaded, mark or secrets.randbits(48), line)
+                elif after.table is table and after.venues == before.venues:
+                    return Executed(before, loaded)
+            after = replace(after, news=before.news_with(decision.events))
+            mark = mark or secrets.randbits(48)
+            stored = await self._commits.save(after, loaded, mark, line, resumes=revived)
         except BrokenTable as trouble:
             raise await self.quarantine.set_aside(trouble) from None
         if stored is Rejected.CONFLICT:
             return None
         if isinstance(stored, Rejected):
-            return Outcome(before, loaded, refusal=_REFUSALS[stored])
+            return Executed(before, loaded, refusal=_REFUSALS[stored])
         if isinstance(line, log.Opening):
             with suppress(StoreUnavailable):
                 await self._store.controls.expect_play()
         if made := stored.table.moves - table.moves:
             self._metrics.moves(table.game, made)
-        return Outcome(stored, loaded, decision.events)
+        return Executed(stored, loaded, decision.events)
 
     async def execute_all(
         self,
@@ -244,11 +253,16 @@ class TableRunner:
         return await self.execute_all(table_ids, _NO_ONE, None, *changes)
 
     async def erase(self, user: UserId) -> None:
-        """Take a person out of the results to come, the logs and the standings."""
+        """Take a person out of the results to come, the logs and the standings.
+
+        Their lessons end, since a lesson holds their level and their mistakes.
+        """
         store = self._store
         for table_id in (*await store.tables.of_person(user), *await store.tables.left_by(user)):
             try:
-                await self.execute(table_id, Actor(Role.OUTSIDER, user), Unrank())
+                table = (await self.execute(table_id, Actor(Role.OUTSIDER, user), Unrank())).table
+                if table and isinstance(table.home, Lesson):
+                    await self.execute(table_id, OPERATOR, AskToStop())
             except TableSetAside:
                 await store.tables.note_erased(table_id, user)
         await store.logs.erase(user)

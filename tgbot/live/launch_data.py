@@ -8,7 +8,8 @@ from urllib.parse import parse_qsl
 import msgspec
 from msgspec import Struct
 
-from tgbot.tables.ids import TableId, UserId
+from tgbot.reception.callers import Caller, FromPage
+from tgbot.tables.ids import TableId, UserId, foreign_chat
 
 LIFE_SECONDS = 24 * 3600
 _CLOCK_SKEW = 300
@@ -26,6 +27,15 @@ class Launch(NamedTuple):
     user: User
     chat_instance: str
     expires: float
+
+    def caller(self, action: str = "") -> Caller:
+        return Caller(
+            user=self.user.id,
+            origin=FromPage(foreign_chat(self.chat_instance)),
+            full_name=f"{self.user.first_name} {self.user.last_name}",
+            app_language=self.user.language_code,
+            action=action,
+        )
 
 
 class Signatures:

@@ -8,6 +8,7 @@ import msgspec
 from aiohttp import WSMsgType, web
 
 from tgbot.live.launch_data import Launch
+from tgbot.reception.language import Speaker
 from tgbot.tables.ids import TableId
 
 _MOST_WAITING = 32
@@ -16,17 +17,26 @@ _SEND_SECONDS = 10
 
 class Page:
     def __init__(
-        self, socket: web.WebSocketResponse, launch: Launch, table: TableId, language: str
+        self,
+        socket: web.WebSocketResponse,
+        launch: Launch,
+        table: TableId,
+        speaker: Speaker,
+        language: str,
+        is_new: bool,
     ) -> None:
         self.socket = socket
         self.launch = launch
         self.user = launch.user.id
         self.table = table
+        self.speaker = speaker
+        # As of its last frame.
         self.language = language
+        # A newcomer is offered the languages during the first auction or round that they see.
+        self.is_new = is_new
+        self.first_seen: int | None = None
         # Of the last frame without its clock, so that the same is not sent twice.
         self.digest = 0
-        # Whether Telegram has said that they are in the table's group.
-        self.is_member = False
         # Each frame is whole, so a slow reader only misses steps on the way to the last.
         self._waiting: deque[bytes] = deque(maxlen=_MOST_WAITING)
         self._has_some = asyncio.Event()

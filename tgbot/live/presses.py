@@ -1,29 +1,23 @@
-"""A page's press: the same handlers, limits and guards as a press in the chat."""
+"""A page's press. It passes the same gate as a press in the chat, and reaches the same desks."""
 
-import logging
 import time
-from contextlib import suppress
+from functools import partial
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from tgbot.chat.admins import is_member
-from tgbot.chat.front import ChatFront
-from tgbot.chat.handlers import at_table, double_taps, in_chat, reviews
-from tgbot.chat.handlers.request import Reply, Request, TooFast, refused
 from tgbot.games import GAMES
-from tgbot.hosting.aside import TableSetAside
-from tgbot.i18n.words import words_in
 from tgbot.live.pages import Page
-from tgbot.screens import intents, menus, notices
-from tgbot.screens.screen import Voice
-from tgbot.store.formats import NewerFormat
-from tgbot.store.redis.connection import StoreUnavailable
-from tgbot.tables.ids import TableId, foreign_chat, private_chat_of
-from tgbot.tables.record import TableRecord
-from tgbot.tables.venues import Place
-
-log = logging.getLogger(__name__)
+from tgbot.metrics import Metrics
+from tgbot.reception import intents
+from tgbot.reception.callers import Caller
+from tgbot.reception.desks import Reception
+from tgbot.reception.limits import EDIT
+from tgbot.reception.outcomes import Denial, Granted, Refused, refuse
+from tgbot.screens import menus, notices, reviews
+from tgbot.screens.drawing import scene_of_ended
+from tgbot.screens.replies import Reply, refused, reply_to
+from tgbot.screens.voices import Voices
 
 _AT_TABLE = (
     *(intents.Play, intents.Browse, intents.ComeBack, intents.Stop, intents.Join, intents.Leave),
@@ -32,14 +26,14 @@ _AT_TABLE = (
 )
 
 
-class Press(Struct):
+class PagePress(Struct):
     """One that is sent again has the same id, and counts once."""
 
     id: Annotated[str, Meta(pattern=r"^[A-Za-z0-9-]{1,40}\Z")]
     data: Annotated[str, Meta(max_length=64)]
 
 
-class Answer(Struct, tag="answer"):
+class PageAnswer(Struct, tag="answer"):
     """`text` is markup. A `sheet` stays until it is closed."""
 
     id: str
@@ -51,114 +45,64 @@ class Answer(Struct, tag="answer"):
     go_to: str = ""
 
 
-async def answer_to(
-    front: ChatFront, page: Page, record: TableRecord | None, press: Press
-) -> Answer:
-    words, answer, received = words_in(page.language), Answer(press.id), time.monotonic()
-    try:
-        reply = await _carry_out(front, page, record, press, answer)
-    except TooFast:
-        reply = refused(notices.TOO_FAST)
-    except TableSetAside:
-        reply = refused(notices.TABLE_SET_ASIDE)
-    except NewerFormat:
-        reply = refused(notices.NEWER_RECORD)
-    except StoreUnavailable:
-        front.metrics.error("store")
-        reply = refused(notices.NOT_CONFIRMED)
-    except Exception:
-        front.metrics.error("update")
-        log.exception("A page's press raised")
-        reply = refused(notices.NOT_CONFIRMED)
-    if not answer.sheet:
-        front.metrics.press("refused" if reply.refused else "done", time.monotonic() - received)
-    if reply.text:
-        answer.text = words.lines([reply.text(words)])
-    answer.refused = reply.refused
-    return answer
+class PagePresses:
+    def __init__(self, reception: Reception, voices: Voices, metrics: Metrics) -> None:
+        self._reception = reception
+        self._voices = voices
+        self._metrics = metrics
 
+    async def answer_to(self, page: Page, press: PagePress) -> PageAnswer:
+        gate, answer, received = self._reception.gate, PageAnswer(press.id), time.monotonic()
+        caller = page.launch.caller(f"page:{page.user}:{press.id}:{press.data}")
+        outcome: Reply | Refused = refuse(Denial.TOO_FAST)
+        if gate.limits.may_act(page.user):
+            carry_out = partial(self._carry_out, page, caller, answer)
+            outcome = await gate.press(caller, press.data, carry_out)
+        reply = reply_to(outcome, page.user) if isinstance(outcome, Refused) else outcome
+        if not answer.sheet:
+            self._metrics.press("refused" if reply.refused else "done", time.monotonic() - received)
+        if reply.text:
+            words = self._voices.on_a_page(page.language).words
+            answer.text = words.lines([reply.text(words)])
+        answer.refused = reply.refused
+        return answer
 
-async def _carry_out(
-    front: ChatFront, page: Page, record: TableRecord | None, press: Press, answer: Answer
-) -> Reply:
-    intent = intents.read_button(press.data)
-    if not front.limits.may_act(page.user):
-        raise TooFast
-    if intent is None or record is None:
+    async def _carry_out(
+        self, page: Page, caller: Caller, answer: PageAnswer, intent: intents.Intent
+    ) -> Reply:
+        reception = self._reception
+        match intent:
+            case intents.AtTable(table) if table == page.table and isinstance(intent, _AT_TABLE):
+                return reply_to(await reception.playing.ask(caller, intent), page.user)
+            case intents.Show("rules", game) if game in GAMES:
+                answer.sheet = True
+                return Reply(
+                    lambda _: menus.rules(self._voices.on_a_page(page.language), game).text
+                )
+            case intents.Review(table) if table == page.table:
+                return await self._review(page, caller, answer)
+            # A page that was drawn before an upgrade has the older button.
+            case intents.Rematch() | intents.RematchHere():
+                outcome = await reception.rematches.ask(caller, intents.Rematch(page.table))
+                if isinstance(outcome, Granted) and self._voices.page_key:
+                    answer.go_to = self._voices.page_key(outcome.record.table.id)
+                    return Reply()
+                return reply_to(outcome, page.user)
+            case intents.SetLanguage(code, at_table=True):
+                if (refusal := await reception.choices.make(caller, intent, EDIT)) is None:
+                    page.speaker = page.speaker._replace(chosen=code)
+                return reply_to(refusal, page.user)
         return refused(notices.UNKNOWN_BUTTON)
-    voice = Voice(words_in(page.language), front.voice.username, in_group=False)
-    request = await _request(front, page, record, f"page:{page.user}:{press.id}:{press.data}")
-    if await double_taps.is_second_tap(request, press.data, intent):
-        await front.tables.forbid(request.action)
-        return refused(notices.SECOND_TAP)
-    match intent:
-        case intents.Show("rules", game) if game in GAMES:
-            answer.sheet = True
-            return Reply(lambda _: menus.rules(voice, game).text)
-        case intents.Review(table) if table == page.table:
-            return await _review(front, voice, page, answer)
-        case intents.Rematch() | intents.InviteAgain() if record.table.ending:
-            reply = await _rematch(request, intent, answer)
-        case intents.AtTable(table) if table == page.table and isinstance(intent, _AT_TABLE):
-            reply = await at_table.handle(request, intent)
-        case _:
-            return refused(notices.UNKNOWN_BUTTON)
-    if not reply.refused:
-        await double_taps.note_tap(request, press.data, reply.draft)
-    return reply
 
-
-async def _request(front: ChatFront, page: Page, record: TableRecord, action: str) -> Request:
-    """A link can be passed on, so only those who belong to the table's chat act in it."""
-    user, board = page.launch.user, record.board
-    if board.place.private or not board.place.chat:
-        belongs = board.viewer == user.id
-    elif record.table.seat_held_by(user.id) is not None:
-        belongs = True
-    elif board.handle:
-        belongs = foreign_chat(page.launch.chat_instance) == board.place.chat
-    else:
-        if not page.is_member and front.limits.may_look_up(board.place, user.id):
-            page.is_member = await is_member(front.api, board.place.chat, user.id)
-        belongs = page.is_member
-    return Request(
-        front=front,
-        action=action,
-        place=board.place if belongs else Place(private_chat_of(user.id)),
-        chat_title=board.title,
-        topic_name=board.topic_name,
-        handle=board.handle if belongs else "",
-        user=user.id,
-        user_name=f"{user.first_name} {user.last_name}",
-        app_language=user.language_code,
-        pressed=True,
-        message=0,
-    )
-
-
-async def _review(front: ChatFront, voice: Voice, page: Page, answer: Answer) -> Reply:
-    found = await reviews.admitted(front, page.user, page.table)
-    if isinstance(found, str):
-        return refused(found)
-    if not front.reviewer.admit(page.user):
-        return refused(notices.REVIEW_UNDER_WAY)
-    page.post(Answer("", voice.words.say(notices.REVIEWING)))
-    screen, answer.picture = await reviews.reviewed(front, voice, page.user, *found)
-    answer.sheet = True
-    return Reply(lambda _: screen.text)
-
-
-async def _rematch(request: Request, intent: intents.InChat, answer: Answer) -> Reply:
-    front, tables = request.front, request.front.store.tables
-    before = set(await tables.of_person(request.user))
-    reply = await in_chat.handle(request, intent)
-    with suppress(StoreUnavailable):
-        now = await tables.of_person(request.user)
-        joined: list[TableId | None] = [each for each in now if each not in before]
-        if isinstance(intent, intents.Rematch):
-            joined.append(await tables.at(request.place))
-        table = next((each for each in joined if each and each in now), None)
-        if table and front.voice.page_key:
-            answer.go_to = front.voice.page_key(table)
-            return Reply()
-    return reply
+    async def _review(self, page: Page, caller: Caller, answer: PageAnswer) -> Reply:
+        records, voice = self._reception.records, self._voices.on_a_page(page.language)
+        ticket = await records.queue_review(caller, page.table)
+        if isinstance(ticket, Refused):
+            return reply_to(ticket, page.user)
+        page.post(PageAnswer("", voice.words.say(notices.REVIEWING)))
+        found = await records.review(ticket)
+        if isinstance(found, Refused):
+            return reply_to(found, page.user)
+        scene = scene_of_ended(found.table, voice)
+        answer.sheet, answer.picture = True, reviews.review_picture(scene, found)
+        return Reply(lambda _: reviews.review(scene, found).text)

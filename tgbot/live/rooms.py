@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -10,26 +9,28 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tgbot.chat import venues
-from tgbot.chat.front import ChatFront
 from tgbot.games.interface import Refusal
 from tgbot.hosting.aside import TableSetAside
+from tgbot.hosting.runner import TableRunner
 from tgbot.i18n.words import words_in
 from tgbot.live.pages import Page
+from tgbot.metrics import Metrics
 from tgbot.screens import notices
+from tgbot.screens.drawing import scene_for
 from tgbot.screens.page import frame
-from tgbot.screens.scene import Scene
-from tgbot.screens.screen import Voice
+from tgbot.screens.voices import Voices
 from tgbot.store.changes import Change, ChangeReader
+from tgbot.store.clock import Clock
 from tgbot.store.formats import NewerFormat
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.tables import play, schedule
 from tgbot.tables.faults import TableFault
 from tgbot.tables.ids import TableId, UserId
-from tgbot.tables.log import LogDoesNotReplay, replay
+from tgbot.tables.log import LogDoesNotReplay
+from tgbot.tables.progress import awaits_person
+from tgbot.tables.rearranging import ClosePage, OpenPage
 from tgbot.tables.record import TableRecord
-from tgbot.tables.venues import Watch
-from tgbot.tables.view import hand_of, view_of
+from tgbot.tables.view import hand_of
 
 log = logging.getLogger(__name__)
 
@@ -55,14 +56,20 @@ class Room:
 
 
 class Rooms:
-    def __init__(self, front: ChatFront, changes: ChangeReader) -> None:
-        self._front = front
+    def __init__(
+        self,
+        tables: TableRunner,
+        changes: ChangeReader,
+        voices: Voices,
+        clock: Clock,
+        metrics: Metrics,
+    ) -> None:
+        self._tables = tables
+        self._voices = voices
+        self._clock = clock
+        self._metrics = metrics
         self._changes = changes
         self._rooms: dict[TableId, Room] = {}
-
-    def record_at(self, table: TableId) -> TableRecord | None:
-        room = self._rooms.get(table)
-        return room.record if room else None
 
     def enter(self, page: Page) -> None:
         room = self._rooms.setdefault(page.table, Room())
@@ -82,7 +89,7 @@ class Rooms:
         room = self._rooms.get(table)
         if not (room and any(page.user == user for page in room.pages)):
             with suppress(StoreUnavailable):
-                await self._front.tables.rearrange([table], Watch(user, 0))
+                await self._tables.rearrange([table], ClosePage(user))
 
     def refresh(self, table: TableId) -> None:
         if room := self._rooms.get(table):
@@ -96,10 +103,10 @@ class Rooms:
                     room.changed.set()
                 while True:
                     for change in await self._changes.next():
-                        self._hear(change)
+                        self._note(change)
             await asyncio.sleep(_RETRY_SECONDS)
 
-    def _hear(self, change: Change) -> None:
+    def _note(self, change: Change) -> None:
         room = self._rooms.get(change.table)
         if room and change.revision != room.revision:
             room.run = change if change.run else room.run
@@ -119,12 +126,12 @@ class Rooms:
             except (TableSetAside, NewerFormat, LogDoesNotReplay):
                 self._tell(room, notices.TABLE_SET_ASIDE)
             except Exception:
-                self._front.metrics.error("update")
+                self._metrics.error("update")
                 log.exception("Could not draw a live page", extra={"table": table})
                 self._tell(room, notices.TABLE_SET_ASIDE)
 
     async def _bring_up_to_date(self, table: TableId, room: Room) -> None:
-        loaded = await self._front.tables.load(table)
+        loaded = await self._tables.load(table)
         record = loaded.record if loaded else await self._as_it_ended(table, room.record)
         if record is None:
             self._tell(room, Refusal(TableFault.GONE))
@@ -142,31 +149,30 @@ class Rooms:
         """A finished table is soon deleted, but its log has the result."""
         if last and last.table.ending:
             return last
-        played = await self._front.store.logs.read(table)
-        ended = deque(replay(played), maxlen=1)[0].table if played else None
-        if ended is None or not ended.ending:
-            return None
-        return TableRecord(ended, last.venues if last else (venues.link(),))
+        ended = await self._tables.ended(table)
+        return TableRecord(ended, last.venues if last else ()) if ended and ended.ending else None
 
     async def _claim_players(self, room: Room, record: TableRecord) -> None:
-        now, here = self._front.now(), {page.user for page in room.pages}
-        lapsing = [each for each in record.venues if each.on_page < now + _RENEW_WITHIN]
-        if any(venue.viewer in here for venue in lapsing):
-            watching = [Watch(user, now + PRESENCE_SECONDS) for user in here]
-            await self._front.tables.rearrange([record.table.id], *watching)
+        now = self._clock()
+        players = {page.user for page in room.pages if record.venue_of(page.user)}
+        lasting = {page.viewer for page in record.pages if page.until >= now + _RENEW_WITHIN}
+        if players - lasting:
+            opened = [OpenPage(user, now + PRESENCE_SECONDS) for user in players]
+            await self._tables.rearrange([record.table.id], *opened)
 
     def _show(self, room: Room, record: TableRecord, unfolds: bool, is_last: bool = True) -> None:
-        table, view, now = record.table, view_of(record), self._front.now()
+        table, now, voices = record.table, self._clock(), self._voices
         for page in room.pages:
-            voice = Voice(words_in(page.language), self._front.voice.username, in_group=False)
-            scene = Scene(view, voice)
-            seat = scene.reader = table.seat_of(page.user)
-            scene.with_hand = True
+            page.language = page.speaker.language_at(record, page.user, voices.default_language)
+            scene = scene_for(record, voices.on_a_page(page.language), page.user)
+            view, seat = scene.table, table.seat_of(page.user)
+            page.first_seen = view.stamp.page if page.first_seen is None else page.first_seen
+            is_first = page.is_new and page.first_seen == view.stamp.page
+            scene.with_hand, scene.offers_languages = True, is_first and not page.speaker.chosen
             shown = frame(scene, None if seat is None or not view.play else hand_of(table, seat))
             if (digest := hash(msgspec.json.encode(shown))) != page.digest:
                 page.digest, shown.unfolds = digest, unfolds
-                awaits_person = view.awaited is not None and table.seats[view.awaited].playing
-                if is_last and awaits_person and view.turn_seconds:
+                if is_last and awaits_person(table) and view.turn_seconds:
                     shown.clock = schedule.deadline(record, now) - now, view.turn_seconds
                 page.post(shown)
 

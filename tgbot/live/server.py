@@ -5,25 +5,24 @@ import logging
 import time
 from collections import Counter
 from contextlib import suppress
+from typing import NamedTuple
 
 from aiohttp import WSCloseCode, web
 from msgspec import Struct
 
-from tgbot.chat.connections import HttpConnection, connection_of
-from tgbot.chat.front import ChatFront
-from tgbot.chat.handlers.request import Request
-from tgbot.chat.limits import Bucket, once_a_minute
+from tgbot.buckets import Bucket, once_a_minute
+from tgbot.connections import HttpConnection, connection_of
+from tgbot.hosting.background import Tasks
 from tgbot.live.files import Files
-from tgbot.live.launch_data import Launch, Signatures
+from tgbot.live.launch_data import Signatures
 from tgbot.live.pages import Page
-from tgbot.live.presses import Press, answer_to
+from tgbot.live.presses import PagePress, PagePresses
 from tgbot.live.rooms import Rooms
 from tgbot.live.sockets import LARGEST_MESSAGE, Closing, Reader
-from tgbot.store.changes import ChangeReader
-from tgbot.store.formats import NewerFormat
-from tgbot.store.redis.connection import StoreUnavailable
-from tgbot.tables.ids import UserId, private_chat_of
-from tgbot.tables.venues import Place
+from tgbot.metrics import Metrics
+from tgbot.reception.desks import Reception
+from tgbot.reception.gate import if_possible
+from tgbot.tables.ids import UserId
 
 log = logging.getLogger(__name__)
 
@@ -45,11 +44,21 @@ class Hello(Struct):
     table: str
 
 
+class Serving(NamedTuple):
+    """What pages need, which is there only once the bot has signed in."""
+
+    reception: Reception
+    presses: PagePresses
+    rooms: Rooms
+    tasks: Tasks
+    metrics: Metrics
+
+
 class LiveTables:
     def __init__(self, token: str, app_url: str, default_language: str, most_pages: int) -> None:
         self.signatures = Signatures(token)
         self._files = Files(app_url, default_language)
-        self._serving: tuple[ChatFront, Rooms] | None = None
+        self._serving: Serving | None = None
         self._sockets: set[web.WebSocketResponse] = set()
         self._pages: Counter[UserId] = Counter()
         self._room_for_pages = self._most_pages = most_pages
@@ -64,10 +73,9 @@ class LiveTables:
             web.get("/app/{name:[a-z.]*}", self._files.serve),
         ]
 
-    async def serve(self, front: ChatFront, changes: ChangeReader) -> None:
-        rooms = Rooms(front, changes)
-        self._serving = front, rooms
-        await rooms.follow_changes()
+    async def serve(self, serving: Serving) -> None:
+        self._serving = serving
+        await serving.rooms.follow_changes()
 
     async def close(self) -> None:
         self._serving = None
@@ -93,10 +101,10 @@ class LiveTables:
         code: int = WSCloseCode.TRY_AGAIN_LATER
         was_a_page = False
         try:
-            with suppress(StoreUnavailable, NewerFormat, TimeoutError):
-                page = await self._admit(socket, reader, serving[0])
+            with if_possible(), suppress(TimeoutError):
+                page = await self._admit(socket, reader, serving)
                 was_a_page = True
-                await self._keep_open(page, reader, connection, *serving)
+                await self._keep_open(page, reader, connection, serving)
         except Closing as closing:
             code = closing.code
         finally:
@@ -107,21 +115,25 @@ class LiveTables:
         await _close(socket, code)
         return socket
 
-    async def _admit(self, socket: web.WebSocketResponse, reader: Reader, front: ChatFront) -> Page:
+    async def _admit(self, socket: web.WebSocketResponse, reader: Reader, serving: Serving) -> Page:
         """Raises Closing, or TimeoutError if no hello comes."""
         async with asyncio.timeout(_HELLO_SECONDS):
             hello = await reader.next(Hello, if_unreadable=REFUSED)
-        launch = self.signatures.launch(hello.launch, front.now())
+        gate, profiles = serving.reception.gate, serving.reception.profiles
+        launch = self.signatures.launch(hello.launch, serving.reception.now())
         table = self.signatures.table_in(hello.table)
-        if launch is None or table is None or launch.user.id in front.store.controls.blocked:
+        if launch is None or table is None or gate.is_blocked(launch.user.id):
             raise Closing(REFUSED)
-        if not front.limits.may_act(launch.user.id):
+        if not gate.limits.may_act(launch.user.id):
             raise Closing(WSCloseCode.TRY_AGAIN_LATER)
-        page = Page(socket, launch, table, await _language_of(front, launch))
+        caller = launch.caller()
+        await profiles.notice_newcomer(caller)
+        speaker, language = await profiles.speaker(caller), await profiles.own_language(caller)
+        page = Page(socket, launch, table, speaker, language, caller.is_new)
         if self._pages[page.user] >= PAGES_PER_PERSON:
             raise Closing(CROWDED)
         if not self._room_for_pages:
-            front.metrics.turned_away("pages")
+            serving.metrics.turned_away("pages")
             if self._complaints.take(None):
                 log.warning(
                     "Live pages are being turned away: this worker has room for %d. Below 10,000, "
@@ -132,15 +144,15 @@ class LiveTables:
         return page
 
     async def _keep_open(
-        self, page: Page, reader: Reader, connection: HttpConnection, front: ChatFront, rooms: Rooms
+        self, page: Page, reader: Reader, connection: HttpConnection, serving: Serving
     ) -> None:
         """Raises Closing, or returns if the page no longer reads."""
         connection.keep()
         self._room_for_pages -= 1
         self._pages[page.user] += 1
-        rooms.enter(page)
+        serving.rooms.enter(page)
         sending = asyncio.create_task(page.keep_sending())
-        reading = asyncio.create_task(self._read(page, reader, front, rooms))
+        reading = asyncio.create_task(self._read(page, reader, serving))
         try:
             await asyncio.wait((sending, reading), return_when=asyncio.FIRST_COMPLETED)
             if reading.done():
@@ -148,52 +160,36 @@ class LiveTables:
         finally:
             sending.cancel()
             reading.cancel()
-            rooms.leave(page)
+            serving.rooms.leave(page)
             self._room_for_pages += 1
             self._pages[page.user] -= 1
             if not self._pages[page.user]:
                 del self._pages[page.user]
-            front.tasks.start(self._after_leaving(rooms, page))
+            serving.tasks.start(self._after_leaving(serving.rooms, page))
 
-    async def _read(self, page: Page, reader: Reader, front: ChatFront, rooms: Rooms) -> int:
+    async def _read(self, page: Page, reader: Reader, serving: Serving) -> int:
         """Gives the code to close the socket with."""
-        refusals = 0
+        reception, refusals = serving.reception, 0
         while refusals <= _REFUSALS_IN_A_ROW:
             try:
-                press = await reader.next(Press, if_unreadable=WSCloseCode.POLICY_VIOLATION)
+                press = await reader.next(PagePress, if_unreadable=WSCloseCode.POLICY_VIOLATION)
             except Closing as closing:
                 return closing.code
-            if front.now() > page.launch.expires or page.user in front.store.controls.blocked:
+            if reception.now() > page.launch.expires or reception.gate.is_blocked(page.user):
                 return REFUSED
             # A press is seen through even if its page goes away meanwhile.
-            answering = answer_to(front, page, rooms.record_at(page.table), press)
-            answer = await asyncio.shield(front.tasks.start(answering))
+            answering = serving.presses.answer_to(page, press)
+            answer = await asyncio.shield(serving.tasks.start(answering))
             page.post(answer)
             refusals = refusals + 1 if answer.refused else 0
             if not answer.refused:
                 reader.forgive_last()
-                rooms.refresh(page.table)
+                serving.rooms.refresh(page.table)
         return WSCloseCode.POLICY_VIOLATION
 
     async def _after_leaving(self, rooms: Rooms, page: Page) -> None:
         await asyncio.sleep(_GRACE_SECONDS if self._serving else 0)
         await rooms.give_back_to_chat(page.table, page.user)
-
-
-async def _language_of(front: ChatFront, launch: Launch) -> str:
-    user = launch.user
-    request = Request(
-        front=front,
-        action="",
-        place=Place(private_chat_of(user.id)),
-        chat_title="",
-        user=user.id,
-        user_name="",
-        app_language=user.language_code,
-        pressed=True,
-        message=0,
-    )
-    return (await request.voice()).words.language.code
 
 
 async def _close(socket: web.WebSocketResponse, code: int) -> None:

@@ -7,8 +7,8 @@ from typing import TypeVar
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from tgbot.chat.connections import HttpConnection
-from tgbot.chat.limits import Bucket
+from tgbot.buckets import Bucket
+from tgbot.connections import HttpConnection
 
 LARGEST_MESSAGE = 4096
 

@@ -1,28 +1,55 @@
 """The messages that a table sends besides its board."""
 
-from tgbot.games import game_named
+from tgbot.reception.intents import Rematch, Stop
 from tgbot.screens.games import extras_of, screens_for
-from tgbot.screens.intents import Intent, InviteAgain, Rematch, Stop
 from tgbot.screens.invitations import open_here_button
 from tgbot.screens.menus import play_button
 from tgbot.screens.reviews import review_button
 from tgbot.screens.scene import Scene, short_names
-from tgbot.screens.screen import REMATCH, Screen, bold
-from tgbot.screens.table import ENDINGS, come_back_button, recap, votes_missing
+from tgbot.screens.screen import REMATCH, UNDO, Button, Lines, Rows, Screen, bold
+from tgbot.screens.table import ENDINGS, come_back_button, heading, recap, votes_missing
 from tgbot.screens.titles import game_title
-from tgbot.tables.events import Announcement, Ended, StandIn, StopAsked
+from tgbot.tables.events import Announcement, Ended, NewHost, Revived, StandIn, StopAsked
+from tgbot.tables.homes import Inline
 from tgbot.tables.model import Presence
 
 
-def announcement(scene: Scene, entry: Announcement, with_recap: bool = True) -> Screen | None:
+def announcement(scene: Scene, entry: Announcement) -> Screen | None:
     """None if it has no words, or events have overtaken it."""
+    if bool(scene.table.ending) != isinstance(entry, Ended):
+        return None
     match entry:
         case Ended():
-            return _ended(scene, with_recap)
-        case StandIn(seat) if not scene.table.ending:
+            return _ended(scene)
+        case StandIn(seat):
             return _stand_in(scene, seat)
-        case StopAsked(name) if not scene.table.ending:
+        case StopAsked(name):
             return _stop_asked(scene, name)
+        case NewHost():
+            return _new_host(scene, entry)
+        case Revived():
+            text = scene.words.say("That was taken back, so this table is open again.")
+            return _notice(scene, [f"{UNDO} {text}"])
+    return None
+
+
+def _notice(scene: Scene, lines: Lines, buttons: Rows | None = None) -> Screen:
+    """In private it names its table, since one person may be at several."""
+    title = None if scene.voice.in_group else heading(scene)
+    return scene.voice.screen([title, *lines], buttons or ())
+
+
+def _new_host(scene: Scene, change: NewHost) -> Screen | None:
+    words, seats = scene.words, scene.table.seats
+    host = next((number for number, seat in enumerate(seats) if seat.hosts), None)
+    if scene.reader is None or host is None or seats[host].user != change.user:
+        return None
+    if scene.reader == host:
+        return _notice(scene, ["👑 " + words.say("You are now the host of this table.")])
+    if seats[scene.reader].user == change.former:
+        return _notice(
+            scene, ["👑 " + words.say("{name} is the host again.", name=scene.name(host))]
+        )
     return None
 
 
@@ -32,25 +59,30 @@ def _stand_in(scene: Scene, number: int) -> Screen | None:
         return None
     if seat.presence is Presence.LEFT:
         name = words.name(short_names(words, [seat.name])[0])
-        return scene.voice.screen(
-            ["🚪 " + words.say("{name} leaves. A computer takes the seat.", name=name)]
-        )
+        if seat.taken_away:
+            text = words.say("{name} is removed. A computer takes the seat.", name=name)
+        else:
+            text = words.say("{name} leaves. A computer takes the seat.", name=name)
+        return _notice(scene, ["🚪 " + text])
     if scene.reader not in (None, number):
         return None
     text = words.say(
         "{name}, you missed two turns, so a computer plays for you until you come back.",
         name=words.name(scene.names[number], seat.user),
     )
-    return scene.voice.screen(["💤 " + text], [[come_back_button(scene)]])
+    return _notice(scene, ["💤 " + text], [[come_back_button(scene)]])
 
 
-def _stop_asked(scene: Scene, name: str) -> Screen:
+def _stop_asked(scene: Scene, name: str) -> Screen | None:
     words = scene.words
+    if not scene.table.stop_asked:
+        return None
     seats = [
         number for number, seat in enumerate(scene.table.seats) if seat.user and seat.name == name
     ]
     asker = words.name(scene.names[seats[0]] if len(seats) == 1 else short_names(words, [name])[0])
-    return scene.voice.screen(
+    return _notice(
+        scene,
         [
             "🛑 " + words.say("{name} asks to stop the game.", name=asker),
             votes_missing(words, scene.table.stop_votes_missing),
@@ -59,26 +91,33 @@ def _stop_asked(scene: Scene, name: str) -> Screen:
     )
 
 
-def _ended(scene: Scene, with_recap: bool) -> Screen:
-    words, table, voice = scene.words, scene.table, scene.voice
-    assert table.ending is not None
-    if table.result is None or table.lineup is None:
-        is_inline = voice.in_group and not table.in_a_chat
+def _ended(scene: Scene) -> Screen:
+    table, voice = scene.table, scene.voice
+    if table.result is None:
+        is_inline = voice.in_group and isinstance(table.home, Inline)
         again = open_here_button(voice, table.game) if is_inline else play_button(voice)
-        return voice.screen(["🛑 " + words.say(ENDINGS[table.ending])], [[again]])
-    lines = [
-        recap(scene) if with_recap else None,
+        return _notice(scene, ending(scene), [[again]])
+    own_buttons = extras_of(table.game).after_the_end
+    buttons = own_buttons(scene, table.play) if own_buttons else [result_buttons(scene)]
+    return voice.screen([recap(scene), *ending(scene)], buttons)
+
+
+def ending(scene: Scene) -> Lines:
+    words, table = scene.words, scene.table
+    assert table.ending is not None
+    if table.result is None:
+        return ["🛑 " + words.say(ENDINGS[table.ending])]
+    return [
         bold(words.say("{game}: the result", game=game_title(words, table.game))),
         "",
         *screens_for(table.game).result(scene, table.play, table.result),
     ]
-    if own_buttons := extras_of(table.game).after_the_end:
-        return voice.screen(lines, own_buttons(scene, table.play))
-    house_rules = game_named(table.game).house_rules
-    rules = sum(1 << house_rules.index(rule) for rule in table.options.rules)
-    turn, lineup = round(table.options.turn_seconds, 2), table.lineup
-    rematch: Intent = Rematch(table.game, turn, rules, lineup.marks, lineup.leader)
-    if not table.in_a_chat and not voice.in_group:
-        rematch = InviteAgain(table.id)
-    again = voice.button(f"{REMATCH} " + words.say("Rematch"), rematch, "primary")
-    return voice.screen(lines, [[again, review_button(voice, table.id)]])
+
+
+def result_buttons(scene: Scene) -> list[Button]:
+    """The rematch, and the review."""
+    table, voice = scene.table, scene.voice
+    is_in_its_place = voice.in_group or table.solo
+    rematch = Rematch(table.id, table.game if is_in_its_place else "")
+    again = voice.button(f"{REMATCH} " + scene.words.say("Rematch"), rematch, "primary")
+    return [again, review_button(voice, table.id)]

@@ -1,7 +1,7 @@
-"""Asking before something that cannot be undone."""
+"""Asking before something is destroyed, or offering to undo it afterwards."""
 
 from tgbot.i18n.words import later
-from tgbot.screens.intents import Act, Answer
+from tgbot.reception.intents import Act, Confirmation, Undo, UndoEnd
 from tgbot.screens.screen import CONFIRM, UNDO, Screen, Voice
 from tgbot.tables.ids import TableId, UserId
 
@@ -15,18 +15,32 @@ _QUESTIONS: dict[Act, tuple[str, str]] = {
 
 
 def question(
-    voice: Voice, act: Act, user: UserId, name: str, table: TableId | None, mark: int = 0
+    voice: Voice,
+    act: Act,
+    user: UserId,
+    name: str,
+    table: TableId | None = None,
+    title: str | None = None,
+    mark: int = 0,
 ) -> Screen:
     words = voice.words
     asked, yes = _QUESTIONS[act]
     return voice.screen(
-        ["❓ " + words.say(asked, name=words.name(name or words.say("Player")))],
+        [title, "❓ " + words.say(asked, name=words.name(name or words.say("Player")))],
         [
             [
                 voice.button(
-                    f"{CONFIRM} {words.say(yes)}", Answer(user, act, True, table, mark), "danger"
+                    f"{CONFIRM} {words.say(yes)}",
+                    Confirmation(user, act, True, table, mark),
+                    "danger",
                 ),
-                voice.button(f"{UNDO} " + words.say("No"), Answer(user, act, False, table)),
+                voice.button(f"{UNDO} " + words.say("No"), Confirmation(user, act, False, table)),
             ]
         ],
     )
+
+
+def offer_to_undo(voice: Voice, title: str, done: str, undo: Undo | UndoEnd) -> Screen:
+    words = voice.words
+    lines = [title, done, words.say("If that was a slip, you have two minutes to undo it.")]
+    return voice.screen(lines, [[voice.button(f"{UNDO} " + words.say("Undo"), undo)]])

@@ -8,8 +8,8 @@ from babel.numbers import get_decimal_symbol
 
 from tgbot.games.lessons import Progress
 from tgbot.i18n.words import Words
+from tgbot.reception.intents import CountContest, EndContest, SetContest
 from tgbot.screens.games.practice import mistake_name
-from tgbot.screens.intents import CountContest, EndContest, SetContest
 from tgbot.screens.scene import distinct_names
 from tgbot.screens.screen import Lines, Screen, Voice, bold, in_rows
 from tgbot.screens.settings import switch
@@ -23,7 +23,7 @@ _MOST_NAMED = 15
 _MISTAKES_SHOWN = 5
 
 
-def _heading(words: Words) -> str:
+def heading(words: Words) -> str:
     return "🏫 " + bold(words.say("Contest"))
 
 
@@ -46,7 +46,7 @@ def open_contest(voice: Voice, contest: Contest, joined: int, finished: int) -> 
     link = voice.start_link(f"{PAYLOAD_SIGN}{contest.id}{contest.code}")
     differences = f"{switch(contest.differences)} " + words.say("Work out the differences")
     lines: Lines = [
-        _heading(words),
+        heading(words),
         words.count(
             "The same {n} deal for everyone, each at their own pace.",
             "The same {n} deals for everyone, each at their own pace.",
@@ -83,7 +83,7 @@ def open_contest(voice: Voice, contest: Contest, joined: int, finished: int) -> 
 
 
 def closed(voice: Voice) -> Screen:
-    return voice.screen([_heading(voice.words), voice.words.say("The contest is over.")])
+    return voice.screen([heading(voice.words), voice.words.say("The contest is over.")])
 
 
 def results(voice: Voice, contest: Contest, pupils: Sequence[Pupil]) -> Screen:
@@ -91,7 +91,7 @@ def results(voice: Voice, contest: Contest, pupils: Sequence[Pupil]) -> Screen:
     finished = sum(len(pupil.marks) == contest.deals for pupil in pupils)
     names = distinct_names(words, [pupil.name for pupil in best])
     lines: Lines = [
-        _heading(words),
+        heading(words),
         words.say("The contest is over."),
         words.say("Finished: {part} of {whole}", part=finished, whole=len(pupils)),
     ]

@@ -1,11 +1,9 @@
-"""Tables with no group: links, inline results, and the list of one's tables."""
+"""Tables with no group: links and inline results."""
 
-from collections.abc import Sequence
-
+from tgbot.reception.intents import Accept, Invite, OpenHere, Show
 from tgbot.screens.games import SCREENS, screens_for
-from tgbot.screens.intents import Accept, Invite, OpenHere, PostBoard, Show
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import Button, Lines, Screen, Voice, bold
+from tgbot.screens.screen import Button, Screen, Voice, bold
 from tgbot.screens.titles import game_heading, game_title
 from tgbot.tables.ids import TableId
 
@@ -61,28 +59,3 @@ def offer(voice: Voice, game: str) -> Screen:
     lines = [game_heading(words, game), words.say(screens_for(game).PITCH), ""]
     advice = "💡 " + words.say("Press Join to take a seat. The game is played right here.")
     return voice.screen([*lines, advice], [[open_here_button(voice, game)]])
-
-
-def tables(voice: Voice, scenes: Sequence[Scene]) -> Screen:
-    """Those that wait for the reader come first."""
-    words = voice.words
-    lines: Lines = ["🎲 " + bold(words.say("Your tables"))]
-    buttons = []
-    for number, scene in enumerate(sorted(scenes, key=lambda each: not each.awaits_reader), 1):
-        table = scene.table
-        label = f"{words.number(number)}) {game_title(words, table.game)}"
-        others = [seat for seat in range(len(table.seats)) if seat != scene.reader]
-        company = words.name(table.title) if table.title else scene.listing(others)
-        lines += ["", bold(label), company or None, _standing(scene)]
-        show = voice.button(label, PostBoard(table.id), "primary" if scene.awaits_reader else None)
-        buttons.append([show])
-    return voice.screen(lines, buttons)
-
-
-def _standing(scene: Scene) -> str:
-    words, seat = scene.words, scene.table.awaited
-    if seat is None:
-        return words.say("The game has not begun yet.")
-    if scene.awaits_reader:
-        return words.pointed(bold(words.say("Your move")))
-    return words.say("{name} is thinking…", name=scene.name(seat))

@@ -5,9 +5,7 @@ from math import inf
 from tgbot.games.interface import Style as Manner
 from tgbot.games.interface import style_of
 from tgbot.i18n.words import later
-from tgbot.screens import invitations
-from tgbot.screens.games import extras_of, screens_for
-from tgbot.screens.intents import (
+from tgbot.reception.intents import (
     AddComputer,
     Begin,
     Join,
@@ -18,11 +16,15 @@ from tgbot.screens.intents import (
     TableClock,
     TableRule,
 )
+from tgbot.screens import invitations
+from tgbot.screens.games import extras_of, screens_for
 from tgbot.screens.scene import COMPUTER, Scene
-from tgbot.screens.screen import Button, Lines, Rows, Screen, Style, Voice
-from tgbot.screens.settings import TURN_CHOICES, switch
+from tgbot.screens.screen import Button, Lines, Rows, Screen, Style, Voice, bold, folded
+from tgbot.screens.settings import switch
 from tgbot.screens.titles import LEVELS, game_heading, house_rule, turn_time
+from tgbot.tables.homes import has_host
 from tgbot.tables.ids import TableId
+from tgbot.tables.preferences import TURN_CHOICES
 
 _STYLES = {
     Manner.BOLD: later("bold"),
@@ -31,7 +33,50 @@ _STYLES = {
 }
 
 
-def lobby(scene: Scene, with_seats: bool = True) -> Screen:
+def lobby(scene: Scene) -> Screen:
+    words, table = scene.words, scene.table
+    # A group's lobby may be brought up in private, among the reader's other tables.
+    group = words.name(table.title) if table.title and not scene.voice.in_group else None
+    seats = [_seat(scene, seat) for seat in range(len(table.seats))]
+    lines = [
+        *_last_result(scene),
+        game_heading(words, table.game),
+        group,
+        words.say(screens_for(table.game).PITCH),
+        "",
+        *seats,
+        *_terms(scene),
+    ]
+    return scene.voice.screen(lines, _buttons(scene))
+
+
+def lobby_on_page(scene: Scene) -> Screen:
+    """The page draws the seats itself, and has Leave and Rules in its menu."""
+    table = scene.table
+    lines = [scene.words.say(screens_for(table.game).PITCH), *_terms(scene)]
+    if scene.reader is None:
+        is_open_to_all = not (table.solo or has_host(table.home))
+        return scene.voice.screen(lines, [[_join(scene)] if is_open_to_all else []])
+    rows = [_share(scene), *_setting_up(scene), [_remove(scene)], [_begin(scene)]]
+    return scene.voice.screen(lines, rows)
+
+
+def is_guest(scene: Scene) -> bool:
+    table = scene.table
+    return has_host(table.home) and (scene.reader is None or not table.seats[scene.reader].hosts)
+
+
+def _last_result(scene: Scene) -> Lines:
+    earlier = scene.earlier
+    if earlier is None or earlier.table.result is None:
+        return []
+    result = screens_for(earlier.table.game).result(
+        earlier, earlier.table.play, earlier.table.result
+    )
+    return [folded([bold(scene.words.say("The last game")), *result])]
+
+
+def _terms(scene: Scene) -> Lines:
     words, table = scene.words, scene.table
     clock = turn_time(words, table.turn_seconds)
     options: Lines = ["📜 " + house_rule(words, table.game, rule) for rule in table.options.rules]
@@ -42,20 +87,7 @@ def lobby(scene: Scene, with_seats: bool = True) -> Screen:
     ]
     if not table.solo:
         options.insert(0, "⏱ " + words.say("Time for a move: {time}", time=clock))
-    seats = [_seat(scene, seat) for seat in range(len(table.seats))]
-    return scene.voice.screen(
-        [
-            game_heading(words, table.game) if with_seats else None,
-            words.say(screens_for(table.game).PITCH),
-            *(["", *seats] if with_seats else []),
-            "" if options else None,
-            *options,
-            "",
-            *_next_step(scene),
-            *_link(scene),
-        ],
-        _buttons(scene),
-    )
+    return ["" if options else None, *options, "", *_next_step(scene), *_link(scene)]
 
 
 def _seat(scene: Scene, number: int) -> str:
@@ -91,7 +123,7 @@ def _link(scene: Scene) -> Lines:
     if scene.table.invitation:
         advice = words.say("Whoever opens this link takes a seat:")
         return ["", "🔗 " + advice, words.row(invitations.link_of(scene))]
-    if any(seat.hosts for seat in scene.table.seats):
+    if has_host(scene.table.home) and scene.reader is not None:
         return ["", "🔗 " + words.say("The link is withdrawn.")]
     return []
 
@@ -110,27 +142,42 @@ def join_button(voice: Voice, table_id: TableId, style: Style | None = None) -> 
 
 
 def _buttons(scene: Scene) -> Rows:
+    """Every key keeps its place however the table fills, so a second tap lands on the first."""
     words, table, button = scene.words, scene.table, scene.voice.button
-    join = join_button(scene.voice, table.id, "primary")
     leave = button("🚪 " + words.say("Leave"), Leave(table.id))
-    # Translators: takes a computer player off the table.
-    remove = button("🚫 " + words.say("Remove one"), RemoveComputer(table.id))
-    rules = button("📖 " + words.say("Rules"), Show("rules", table.game))
-    begin = button(
-        "▶️ " + words.say("Begin"), Begin(table.id), None if table.missing_players else "success"
-    )
-    # Every key keeps its place however the table fills, so that a second tap lands on the first.
-    by_link = any(seat.hosts for seat in table.seats)
-    may_choose = not by_link or table.seats[scene.reader or 0].hosts
+    seating = [_join(scene), leave] if scene.reader is None else [leave, menu_button(scene)]
     return [
-        [invitations.share_button(scene)] if table.invitation else [],
-        [leave] if table.solo else [leave, menu_button(scene)] if by_link else [join, leave],
-        *computer_buttons(scene.voice, table.id),
-        *(_option_buttons(scene) if may_choose else ()),
-        [remove, rules],
+        _share(scene),
+        [leave] if table.solo else seating,
+        *_setting_up(scene),
+        [_remove(scene), button("📖 " + words.say("Rules"), Show("rules", table.game))],
         scene.voice.page_buttons(table.id),
-        [begin],
+        [_begin(scene)],
     ]
+
+
+def _join(scene: Scene) -> Button:
+    return join_button(scene.voice, scene.table.id, "primary")
+
+
+def _share(scene: Scene) -> list[Button]:
+    return [invitations.share_button(scene)] if scene.table.invitation else []
+
+
+def _setting_up(scene: Scene) -> Rows:
+    computers = computer_buttons(scene.voice, scene.table.id)
+    return computers if is_guest(scene) else computers + _option_buttons(scene)
+
+
+def _remove(scene: Scene) -> Button:
+    # Translators: takes a computer player off the table.
+    label = "🚫 " + scene.words.say("Remove one")
+    return scene.voice.button(label, RemoveComputer(scene.table.id))
+
+
+def _begin(scene: Scene) -> Button:
+    style: Style | None = None if scene.table.missing_players else "success"
+    return scene.voice.button("▶️ " + scene.words.say("Begin"), Begin(scene.table.id), style)
 
 
 def menu_button(scene: Scene) -> Button:

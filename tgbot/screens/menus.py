@@ -3,8 +3,8 @@
 from tgbot.games import LESSON
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import Words, later, words_in
+from tgbot.reception.intents import Menu, Notify, Open, SetLanguage, Show
 from tgbot.screens.games import SCREENS, extras_of, screens_for
-from tgbot.screens.intents import Menu, Notify, Open, SetLanguage, Show
 from tgbot.screens.invitations import friends_button
 from tgbot.screens.screen import Button, Lines, Rows, Screen, Style, Voice, bold, in_rows, plain
 from tgbot.screens.titles import game_heading, game_name, game_title
@@ -35,6 +35,8 @@ COMMANDS = {
     "help": later("What this is and how to begin"),
 }
 
+LANGUAGE_SET = later("From now on I speak English here.")
+
 
 def _introduction(voice: Voice) -> Lines:
     words = voice.words
@@ -48,10 +50,10 @@ def _pitches(words: Words) -> Lines:
     return lines
 
 
-def _language_buttons(voice: Voice) -> list[Button]:
+def language_buttons(voice: Voice, at_table: bool = False) -> list[Button]:
     return [
         Voice(words_in(code), voice.bot, voice.in_group).button(
-            language.own_name, SetLanguage(code)
+            language.own_name, SetLanguage(code, at_table)
         )
         for code, language in LANGUAGES.items()
     ]
@@ -77,7 +79,7 @@ def lesson_buttons(voice: Voice) -> list[Button]:
 def greeting(voice: Voice) -> Screen:
     advice = voice.words.say("Choose a language, then press Play. Computers can fill empty seats.")
     return voice.screen(
-        [*_introduction(voice), advice], [_language_buttons(voice), [play_button(voice, "primary")]]
+        [*_introduction(voice), advice], [language_buttons(voice), [play_button(voice, "primary")]]
     )
 
 
@@ -104,7 +106,7 @@ def help_(voice: Voice) -> Screen:
     return voice.screen(
         [*_introduction(voice), advice],
         [
-            [] if voice.in_group else _language_buttons(voice),
+            [] if voice.in_group else language_buttons(voice),
             [play_button(voice, "primary")],
             [] if voice.in_group else [friends_button(voice)],
             lesson_buttons(voice),
@@ -116,14 +118,14 @@ def help_(voice: Voice) -> Screen:
 
 def languages(voice: Voice) -> Screen:
     return voice.screen(
-        ["🌐 " + voice.words.say("Which language shall I speak?")], [_language_buttons(voice)]
+        ["🌐 " + voice.words.say("Which language shall I speak?")], [language_buttons(voice)]
     )
 
 
 def language_set(voice: Voice) -> Screen:
     return voice.screen(
-        ["🌐 " + voice.words.say("From now on I speak English here.")],
-        [_language_buttons(voice), [play_button(voice, "primary")]],
+        ["🌐 " + voice.words.say(LANGUAGE_SET)],
+        [language_buttons(voice), [play_button(voice, "primary")]],
     )
 
 
@@ -143,12 +145,17 @@ def game_buttons(voice: Voice, rules: bool = False) -> Rows:
     ]
 
 
+def which_rules(voice: Voice) -> Screen:
+    asked = voice.words.say("Which game's rules would you like to read?")
+    return voice.screen(["📖 " + asked], game_buttons(voice, rules=True))
+
+
 def rules(voice: Voice, game: str) -> Screen:
-    words = voice.words
+    words, shown = voice.words, screens_for(game).TITLE
     others = [
         voice.button(f"📖 {game_name(words, other)}", Show("rules", other, in_place=True))
-        for other in SCREENS
-        if other != game
+        for other, screens in SCREENS.items()
+        if shown != screens.TITLE
     ]
     return voice.screen(
         [bold(game_title(words, game)), "", *screens_for(game).rules(voice)], [others]

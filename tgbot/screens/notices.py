@@ -6,6 +6,7 @@ from enum import StrEnum
 from tgbot.games.interface import Fault, Refusal
 from tgbot.i18n.reading import Unreadable
 from tgbot.i18n.words import Words, later
+from tgbot.reception.outcomes import Denial
 from tgbot.screens.games import screens_for
 from tgbot.tables.faults import TableFault
 
@@ -42,6 +43,9 @@ _EXPLANATIONS: Mapping[StrEnum, str] = {
     TableFault.ALREADY_VOTED: later("You have already asked to stop. It is up to the others now."),
     TableFault.ADMINS_ONLY: later("Only an admin of this group can do that."),
     TableFault.TARGET_NOT_SEATED: later("That person has no seat at this table."),
+    TableFault.TOO_LATE_TO_UNDO: later("That can no longer be undone."),
+    TableFault.NOT_YOURS_TO_UNDO: later("Only whoever sent that command can undo it."),
+    TableFault.OVERTAKEN: later("Not so fast, please. Try again in a moment."),
     TableFault.NOT_ALLOWED: later("That cannot be done now."),
     Unreadable.MISSING: later("Write the number after the command."),
     Unreadable.TOO_LONG: later("That is far too long for a number in this game."),
@@ -57,16 +61,14 @@ NOT_CONFIRMED = later(
 TOO_FAST = later("Not so fast, please. Try again in a moment.")
 UNKNOWN_BUTTON = later("I do not know this button. Use the newest message.")
 ADMINS_ONLY = _EXPLANATIONS[TableFault.ADMINS_ONLY]
+REMOVED = _EXPLANATIONS[TableFault.BARRED]
 NOT_DONE = _EXPLANATIONS[TableFault.NOT_ALLOWED]
 ADMINS_UNKNOWN = later("I could not check who the admins are. Try again in a moment.")
 USE_THE_BUTTON = later("You are writing on behalf of a chat. Use the button, so I know who plays.")
 GROUPS_ONLY = later("That works in a group. Here you can play against computers.")
-SEND_IN_GROUP = later("Send that in the group where you are playing.")
 UNKNOWN_LANGUAGE = later("I do not know that language. Choose one of these.")
 UNKNOWN_LEVEL = later("Choose how well the computer should play.")
-WHICH_TABLE = later(
-    "You are in several games. Reply to the hand that you mean, or use its buttons."
-)
+WHICH_TABLE = later("Which table is that for? Tap it, or reply to its message next time.")
 OPEN_PRIVATE_CHAT = later(
     "If you have not yet pressed Start in our private chat, do so: only then can I write to you."
 )
@@ -74,9 +76,8 @@ UNKNOWN_GAME = later("I do not know that game. Choose one of these.")
 NOT_THE_BOARD = later(
     "That was a reply to another message, so it is no move. Reply to the newest board or hand."
 )
-OTHER_GAME_GOES_ON = later(
-    "That game is over. If you meant the one that you are still playing, send it again."
-)
+ONE_HAS_ENDED = later("You are no longer at the table that you last saw. Was that meant for this?")
+REMOVED_FROM_ONE = later("You have been removed from another table. Was that meant for this?")
 COMMAND_FIRST = later("To use a command, put it at the start of the message.")
 EDIT_IGNORED = later("An edit makes no move, and takes none back. Send a new message.")
 FORWARD_IGNORED = later("A forwarded message is no move. Type it yourself.")
@@ -87,7 +88,14 @@ TABLE_SET_ASIDE = later(
     "Meanwhile you can start another."
 )
 NEWER_RECORD = later("I am being updated and cannot do that just now. Try again a little later.")
+MEMBERS_UNKNOWN = later("I could not check who is in the group. Try again in a moment.")
+NOT_IN_GROUP = later("This table belongs to a group that you are not in.")
+REMATCH_IN_CHAT = later("Ask for the rematch in the chat where this game was played.")
+PLACE_IS_LOST = later("That cannot be undone: another table has been opened in its place.")
 
+UNDONE = later("That is undone.")
+VOTE_CAST = later("You have asked to stop the game.")
+CONTEST_ENDED = later("The contest is over.")
 PRESS_AGAIN = later("Are you sure? If so, press the same button once more.")
 UNSEATED = later("That player has lost their seat.")
 INVITE_IN_PRIVATE = later("Links are made in our private chat. Here you can simply open a table.")
@@ -132,6 +140,35 @@ SAVED = later("Saved.")
 WILL_NOTIFY = later("I will tell you in private when the next table opens here.")
 ERASED = later("Your data is erased.")
 
+_DENIALS: Mapping[StrEnum, str] = {
+    Denial.BLOCKED: BLOCKED,
+    Denial.TOO_FAST: TOO_FAST,
+    Denial.SECOND_TAP: SECOND_TAP,
+    Denial.UNKNOWN_BUTTON: UNKNOWN_BUTTON,
+    Denial.NOT_CONFIRMED: NOT_CONFIRMED,
+    Denial.TABLE_SET_ASIDE: TABLE_SET_ASIDE,
+    Denial.NEWER_RECORD: NEWER_RECORD,
+    Denial.ADMINS_UNKNOWN: ADMINS_UNKNOWN,
+    Denial.MEMBERS_UNKNOWN: MEMBERS_UNKNOWN,
+    Denial.NOT_IN_GROUP: NOT_IN_GROUP,
+    Denial.REMATCH_IN_CHAT: REMATCH_IN_CHAT,
+    Denial.NOT_THE_BOARD: NOT_THE_BOARD,
+    Denial.NOTHING_TO_REVIEW: NOTHING_TO_REVIEW,
+    Denial.NO_LOG: NO_LOG,
+    Denial.ONLY_PLAYERS_REVIEW: ONLY_PLAYERS_REVIEW,
+    Denial.NOT_PLAYED_OUT: NOT_PLAYED_OUT,
+    Denial.REVIEW_UNDER_WAY: REVIEW_UNDER_WAY,
+    Denial.REVIEW_FAILED: REVIEW_FAILED,
+    Denial.DAILY_IS_DONE: DAILY_IS_DONE,
+    Denial.CONTEST_IS_OPEN: CONTEST_IS_OPEN,
+    Denial.CONTEST_IS_OVER: CONTEST_IS_OVER,
+    Denial.CONTEST_IS_FULL: CONTEST_IS_FULL,
+    Denial.CONTEST_HAS_BEGUN: CONTEST_HAS_BEGUN,
+    Denial.CONTEST_IS_DONE: CONTEST_IS_DONE,
+    Denial.REPORTS_WAIT: REPORTS_WAIT,
+    Denial.OPENER_ONLY: OPENER_ONLY,
+}
+
 
 def answers_are_private(words: Words) -> str:
     return words.say(
@@ -148,6 +185,8 @@ def explain(words: Words, refusal: Refusal, game: str | None = None) -> str:
             refusal.numbers[0],
         )
     template = (
-        _EXPLANATIONS.get(refusal.reason) or screens_for(game or "").EXPLANATIONS[refusal.reason]
+        _EXPLANATIONS.get(refusal.reason)
+        or _DENIALS.get(refusal.reason)
+        or screens_for(game or "").EXPLANATIONS[refusal.reason]
     )
     return words.say(template, **dict(zip(("first", "second"), refusal.numbers, strict=False)))

@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from tgbot.games import LESSON
 from tgbot.health import Overview, Trouble, TroubleKind
 from tgbot.i18n.words import Words, later
+from tgbot.reception.intents import Show
 from tgbot.screens.games import SCREENS
-from tgbot.screens.intents import Show
 from tgbot.screens.screen import Lines, Screen, Voice, bold, duration
 from tgbot.screens.titles import game_name
 

@@ -5,16 +5,17 @@ from typing import Literal
 from msgspec import Struct
 
 from tgbot.i18n.words import Words, later
-from tgbot.screens import intents
+from tgbot.reception import intents
 from tgbot.screens import table as table_screens
-from tgbot.screens.announcements import announcement
+from tgbot.screens.announcements import ending, result_buttons
 from tgbot.screens.felt import Felt, Spot
 from tgbot.screens.games import extras_of, screens_for
-from tgbot.screens.lobby import lobby, seat_traits
+from tgbot.screens.lobby import lobby_on_page, seat_traits
+from tgbot.screens.menus import language_buttons
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import Button, Rows, Screen, plain
+from tgbot.screens.screen import Button, Panel, plain
 from tgbot.screens.titles import game_title
-from tgbot.tables.events import Ended
+from tgbot.tables.homes import has_host
 from tgbot.tables.model import OfGame, Presence
 
 # What the page says by itself.
@@ -31,8 +32,6 @@ OWN_WORDS = {
     "sure": later("Are you sure?"),
     "clock": later("Time left"),
 }
-# Buttons that act on a chat's messages.
-_NOT_ON_A_PAGE = (intents.ShowActions, intents.Glance, intents.SendHand, intents.Open)
 
 
 class Sitter(Struct):
@@ -79,6 +78,8 @@ def frame(scene: Scene, hand: OfGame) -> Frame:
         for number, seat in enumerate(table.seats)
     ]
     laid.spots = []
+    if scene.offers_languages:
+        laid.buttons = [*laid.buttons, language_buttons(scene.voice, at_table=True)]
     return Frame(
         words.language.code,
         words.language.right_to_left,
@@ -96,16 +97,17 @@ def _felt(scene: Scene, hand: OfGame) -> Felt:
     table, lay = scene.table, extras_of(scene.table.game).felt
     if table.ending:
         spots = lay(scene, table.play, None).spots if lay and table.result else []
-        return _as_in_chat(announcement(scene, Ended(), with_recap=False), spots)
+        again, review = result_buttons(scene)
+        may_ask = scene.reader is not None or not (table.solo or has_host(table.home))
+        buttons = [again] * may_ask + [review] * (scene.reader is not None)
+        return _as_in_chat(scene, Panel(ending(scene), [buttons] if table.result else []), spots)
     if table.play is None:
-        laid = _as_in_chat(lobby(scene, with_seats=False), [])
-        if scene.reader is None:
-            laid.buttons = [[key for row in laid.buttons for key in row if _is(key, intents.Join)]]
-        else:
-            laid.buttons = _without(laid.buttons, intents.Join, intents.Leave, intents.Show)
-        return laid
+        lobby = lobby_on_page(scene)
+        return Felt([], lines=[lobby.text], buttons=lobby.buttons)
+    if lay is None and hand is None:
+        return _as_in_chat(scene, Panel(table_screens.game_board(scene).lines), [])
     if lay is None:
-        return _as_in_chat(table_screens.board(scene, hand), [])
+        return _as_in_chat(scene, table_screens.board_and_hand(scene, hand), [])
     is_away = scene.reader is not None and table.seats[scene.reader].presence is Presence.AWAY
     laid = lay(scene, table.play, None if is_away else hand)
     if is_away:
@@ -119,18 +121,9 @@ def _felt(scene: Scene, hand: OfGame) -> Felt:
     return laid
 
 
-def _as_in_chat(screen: Screen | None, spots: list[Spot]) -> Felt:
-    assert screen is not None
-    return Felt(spots, lines=[screen.text], buttons=_without(screen.buttons, *_NOT_ON_A_PAGE))
-
-
-def _is(key: Button, *kinds: type) -> bool:
-    return isinstance(intents.read_button(key.callback_data or ""), kinds)
-
-
-def _without(rows: Rows, *kinds: type) -> Rows:
-    kept = ([key for key in row if not _is(key, *kinds)] for row in rows)
-    return [row for row in kept if row]
+def _as_in_chat(scene: Scene, panel: Panel, spots: list[Spot]) -> Felt:
+    screen = scene.voice.screen(panel.lines, panel.buttons)
+    return Felt(spots, lines=[screen.text], buttons=screen.buttons)
 
 
 def _prompt(scene: Scene) -> str:
@@ -148,8 +141,10 @@ def _menu(scene: Scene) -> list[Button]:
     menu = [button("📖 " + words.say("Rules"), intents.Show("rules", table.game))]
     if scene.reader is not None and not table.ending:
         menu.append(button("🚪 " + words.say("Leave"), intents.Leave(table.id), "danger"))
-        menu.append(button("🛑 " + words.say("Stop the game"), intents.Stop(table.id), "danger"))
-    return menu
+        if table_screens.may_stop(scene):
+            stop = intents.Stop(table.id)
+            menu.append(button("🛑 " + words.say("Stop the game"), stop, "danger"))
+    return menu + language_buttons(scene.voice, at_table=True)
 
 
 def own_words(words: Words) -> dict[str, str]:

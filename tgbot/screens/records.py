@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from tgbot.i18n.words import Words
-from tgbot.screens.intents import Erase, Show
+from tgbot.reception.intents import Erase, Show
 from tgbot.screens.reviews import history_button
 from tgbot.screens.scene import short_names
 from tgbot.screens.screen import Lines, Screen, Voice, aside, bold

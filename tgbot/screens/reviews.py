@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from tgbot.reception.intents import History, Review
 from tgbot.screens.games import extras_of, screens_for
-from tgbot.screens.intents import History, Review
 from tgbot.screens.pictures.money import money_picture
 from tgbot.screens.pictures.results import legible_names
 from tgbot.screens.scene import Scene

@@ -7,7 +7,7 @@ from itertools import count
 from tgbot.i18n.direction import tidy_name
 from tgbot.i18n.lookalikes import looks_of
 from tgbot.i18n.words import Words, later
-from tgbot.screens.intents import ANY_SEAT, Play, button_data
+from tgbot.reception.intents import ANY_SEAT, Play, button_data
 from tgbot.screens.screen import Button, Style, Voice, bold
 from tgbot.tables.model import Presence, Seat, Stamp
 from tgbot.tables.view import TableView
@@ -41,6 +41,12 @@ class Scene:
         self.with_hand = table.place.private
         # The reader's seat, where one person alone reads this.
         self.reader: int | None = None
+        # The reader is a newcomer, who has not chosen a language.
+        self.offers_languages = False
+        # In a rematch's lobby that has taken the place of the last result: that game.
+        self.earlier: Scene | None = None
+        # Whether what has been drawn so far asks someone to act, and has buttons to move by.
+        self.has_asked = self.has_moves = False
         sitters = [(_own_name(seat), seat.playing) for seat in table.seats]
         # `names` is plain text, each unlike the others.
         self.names, self._marked = _names(self.words, tuple(sitters))
@@ -61,7 +67,12 @@ class Scene:
     def prompt(self, seat: int, request: str, **values: str | int) -> str:
         """Whose move it is. A person is asked with `request`, which has a place for {name}."""
         asked = request if self.table.seats[seat].playing else _THINKING
-        return self.words.pointed(self.words.say(asked, name=bold(self.mention(seat)), **values))
+        return self.asking(self.words.say(asked, name=bold(self.mention(seat)), **values))
+
+    def asking(self, line: str) -> str:
+        """The line that tells whoever must act to do so."""
+        self.has_asked = True
+        return self.words.pointed(line)
 
     @property
     def awaits_reader(self) -> bool:
@@ -71,11 +82,13 @@ class Scene:
         return self.words.listing([self.name(seat) for seat in seats])
 
     def move_data(self, move: object) -> str:
+        self.has_moves = True
         return button_data(Play(self.table.id, self.stamp.page, self.stamp.moves, move))
 
     def move_button(
         self, label: str, move: object, style: Style | None = None, seat: int = ANY_SEAT
     ) -> Button:
+        self.has_moves = True
         intent = Play(self.table.id, self.stamp.page, self.stamp.moves, move, seat)
         return self.voice.button(label, intent, style)
 

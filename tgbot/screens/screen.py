@@ -10,7 +10,7 @@ from urllib.parse import quote
 from msgspec import Struct
 
 from tgbot.i18n.words import Words
-from tgbot.screens.intents import Intent, button_data
+from tgbot.reception.intents import Intent, button_data
 from tgbot.tables.ids import TableId
 
 POPUP_LENGTH = 200

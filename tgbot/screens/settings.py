@@ -1,12 +1,10 @@
 """A chat's settings."""
 
+from tgbot.reception.intents import SetAdminsOnly, SetRule, SetTurn
 from tgbot.screens.games import SCREENS, extras_of
-from tgbot.screens.intents import SetAdminsOnly, SetRule, SetTurn
 from tgbot.screens.screen import Lines, Rows, Screen, Voice, bold, in_rows
 from tgbot.screens.titles import game_title, house_rule, turn_time
-from tgbot.tables.preferences import Preferences
-
-TURN_CHOICES = (30, 60, 120, 600, 3600, 4 * 3600, 12 * 3600, 0)
+from tgbot.tables.preferences import TURN_CHOICES, Preferences
 
 
 def switch(on: bool) -> str:

@@ -1,9 +1,7 @@
 """A table's board and hands: the game's own panels, and what the table adds to them."""
 
 from tgbot.i18n.words import Words, later
-from tgbot.screens.deadline import deadline_line
-from tgbot.screens.games import SCREENS, extras_of, screens_for
-from tgbot.screens.intents import (
+from tgbot.reception.intents import (
     ComeBack,
     Glance,
     Leave,
@@ -15,11 +13,14 @@ from tgbot.screens.intents import (
     Unseat,
     mark_of,
 )
+from tgbot.screens import notices
+from tgbot.screens.deadline import deadline_line
+from tgbot.screens.games import SCREENS, extras_of, screens_for
 from tgbot.screens.invitations import friends_button
-from tgbot.screens.lobby import lobby, menu_button
+from tgbot.screens.lobby import is_guest, lobby, menu_button
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import Button, Lines, Panel, Screen, bold, folded, in_rows, plain
-from tgbot.screens.titles import game_title
+from tgbot.screens.screen import Button, Lines, Panel, Rows, Screen, bold, folded, in_rows, plain
+from tgbot.screens.titles import table_name
 from tgbot.tables.model import Ending, OfGame, Presence
 
 ENDINGS = {
@@ -30,18 +31,23 @@ ENDINGS = {
 }
 
 
+def heading(scene: Scene) -> str:
+    return bold(table_name(scene.voice, scene.table))
+
+
 def board(scene: Scene, own_hand: OfGame = None, note: str | None = None) -> Screen:
     """In a private chat the board and the reader's hand share one message."""
     words, table = scene.words, scene.table
     if table.ending:
-        title = bold(game_title(words, table.game))
-        return scene.voice.screen([title, words.say(ENDINGS[table.ending])])
+        return scene.voice.screen([heading(scene), words.say(ENDINGS[table.ending])])
     if table.play is None:
         return lobby(scene)
     if own_hand is not None:
-        both = _board_and_hand(scene, own_hand)
-        return scene.voice.screen([*both.lines, _unless_shown(note, both)], both.buttons)
-    panel, absences = _board(scene), _absences(scene)
+        both = board_and_hand(scene, own_hand)
+        return scene.voice.screen(
+            [*both.lines, _unless_shown(note, both)], [*both.buttons, *_own_buttons(scene)]
+        )
+    panel, absences = game_board(scene), _absences(scene)
     glance = scene.voice.button("👁 " + words.say("My hand"), Glance(table.id))
     others = (
         Panel([], [[glance, menu_button(scene)]]) if table.in_a_chat else _inline(scene, glance)
@@ -84,17 +90,16 @@ def on_the_page(scene: Scene) -> Screen:
     words, table = scene.words, scene.table
     return scene.voice.screen(
         [
-            bold(game_title(words, table.game)),
+            heading(scene),
             words.say("The game goes on at the live table. Close that to play here again."),
         ],
         [scene.voice.page_buttons(table.id), [menu_button(scene)] if table.in_a_chat else []],
     )
 
 
-def left(scene: Scene) -> Screen:
-    words = scene.words
-    title = bold(game_title(words, scene.table.game))
-    return scene.voice.screen([title, words.say("You have left this table.")])
+def left(scene: Scene, was_removed: bool) -> Screen:
+    why = notices.REMOVED if was_removed else notices.LEFT
+    return scene.voice.screen([heading(scene), scene.words.say(why)])
 
 
 def _unless_shown(note: str | None, panel: Panel) -> str | None:
@@ -104,22 +109,26 @@ def _unless_shown(note: str | None, panel: Panel) -> str | None:
     return "\n".join(["", *fresh]) if fresh else None
 
 
-def _board(scene: Scene) -> Panel:
+def game_board(scene: Scene) -> Panel:
     """What matters most comes last, where it stays in view beside the buttons."""
     panel = screens_for(scene.table.game).board(scene, scene.table.play)
     return Panel([recap(scene), *panel.lines, _deadline(scene)], panel.buttons)
 
 
-def _board_and_hand(scene: Scene, own_hand: OfGame) -> Panel:
-    table, panel = scene.table, _board(scene)
+def board_and_hand(scene: Scene, own_hand: OfGame) -> Panel:
+    table, panel = scene.table, game_board(scene)
     reader = scene.reader or 0
     if table.seats[reader].presence is Presence.AWAY:
         away = scene.words.say("A computer plays for you until you come back.")
-        return Panel([*panel.lines, "", away], [[come_back_button(scene)], [menu_button(scene)]])
+        return Panel([*panel.lines, "", away], [[come_back_button(scene)]])
     own = screens_for(table.game).hand(scene, own_hand, table.seats[reader].hand_leaf)
-    page = scene.voice.page_buttons(table.id) if table.game in SCREENS else []
     buttons = own.buttons or (panel.buttons if table.awaited == reader else [])
-    return Panel([*panel.lines, "", *own.lines], [*buttons, [menu_button(scene)], page])
+    return Panel([*panel.lines, "", *own.lines], buttons)
+
+
+def _own_buttons(scene: Scene) -> Rows:
+    has_page = scene.table.game in SCREENS and scene.table.seats[scene.reader or 0].playing
+    return [[menu_button(scene)], scene.voice.page_buttons(scene.table.id) if has_page else []]
 
 
 def recap(scene: Scene) -> str | None:
@@ -160,41 +169,32 @@ def come_back_button(scene: Scene) -> Button:
 
 
 def hand(scene: Scene, number: int, own: OfGame, note: str | None = None) -> Screen:
-    """It names its group, since one person may hold hands from several."""
     words, table, seat = scene.words, scene.table, scene.table.seats[number]
-    group = [words.name(table.title)] if table.title else []
-    heading: Lines = [words.divided(bold(game_title(words, table.game)), *group), ""]
-    if seat.presence is Presence.LEFT:
-        return scene.voice.screen([*heading, words.say("You have left this table.")])
+    title: Lines = [heading(scene), ""]
     if table.ending:
         last = screens_for(table.game).hand(scene, own, seat.hand_leaf)
-        return scene.voice.screen([*heading, *last.lines, words.say(ENDINGS[table.ending])])
+        return scene.voice.screen([*title, *last.lines, words.say(ENDINGS[table.ending])])
     if seat.presence is Presence.AWAY:
         away = words.say("A computer plays for you until you come back.")
-        return scene.voice.screen([*heading, away], [[come_back_button(scene)]])
+        return scene.voice.screen([*title, away], [[come_back_button(scene)]])
     if scene.with_hand:
-        both = _board_and_hand(scene, own)
-        return scene.voice.screen(
-            [heading[0], *both.lines, _unless_shown(note, both)], both.buttons
-        )
+        both = board_and_hand(scene, own)
+        lines = [title[0], *both.lines, _unless_shown(note, both)]
+        return scene.voice.screen(lines, [*both.buttons, *_own_buttons(scene)])
     panel = screens_for(table.game).hand(scene, own, seat.hand_leaf)
-    must_act = any(line and line.startswith(words.pointed("")) for line in panel.lines)
-    lines = [
-        *heading,
-        *panel.lines,
-        _deadline(scene) if must_act else None,
-        _unless_shown(note, panel),
-    ]
+    deadline = _deadline(scene) if scene.has_asked else None
+    lines = [*title, *panel.lines, deadline, _unless_shown(note, panel)]
     return scene.voice.screen(lines, panel.buttons)
 
 
 def actions(scene: Scene) -> Screen:
     """The buttons that would crowd the board, or be pressed there by mistake."""
     words, table, button = scene.words, scene.table, scene.voice.button
-    choices = [button("🛑 " + words.say("Stop the game"), Stop(table.id), "danger")]
+    stop = button("🛑 " + words.say("Stop the game"), Stop(table.id), "danger")
+    choices = [stop] if may_stop(scene) else []
     if not table.solo:
         choices.append(button("🚪 " + words.say("Leave"), Leave(table.id)))
-    if scene.voice.in_group:
+    if scene.voice.in_group and table.play is not None:
         choices.append(button("💬 " + words.say("Send my hand"), SendHand(table.id)))
     if scene.reader is not None and table.seats[scene.reader].hosts:
         choices += _hosts_buttons(scene)
@@ -202,9 +202,13 @@ def actions(scene: Scene) -> Screen:
     choices.append(button("📖 " + words.say("Rules"), Show("rules", table.game, in_place=True)))
     choices.append(_board_button(scene))
     return scene.voice.screen(
-        [bold(game_title(words, table.game)), words.say("What would you like to do?")],
+        [heading(scene), words.say("What would you like to do?")],
         in_rows(choices, 1),
     )
+
+
+def may_stop(scene: Scene) -> bool:
+    return scene.table.play is not None or not is_guest(scene)
 
 
 def _hosts_buttons(scene: Scene) -> list[Button]:
@@ -229,6 +233,6 @@ def _board_button(scene: Scene) -> Button:
 
 def place_taken(scene: Scene) -> Screen:
     words = scene.words
-    lines = [bold(game_title(words, scene.table.game)), words.say("A table is already open here.")]
+    lines = [heading(scene), words.say("A table is already open here.")]
     friends = [] if scene.voice.in_group else [friends_button(scene.voice)]
     return scene.voice.screen(lines, [[_board_button(scene)], friends])

@@ -1,13 +1,20 @@
-"""The names of games, levels and table options, as several screens show them."""
+"""The names of games, tables, levels and table options, as several screens show them."""
+
+from typing import assert_never
 
 from tgbot.games import game_named
 from tgbot.games.interface import Level
+from tgbot.i18n.direction import tidy_name
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.reading import fold
 from tgbot.i18n.words import Words, later, words_in
 from tgbot.screens.games import SCREENS, screens_for
-from tgbot.screens.screen import bold, duration
+from tgbot.screens.games.practice import lesson_name
+from tgbot.screens.screen import Voice, bold, duration
+from tgbot.tables.homes import ByLink, InGroup, Inline, Lesson, Solo
+from tgbot.tables.view import TableView
 
+_TITLE_ON_A_BUTTON = 22
 LEVELS = {Level.EASY: later("Easy"), Level.MEDIUM: later("Medium"), Level.HARD: later("Hard")}
 
 
@@ -19,6 +26,39 @@ def game_name(words: Words, game: str) -> str:
 
 def game_title(words: Words, game: str) -> str:
     return f"{screens_for(game).SIGN} {game_name(words, game)}"
+
+
+def table_name(voice: Voice, table: TableView) -> str:
+    """One person may be at several tables of one game. A group's place has only one."""
+    words, title = voice.words, game_title(voice.words, table.game)
+    if voice.in_group:
+        return title
+    where = _whereabouts(words, table, table.title)
+    return (
+        table_label(words, table) if isinstance(table.home, Lesson) else words.divided(title, where)
+    )
+
+
+def table_label(words: Words, table: TableView) -> str:
+    """Short enough for a button."""
+    where = _whereabouts(words, table, tidy_name(table.title, _TITLE_ON_A_BUTTON))
+    return f"{screens_for(table.game).SIGN} {where}"
+
+
+def _whereabouts(words: Words, table: TableView, group_title: str) -> str:
+    match home := table.home:
+        case InGroup():
+            # Translators: these say which of a person's tables is meant, after the game's name.
+            return words.name(group_title) if group_title else words.say("in a group")
+        case Inline():
+            return words.say("in another chat")
+        case ByLink():
+            return words.say("by link")
+        case Solo():
+            return words.say("against computers")
+        case Lesson():
+            return lesson_name(words, home.plan)
+    assert_never(home)
 
 
 def game_heading(words: Words, game: str) -> str:

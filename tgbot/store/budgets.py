@@ -33,7 +33,8 @@ local function load()
 end
 
 local function add_load(rate, memory)
-  redis.call('HSET', prefix .. 'load', 'rate', load() + rate, 'at', ARGV[2], 'memory', memory)
+  local total = math.max(0, load() + rate)
+  redis.call('HSET', prefix .. 'load', 'rate', total, 'at', ARGV[2], 'memory', memory)
   redis.call('EXPIRE', prefix .. 'load', 3600)
 end
 """

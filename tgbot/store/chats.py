@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
+import msgspec
+
 from tgbot.store.keyspace import Keyspace, reads, writes, writes_even_if_full
 from tgbot.store.mail import GREETING
 from tgbot.store.upkeep import NOTE_ERASURE
-from tgbot.tables.ids import NOBODY, ChatId, TableId, UserId
-from tgbot.tables.preferences import Preferences
+from tgbot.tables.ids import NOBODY, ChatId, UserId
+from tgbot.tables.preferences import ChatProfile, Preferences
 
 _RULE = "rule:"
 
@@ -61,12 +63,27 @@ redis.call('SET', key, math.max(message, redis.call('GET', key) or 0), 'EX', 360
 """,
 )
 
-_NAME_SUCCESSOR = writes(
-    "old, instead_of, new",
+_NOTE_PARTED = writes_even_if_full(
+    "user, parting", "redis.call('SET', prefix .. 'parted:' .. user, parting, 'EX', 3600)"
+)
+
+_TAKE_PARTING = writes_even_if_full(
+    "user",
     """
-local key = prefix .. 'rematch:' .. old
-if (redis.call('GET', key) or '') == instead_of then redis.call('SET', key, new, 'EX', MONTH) end
-return redis.call('GET', key)
+local key = prefix .. 'parted:' .. user
+local parting = redis.call('GET', key)
+if parting then redis.call('DEL', key) end
+return parting
+""",
+)
+
+_NOTE_SEATED = writes(
+    "user, language",
+    """
+local key = prefix .. 'prefs:' .. user
+must_know(key)
+redis.call('HSET', key, 'format', FORMAT, 'played', language)
+redis.call('DEL', prefix .. 'parted:' .. user)
 """,
 )
 
@@ -192,26 +209,19 @@ _ERASE = writes(
     "user",
     NOTE_ERASURE
     + """
-for kind in ('history: progress: rivals: chats: prefs: reachable: mail: ended:'):gmatch('%S+') do
+local kinds = 'history: progress: rivals: chats: prefs: reachable: mail: ended: parted:'
+for kind in kinds:gmatch('%S+') do
   redis.call('UNLINK', prefix .. kind .. user)
 end
 """,
 )
 
 
-class ChatProfile(NamedTuple):
-    """What is known of a chat and of the person who acts in it."""
+class Parting(NamedTuple):
+    """A person has left or stopped a table, or has been removed from it."""
 
-    preferences: Preferences
-    own_language: str | None
-    reachable: bool
-    moved_to: ChatId
-    # The mark that this message was dealt with under, or 0.
-    seen_as: int
-    # The language of the last table at which they sat.
-    played_language: str | None
-    # In a private chat: the message of a game that has ended within the hour.
-    last_ended_message: int
+    at: float
+    was_removed: bool
 
 
 class ChatStore:
@@ -270,10 +280,17 @@ class ChatStore:
     async def note_ended(self, chat: ChatId, message: int) -> None:
         await self._keys.run(_NOTE_ENDED, chat, message)
 
-    async def name_successor(self, old: TableId, instead_of: str, new: TableId) -> TableId:
-        """The table of a game's rematch: `new`, unless one other than `instead_of` is named."""
-        named: bytes = await self._keys.run(_NAME_SUCCESSOR, old, instead_of, new)
-        return TableId(named.decode())
+    async def note_seated(self, user: UserId, language: str) -> None:
+        """They have turned to a new table, so the one that they parted from is past."""
+        await self._keys.run(_NOTE_SEATED, user, language)
+
+    async def note_parted(self, user: UserId, parting: Parting) -> None:
+        await self._keys.run(_NOTE_PARTED, user, msgspec.json.encode(parting))
+
+    async def take_parting(self, user: UserId) -> Parting | None:
+        """Only the first to ask is told."""
+        stored = await self._keys.run(_TAKE_PARTING, user)
+        return msgspec.json.decode(stored, type=Parting) if stored else None
 
     async def move(self, old_chat: ChatId, new_chat: ChatId) -> None:
         """Hand a group's preferences, standings and mail to the supergroup it became, once."""

@@ -11,8 +11,8 @@ from tgbot.store.formats import read_whole
 from tgbot.store.jobs import Claimed
 from tgbot.store.keyspace import Keyspace, reads, writes, writes_even_if_full
 from tgbot.tables.contests import MOST_PUPILS, Contest, Pupil
-from tgbot.tables.ids import TableId, UserId
-from tgbot.tables.venues import Place
+from tgbot.tables.ids import NOBODY, TableId, UserId
+from tgbot.tables.places import ChatPlace
 
 _CONTEST, _PUPIL, _MARKS = Decoder(Contest), Decoder(Pupil), Decoder(tuple[Mark, ...])
 
@@ -71,12 +71,40 @@ return 1
 )
 
 _END = writes(
-    "id",
+    "id, undo_by, undo_until",
     _KEYS
     + """
 if redis.call('HGET', key, 'ended') ~= '0' then return end
-redis.call('HSET', key, 'ended', 1)
+redis.call('HSET', key, 'ended', 1, 'undo_by', undo_by, 'undo_until', undo_until)
 redis.call('ZADD', due, now, id)
+""",
+)
+
+_NOTE_REPORTED = writes_even_if_full(
+    "id, undo_until",
+    _KEYS
+    + """
+if redis.call('HGET', key, 'ended') ~= '1' then return end
+redis.call('HSET', key, 'reported', 1)
+redis.call('ZADD', due, undo_until, id)
+""",
+)
+
+_REOPEN = writes(
+    "id, place",
+    _KEYS
+    + """
+if redis.call('HEXISTS', key, 'reported') == 0 then return 1 end
+local here = prefix .. 'contest_at:' .. place
+local other = redis.call('GET', here)
+if other and redis.call('HGET', prefix .. 'contest:' .. other, 'ended') == '0' then return 0 end
+redis.call('SET', here, id, 'EX', MONTH)
+redis.call('HDEL', key, 'reported', 'undo_by', 'undo_until')
+redis.call('HSET', key, 'ended', 0, 'updates', 0, 'quiet_until', 0)
+redis.call('HINCRBY', key, 'reopenings', 1)
+redis.call('DEL', prefix .. 'slot:' .. id)
+redis.call('ZADD', due, now, id)
+return 1
 """,
 )
 
@@ -91,7 +119,7 @@ return claimed
 )
 
 # It is looked at again soon only if it has changed since it was read.
-_REST = writes_even_if_full(
+_POSTPONE = writes_even_if_full(
     "id, fields, updated, quiet_until, closes",
     _KEYS
     + """
@@ -124,7 +152,15 @@ return {batch[1], 0}
 
 _COUNT = reads("", "return redis.call('ZCARD', prefix .. 'contests')")
 
-_REMOVE = writes_even_if_full("id", _KEYS + "redis.call('DEL', key)\nredis.call('ZREM', due, id)")
+_REMOVE = writes_even_if_full(
+    "id",
+    _KEYS
+    + """
+if redis.call('HGET', key, 'ended') == '0' then return end
+redis.call('DEL', key)
+redis.call('ZREM', due, id)
+""",
+)
 
 _ERASE_SOME = writes(
     "user",
@@ -134,7 +170,7 @@ for _, id in ipairs(ids) do
   local key = prefix .. 'contest:' .. id
   redis.call('HDEL', key, 'pupil:' .. user, 'marks:' .. user)
   if redis.call('HGET', key, 'opener') == user then
-    redis.call('HSET', key, 'ended', 1, 'opener', 0)
+    redis.call('HSET', key, 'ended', 1, 'opener', 0, 'undo_until', 0)
     redis.call('ZADD', prefix .. 'contests', now, id)
   end
 end
@@ -143,7 +179,7 @@ return #ids
 )
 
 
-class Held(NamedTuple):
+class StoredContest(NamedTuple):
     """A contest as it stands. Only a pupil whose table has ended has their marks here."""
 
     contest: Contest
@@ -154,6 +190,12 @@ class Held(NamedTuple):
     # How often its message has been written.
     updates: int
     fields: int
+    # Who may undo its end, NOBODY for any admin; and until when.
+    undo_by: UserId
+    undo_until: float
+    # Its end has been carried out, and it is kept only so that this can be undone.
+    reported: bool
+    reopenings: int
 
     @property
     def finished(self) -> int:
@@ -169,12 +211,12 @@ class ContestStore:
         arguments = contest.id, _name(contest.place), contest.opener, msgspec.json.encode(contest)
         return bool(await self._keys.run(_OPEN, *arguments, replicated=True))
 
-    async def at(self, place: Place) -> Held | None:
+    async def at(self, place: ChatPlace) -> StoredContest | None:
         contest_id = await self._keys.run(_AT, _name(place))
-        held = await self.read(contest_id.decode()) if contest_id else None
-        return held if held and not held.ended else None
+        stored = await self.read(contest_id.decode()) if contest_id else None
+        return stored if stored and not stored.ended else None
 
-    async def read(self, contest_id: TableId) -> Held | None:
+    async def read(self, contest_id: TableId) -> StoredContest | None:
         flat = await self._keys.run(_READ, contest_id)
         fields = dict(zip(map(bytes.decode, flat[::2]), flat[1::2], strict=True))
         if not fields:
@@ -184,13 +226,17 @@ class ContestStore:
             if (user := name.removeprefix("pupil:")) != name:
                 marks = _MARKS.decode(fields.get(f"marks:{user}", b"[]"))
                 pupils[UserId(int(user))] = replace(read_whole(_PUPIL, value), marks=marks)
-        return Held(
+        return StoredContest(
             contest=read_whole(_CONTEST, fields["contest"]),
             pupils=pupils,
             ended=fields["ended"] == b"1",
             has_opener=fields["opener"] != b"0",
             updates=int(fields["updates"]),
             fields=len(fields),
+            undo_by=UserId(int(fields.get("undo_by", 0))),
+            undo_until=float(fields.get("undo_until", 0)),
+            reported="reported" in fields,
+            reopenings=int(fields.get("reopenings", 0)),
         )
 
     async def change(self, contest: Contest) -> bool:
@@ -201,17 +247,26 @@ class ContestStore:
         written = msgspec.json.encode(pupil)
         return bool(await self._keys.run(_JOIN, contest_id, user, written, replicated=True))
 
-    async def end(self, contest_id: TableId) -> None:
-        await self._keys.run(_END, contest_id, replicated=True)
+    async def end(self, contest_id: TableId, undo_by: UserId = NOBODY, until: float = 0) -> None:
+        await self._keys.run(_END, contest_id, undo_by, until, replicated=True)
+
+    async def note_reported(self, stored: StoredContest) -> None:
+        await self._keys.run(_NOTE_REPORTED, stored.contest.id, stored.undo_until)
+
+    async def reopen(self, contest: Contest) -> bool:
+        """False if another has taken its place."""
+        return bool(
+            await self._keys.run(_REOPEN, contest.id, _name(contest.place), replicated=True)
+        )
 
     async def claim(self, most: int, lease_seconds: float) -> Claimed[TableId]:
         claimed = await self._keys.run(_CLAIM, most, lease_seconds)
         return Claimed([each.decode() for each in claimed], float("inf"))
 
-    async def rest(self, held: Held, updated: bool, quiet_until: float) -> None:
-        contest = held.contest
+    async def postpone(self, stored: StoredContest, updated: bool, quiet_until: float) -> None:
+        contest = stored.contest
         await self._keys.run(
-            _REST, contest.id, held.fields, int(updated), quiet_until, contest.closes
+            _POSTPONE, contest.id, stored.fields, int(updated), quiet_until, contest.closes
         )
 
     async def remove(self, contest_id: TableId) -> None:
@@ -229,5 +284,5 @@ class ContestStore:
         await self._keys.run_through(_SHOW_AGAIN)
 
 
-def _name(place: Place) -> str:
+def _name(place: ChatPlace) -> str:
     return f"{place.chat}:{place.topic}"

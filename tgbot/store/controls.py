@@ -133,6 +133,10 @@ class ControlStore:
         )
         return TableFault(refusal.decode()) if refusal else None
 
+    async def give_back(self) -> None:
+        """What was admitted has been refused for another reason."""
+        await self._keys.run(_EXPECT, -_A_TABLE / self._rates.second, self._rates.memory)
+
     async def expect_play(self) -> None:
         """A lobby has begun, and may have been quiet for long."""
         await self._keys.run(_EXPECT, _A_TABLE / 2 / self._rates.second, self._rates.memory)

@@ -113,7 +113,7 @@ return {
 )
 
 
-class Kind(StrEnum):
+class JobKind(StrEnum):
     BOARD = "board"
     HAND = "hand"
     MAIL = "mail"
@@ -122,7 +122,7 @@ class Kind(StrEnum):
 class Job(NamedTuple):
     """Bringing one of a table's venues up to date, or sending one chat's mail."""
 
-    kind: Kind
+    kind: JobKind
     table_id: TableId = TableId("")
     chat: ChatId = NOWHERE
 
@@ -132,17 +132,17 @@ class Job(NamedTuple):
     @classmethod
     def parse(cls, stored: bytes) -> Self:
         kind, table_id, chat = stored.decode().split(":")
-        return cls(Kind(kind), TableId(table_id), ChatId(int(chat)))
+        return cls(JobKind(kind), TableId(table_id), ChatId(int(chat)))
 
     @classmethod
     def at(cls, table_id: TableId, venue: str) -> Self:
         kind, _, chat = venue.partition(":")
-        return cls(Kind(kind), table_id, ChatId(int(chat or 0)))
+        return cls(JobKind(kind), table_id, ChatId(int(chat or 0)))
 
     @property
     def venue(self) -> str:
         """Its key."""
-        return BOARD if self.kind is Kind.BOARD else f"{self.kind}:{self.chat}"
+        return BOARD if self.kind is JobKind.BOARD else f"{self.kind}:{self.chat}"
 
 
 class Delivery(NamedTuple):
@@ -154,7 +154,7 @@ class Delivery(NamedTuple):
 
 
 @dataclass(slots=True)
-class Progress:
+class Advance:
     """What one step of a delivery achieved. With no `next_at`, nothing more is owed."""
 
     shown: Shown | None = None
@@ -188,14 +188,14 @@ class JobStore:
     async def claim_deliveries(self, most: int, lease_seconds: float) -> Claimed[Delivery]:
         lease = new_lease()
         claimed, next_at = await self._keys.run(
-            _CLAIM_DELIVERIES, most, lease, lease_seconds, f" {' '.join(Kind)} "
+            _CLAIM_DELIVERIES, most, lease, lease_seconds, f" {' '.join(JobKind)} "
         )
         deliveries = [
             Delivery(Job.parse(job), lease, bool(abandoned)) for job, abandoned in claimed
         ]
         return Claimed(deliveries, float(next_at))
 
-    async def report(self, delivery: Delivery, progress: Progress, lease_seconds: float) -> bool:
+    async def report(self, delivery: Delivery, progress: Advance, lease_seconds: float) -> bool:
         """Record a step. True if there is more to do at once, under a renewed lease."""
         job = delivery.job
         again = await self._keys.run(

@@ -24,7 +24,7 @@ SAVED_KEYS = (
         "table:<id>",
         "hash",
         "format, game, rev, record, venues, news, applied, home (its index entry), counted, "
-        "noted, erased:<user>, and what each venue has shown",
+        "noted, progress, erased:<user>, and what each venue has shown",
     ),
     Key("log:<id>", "list", "a game's opening, with the format, and then its commands"),
     Key("logs:<user>", "zset", "the logs that name a person"),
@@ -55,7 +55,7 @@ SAVED_KEYS = (
     Key("contests:<user>", "set", "a person's contests"),
     Key("contest_at:<chat>:<topic>", "string", "the contest that was last opened there"),
     Key("slot:<name>", "string", "the message that letters to one slot are written into"),
-    Key("rematch:<id>", "string", "the table that a finished game's rematch has opened"),
+    Key("rematch:<id>", "string", "the successor of a finished game, or of a person's last link"),
     Key("alias:<chat>", "string", "the group whose allowance a chat's inline messages draw on"),
     Key("chats:<user>", "set", "the chats that keep a standing or a notice for a person"),
     Key("notify:<chat>", "set", "the people who wait for the next lobby"),
@@ -63,6 +63,7 @@ SAVED_KEYS = (
     Key("moved:<chat>", "string", "the supergroup that a group became"),
     Key("seen:<action>", "string", "a message that has been dealt with, or a refused press"),
     Key("ended:<chat>", "string", "the message of the game that last ended in a private chat"),
+    Key("parted:<user>", "string", "when and how a person last parted from a table, for an hour"),
 )
 
 # These describe the running workers and their server, so a backup leaves them out.

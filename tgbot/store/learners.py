@@ -7,7 +7,8 @@ import msgspec
 
 from tgbot.games.lessons import Progress
 from tgbot.store.keyspace import Keyspace, reads, writes
-from tgbot.tables.ids import TableId, UserId
+from tgbot.store.tables import Loaded
+from tgbot.tables.ids import UserId
 
 WEEKS_KEPT = 12
 
@@ -21,7 +22,7 @@ return redis.call('HGETALL', key)
 )
 
 _NOTE = writes(
-    "id, rev, week, notes, contest, marks",
+    "id, rev, week, notes, totals, contest, marks",
     f"""
 local table_key, people = prefix .. 'table:' .. id, cjson.decode(notes)
 local stored = redis.call('HMGET', table_key, 'rev', 'noted')
@@ -43,7 +44,7 @@ for _, one in ipairs(people) do
     redis.call('ZADD', prefix .. 'contests', 'LT', redis.call('HGET', held, 'quiet_until'), contest)
   end
 end
-redis.call('HSET', table_key, 'noted', 1)
+redis.call('HSET', table_key, 'noted', 1, 'progress', totals)
 return 1
 """,
 )
@@ -66,7 +67,7 @@ class Learner(NamedTuple):
     streak: int
 
 
-class Note(NamedTuple):
+class ProgressNote(NamedTuple):
     user: UserId
     progress: Progress
     # Those of `Learner`'s other fields that change.
@@ -90,24 +91,25 @@ class LearnerStore:
 
     async def note(
         self,
-        table_id: TableId,
-        revision: int,
+        loaded: Loaded,
         week: int,
-        notes: list[Note],
+        notes: list[ProgressNote],
         contest: str,
         marks: bytes,
     ) -> bool:
-        """Once for each table that has ended. False if it has changed since it was read."""
+        """Once each time that a table ends. False if it has changed since it was read."""
         written = [
             {
                 "user": str(note.user),
-                "progress": note.progress,
+                "progress": note.progress - loaded.noted.get(note.user, Progress()),
                 "fields": [str(part) for pair in note.fields.items() for part in pair],
             }
             for note in notes
         ]
-        encoded = msgspec.json.encode(written)
-        return bool(await self._keys.run(_NOTE, table_id, revision, week, encoded, contest, marks))
+        totals = {note.user: note.progress for note in notes}
+        encoded = msgspec.json.encode(written), msgspec.json.encode(totals)
+        arguments = loaded.table.id, loaded.revision, week, *encoded, contest, marks
+        return bool(await self._keys.run(_NOTE, *arguments))
 
     async def secret(self) -> bytes:
         """This installation's own, made at first use. The daily deals come from it."""

@@ -8,6 +8,7 @@ from msgspec.json import Decoder
 
 from tgbot.store.formats import FORMAT, check_format, read_whole
 from tgbot.store.keyspace import Keyspace, reads, writes
+from tgbot.store.upgrades import opening_with_home
 from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.log import Entry, Log, Opening
 
@@ -77,7 +78,11 @@ def log_line(line: Opening | Entry | None) -> bytes:
 
 
 def _opening(line: bytes) -> Opening:
-    check_format(str(msgspec.json.decode(line, type=_Stamped).format), "a log")
+    stored_as = msgspec.json.decode(line, type=_Stamped).format
+    check_format(str(stored_as), "a log")
+    if stored_as < 3:
+        first = msgspec.json.decode(line)
+        line = msgspec.json.encode(first | {"opening": opening_with_home(first["opening"])})
     return read_whole(_FIRST_LINE, line).opening
 
 
@@ -92,6 +97,10 @@ class LogStore:
     async def read(self, table_id: TableId) -> Log | None:
         lines = await self._keys.run(_READ, table_id, -1)
         return read_log(lines) if lines else None
+
+    async def opening(self, table_id: TableId) -> Opening | None:
+        lines = await self._keys.run(_READ, table_id, 0)
+        return _opening(lines[0]) if lines else None
 
     async def erase(self, user: UserId) -> None:
         """The games stay, for the others who played them. One that changes is found again."""

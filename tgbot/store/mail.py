@@ -78,6 +78,8 @@ class Letter(Struct, frozen=True, omit_defaults=True, kw_only=True):
     asker: str = ""
     alone: bool = False
     rings: bool = False
+    # It is deleted after so many seconds, if its worker lives that long.
+    vanishes: float = 0
     # One of many that nobody waits for.
     bulk: bool = False
     # Letters to one slot share a message: the first is sent, and the rest edit it.

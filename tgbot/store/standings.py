@@ -213,7 +213,16 @@ class StandingStore:
 def _finish(table: AnyTable, user: UserId, after: Standing, before: Standing | None) -> str:
     """Empty for a lesson."""
     won = after.wins > (before.wins if before else 0)
-    finish = Finish(FORMAT, user, table.id, table.game, won, table.touched)
+    finish = Finish(
+        FORMAT,
+        user,
+        table.id,
+        table.game,
+        won,
+        table.touched,
+        places_of(table)[user],
+        len(table.seats),
+    )
     return msgspec.json.encode(finish).decode() if table.game in GAMES else ""
 
 

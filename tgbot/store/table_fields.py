@@ -12,12 +12,14 @@ from tgbot.store import formats
 from tgbot.store.formats import NewerFormat, breaks_only, read_whole
 from tgbot.store.upgrades import TABLE_UPGRADES, Fields
 from tgbot.tables.events import News
-from tgbot.tables.ids import ChatId, TableId
+from tgbot.tables.homes import NO_PLACE, language_of, place_of
+from tgbot.tables.ids import NOBODY, ChatId, TableId, UserId, is_foreign
 from tgbot.tables.model import AnyTable, OfGame, Presence, Table
+from tgbot.tables.places import ChatPlace
 from tgbot.tables.record import TableRecord
-from tgbot.tables.venues import NOTHING_SHOWN, Place, Shown, Venue, Venues
+from tgbot.tables.venues import NOTHING_SHOWN, LivePage, Shown, Venues
 
-_VENUES = Decoder(tuple[Venue, ...])
+_VENUES: Decoder[Venues] = Decoder(Venues)
 _SHOWN = Decoder(Shown)
 _APPLIED = Decoder(tuple[int, ...])
 
@@ -25,6 +27,7 @@ _APPLIED = Decoder(tuple[int, ...])
 class IndexEntry(Struct, frozen=True):
     """Under which chat and people a table is found. Kept apart, to outlive a damaged record.
 
+    It is stored in the field `home`, which older workers read. A table's own home is in `record`.
     Ids are strings because Lua would round them.
     """
 
@@ -35,14 +38,16 @@ class IndexEntry(Struct, frozen=True):
     people: tuple[str, ...]
     # Those who no longer play here, but whose result may yet be counted.
     former: tuple[str, ...]
+    # Its board takes no writes, so it does not count among the tables that its chat may have.
+    silent: bool = False
 
     @property
-    def place(self) -> Place:
-        return Place(ChatId(int(self.chat)), int(self.topic))
+    def place(self) -> ChatPlace:
+        return ChatPlace(ChatId(int(self.chat)), int(self.topic))
 
 
 def index_entry(record: TableRecord) -> IndexEntry:
-    live, board = record.table.ending is None, record.board
+    live, home, board = record.table.ending is None, record.table.home, record.board
     people: list[str] = []
     former: list[str] = []
     for seat in record.table.seats:
@@ -50,14 +55,22 @@ def index_entry(record: TableRecord) -> IndexEntry:
             people.append(str(seat.user))
         elif seat.user and seat.ranked:
             former.append(str(seat.user))
-    chat, topic = str(board.place.chat), str(board.place.topic)
-    return IndexEntry(chat, topic, board.language, live, tuple(people), tuple(former))
+    place = place_of(home)
+    return IndexEntry(
+        str(place.chat),
+        str(place.topic),
+        language_of(home) or next((each.language for each in record.private_messages), ""),
+        live,
+        tuple(people),
+        tuple(former),
+        silent=bool(board and board.shut),
+    )
 
 
 def written(record: TableRecord) -> tuple[bytes, bytes, bytes, bytes]:
     """The fields record, venues, news and applied. What each venue has shown has its own."""
     encode = msgspec.json.encode
-    venues = [replace(venue, shown=NOTHING_SHOWN) for venue in record.venues]
+    venues = [*(replace(each, shown=NOTHING_SHOWN) for each in record.messages), *record.pages]
     return encode(record.table), encode(venues), encode(record.news), encode(record.applied)
 
 
@@ -86,17 +99,31 @@ def read_record(table_id: TableId, fields: Fields) -> TableRecord:
         )
 
 
-def read_venues(fields: Fields) -> Venues:
+class Address(Struct, frozen=True):
+    """What a venue has had in every format."""
+
+    place: ChatPlace = NO_PLACE
+    viewer: UserId = NOBODY
+    language: str = ""
+
+
+def read_addresses(stored: bytes) -> list[Address]:
     """As far as they can be read, even of a table that cannot."""
     try:
-        return _VENUES.decode(fields.get(b"venues", b"[]"))
+        found = msgspec.json.decode(stored, type=list[Address])
     except msgspec.DecodeError:
-        return ()
+        return []
+    return [each for each in found if each.place.chat and not is_foreign(each.place.chat)]
 
 
 def _with_shown(venues: Venues, fields: Fields) -> Venues:
     return tuple(
-        [replace(venue, shown=read_shown(fields.get(venue.key.encode()))) for venue in venues]
+        [
+            venue
+            if isinstance(venue, LivePage)
+            else replace(venue, shown=read_shown(fields.get(venue.key.encode())))
+            for venue in venues
+        ]
     )
 
 

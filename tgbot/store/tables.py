@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from tgbot.games.lessons import Progress
 from tgbot.store.changes import TELL_OF_CHANGE
 from tgbot.store.formats import BrokenTable, breaks_only
 from tgbot.store.jobs import Delivery, Job, new_lease
@@ -15,26 +16,31 @@ from tgbot.store.keyspace import Keyspace, reads, writes, writes_even_if_full
 from tgbot.store.logs import KEEP_LOG, log_line
 from tgbot.store.redis.connection import ScriptFailed
 from tgbot.store.table_fields import (
+    Address,
     IndexEntry,
     index_entry,
+    read_addresses,
     read_record,
     read_shown,
-    read_venues,
     written,
 )
 from tgbot.store.upgrades import Fields
 from tgbot.tables.commands import ComputerMoves
+from tgbot.tables.homes import place_of
 from tgbot.tables.ids import NOBODY, ChatId, TableId, UserId
 from tgbot.tables.log import Entry, Opening
 from tgbot.tables.model import AnyTable
+from tgbot.tables.places import ChatPlace
 from tgbot.tables.record import TableRecord
-from tgbot.tables.venues import Place, Shown, Venue, Venues
+from tgbot.tables.venues import Shown, TableMessage
 
 TABLES_PER_CHAT = 3
 TABLES_PER_PERSON = 10
 # A commit that reaches Redis later than this after its read is refused. So once the window has
 # passed, a move that is not stored never will be, and its player can safely be told to try again.
 COMMIT_WINDOW = 2.0
+
+_NOTED = msgspec.json.Decoder(dict[UserId, Progress])
 
 _LOAD = reads(
     "id, user, action",
@@ -81,7 +87,7 @@ end
 
 _COMMIT = writes(
     "id, rev, valid_until, resumes, game, record, venues, news, applied, entry_json, "
-    "due, lease, lease_seconds, jobs, line, logged, told",
+    "due, lease, lease_seconds, jobs, line, logged, told, succeeds, instead_of",
     _INDEXES
     + KEEP_LOG
     + TELL_OF_CHANGE
@@ -91,6 +97,11 @@ local stored = redis.call('HMGET', key, 'rev', 'home')
 local time = redis.call('TIME')
 if (stored[1] or '0') ~= rev or time[1] + time[2] / 1e6 > tonumber(valid_until) then
   return 'conflict'
+end
+
+local succession = prefix .. 'rematch:' .. succeeds
+if succeeds ~= '' and (redis.call('GET', succession) or '') ~= instead_of then
+  return 'overtaken'
 end
 
 local takes_place = rev == '0' or resumes == '1'
@@ -104,7 +115,8 @@ if entry then
       if other ~= id and not is_aside(other) then
         local topic = redis.call('HGET', chat_tables, other)
         if topic == entry.topic then return 'place_taken' end
-        if topic ~= 'over' then live = live + 1 end
+        local its = index_entry(prefix .. 'table:' .. other)
+        if topic ~= 'over' and not (its and its.silent) then live = live + 1 end
       end
     end
     if live >= {TABLES_PER_CHAT} then return 'chat_full' end
@@ -118,7 +130,9 @@ if entry then
   end
   unindex(id, index_entry(key))
   if resumes == '1' then redis.call('ZREM', prefix .. 'aside', id) end
+  if resumes == '1' and entry.live then redis.call('HDEL', key, 'noted') end
 end
+if succeeds ~= '' then redis.call('SET', succession, id, 'EX', MONTH) end
 
 redis.call('HSET', key, 'format', FORMAT, 'game', game, 'rev', rev + 1, 'record', record,
   'venues', venues, 'news', news, 'applied', applied)
@@ -157,13 +171,14 @@ return claimed
 )
 
 _REMOVE = writes_even_if_full(
-    "id, jobs, keep",
+    "id, rev, jobs, keep",
     _INDEXES
     + """
 for job in jobs:gmatch('%S+') do
   if redis.call('ZSCORE', owed, job) then return 0 end
 end
 local key = prefix .. 'table:' .. id
+if rev ~= '' and redis.call('HGET', key, 'rev') ~= rev then return 0 end
 unindex(id, index_entry(key))
 redis.call('ZREM', prefix .. 'due', id)
 redis.call('ZREM', prefix .. 'aside', id)
@@ -224,6 +239,7 @@ return {batch[1], tables}
 )
 
 _INDEXED = reads("index", _INDEXES + "return existing(redis.call('SMEMBERS', prefix .. index))")
+_SUCCESSOR = reads("name", "return redis.call('GET', prefix .. 'rematch:' .. name)")
 _FIELD = reads("id, field", "return redis.call('HGET', prefix .. 'table:' .. id, field)")
 
 
@@ -232,6 +248,16 @@ class Rejected(Enum):
     PLACE_TAKEN = b"place_taken"
     CHAT_FULL = b"chat_full"
     PERSON_BUSY = b"person_busy"
+    # Another table has become the successor first.
+    OVERTAKEN = b"overtaken"
+
+
+class Succession(NamedTuple):
+    """A new table is to be the one successor of something, such as a finished game."""
+
+    of: str
+    # The successor until now, which has come to nothing.
+    instead_of: TableId | None
 
 
 @dataclass(slots=True)
@@ -241,6 +267,8 @@ class Loaded:
     record: TableRecord
     revision: int
     counted: bool
+    # What has been added to its learners' progress: it may end, be revived, and end again.
+    noted: dict[UserId, Progress]
     # Since when it counts as set aside, if it is.
     aside_from: float | None
     # Who erased their data while it was set aside.
@@ -257,12 +285,6 @@ class Loaded:
     def table(self) -> AnyTable:
         return self.record.table
 
-    @property
-    def language(self) -> str:
-        """The language of what this person alone sees."""
-        own = self.record.venue_of(self.user)
-        return self.own_language or (own and own.language) or self.record.board.language
-
 
 @dataclass(slots=True)
 class Commit:
@@ -270,10 +292,11 @@ class Commit:
 
     record: TableRecord
     due: float
-    owed: Sequence[Venue]
+    owed: Sequence[TableMessage]
     log: Opening | Entry | None = None
-    # The table is taken back from among those set aside, if its place is still free.
+    # The table was set aside or had ended, and goes on if its place is still free.
     resumes: bool = False
+    succession: Succession | None = None
 
 
 class Listed(NamedTuple):
@@ -294,7 +317,7 @@ def _listed(table_id: TableId, fields: Fields, is_aside: bool) -> Listed:
         return Listed(
             table_id, None, ChatId(int(chat[1]) if chat else 0), True, str(broken.__cause__)
         )
-    return Listed(table_id, record, record.board.place.chat, is_aside)
+    return Listed(table_id, record, place_of(record.table.home).chat, is_aside)
 
 
 class TableStore:
@@ -321,6 +344,7 @@ class TableStore:
                 record=record,
                 revision=int(fields[b"rev"]),
                 counted=b"counted" in fields,
+                noted=_NOTED.decode(fields.get(b"progress", b"{}")),
                 aside_from=aside and float(aside),
                 erased=_erased(fields) if aside else [],
                 commit_by=time / 1000 + COMMIT_WINDOW,
@@ -352,6 +376,7 @@ class TableStore:
             log_line(commit.log),
             " ".join([str(seat.user) for seat in table.seats if seat.user and seat.ranked]),
             ("run" if is_run else "change") if self.tells_of_changes else "",
+            *(part or "" for part in commit.succession or ("", "")),
             replicated=True,
         )
         if isinstance(reply, bytes):
@@ -366,11 +391,18 @@ class TableStore:
         loaded = await self.load(table_id, replicated=True)
         return loaded is not None and mark in loaded.record.applied
 
-    async def remove(
-        self, table_id: TableId, unless_owed: Venues = (), keep_copy: bool = False
-    ) -> bool:
-        jobs = " ".join(str(Job.at(table_id, venue.key)) for venue in unless_owed)
-        return bool(await self._keys.run(_REMOVE, table_id, jobs, int(keep_copy)))
+    async def remove(self, table_id: TableId, keep_copy: bool = False) -> None:
+        await self._keys.run(_REMOVE, table_id, "", "", int(keep_copy))
+
+    async def clear_away(self, loaded: Loaded, unless_owed: bool) -> bool:
+        """False if it has changed since it was read, or with `unless_owed` has more to say."""
+        table_id, messages = loaded.table.id, loaded.record.messages if unless_owed else ()
+        jobs = " ".join(str(Job.at(table_id, each.key)) for each in messages)
+        return bool(await self._keys.run(_REMOVE, table_id, loaded.revision, jobs, 0))
+
+    async def successor(self, of: str) -> TableId | None:
+        named = await self._keys.run(_SUCCESSOR, of)
+        return TableId(named.decode()) if named else None
 
     async def set_aside(self, table_id: TableId, start: float) -> tuple[bool, float]:
         """Whether that is news, and since when it counts. Its players are owed word of it then."""
@@ -385,7 +417,7 @@ class TableStore:
         """The chat's tables, with those that have ended but still have something to say."""
         return [table_id.decode() for table_id, _ in await self._keys.run(_IN_CHAT, chat)]
 
-    async def at(self, place: Place) -> TableId | None:
+    async def at(self, place: ChatPlace) -> TableId | None:
         """The live table in a place; failing that, one that is set aside."""
         found = await self._keys.run(_IN_CHAT, place.chat)
         wanted = str(place.topic).encode()
@@ -416,9 +448,9 @@ class TableStore:
         except msgspec.DecodeError:
             return None
 
-    async def venues(self, table_id: TableId) -> Venues:
-        """Even of a table that cannot be read."""
-        return read_venues({b"venues": await self._field(table_id, "venues")})
+    async def addresses(self, table_id: TableId) -> list[Address]:
+        """The bot's chats in which it is shown, even if it cannot be read."""
+        return read_addresses(await self._field(table_id, "venues"))
 
     async def _field(self, table_id: TableId, name: str) -> bytes:
         try:

@@ -1,4 +1,4 @@
-"""Bringing an older table up to date. It is read that way, and saved so at its next commit."""
+"""Bringing an older table or log up to date. It is read that way, and saved so when it changes."""
 
 from collections.abc import Callable
 from typing import Any
@@ -51,9 +51,77 @@ def _news(outbox: list[Json], start: int) -> Json:
     return {"entries": entries, "start": start, "latest": closed[-1] if closed else None}
 
 
+def _store_the_home(fields: Fields) -> Fields:
+    """In format 2 a table's kind had to be told from its venues, which all had the same fields."""
+    table: Json = msgspec.json.decode(fields[b"record"])
+    old: list[Json] = msgspec.json.decode(fields[b"venues"])
+    board = next(each for each in old if each["key"] == "board")
+    table.pop("solo", None)
+    table |= _lesson(table) or {"home": _home_of(board, old)}
+    venues = [_venue(each, board) for each in old if each["kind"] != "link"]
+    venues += [
+        {"kind": "page", "viewer": each["viewer"], "until": each["on_page"]}
+        for each in old
+        if each.get("on_page")
+    ]
+    encode = msgspec.json.encode
+    return fields | {b"record": encode(table), b"venues": encode(venues)}
+
+
+def _lesson(table: Json) -> Json:
+    """The fields that change if it is a lesson, whose plan was written into a house rule."""
+    if table["game"] != "practice":
+        return {}
+    plan = msgspec.json.decode(next(iter(table["options"]["rules"]), "{}"))
+    return {
+        "home": {"kind": "lesson", "plan": plan},
+        "part_of": plan.get("contest") or None,
+        "options": table["options"] | {"rules": []},
+    }
+
+
+def _home_of(board: Json, venues: list[Json]) -> Json:
+    match board["kind"]:
+        case "board":
+            names = ("place", "language", "title", "topic_name", "former_chat")
+            return {"kind": "group"} | _only(board, *names)
+        case "inline":
+            return {"kind": "inline"} | _only(board, "place", "handle", "language")
+        case "private":
+            return {"kind": "solo"} | _only(board, "place")
+    languages = (each["language"] for each in venues if each.get("language"))
+    return {"kind": "link", "language": next(languages, "")}
+
+
+def _venue(old: Json, board: Json) -> Json:
+    """A field that format 2 did not have is kept, so that the table is known to be foreign."""
+    kind = old["kind"]
+    if kind == "private":
+        kind = "solo" if old is board else "seat"
+    gone = {"key", "title", "topic_name", "former_chat", "announces", "vital", "on_page"}
+    gone |= set() if kind == "hand" else {"follows"}
+    if kind in ("board", "inline"):
+        gone |= {"viewer", "language", "active", "note", "note_page"}
+    return {name: value for name, value in old.items() if name not in gone} | {"kind": kind}
+
+
+def _only(fields: Json, *names: str) -> Json:
+    return {name: fields[name] for name in names if name in fields}
+
+
 # Each step turns a table in one format into one in the next.
 TABLE_UPGRADES: dict[int, Callable[[Fields], Fields]] = {
     1: _part_table_from_chat,
-    # Format 3 changed mailboxes and backups, and no table.
-    2: lambda fields: fields,
+    2: _store_the_home,
 }
+
+
+def opening_with_home(opening: Json) -> Json:
+    """A log of format 2 says nothing of a group or an inline message, so that home has no place."""
+    home: Json = {"kind": "group", "place": [0]}
+    if opening.pop("solo"):
+        user = next((seat["user"] for seat in opening["seats"] if "user" in seat), 0)
+        home = {"kind": "solo", "place": [user]}
+    elif any(seat.get("hosts") for seat in opening["seats"]):
+        home = {"kind": "link"}
+    return opening | {"home": home} | _lesson(opening)

@@ -5,12 +5,12 @@ from enum import StrEnum
 from msgspec import Struct
 
 from tgbot.games.interface import Level
-from tgbot.tables.ids import NOBODY, NOWHERE, ChatId, SeatId, UserId
-from tgbot.tables.model import OfGame, Stamp
+from tgbot.tables.ids import NOBODY, SeatId, UserId
+from tgbot.tables.model import OfGame, Stamp, UndoableAct
 
 
 class Role(StrEnum):
-    # A person who acts from somewhere else than where the table was opened.
+    # A person who does not belong to the table's home.
     OUTSIDER = "outsider"
     MEMBER = "member"
     ADMIN = "admin"
@@ -20,12 +20,9 @@ class Role(StrEnum):
 
 
 class Actor(Struct, frozen=True):
-    """A person's role holds only in the `room` where they act: see `venues.as_seen_from`."""
-
     role: Role
     user: UserId = NOBODY
     name: str = ""
-    room: ChatId = NOWHERE
 
 
 CLOCK = Actor(Role.CLOCK)
@@ -66,8 +63,10 @@ class StepAway(_Command, frozen=True, tag="away"):
     """The person can no longer be shown the table."""
 
 
-class Leave(_Command, frozen=True, tag="leave"):
-    pass
+class Leave(_Command, frozen=True, omit_defaults=True, tag="leave"):
+    undoable: bool = False
+    # A log names no people, so it holds an Unseat as this.
+    forced: bool = False
 
 
 class Unseat(_Command, frozen=True, tag="unseat"):
@@ -105,8 +104,12 @@ class ComeBack(_Command, frozen=True, tag="back"):
     pass
 
 
-class AskToStop(_Command, frozen=True, tag="stop"):
-    pass
+class AskToStop(_Command, frozen=True, omit_defaults=True, tag="stop"):
+    undoable: bool = False
+
+
+class Undo(_Command, frozen=True, tag="undo"):
+    act: UndoableAct
 
 
 class Look(_Command, frozen=True, tag="look"):
@@ -155,6 +158,7 @@ Command = (
     | Browse
     | ComeBack
     | AskToStop
+    | Undo
     | Look
     | Unrank
     | ComputerMoves

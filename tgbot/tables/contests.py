@@ -9,7 +9,7 @@ from tgbot.games.lessons import Mark
 from tgbot.games.practice.model import State as Lesson
 from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.model import AnyTable
-from tgbot.tables.venues import Place
+from tgbot.tables.places import ChatPlace
 
 MOST_PUPILS = 200
 MOST_DEALS = 20
@@ -21,7 +21,7 @@ class Contest(Struct, frozen=True, kw_only=True):
     code: str
     opener: UserId
     opener_name: str
-    place: Place
+    place: ChatPlace
     language: str
     seed: int
     closes: float

@@ -1,12 +1,13 @@
-"""The one way in which a table changes, and the one place that says who may do what."""
+"""The one way in which a table changes, and what each role may ask of it."""
 
 from msgspec.structs import replace
 
 from tgbot.games.interface import Refusal
 from tgbot.tables import commands as c
-from tgbot.tables import lobby, play, seats, stopping
+from tgbot.tables import lobby, play, seats, stopping, undoing
 from tgbot.tables.commands import Actor, Command, Role
 from tgbot.tables.faults import TableFault
+from tgbot.tables.homes import has_host
 from tgbot.tables.model import AnyTable, Ending
 from tgbot.tables.progress import Decision, awaited, awaits_person, end
 
@@ -16,9 +17,11 @@ _IN_THE_LOBBY = (c.AddComputer, c.RemoveComputer, c.Begin, c.Invite, c.SetClock,
 def decide(table: AnyTable, actor: Actor, command: Command, now: float) -> Decision | Refusal:
     if isinstance(command, c.Unrank):
         return seats.unrank(table, actor.user)
-    if table.ending:
+    if isinstance(command, c.Undo):
+        decision = undoing.undo(table, actor, command.act, now)
+    elif table.ending:
         return Refusal(TableFault.GONE)
-    if actor.role in (Role.CLOCK, Role.COMPUTER, Role.OPERATOR):
+    elif actor.role in (Role.CLOCK, Role.COMPUTER, Role.OPERATOR):
         decision = _for_the_house(table, actor.role, command, now)
     else:
         decision = _for_a_person(table, actor, command, now)
@@ -26,7 +29,9 @@ def decide(table: AnyTable, actor: Actor, command: Command, now: float) -> Decis
         return decision
     decision = decision._replace(table=seats.renamed(decision.table, actor))
     if decision.table.stop_votes:
-        return decision.then(stopping.recount(decision.table, now))
+        decision = decision.then(stopping.recount(decision.table, now))
+    if isinstance(command, c.Leave | c.AskToStop) and command.undoable:
+        return decision._replace(table=undoing.offered(table, decision.table, actor, command, now))
     return decision
 
 
@@ -55,31 +60,34 @@ def _for_a_person(
         if seat is None:
             return lobby.accept(table, actor, command.code, now)
         command = c.Join()
+    unseated = Refusal(
+        TableFault.BARRED if table.has_removed(actor.user) else TableFault.NOT_SEATED
+    )
     if seat is None and actor.role is Role.OUTSIDER:
-        return Refusal(TableFault.NOT_SEATED)
+        return unseated
+    is_guest = has_host(table.home) and table.host != actor.user
     match command:
         case c.Look(at_hand=False):
             return Decision(table)
         case c.Join() if seat is None:
             return lobby.join(table, actor, now)
+        case c.AskToStop() if is_guest and table.state is None:
+            return Refusal(TableFault.HOST_ONLY)
         case c.AskToStop():
             return stopping.ask(table, actor, now)
-        case c.Unseat() | c.Invite() | c.SetClock() | c.SetRule() if table.host not in (
-            None,
-            actor.user,
-        ):
+        case c.Unseat() | c.Invite() | c.SetClock() | c.SetRule() if is_guest:
             return Refusal(TableFault.HOST_ONLY)
         case c.Unseat(user):
-            if actor.role is not Role.ADMIN and table.host is None:
+            if actor.role is not Role.ADMIN and not has_host(table.home):
                 return Refusal(TableFault.ADMINS_ONLY)
             return seats.unseat(table, user, now)
         case _ if isinstance(command, _IN_THE_LOBBY) and table.state is not None:
             return Refusal(TableFault.ALREADY_BEGUN)
     if seat is None:
-        return Refusal(TableFault.NOT_SEATED)
+        return unseated
     match command:
-        case c.Leave():
-            return seats.leave(table, seat, now)
+        case c.Leave(forced=forced):
+            return seats.leave(table, seat, now, forced)
         case c.Join() | c.ComeBack():
             return seats.come_back(table, seat, now)
         case c.AddComputer(level):
@@ -88,7 +96,7 @@ def _for_a_person(
             return lobby.remove_computer(table, now)
         case c.Begin(seed):
             return lobby.begin(table, seed, now)
-        case c.Invite(code) if table.host:
+        case c.Invite(code) if has_host(table.home):
             return Decision(replace(table, invitation=code, touched=now))
         case c.SetClock() | c.SetRule():
             return lobby.choose(table, command, now)

@@ -5,7 +5,7 @@ from typing import Generic
 from msgspec import Struct
 
 from tgbot.games.interface import EventT
-from tgbot.tables.ids import SeatId
+from tgbot.tables.ids import SeatId, UserId
 from tgbot.tables.model import OfGame
 
 
@@ -27,6 +27,15 @@ class StopAsked(Struct, frozen=True, tag="stop_asked"):
     name: str
 
 
+class NewHost(Struct, frozen=True, tag="new_host"):
+    user: UserId
+    former: UserId | None
+
+
+class Revived(Struct, frozen=True, tag="revived"):
+    """What ended the table has been undone."""
+
+
 class Ended(Struct, frozen=True, tag="ended"):
     pass
 
@@ -45,7 +54,7 @@ class Moved(Struct, frozen=True):
     draft: bool
 
 
-Announcement = Skipped | StandIn | StopAsked | Ended | Picture
+Announcement = Skipped | StandIn | StopAsked | NewHost | Revived | Ended | Picture
 Event = Announcement | PageClosed[OfGame] | Moved
 
 

@@ -6,11 +6,12 @@ from random import Random
 
 from msgspec.structs import replace
 
-from tgbot.games import game_named
+from tgbot.games import LESSON, game_named
 from tgbot.games.interface import Level, Refusal
 from tgbot.tables import rematch
 from tgbot.tables.commands import Actor, SetClock, SetRule
 from tgbot.tables.faults import TableFault
+from tgbot.tables.homes import Lesson
 from tgbot.tables.model import AnyTable, Seat
 from tgbot.tables.progress import Decision
 
@@ -24,16 +25,22 @@ def is_full(table: AnyTable) -> bool:
 
 
 def join(table: AnyTable, newcomer: Actor, now: float) -> Decision | Refusal:
+    if table.solo and table.state is None:
+        return Refusal(TableFault.TABLE_FULL)
+    return take_seat(table, Seat(newcomer.user, newcomer.name), len(table.seats), now)
+
+
+def take_seat(table: AnyTable, seat: Seat, number: int, now: float) -> Decision | Refusal:
     """At a full table a person takes the place of a computer."""
+    if seat.user and table.has_removed(seat.user):
+        return Refusal(TableFault.BARRED)
     if table.state is not None:
         return Refusal(TableFault.ALREADY_BEGUN)
-    if newcomer.user in table.barred:
-        return Refusal(TableFault.BARRED)
     roomy = _without_last_computer(table) if is_full(table) else table
-    if roomy is None or table.solo:
+    if roomy is None:
         return Refusal(TableFault.TABLE_FULL)
-    seat = Seat(newcomer.user, newcomer.name)
-    return Decision(replace(roomy, seats=(*roomy.seats, seat), touched=now))
+    seats = (*roomy.seats[:number], seat, *roomy.seats[number:])
+    return Decision(replace(roomy, seats=seats, touched=now))
 
 
 def accept(table: AnyTable, newcomer: Actor, code: str, now: float) -> Decision | Refusal:
@@ -83,8 +90,14 @@ def begin(table: AnyTable, seed: int, now: float) -> Decision | Refusal:
 
 def deal(table: AnyTable, seed: int, now: float) -> Decision:
     """Start the game with the seats and the leader as they stand."""
-    state = game_named(table.game).start(len(table.seats), table.leader, seed, table.options.rules)
-    table = replace(table, invitation="", previous=None, barred=(), stop_votes=())
+    if isinstance(table.home, Lesson):
+        state = LESSON.start_lesson(table.home.plan, seed)
+    else:
+        game = game_named(table.game)
+        state = game.start(len(table.seats), table.leader, seed, table.options.rules)
+    table = replace(
+        table, invitation="", follows=None, previous=None, barred=(), stop_votes=(), undoable=()
+    )
     return Decision(replace(table, state=state, touched=now))
 
 

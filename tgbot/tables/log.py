@@ -3,6 +3,7 @@
 Only the opening names people. Entries name seats, so erasing someone changes one line.
 """
 
+from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -11,30 +12,49 @@ from msgspec.structs import replace
 
 from tgbot.games.interface import Refusal
 from tgbot.tables import commands as c
-from tgbot.tables import lobby
+from tgbot.tables import lobby, undoing
 from tgbot.tables.commands import Actor, Command, Role
 from tgbot.tables.decide import decide
 from tgbot.tables.events import Moved
+from tgbot.tables.homes import Home, anonymous
 from tgbot.tables.ids import NOBODY, SeatId, TableId, UserId
-from tgbot.tables.model import AnyTable, Options, Seat, Table
+from tgbot.tables.model import AnyTable, Options, Seat, Table, Undoable
 from tgbot.tables.progress import Decision
 
 
-class Opening(Struct, frozen=True, kw_only=True):
+class Opening(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """A seat whose user is NOBODY was a person's who has erased their data."""
 
     table: TableId
     game: str
+    home: Home
+    part_of: TableId | None = None
     seed: int
     options: Options
     seats: tuple[Seat, ...]
     leader: int
-    solo: bool
     at: float
 
     def without(self, user: UserId) -> "Opening":
         seats = tuple(_erased(seat) if seat.user == user else seat for seat in self.seats)
-        return replace(self, seats=seats)
+        return replace(self, seats=seats, home=anonymous(self.home))
+
+    def seated(self) -> AnyTable:
+        """The table just before the deal."""
+        # Someone erased still needs an id to act by. No real user has a negative one.
+        seats = tuple(
+            replace(seat, user=UserId(-1 - number)) if seat.user == NOBODY else seat
+            for number, seat in enumerate(self.seats)
+        )
+        return Table(
+            id=self.table,
+            game=self.game,
+            home=self.home,
+            part_of=self.part_of,
+            options=self.options,
+            seats=seats,
+            leader=self.leader,
+        )
 
 
 class Entry(Struct, frozen=True, array_like=True):
@@ -64,16 +84,21 @@ def line_for(
     """What an accepted command adds to the log, which starts with the deal."""
     if isinstance(command, c.Begin):
         return opening_of(decision.table, command.seed)
-    if table.state is None or table.ending or isinstance(command, c.Unrank):
+    if table.state is None or isinstance(command, c.Unrank):
         return None
     seat = table.seat_of(actor.user)
     match command:
         case c.Unseat(user):
-            seat, command = table.seat_of(user), c.Leave()
+            seat, command = table.seat_of(user), c.Leave(forced=True)
         case c.Accept():
             command = c.ComeBack()
         case c.AskToStop() if actor.role is Role.ADMIN:
             seat = None
+        case c.Undo(act):
+            offer = undoing.offer_for(table, actor, act, now)
+            if isinstance(offer, Undoable) and offer.by_admin:
+                return Entry(round((now - table.touched) * 1000), Role.ADMIN, command)
+            seat = table.seat_held_by(actor.user)
         case c.Move():
             moved = next((event for event in decision.events if isinstance(event, Moved)), None)
             command = c.Move(moved.move) if moved else c.ComeBack()
@@ -84,31 +109,20 @@ def opening_of(dealt: AnyTable, seed: int) -> Opening:
     return Opening(
         table=dealt.id,
         game=dealt.game,
+        home=dealt.home if all(seat.ranked for seat in dealt.seats) else anonymous(dealt.home),
+        part_of=dealt.part_of,
         seed=seed,
         options=dealt.options,
         seats=tuple(seat if seat.ranked else _erased(seat) for seat in dealt.seats),
         leader=dealt.leader,
-        solo=dealt.solo,
         at=dealt.touched,
     )
 
 
 def replay(log: Log) -> Iterator[Decision]:
     """The deal, and then what each entry led to."""
-    opening = log.opening
-    # Someone erased still needs an id to act by. No real user has a negative one.
-    seats = tuple(
-        replace(seat, user=UserId(-1 - number)) if seat.user == NOBODY else seat
-        for number, seat in enumerate(opening.seats)
-    )
-    seated: AnyTable = Table(
-        id=opening.table,
-        game=opening.game,
-        options=opening.options,
-        seats=seats,
-        leader=opening.leader,
-        solo=opening.solo,
-    )
+    opening, seated = log.opening, log.opening.seated()
+    seats = seated.seats
     decision: Decision | Refusal = lobby.deal(seated, opening.seed, opening.at)
     assert isinstance(decision, Decision)
     yield decision
@@ -120,6 +134,10 @@ def replay(log: Log) -> Iterator[Decision]:
         if isinstance(decision, Refusal):
             raise LogDoesNotReplay(f"entry {number} is refused: {decision.reason}")
         yield decision
+
+
+def last_table(log: Log) -> AnyTable:
+    return deque(replay(log), maxlen=1)[0].table
 
 
 def _erased(seat: Seat) -> Seat:

@@ -1,11 +1,12 @@
-"""A table: seats, a game's state and a clock. It does not know where it is shown."""
+"""A table: its home, seats, a game's state and a clock. It does not know where it is shown."""
 
 from enum import StrEnum
-from typing import Any, Generic
+from typing import Any, Generic, Literal
 
 from msgspec import Struct, field
 
 from tgbot.games.interface import Level, StateT
+from tgbot.tables.homes import Home, is_for_one
 from tgbot.tables.ids import SeatId, TableId, UserId
 
 
@@ -38,6 +39,8 @@ class Seat(Struct, frozen=True, omit_defaults=True):
     hand_leaf: int = 0
     # At a table with no group, and so no admins, this person stands for them.
     hosts: bool = False
+    # It was taken from its owner, who did not leave by choice.
+    taken_away: bool = False
 
     @property
     def playing(self) -> bool:
@@ -66,17 +69,35 @@ class Stamp(Struct, frozen=True, order=True, array_like=True):
     moves: int
 
 
+UndoableAct = Literal["leave", "stop"]
+
+
+class Undoable(Struct, frozen=True, omit_defaults=True):
+    """A /leave or /stop that its sender may still take back. With NOBODY, any admin may."""
+
+    user: UserId
+    act: UndoableAct
+    until: float
+    by_admin: bool = False
+    # The seat that was left, and whether it was the host's.
+    seat: int = 0
+    hosted: bool = False
+
+
 class Table(Struct, Generic[StateT], frozen=True, omit_defaults=True, kw_only=True):
     """A lobby (no state yet), a game, or one that has ended."""
 
     id: TableId
     game: str
+    home: Home
+    # The contest that it is played for.
+    part_of: TableId | None = None
     options: Options
     seats: tuple[Seat, ...]
-    # One person against computers, whom nobody else can join or wait for.
-    solo: bool = False
     # The secret that lets someone from anywhere join the lobby.
     invitation: str = ""
+    # In a rematch's lobby: the game before, and how it was seated.
+    follows: TableId | None = None
     previous: Lineup | None = None
     barred: tuple[UserId, ...] = ()
     leader: int = 0
@@ -90,6 +111,12 @@ class Table(Struct, Generic[StateT], frozen=True, omit_defaults=True, kw_only=Tr
     called: bool = False
     nudged: bool = False
     stop_votes: tuple[tuple[UserId, float], ...] = ()
+    undoable: tuple[Undoable, ...] = ()
+
+    @property
+    def solo(self) -> bool:
+        """Nobody else can join its one person, or wait for them."""
+        return is_for_one(self.home)
 
     def seat_of(self, user: UserId) -> SeatId | None:
         """A person's seat, unless they have given it up."""
@@ -98,13 +125,16 @@ class Table(Struct, Generic[StateT], frozen=True, omit_defaults=True, kw_only=Tr
                 return SeatId(number)
         return None
 
-    @property
-    def host(self) -> UserId | None:
-        return next((seat.user for seat in self.seats if seat.hosts), None)
-
     def seat_held_by(self, user: UserId) -> SeatId | None:
         """The same, even if they have."""
         return next((SeatId(at) for at, seat in enumerate(self.seats) if seat.user == user), None)
+
+    def has_removed(self, user: UserId) -> bool:
+        return user in self.barred or any(s.taken_away and s.user == user for s in self.seats)
+
+    @property
+    def host(self) -> UserId | None:
+        return next((seat.user for seat in self.seats if seat.hosts), None)
 
 
 # Games differ in their states, moves, events, views and hands. Only here is that left untyped.

@@ -41,6 +41,9 @@ class Finish(Struct, frozen=True, array_like=True):
     game: str
     won: bool
     at: float
+    # From 0 for the first, of so many seats. Format 2 kept neither.
+    place: int | None = None
+    seats: int | None = None
 
 
 def places_of(table: AnyTable) -> dict[UserId, int]:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from tgbot.tables.events import Announcement, Event, Moved, News, PageClosed
 from tgbot.tables.ids import ChatId, UserId
 from tgbot.tables.model import AnyTable, OfGame
-from tgbot.tables.venues import BOARD, Venue, Venues
+from tgbot.tables.venues import LivePage, PrivateMessage, SharedMessage, TableMessage, Venues
 
 
 class TableRecord(Struct, frozen=True):
@@ -17,29 +17,57 @@ class TableRecord(Struct, frozen=True):
     # Fingerprints of the latest actions, so that a repeated one is recognised.
     applied: tuple[int, ...] = ()
 
-    def venue(self, key: str) -> Venue | None:
-        return next((venue for venue in self.venues if venue.key == key), None)
-
-    def venue_of(self, user: UserId | None) -> Venue | None:
-        """The one that this person alone sees."""
-        return next((venue for venue in self.venues if user and venue.viewer == user), None)
-
-    def venue_in(self, chat: ChatId) -> Venue | None:
-        return next((venue for venue in self.venues if venue.is_in(chat)), None)
+    @property
+    def messages(self) -> tuple[TableMessage, ...]:
+        return tuple([each for each in self.venues if not isinstance(each, LivePage)])
 
     @property
-    def board(self) -> Venue:
-        """Where the table was opened."""
-        venue = self.venue(BOARD)
-        assert venue is not None
-        return venue
+    def private_messages(self) -> tuple[PrivateMessage, ...]:
+        return tuple([each for each in self.venues if isinstance(each, PrivateMessage)])
 
-    def unannounced(self, venue: Venue) -> tuple[Announcement, ...]:
+    @property
+    def pages(self) -> tuple[LivePage, ...]:
+        return tuple([each for each in self.venues if isinstance(each, LivePage)])
+
+    @property
+    def board(self) -> SharedMessage | None:
+        """The message that all its players share."""
+        return next((each for each in self.venues if isinstance(each, SharedMessage)), None)
+
+    @property
+    def silenced(self) -> bool:
+        return any(each.vital and each.shut for each in self.messages)
+
+    def venue(self, key: str) -> TableMessage | None:
+        return next((each for each in self.messages if each.key == key), None)
+
+    def venue_of(self, user: UserId | None) -> PrivateMessage | None:
+        """The message that this person alone sees."""
+        for venue in self.venues:
+            if venue.viewer == user and isinstance(venue, PrivateMessage):
+                return venue
+        return None
+
+    def venue_in(self, chat: ChatId) -> TableMessage | None:
+        return next((each for each in self.messages if each.place.chat == chat), None)
+
+    def is_on_page(self, user: UserId | None) -> bool:
+        return any(page.viewer == user for page in self.pages)
+
+    def is_left_for_page(self, venue: TableMessage) -> bool:
+        """Whether all who play by this message are on the live page, so it need not keep up."""
+        if not self.pages or self.table.state is None or self.table.ending:
+            return False
+        if venue.viewer:
+            return self.is_on_page(venue.viewer)
+        return all(self.is_on_page(seat.user) for seat in self.table.seats if seat.playing)
+
+    def unannounced(self, venue: TableMessage) -> tuple[Announcement, ...]:
         return self.news.after(venue.shown.announced) if venue.announces else ()
 
     def news_with(self, events: Iterable[Event]) -> News[OfGame]:
         """What every venue has announced is dropped."""
-        made = min((venue.shown.announced for venue in self.venues if venue.announces), default=0)
+        made = min((each.shown.announced for each in self.messages if each.announces), default=0)
         kept = self.news.after(made)
         fresh, latest = [], self.news.latest
         for event in events:

@@ -3,12 +3,13 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
+from tgbot.tables.homes import has_host
 from tgbot.tables.ids import NOBODY, SeatId
 from tgbot.tables.model import AnyTable
 from tgbot.tables.progress import awaited, awaits_person, people_playing, stamp_of, turn_seconds
 from tgbot.tables.record import TableRecord
 from tgbot.tables.timing import Timing
-from tgbot.tables.venues import Venue, silenced
+from tgbot.tables.venues import TableMessage
 
 _SOONEST_LOOK, _LATEST_LOOK = 0.03, 10
 
@@ -24,38 +25,38 @@ class Duty(Enum):
     DROP_PAGES = auto()
 
 
-class Plan(NamedTuple):
+class NextDuty(NamedTuple):
     at: float
     duty: Duty
 
 
-def plan(record: TableRecord, timing: Timing, now: float, resumed: float = 0) -> Plan:
+def plan(record: TableRecord, timing: Timing, now: float, resumed: float = 0) -> NextDuty:
     """`resumed` is when the last outage ended. While a delivery is awaited, the plan is to look
     again no later than anything could fall due, so delivery never has to wake the clock.
     """
     if record.table.ending:
-        return Plan(now, Duty.CLEAR_AWAY)
+        return NextDuty(now, Duty.CLEAR_AWAY)
     duty = _for_the_game(record, timing, now, resumed)
     # A page whose worker has died cannot say that it is closed.
-    lapse = min([venue.on_page for venue in record.venues if venue.on_page], default=duty.at)
-    return Plan(lapse, Duty.DROP_PAGES) if lapse < duty.at else duty
+    lapse = min([page.until for page in record.pages], default=duty.at)
+    return NextDuty(lapse, Duty.DROP_PAGES) if lapse < duty.at else duty
 
 
-def _for_the_game(record: TableRecord, timing: Timing, now: float, resumed: float) -> Plan:
+def _for_the_game(record: TableRecord, timing: Timing, now: float, resumed: float) -> NextDuty:
     table = record.table
-    expiry = Plan(expires_at(record, timing, resumed), Duty.EXPIRE)
+    expiry = NextDuty(expires_at(record, timing, resumed), Duty.EXPIRE)
     seat = awaited(table)
     if seat is None or paused(record) or expiry.at <= now:
         return expiry
     if table.seats[seat].playing:
         duty = _for_person(record, seat, timing, now, resumed)
     else:
-        duty = Plan(_touched(record) + timing.computer_pause, Duty.COMPUTER_MOVE)
+        duty = NextDuty(_touched(record) + timing.computer_pause, Duty.COMPUTER_MOVE)
     return duty if duty and duty.at < expiry.at else expiry
 
 
 def paused(record: TableRecord) -> bool:
-    return silenced(record.venues) or not people_playing(record.table)
+    return record.silenced or not people_playing(record.table)
 
 
 def computers_about_to_move(record: TableRecord, timing: Timing) -> bool:
@@ -68,7 +69,7 @@ def computers_about_to_move(record: TableRecord, timing: Timing) -> bool:
 def expires_at(record: TableRecord, timing: Timing, resumed: float = 0) -> float:
     table = record.table
     # Friends who are sent a link open it when they next look at their phones.
-    if table.state is None and table.options.turn_seconds and table.host is None:
+    if table.state is None and table.options.turn_seconds and not has_host(table.home):
         idle = max(timing.idle_lobby, table.options.turn_seconds)
     elif table.ending or (table.state is not None and paused(record)):
         idle = max(timing.paused_table, 2 * table.options.turn_seconds)
@@ -84,12 +85,12 @@ def next_look(table: AnyTable, now: float) -> float:
 
 def _touched(record: TableRecord) -> float:
     """A pause, and the play after it, are each timed from their own beginning."""
-    return max([record.table.touched, *(venue.since for venue in record.venues if venue.vital)])
+    return max([record.table.touched, *(venue.since for venue in record.messages if venue.vital)])
 
 
 def _for_person(
     record: TableRecord, seat: SeatId, timing: Timing, now: float, resumed: float
-) -> Plan | None:
+) -> NextDuty | None:
     table = record.table
     allowed = turn_seconds(table)
     call_owed = not table.solo and not table.called and is_slow(table, timing)
@@ -98,40 +99,42 @@ def _for_person(
         own = record.venue_of(table.seats[seat].user)
         looks_until = own.active + timing.attention if own and own.active else 0
         # The call is kept for when the page is closed.
-        if not (own and own.on_page):
-            return Plan(max(looks_until, _touched(record)), Duty.SUMMON)
+        if not record.is_on_page(table.seats[seat].user):
+            return NextDuty(max(looks_until, _touched(record)), Duty.SUMMON)
     if not allowed:
         return None
     venue = _first_to_show_turn(record, seat)
     if venue is None:
         viewers = (NOBODY, table.seats[seat].user)
-        if any(each.follows and each.viewer in viewers and not each.shut for each in record.venues):
-            return Plan(now + allowed / 2, Duty.LOOK_AGAIN)
+        if any(
+            each.follows and each.viewer in viewers and not each.shut for each in record.messages
+        ):
+            return NextDuty(now + allowed / 2, Duty.LOOK_AGAIN)
         # Nothing will ever show them their turn, and the others must not wait for that.
-        return Plan(max(_touched(record), resumed) + allowed, Duty.TIME_OUT)
+        return NextDuty(max(_touched(record), resumed) + allowed, Duty.TIME_OUT)
     began = max(venue.shown.at, _touched(record), resumed)
     if nudge_owed:
-        return Plan(began + allowed / 2, Duty.NUDGE)
+        return NextDuty(began + allowed / 2, Duty.NUDGE)
     if venue.owes_call:
-        return Plan(max(began + allowed, now + allowed / 4), Duty.LOOK_AGAIN)
-    rang = max(each.shown.nudged for each in record.venues)
-    return Plan(max(began + allowed, rang + allowed / 4), Duty.TIME_OUT)
+        return NextDuty(max(began + allowed, now + allowed / 4), Duty.LOOK_AGAIN)
+    rang = max(each.shown.nudged for each in record.messages)
+    return NextDuty(max(began + allowed, rang + allowed / 4), Duty.TIME_OUT)
 
 
 def is_slow(table: AnyTable, timing: Timing) -> bool:
     return not 0 < table.options.turn_seconds < timing.slow_turn
 
 
-def where_to_call(record: TableRecord, timing: Timing) -> Venue | None:
+def where_to_call(record: TableRecord, timing: Timing) -> TableMessage | None:
     """In private, unless the awaited person cannot be reached there or is busy at the board."""
     seat = awaited(record.table)
     own = None if seat is None else record.venue_of(record.table.seats[seat].user)
-    if own and own.on_page:
+    if own and record.is_on_page(own.viewer):
         return None
-    board_can_ring = record.board.announces and not is_slow(record.table, timing)
-    if own and not own.shut and (own.follows or not board_can_ring):
+    board = record.board if record.board and record.board.announces else None
+    if own and not own.shut and (own.follows or not board or is_slow(record.table, timing)):
         return own
-    return record.board if record.board.announces else None
+    return board
 
 
 def has_seen_turn(record: TableRecord, seat: SeatId) -> bool:
@@ -145,11 +148,11 @@ def deadline(record: TableRecord, now: float) -> float:
     return (max(venue.shown.at, _touched(record)) if venue else now) + turn_seconds(record.table)
 
 
-def _first_to_show_turn(record: TableRecord, seat: SeatId) -> Venue | None:
+def _first_to_show_turn(record: TableRecord, seat: SeatId) -> TableMessage | None:
     stamp, viewers = stamp_of(record.table), (NOBODY, record.table.seats[seat].user)
     showing = [
         venue
-        for venue in record.venues
+        for venue in record.messages
         if venue.follows
         and venue.viewer in viewers
         and (venue.shown.stamp, venue.shown.chat) == (stamp, venue.place.chat)

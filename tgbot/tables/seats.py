@@ -4,32 +4,36 @@ from msgspec.structs import replace
 
 from tgbot.games.interface import Refusal
 from tgbot.tables.commands import Actor
-from tgbot.tables.events import StandIn
+from tgbot.tables.events import Event, NewHost, StandIn
 from tgbot.tables.faults import TableFault
 from tgbot.tables.ids import SeatId, UserId
 from tgbot.tables.model import AnyTable, Ending, Presence
 from tgbot.tables.progress import Decision, awaited, end, people_playing, with_seat
 
 
-def leave(table: AnyTable, number: SeatId, now: float) -> Decision:
+def leave(table: AnyTable, number: SeatId, now: float, forced: bool = False) -> Decision:
     """In a game a computer takes the seat, so the order of turns holds."""
-    if table.seats[number].hosts:
-        table = _with_next_host(table, number)
+    staying = [
+        seat.user
+        for other, seat in enumerate(table.seats)
+        if other != number and seat.user and seat.presence is not Presence.LEFT
+    ]
+    new_host: tuple[Event, ...] = ()
+    if table.seats[number].hosts and staying:
+        table, new_host = hosted_by(table, staying[0])
     if table.state is None:
         table = replace(table, seats=table.seats[:number] + table.seats[number + 1 :], touched=now)
     else:
-        table = with_seat(table, number, replace(table.seats[number], presence=Presence.LEFT))
-    if not any(seat.user and seat.presence is not Presence.LEFT for seat in table.seats):
+        left = replace(table.seats[number], presence=Presence.LEFT, hosts=False, taken_away=forced)
+        table = with_seat(table, number, left)
+    if not staying:
         return end(table, Ending.DESERTED, now)
-    return Decision(table, () if table.state is None else (StandIn(number),))
+    return Decision(table, new_host if table.state is None else (StandIn(number), *new_host))
 
 
-def _with_next_host(table: AnyTable, number: SeatId) -> AnyTable:
-    table = with_seat(table, number, replace(table.seats[number], hosts=False))
-    for other, seat in enumerate(table.seats):
-        if other != number and seat.user and seat.presence is not Presence.LEFT:
-            return with_seat(table, SeatId(other), replace(seat, hosts=True))
-    return table
+def hosted_by(table: AnyTable, user: UserId) -> Decision:
+    seats = tuple(replace(seat, hosts=seat.user == user) for seat in table.seats)
+    return Decision(replace(table, seats=seats), (NewHost(user, table.host),))
 
 
 def step_away(table: AnyTable, number: SeatId, now: float) -> Decision:
@@ -44,7 +48,7 @@ def unseat(table: AnyTable, user: UserId, now: float) -> Decision | Refusal:
         return Refusal(TableFault.TARGET_NOT_SEATED)
     if table.state is None:
         table = replace(table, barred=(*table.barred, user))
-    return leave(table, number, now)
+    return leave(table, number, now, forced=True)
 
 
 def come_back(table: AnyTable, number: SeatId, now: float) -> Decision | Refusal:

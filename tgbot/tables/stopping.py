@@ -6,6 +6,7 @@ from tgbot.games.interface import Refusal
 from tgbot.tables.commands import Actor, Role
 from tgbot.tables.events import StopAsked
 from tgbot.tables.faults import TableFault
+from tgbot.tables.homes import group_of
 from tgbot.tables.ids import UserId
 from tgbot.tables.model import AnyTable, Ending
 from tgbot.tables.progress import Decision, end, people_playing
@@ -23,13 +24,13 @@ def votes_missing(table: AnyTable) -> int:
 
 
 def ask(table: AnyTable, actor: Actor, now: float) -> Decision | Refusal:
-    """An admin can stop a table, and so can half of those playing."""
+    """An admin can stop a table, a host their lobby, and half of those playing any table."""
     user = actor.user
-    if actor.role is Role.ADMIN:
+    if actor.role is Role.ADMIN or (table.state is None and table.host == user):
         return end(table, Ending.STOPPED, now)
     number = table.seat_of(user)
     if number is None:
-        return Refusal(TableFault.ADMINS_ONLY)
+        return Refusal(TableFault.ADMINS_ONLY if group_of(table.home) else TableFault.NOT_SEATED)
     if not table.seats[number].playing:
         # Whoever asks is evidently back, and so counts among those who must agree.
         table = seated_again(table, number, now)

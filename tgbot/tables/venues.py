@@ -1,27 +1,25 @@
-"""The places where a table is shown. What each kind looks like is its front's business."""
+"""The places where a table is shown. What each looks like is the screens' business.
+
+Every message has these traits, most of them fixed by its kind:
+
+key        its name among the table's venues, under which its deliveries are owed
+viewer     the one person who sees it, or NOBODY if it is for everyone
+follows    it shows every move, and so can start a turn's clock; otherwise only its viewer's hand
+announces  the table's news is posted beside it
+vital      the table pauses while it is shut
+"""
+
+from typing import ClassVar, assert_never
 
 from msgspec import Struct, field
-from msgspec.structs import replace
 
-from tgbot.tables.commands import Actor, Role
+from tgbot.tables.homes import ByLink, Home, InGroup, Inline, Lesson, Solo
 from tgbot.tables.ids import NOBODY, NOWHERE, ChatId, UserId
-from tgbot.tables.model import AnyTable, Stamp
+from tgbot.tables.model import Stamp
+from tgbot.tables.places import ChatPlace
 
-# The key of the venue where the table was opened.
+# The key of the message in the place that the table takes.
 BOARD = "board"
-
-
-class Place(Struct, frozen=True, array_like=True):
-    """A chat, and in a forum its topic. General has no topic."""
-
-    chat: ChatId
-    topic: int = 0
-    # Under a channel's post, only a reply to this message, or to one like it, shows in the thread.
-    thread: int = 0
-
-    @property
-    def private(self) -> bool:
-        return self.chat > 0
 
 
 class Shown(Struct, frozen=True, omit_defaults=True):
@@ -46,39 +44,16 @@ class Shown(Struct, frozen=True, omit_defaults=True):
 NOTHING_SHOWN = Shown()
 
 
-class Venue(Struct, frozen=True, omit_defaults=True, kw_only=True):
-    key: str
-    kind: str
-    place: Place
-    # A viewer's own choice of language comes before this, and the board's after it.
-    language: str = ""
-    title: str = ""
-    topic_name: str = ""
-    former_chat: ChatId = NOWHERE
-    # The front's own name for a message that is in no chat of the bot's.
-    handle: str = ""
-    # The one person who sees it, if it is not for everyone.
-    viewer: UserId = NOBODY
-    # It shows every move, and so can start a turn's clock. Otherwise only its viewer's hand.
-    follows: bool = False
-    announces: bool = False
-    # The table pauses while a vital venue is shut.
-    vital: bool = False
-    # It takes no messages. `since` is when it was last shut or reopened.
+class _Message(Struct, frozen=True, omit_defaults=True, kw_only=True, tag_field="kind"):
+    place: ChatPlace
+    # It takes no writes. `since` is when it was last shut or reopened.
     shut: bool = False
     since: float = 0
-    # Raised to have its message posted anew, or written although it seems up to date.
+    # Raised to have it posted anew, or written although it seems up to date.
     reposts: int = 0
     rewrites: int = 0
     # The repost that is to ring, as a call to whoever must act.
     call: int = 0
-    # When its viewer last made a move, here or elsewhere.
-    active: float = 0
-    # Until when its viewer is taken to have the live page open, or 0.
-    on_page: float = 0
-    # The answer to its viewer's last typed move. It is shown while that page lasts.
-    note: str = ""
-    note_page: int = 0
     shown: Shown = NOTHING_SHOWN
 
     @property
@@ -90,172 +65,104 @@ class Venue(Struct, frozen=True, omit_defaults=True, kw_only=True):
     def owes_call(self) -> bool:
         return not self.shut and self.shown.reposts < self.call
 
-    def is_in(self, chat: ChatId) -> bool:
-        return chat != NOWHERE and chat in (self.place.chat, self.former_chat)
+
+class GroupBoard(_Message, frozen=True, tag="board"):
+    key: ClassVar = BOARD
+    viewer: ClassVar = NOBODY
+    follows: ClassVar = True
+    announces: ClassVar = True
+    vital: ClassVar = True
 
 
-Venues = tuple[Venue, ...]
+class InlineMessage(_Message, frozen=True, kw_only=True, tag="inline"):
+    """It can only be edited."""
+
+    handle: str
+    key: ClassVar = BOARD
+    viewer: ClassVar = NOBODY
+    follows: ClassVar = True
+    announces: ClassVar = False
+    vital: ClassVar = False
 
 
-def as_seen_from(venues: Venues, actor: Actor) -> Actor:
-    """Everyone is the admin of their own private chat, but not of the groups they play in."""
-    if actor.role not in (Role.MEMBER, Role.ADMIN):
-        return actor
-    inside = any(venue.key == BOARD and venue.is_in(actor.room) for venue in venues)
-    return actor if inside else replace(actor, role=Role.OUTSIDER)
+class _InPrivate(_Message, frozen=True, kw_only=True):
+    viewer: UserId
+    # What suited its viewer when they sat down. See `reception.language`.
+    language: str = ""
+    # When its viewer last made a move, here or elsewhere.
+    active: float = 0
+    # The answer to its viewer's last typed move. It is shown while that page lasts.
+    note: str = ""
+    note_page: int = 0
+    # The page on which it offers a newcomer the languages.
+    languages_page: int = -1
+
+    @property
+    def key(self) -> str:
+        return f"hand:{self.viewer}"
 
 
-def silenced(venues: Venues) -> bool:
-    return any(venue.vital and venue.shut for venue in venues)
+class HandMessage(_InPrivate, frozen=True, kw_only=True, tag="hand"):
+    """Beside a board that everyone sees. It follows the game while its viewer plays there."""
+
+    follows: bool = False
+    announces: ClassVar = False
+    vital: ClassVar = False
 
 
-def left_for_page(venues: Venues, venue: Venue, table: AnyTable) -> bool:
-    """Whether all who play by this venue are on the live page, so that it need not keep up."""
-    if table.state is None or table.ending:
-        return False
-    if venue.viewer:
-        return bool(venue.on_page)
-    on_page = {each.viewer for each in venues if each.on_page}
-    return bool(on_page) and all(seat.user in on_page for seat in table.seats if seat.playing)
+class SeatMessage(_InPrivate, frozen=True, tag="seat"):
+    """The board and the hand in one. Nobody's trouble with theirs stops the others."""
+
+    follows: ClassVar = True
+    announces: ClassVar = True
+    vital: ClassVar = False
 
 
-def in_use(venues: Venues, table: AnyTable) -> Venues:
-    """Without those of people who have left the lobby, and have no message left to mend."""
-    return tuple(
-        venue
-        for venue in venues
-        if venue.key == BOARD or venue.shown.message or table.seat_held_by(venue.viewer) is not None
-    )
+class SoloMessage(_InPrivate, frozen=True, tag="solo"):
+    """The same, at a table that has the private chat for its place."""
+
+    follows: ClassVar = True
+    announces: ClassVar = True
+    vital: ClassVar = True
+
+    @property
+    def key(self) -> str:
+        return BOARD
 
 
-class Attach(Struct, frozen=True):
-    venue: Venue
+class LivePage(Struct, frozen=True, tag="page", tag_field="kind"):
+    """A player has the live table open. It lapses unless renewed, in case its worker dies."""
 
-
-class Repost(Struct, frozen=True):
-    """Post the message in this chat anew, even if that has failed before."""
-
-    chat: ChatId
-    only_if_shut: bool = False
-    # In a private chat with topics: the one in which its owner now is.
-    topic: int | None = None
-
-
-class Call(Struct, frozen=True):
-    """Post this venue's message anew, ringing, with the buttons to answer by."""
-
-    key: str
-
-
-class Attend(Struct, frozen=True):
-    """A person plays. Their own venue follows the game for as long as they play `there`."""
-
-    user: UserId
-    there: bool
-
-
-class Watch(Struct, frozen=True):
-    """A person has the live page open until then. With 0, they no longer have."""
-
-    user: UserId
+    viewer: UserId
     until: float
 
 
-class Note(Struct, frozen=True):
-    chat: ChatId
-    text: str = ""
-    page: int = 0
+SharedMessage = GroupBoard | InlineMessage
+PrivateMessage = HandMessage | SeatMessage | SoloMessage
+TableMessage = SharedMessage | PrivateMessage
+Venue = TableMessage | LivePage
+Venues = tuple[Venue, ...]
 
 
-class Retitle(Struct, frozen=True):
-    """A group has a new name, or this topic of it has."""
-
-    name: str
-    topic: int = 0
-
-
-class Reopen(Struct, frozen=True):
-    """Write the message in this chat afresh, and carry on if it had been refused."""
-
-    chat: ChatId
-
-
-class Shut(Struct, frozen=True):
-    """With a `version`, only if there has been no cause since then to try again."""
-
-    chat: ChatId
-    version: int | None = None
+def shared_messages(home: Home) -> Venues:
+    """What a new table in this home begins with, apart from each person's own message."""
+    match home:
+        case InGroup():
+            return (GroupBoard(place=home.place),)
+        case Inline():
+            return (InlineMessage(place=home.place, handle=home.handle),)
+        case ByLink() | Solo() | Lesson():
+            return ()
+    assert_never(home)
 
 
-class Translate(Struct, frozen=True):
-    language: str
-
-
-class Relocate(Struct, frozen=True):
-    old_chat: ChatId
-    new_chat: ChatId
-
-
-class Restart(Struct, frozen=True):
-    """After an interruption: post the table anew everywhere, and give a fresh turn's time."""
-
-
-VenueChange = (
-    Attach
-    | Repost
-    | Call
-    | Attend
-    | Watch
-    | Note
-    | Retitle
-    | Reopen
-    | Shut
-    | Translate
-    | Relocate
-    | Restart
-)
-
-
-def rearranged(venues: Venues, change: VenueChange, now: float) -> Venues:
-    if isinstance(change, Attach):
-        known = any(venue.key == change.venue.key for venue in venues)
-        return venues if known else (*venues, change.venue)
-    return tuple(_changed(venue, change, now) for venue in venues)
-
-
-def _changed(venue: Venue, change: VenueChange, now: float) -> Venue:
-    match change:
-        case Repost(chat, only_if_shut) if venue.is_in(chat) and (venue.shut or not only_if_shut):
-            if change.topic is not None and venue.key != BOARD:
-                venue = replace(venue, place=Place(chat, change.topic))
-            return replace(_opened(venue, now), reposts=venue.reposts + 1)
-        case Call(key) if venue.key == key:
-            return replace(venue, follows=True, reposts=venue.reposts + 1, call=venue.reposts + 1)
-        case Attend(user, there) if venue.viewer == user:
-            return replace(venue, follows=there or venue.announces, active=now)
-        case Watch(user, until) if venue.viewer == user:
-            return replace(venue, on_page=until)
-        case Note(chat, text, page) if venue.is_in(chat):
-            return replace(venue, note=text, note_page=page)
-        case Retitle(name, 0) if venue.key == BOARD:
-            return replace(venue, title=name)
-        case Retitle(name, topic) if venue.key == BOARD and venue.place.topic == topic:
-            return replace(venue, topic_name=name)
-        case Reopen(chat) if venue.is_in(chat):
-            return replace(_opened(venue, now), rewrites=venue.rewrites + 1)
-        case Shut(chat, version) if venue.place.chat == chat and version in (None, venue.version):
-            return venue if venue.shut else replace(venue, shut=True, since=now)
-        case Translate(language):
-            return replace(venue, language=language)
-        case Relocate(old_chat, new_chat) if venue.place.chat == old_chat:
-            moved = replace(venue, place=Place(new_chat), former_chat=old_chat)
-            return _changed(moved, Reopen(new_chat), now)
-        case Restart() if not venue.shut:
-            # An inline message cannot be posted anew, and may show anything by now.
-            again = {"reposts": venue.reposts + 1, "rewrites": venue.rewrites + 1}
-            return replace(venue, since=now, on_page=0, **again)
-    return venue
-
-
-def _opened(venue: Venue, now: float) -> Venue:
-    return replace(venue, shut=False, since=now) if venue.shut else venue
+def own_message(home: Home, user: UserId, place: ChatPlace, language: str = "") -> PrivateMessage:
+    """`place` is in the person's private chat."""
+    match home:
+        case InGroup() | Inline():
+            return HandMessage(place=place, viewer=user, language=language)
+        case ByLink() | Lesson():
+            return SeatMessage(place=place, viewer=user, language=language)
+        case Solo():
+            return SoloMessage(place=home.place, viewer=user, language=language)
+    assert_never(home)

@@ -1,28 +1,25 @@
 """What screens may know of a table. The game's state stays behind."""
 
 from dataclasses import dataclass
+from typing import assert_never
 
 from tgbot.games import game_named
 from tgbot.games.interface import Result
-from tgbot.tables import lobby, progress, rematch, stopping
-from tgbot.tables.ids import SeatId, TableId, UserId
+from tgbot.tables import homes, lobby, progress, rematch, stopping
+from tgbot.tables.homes import ByLink, Home, InGroup, Inline, Lesson, Solo
+from tgbot.tables.ids import NOBODY, SeatId, TableId, UserId
 from tgbot.tables.model import AnyTable, Ending, Lineup, OfGame, Options, Seat, Stamp
+from tgbot.tables.places import ChatPlace
 from tgbot.tables.record import TableRecord
-from tgbot.tables.venues import Place
 
 
 @dataclass(slots=True)
 class TableView:
     id: TableId
     game: str
-    solo: bool
-    # Of its board. Where that is private, the board and the hand share a message.
-    place: Place
-    # Whether its board is in a chat where the bot can post.
-    in_a_chat: bool
+    home: Home
+    # Empty for anyone who has no seat: it would give them one.
     invitation: str
-    # With the topic, since one person may hold hands from several in one forum.
-    title: str
     # Those to whom nothing can be sent in private.
     unreachable: tuple[UserId, ...]
     options: Options
@@ -42,20 +39,42 @@ class TableView:
     result: Result | None
     lineup: Lineup | None
 
+    @property
+    def solo(self) -> bool:
+        return homes.is_for_one(self.home)
 
-def view_of(record: TableRecord) -> TableView:
-    table, board = record.table, record.board
+    @property
+    def place(self) -> ChatPlace:
+        """Where that is private, the board and the hand share a message."""
+        return homes.place_of(self.home)
+
+    @property
+    def in_a_chat(self) -> bool:
+        """Whether its place is a chat that the bot can post in, and that has settings."""
+        match self.home:
+            case InGroup() | Solo():
+                return True
+            case Inline() | ByLink() | Lesson():
+                return False
+        assert_never(self.home)
+
+    @property
+    def title(self) -> str:
+        """Its group's, with the topic: one person may hold hands from several in one forum."""
+        group = homes.group_of(self.home)
+        return " / ".join(filter(None, (group.title, group.topic_name))) if group else ""
+
+
+def view_of(record: TableRecord, viewer: UserId = NOBODY) -> TableView:
+    table = record.table
     game, state = game_named(table.game), table.state
     begun = state is not None
     return TableView(
         id=table.id,
         game=table.game,
-        solo=table.solo,
-        place=board.place,
-        in_a_chat=board.announces,
-        invitation=table.invitation,
-        title=" / ".join(filter(None, (board.title, board.topic_name))),
-        unreachable=tuple(venue.viewer for venue in record.venues if venue.shut and venue.viewer),
+        home=table.home,
+        invitation=table.invitation if table.seat_of(viewer) is not None else "",
+        unreachable=tuple(each.viewer for each in record.messages if each.shut and each.viewer),
         options=table.options,
         seats=table.seats,
         stamp=progress.stamp_of(table),

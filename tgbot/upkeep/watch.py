@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from tgbot.chat.api import Api, Content
-from tgbot.chat.drawing import Voices
 from tgbot.chat.failures import CallError, RefusedError
 from tgbot.chat.letters import Letters
 from tgbot.health import Trouble, TroubleKind
@@ -18,12 +17,13 @@ from tgbot.i18n.language import SOURCE_LANGUAGE
 from tgbot.i18n.words import words_in
 from tgbot.screens import owner as screens
 from tgbot.screens.screen import Voice, plain
+from tgbot.screens.voices import Voices
 from tgbot.store.formats import NewerFormat
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
 from tgbot.tables.ids import UserId, private_chat_of
+from tgbot.tables.places import ChatPlace
 from tgbot.tables.timing import DAY, Timing
-from tgbot.tables.venues import Place
 from tgbot.upkeep.backups import DailyBackups
 
 log = logging.getLogger(__name__)
@@ -63,7 +63,7 @@ class Owners:
                     rings=not is_over,
                 )
 
-    async def send_without_redis(self, troubles: Sequence[Trouble], told: set[Place]) -> None:
+    async def send_without_redis(self, troubles: Sequence[Trouble], told: set[ChatPlace]) -> None:
         """To those who are not in `told`, and adds them. No button could be answered now."""
         for place, voice in self._voices():
             if place not in told:
@@ -73,8 +73,8 @@ class Owners:
                         await self.api.send(place, content, rings=True)
                     told.add(place)
 
-    def _voices(self) -> list[tuple[Place, Voice]]:
-        places = [Place(private_chat_of(UserId(user))) for user in self.ids]
+    def _voices(self) -> list[tuple[ChatPlace, Voice]]:
+        places = [ChatPlace(private_chat_of(UserId(user))) for user in self.ids]
         return [(each, self.voices(self._languages.get(each.chat), each)) for each in places]
 
 
@@ -102,7 +102,7 @@ class Watch:
         self._has_missed_redis = False
         # Of several workers, only the first speaks up while Redis cannot settle who does.
         self._is_first = True
-        self._told_of_redis: set[Place] = set()
+        self._told_of_redis: set[ChatPlace] = set()
         # Each trouble that is still to be posted, and whether it is over.
         self._untold: deque[tuple[Trouble, bool]] = deque()
 

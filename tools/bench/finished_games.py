@@ -19,8 +19,10 @@ from tgbot.games.digits.model import Arrange
 from tgbot.store.formats import FORMAT
 from tgbot.store.logs import log_line
 from tgbot.tables import commands, lobby, play
+from tgbot.tables.homes import InGroup
 from tgbot.tables.log import Entry, Opening, opening_of
 from tgbot.tables.model import AnyTable, Options, Seat, Table
+from tgbot.tables.places import ChatPlace
 from tgbot.tables.ratings import Finish, Standing
 from tgbot.tables.timing import DAY
 from tools.bench.seeding import choose_move
@@ -79,7 +81,9 @@ def _players(number: int) -> tuple[int, list[int]]:
 def _game(seed: int) -> tuple[Opening, list[bytes]]:
     chance, seats = Random(seed), tuple(Seat(user=seat + 1) for seat in range(4))
     game = GAMES["digits" if seed % 2 else "society"]
-    opened: AnyTable = Table(id="", game=game.name, options=Options(60), seats=seats)
+    opened: AnyTable = Table(
+        id="", game=game.name, home=InGroup(ChatPlace(-1)), options=Options(60), seats=seats
+    )
     table = dealt = lobby.begin(opened, seed, 0).table
     entries = []
     while not table.ending:

@@ -6,6 +6,7 @@ from random import Random
 from typing import Any
 
 from tests.support.players import (
+    REMATCH,
     buttons_for,
     intent_of,
     moment_of,
@@ -14,7 +15,7 @@ from tests.support.players import (
     newest_with,
 )
 from tgbot.playground.telegram import Button, Message, Person, Press, StandIn
-from tgbot.screens import intents
+from tgbot.reception import intents
 from tools.bench.plan import PATIENCE
 
 NAMES = {"fa": ("سارا", "رضا", "Farid", "مینا"), "ru": ("Анна", "Борис", "Dmitri", "Елена")}
@@ -77,7 +78,7 @@ class Party:
         def outcome() -> Message | None:
             if shown := self.board:
                 return shown if moment_of(shown) != before else None
-            result = newest_with(self.chat, intents.Rematch)
+            result = newest_with(self.chat, REMATCH)
             return result if result and result.id > last_message else None
 
         press = await self._press(person, board, self._choose(person, board))

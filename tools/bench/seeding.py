@@ -5,17 +5,18 @@ from random import Random
 
 from msgspec.structs import replace
 
-from tgbot.chat import venues
 from tgbot.games.society import rules
 from tgbot.games.society.model import Bid, Move, Pass, PaySuggested, State
 from tgbot.hosting.runner import new_table_id
 from tgbot.store.store import Store
 from tgbot.store.tables import Commit, Rejected
 from tgbot.tables import commands, lobby, play
+from tgbot.tables.homes import InGroup
 from tgbot.tables.log import opening_of
 from tgbot.tables.model import AnyTable, Options, Seat, Table
+from tgbot.tables.places import ChatPlace
 from tgbot.tables.record import TableRecord
-from tgbot.tables.venues import Place
+from tgbot.tables.venues import own_message, shared_messages
 from tools.bench.plan import TURN_SECONDS
 from tools.bench.players import Party, choose_bid
 
@@ -40,6 +41,7 @@ async def seat_in_mid_game(store: Store, party: Party, number: int) -> None:
     table = replace(
         stage,
         id=new_table_id(),
+        home=InGroup(ChatPlace(party.chat.id), party.language, party.chat.title),
         seats=tuple(
             replace(seat, user=person.id, name=person.name)
             for seat, person in zip(stage.seats, party.people, strict=True)
@@ -47,8 +49,8 @@ async def seat_in_mid_game(store: Store, party: Party, number: int) -> None:
         touched=now,
     )
     shown_in = (
-        venues.group_board(Place(party.chat.id), party.language, party.chat.title),
-        *(venues.private_hand(person.id) for person in party.people),
+        *shared_messages(table.home),
+        *(own_message(table.home, each.id, ChatPlace(each.id)) for each in party.people),
     )
     chance = Random(number)
     applied = tuple(chance.getrandbits(48) for _ in range(min(table.moves, _ACTIONS_REMEMBERED)))
@@ -65,7 +67,13 @@ def _playthrough(seed: int) -> list[AnyTable]:
     """A table as it stands before each move of one game."""
     chance = Random(seed)
     seats = tuple(Seat(user=seat + 1) for seat in range(4))
-    opened: AnyTable = Table(id="", game="society", options=Options(TURN_SECONDS), seats=seats)
+    opened: AnyTable = Table(
+        id="",
+        game="society",
+        home=InGroup(ChatPlace(-1)),
+        options=Options(TURN_SECONDS),
+        seats=seats,
+    )
     stages: list[AnyTable] = []
     decision = lobby.begin(opened, seed, 0)
     while not decision.table.ending:

@@ -128,7 +128,7 @@ def refusals_in_hands(history: Sequence[TableRecord]) -> Counter[int]:
     return Counter(
         venue.viewer
         for before, after in pairwise(history)
-        for venue in after.venues
+        for venue in after.private_messages
         if venue.note.startswith("⚠️") and (old := before.venue(venue.key))
         if venue.reposts > old.reposts and venue.active > old.active and venue.call == old.call
     )

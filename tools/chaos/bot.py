@@ -8,7 +8,7 @@ import sys
 from unittest.mock import patch
 
 from tgbot.__main__ import run as run_command
-from tgbot.chat.limits import Limits
+from tgbot.reception.limits import Limits
 
 
 def run() -> int:

@@ -8,7 +8,7 @@ from typing import Any
 
 from tests.support.players import buttons_for, intent_of
 from tgbot.playground.telegram import Button, Chat, Message, Person, StandIn
-from tgbot.screens import intents
+from tgbot.reception import intents
 from tools.chaos.answers import Verdict, verdict_of
 
 _NAMES = ("Anna", "Борис", "سارا", "Dmitri", "رضا", "Елена", "Farid", "مینا")
@@ -113,6 +113,5 @@ def newest(chat: Chat, kind: type[intents.Intent], **fields: Any) -> Message | N
 
 
 def _results_in(chat: Chat) -> set[str]:
-    again = intents.Rematch | intents.InviteAgain
     with_one_button = (each for each in chat.messages if len(each.buttons) == 1)
-    return {each.html for each in with_one_button if buttons_for(each, again)}
+    return {each.html for each in with_one_button if buttons_for(each, intents.Rematch)}

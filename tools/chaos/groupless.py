@@ -9,7 +9,7 @@ from random import Random
 from tests.support.learners import is_result
 from tests.support.players import asks, buttons_for, intent_of, link_in, moment_of
 from tgbot.playground.telegram import Chat, Message, Person, StandIn
-from tgbot.screens import intents
+from tgbot.reception import intents
 from tools.chaos.group import Group, newest
 
 _SECONDS_BEFORE_ASKING_AGAIN = 20

@@ -8,7 +8,7 @@ import aiohttp
 from tests.support.pages import Page, page_key
 from tests.support.players import intent_of
 from tgbot.playground.telegram import Button, Message, Person
-from tgbot.screens import intents
+from tgbot.reception import intents
 from tgbot.screens.screen import plain
 from tools.chaos.answers import Verdict, verdict_of
 from tools.chaos.group import Group

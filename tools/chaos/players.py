@@ -14,7 +14,7 @@ from tests.support.players import (
 from tgbot.games.digits.model import Arrange
 from tgbot.games.society.model import Bid, Pass
 from tgbot.playground.telegram import Button, Message, Person
-from tgbot.screens import intents
+from tgbot.reception import intents
 from tgbot.screens.games import extras_of
 from tgbot.tables.model import Stamp
 from tgbot.tables.play import read_move

@@ -12,11 +12,12 @@ from random import Random
 import aiohttp
 
 from tests.support.redis_server import RedisServer, SentinelCluster, wait_until
-from tgbot.chat.drawing import Voices
 from tgbot.games import GAMES, LESSON
 from tgbot.i18n.language import LANGUAGES
 from tgbot.playground.telegram import StandIn
 from tgbot.screens.announcements import announcement
+from tgbot.screens.drawing import scene_in
+from tgbot.screens.voices import Voices
 from tgbot.tables.commands import ComputerMoves
 from tgbot.tables.events import Ended
 from tgbot.tables.model import Ending
@@ -212,7 +213,9 @@ class _Run:
             if history and (last := history[-1]).table.ending is Ending.FINISHED:
                 finished.append(last)
                 audit.check_log(log, last.table, findings)
-        findings.games += Counter(f"{each.table.game} ({each.board.kind})" for each in finished)
+        findings.games += Counter(
+            f"{each.table.game} ({type(each.table.home).__name__})" for each in finished
+        )
         if isinstance(group, OnPages):
             findings.faults["presses on a live page"] += group.page_presses
             for table, user, cards in group.hands_shown:
@@ -232,6 +235,8 @@ class _Run:
 
     def _result(self, record: TableRecord, chat: int) -> str:
         voices = Voices(self._telegram.bot_username, "en")
-        screen = announcement(voices.scene(record, record.venue_in(chat) or record.board), Ended())
+        screen = announcement(
+            scene_in(voices, record, record.venue_in(chat) or record.board), Ended()
+        )
         assert screen is not None
         return screen.text

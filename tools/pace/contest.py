@@ -13,7 +13,7 @@ from tests.support.learners import best_on, is_result, lesson_in
 from tests.support.players import link_in, moment_of, move_buttons, newest_with
 from tests.support.redis_server import RedisServer
 from tgbot.playground.telegram import Button, Message, Person, StandIn
-from tgbot.screens import intents
+from tgbot.reception import intents
 from tools.chaos.workers import hire
 
 PUPILS, DEALS = 30, 5

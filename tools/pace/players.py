@@ -17,7 +17,7 @@ from tests.support.players import (
     newest_with,
 )
 from tgbot.playground.telegram import Button, Chat, Message, Person, StandIn
-from tgbot.screens import intents
+from tgbot.reception import intents
 
 SECONDS_TO_DECIDE = 3.5
 _NAMES = ("Anna", "Boris", "Cyrus", "Dara")
@@ -123,7 +123,7 @@ class Party:
             return self._scenario.limits and is_new_lot and bool(move_buttons(board, "l"))
 
         def next_sight() -> Message | None:
-            if result := newest_with(chat, intents.Rematch | intents.InviteAgain):
+            if result := newest_with(chat, intents.Rematch):
                 return result
             board = newest_with(chat, intents.Play)
             if board and (has_limit_to_give(board) or asks(board, person)):

@@ -7,18 +7,19 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from tgbot.chat.delivery.board import deliver_board
+from tgbot.chat.delivery.courier import Courier
 from tgbot.chat.delivery.hand import deliver_hand
 from tgbot.chat.delivery.mail import deliver_mail
-from tgbot.chat.front import ChatFront
-from tgbot.chat.venues import Kind as VenueKind
 from tgbot.hosting.aside import TableSetAside
 from tgbot.hosting.background import Alarm, Pump
 from tgbot.hosting.commits import Handover
 from tgbot.store.formats import BrokenTable, NewerFormat
-from tgbot.store.jobs import Claimed, Delivery, Job, Kind, Progress
+from tgbot.store.jobs import Advance, Claimed, Delivery, Job, JobKind
 from tgbot.store.redis.connection import StoreUnavailable
+from tgbot.store.table_fields import Address, IndexEntry
 from tgbot.tables.ids import ChatId, UserId, is_foreign
-from tgbot.tables.venues import BOARD, Place
+from tgbot.tables.places import ChatPlace
+from tgbot.tables.venues import BOARD, HandMessage
 
 log = logging.getLogger(__name__)
 
@@ -27,8 +28,8 @@ _REPORT_PAUSE = 0.1
 
 
 class Dispatcher:
-    def __init__(self, front: ChatFront, claimed: asyncio.Queue[Handover], alarm: Alarm) -> None:
-        self._front = front
+    def __init__(self, courier: Courier, claimed: asyncio.Queue[Handover], alarm: Alarm) -> None:
+        self._courier = courier
         self._claimed = claimed
         self.pump = Pump(self._claim, self._run, alarm)
 
@@ -39,7 +40,7 @@ class Dispatcher:
             self.pump.tasks.start(self._run(handover.delivery, handover))
 
     async def _claim(self, most: int) -> Claimed[Delivery]:
-        return await self._front.store.jobs.claim_deliveries(most, self._front.timing.lease)
+        return await self._courier.store.jobs.claim_deliveries(most, self._courier.timing.lease)
 
     async def _run(self, delivery: Delivery, handover: Handover | None = None) -> None:
         # It is claimed again when its lease runs out.
@@ -50,64 +51,73 @@ class Dispatcher:
             if progress.next_at is not None:
                 self.pump.alarm.set(progress.next_at)
 
-    async def _step(self, delivery: Delivery, handover: Handover | None) -> Progress:
-        front, job = self._front, delivery.job
+    async def _step(self, delivery: Delivery, handover: Handover | None) -> Advance:
+        courier, job = self._courier, delivery.job
         try:
-            if job.kind is Kind.MAIL:
-                return await deliver_mail(front, job.chat)
+            if job.kind is JobKind.MAIL:
+                return await deliver_mail(courier, job.chat)
             try:
                 return await self._update_venue(delivery, handover)
             except BrokenTable as trouble:
-                raise await front.tables.quarantine.set_aside(trouble) from None
+                raise await courier.tables.quarantine.set_aside(trouble) from None
         except TableSetAside as aside:
             return await self._tell(job, aside)
         except NewerFormat as error:
             log.warning("Leaving a delivery to a later release: %s", error)
-            return Progress(next_at=front.now() + front.timing.longest_retry)
+            return Advance(next_at=courier.now() + courier.timing.longest_retry)
 
-    async def _update_venue(self, delivery: Delivery, handover: Handover | None) -> Progress:
-        front, job = self._front, delivery.job
+    async def _update_venue(self, delivery: Delivery, handover: Handover | None) -> Advance:
+        courier, job = self._courier, delivery.job
         venue = handover.record.venue(job.venue) if handover else None
-        if venue and venue.kind == VenueKind.LINK:
-            return Progress()
         if handover and venue and not venue.viewer:
-            return await deliver_board(front, handover.record, replace(venue, shown=handover.shown))
-        loaded = await front.tables.load(job.table_id, UserId(job.chat))
+            return await deliver_board(
+                courier, handover.record, replace(venue, shown=handover.shown)
+            )
+        loaded = await courier.tables.load(job.table_id, UserId(job.chat))
         if loaded is None or (venue := loaded.record.venue(job.venue)) is None:
-            return Progress()
+            return Advance()
         if delivery.abandoned:
             # Its last edit may have landed without being recorded.
             venue = replace(venue, shown=replace(venue.shown, digest=0))
-        deliver = deliver_hand if venue.kind == VenueKind.HAND else deliver_board
-        return await deliver(front, loaded.record, venue, loaded.own_language)
+        if isinstance(venue, HandMessage):
+            return await deliver_hand(courier, loaded.record, venue, loaded.own_language)
+        return await deliver_board(courier, loaded.record, venue, loaded.own_language)
 
-    async def _tell(self, job: Job, aside: TableSetAside) -> Progress:
+    async def _tell(self, job: Job, aside: TableSetAside) -> Advance:
         """Nothing else is owed meanwhile: a table that resumes is delivered afresh everywhere."""
-        front, tables = self._front, self._front.store.tables
-        if aside.since > front.now():
-            return Progress(next_at=aside.since)
+        courier, tables = self._courier, self._courier.store.tables
+        if aside.since > courier.now():
+            return Advance(next_at=aside.since)
         if job.venue != BOARD:
-            return Progress()
-        venues = await tables.venues(job.table_id)
-        places = [(venue.place, venue.language) for venue in venues if venue.announces]
-        if not venues and (entry := await tables.index_entry(job.table_id)):
-            is_ours = entry.place.chat and not is_foreign(entry.place.chat)
-            chats = (
-                [entry.place] if is_ours else [Place(ChatId(int(each))) for each in entry.people]
-            )
-            places = [(place, entry.language) for place in chats]
-        places = places or [(venue.place, venue.language) for venue in venues if venue.viewer]
-        for place, language in places:
-            await front.letters.tell_set_aside(job.table_id, place, front.voice(language, place))
-        return Progress()
+            return Advance()
+        entry = await tables.index_entry(job.table_id)
+        for place, language in _where_to_tell(await tables.addresses(job.table_id), entry):
+            voice = courier.voice(language, place)
+            await courier.letters.tell_set_aside(job.table_id, place, voice)
+        return Advance()
 
-    async def _report(self, delivery: Delivery, progress: Progress) -> bool:
+    async def _report(self, delivery: Delivery, progress: Advance) -> bool:
         """Outwaits a short outage, since a write that goes unrecorded is made again."""
-        front = self._front
+        courier = self._courier
         for _ in range(_REPORT_ATTEMPTS):
             with suppress(StoreUnavailable):
-                return await front.store.jobs.report(delivery, progress, front.timing.lease)
+                return await courier.store.jobs.report(delivery, progress, courier.timing.lease)
             # That try may have run, and used up the flag which says that more is owed.
-            progress = Progress(progress.shown, front.now())
+            progress = Advance(progress.shown, courier.now())
             await asyncio.sleep(_REPORT_PAUSE)
         return False
+
+
+def _where_to_tell(
+    addresses: list[Address], entry: IndexEntry | None
+) -> list[tuple[ChatPlace, str]]:
+    """In its group if it has one, and else in each person's private chat."""
+    language = entry.language if entry else ""
+    if addresses:
+        shared = [each for each in addresses if not each.viewer]
+        return [(each.place, each.language or language) for each in shared or addresses]
+    if entry is None:
+        return []
+    if entry.place.chat and not is_foreign(entry.place.chat):
+        return [(entry.place, language)]
+    return [(ChatPlace(ChatId(int(user))), language) for user in entry.people]

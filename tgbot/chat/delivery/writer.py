@@ -5,6 +5,7 @@ import zlib
 from msgspec.structs import replace
 
 from tgbot.chat.api import Content
+from tgbot.chat.delivery.courier import Courier
 from tgbot.chat.failures import (
     CallError,
     ChatLostError,
@@ -12,17 +13,16 @@ from tgbot.chat.failures import (
     FloodWaitError,
     RefusedError,
 )
-from tgbot.chat.front import ChatFront
 from tgbot.screens.deadline import with_deadline
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Screen
 from tgbot.store.budgets import Urgency
-from tgbot.store.jobs import Progress
+from tgbot.store.jobs import Advance
 from tgbot.tables import schedule
 from tgbot.tables.ids import NOBODY, ChatId
 from tgbot.tables.progress import awaited, turn_seconds
 from tgbot.tables.record import TableRecord
-from tgbot.tables.venues import Shown, Venue
+from tgbot.tables.venues import InlineMessage, Shown, TableMessage
 
 # Telegram's stated wait has been seen to be a second short.
 _FLOOD_MARGIN = 1
@@ -40,17 +40,17 @@ class OnlyEdits(NotYet):
 
 
 async def take_turn(
-    front: ChatFront, chat: ChatId, writer: str, urgency: Urgency, is_new: bool = True
+    courier: Courier, chat: ChatId, writer: str, urgency: Urgency, is_new: bool = True
 ) -> None:
     """Return when one write to the chat may be made: a new message, or else an edit."""
-    asked = front.now()
-    permit = await front.store.budgets.spend(chat, writer, urgency, is_new)
+    asked = courier.now()
+    permit = await courier.store.budgets.spend(chat, writer, urgency, is_new)
     if not permit.granted:
         raise (OnlyEdits if permit.may_edit else NotYet)(asked + permit.wait)
-    await front.store.budgets.await_turn(permit)
+    await courier.store.budgets.await_turn(permit)
 
 
-async def retry_time(front: ChatFront, chat: ChatId, failure: CallError, failures: int) -> float:
+async def retry_time(courier: Courier, chat: ChatId, failure: CallError, failures: int) -> float:
     """Holds the one chat back, so that a new move does not bring the next try forward."""
     only_new = False
     if isinstance(failure, FloodWaitError):
@@ -58,20 +58,27 @@ async def retry_time(front: ChatFront, chat: ChatId, failure: CallError, failure
         # A 429 does not say whether the group is in slow mode. Trying an edit finds that out.
         only_new = chat < 0 and not failure.was_an_edit
     else:
-        pause = min(front.timing.first_retry * 2 ** min(failures, 16), front.timing.longest_retry)
-    at = front.now() + (0 if only_new else pause)
-    await front.store.budgets.hold(chat, pause, only_new)
+        pause = min(
+            courier.timing.first_retry * 2 ** min(failures, 16), courier.timing.longest_retry
+        )
+    at = courier.now() + (0 if only_new else pause)
+    await courier.store.budgets.hold(chat, pause, only_new)
     return at
 
 
-async def after_failure(front: ChatFront, shown: Shown, failure: CallError) -> Progress:
+async def after_failure(courier: Courier, shown: Shown, failure: CallError) -> Advance:
     """The write may have landed, so the message is no longer known to show anything."""
-    at = await retry_time(front, shown.chat, failure, shown.failures)
-    return Progress(replace(shown, digest=0, failures=shown.failures + 1), at, held_up=True)
+    at = await retry_time(courier, shown.chat, failure, shown.failures)
+    return Advance(replace(shown, digest=0, failures=shown.failures + 1), at, held_up=True)
 
 
 async def show(
-    front: ChatFront, record: TableRecord, venue: Venue, scene: Scene, screen: Screen, final: bool
+    courier: Courier,
+    record: TableRecord,
+    venue: TableMessage,
+    scene: Scene,
+    screen: Screen,
+    final: bool,
 ) -> Shown:
     """Make a board or a hand show this screen. Its message is 0 if it proves to be gone.
 
@@ -80,52 +87,53 @@ async def show(
     shown, content = venue.shown, Content.of(screen)
     reposts = shown.reposts if final else venue.reposts
     digest = zlib.crc32(f"{venue.rewrites}{content.text}{content.keyboard}".encode()) or 1
-    in_place = venue.handle or (shown.message and shown.reposts == reposts)
+    handle = venue.handle if isinstance(venue, InlineMessage) else ""
+    in_place = handle or (shown.message and shown.reposts == reposts)
     if in_place and shown.digest == digest:
         return shown
     await take_turn(
-        front,
+        courier,
         venue.place.chat,
         record.table.id,
         _urgency(record, venue, scene),
         is_new=not in_place,
     )
-    began = front.now()
+    began = courier.now()
     # However late a call comes, the schedule leaves this much of the turn after it.
     least = turn_seconds(record.table) / 4 if venue.owes_call else 0
     left = max(least, schedule.deadline(record, began) - began)
     content = content._replace(
-        text=with_deadline(content.text, scene.words, front.api.clock(), left)
+        text=with_deadline(content.text, scene.words, courier.api.clock(), left)
     )
     if in_place:
         try:
-            date = await front.api.edit(shown.chat, shown.message, content, venue.handle)
+            date = await courier.api.edit(shown.chat, shown.message, content, handle)
         except (ChatLostError, ChatMovedError):
             raise
         except RefusedError as refusal:
-            if venue.handle:
+            if handle:
                 raise ChatLostError(str(refusal)) from None
             return replace(shown, message=0)
     else:
         rings = _is_call(record, venue)
-        message, date = await front.api.send(venue.place, content, rings=rings)
+        message, date = await courier.api.send(venue.place, content, rings=rings)
         if shown.message:
-            front.tasks.start(front.api.delete(venue.place.chat, shown.message))
-        shown = replace(shown, message=message, nudged=front.now() if rings else shown.nudged)
+            courier.delete(venue.place.chat, shown.message)
+        shown = replace(shown, message=message, nudged=courier.now() if rings else shown.nudged)
     if scene.stamp.page != shown.stamp.page:
         # An edit that proves to have landed before has no date, but was no later than now.
-        shown = replace(shown, page_at=began, first_date=date or int(front.api.clock()))
+        shown = replace(shown, page_at=began, first_date=date or int(courier.api.clock()))
     return replace(shown, digest=digest, reposts=reposts, failures=0)
 
 
-def _urgency(record: TableRecord, venue: Venue, scene: Scene) -> Urgency:
+def _urgency(record: TableRecord, venue: TableMessage, scene: Scene) -> Urgency:
     """A draft that grows can wait, and must leave room for the move that ends it."""
     is_news = scene.stamp != venue.shown.stamp or venue.reposts != venue.shown.reposts
     can_wait = venue.place.private and not (is_news or record.table.ending)
     return Urgency.DRAFT if can_wait else Urgency.NEEDED
 
 
-def _is_call(record: TableRecord, venue: Venue) -> bool:
+def _is_call(record: TableRecord, venue: TableMessage) -> bool:
     """One that a move has overtaken does not ring."""
     table, seat = record.table, awaited(record.table)
     if table.state is None:

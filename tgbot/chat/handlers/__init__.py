@@ -1,4 +1,4 @@
-"""From a press, a command or a typed number to a stored change, and a reply.
+"""Reading a press, a command or a typed number, asking reception, and wording its answer.
 
-No handler writes to a chat: it changes a table or leaves a letter, and delivery does the rest.
+No handler reaches the store, and none writes to a chat: it leaves a letter, for delivery to send.
 """

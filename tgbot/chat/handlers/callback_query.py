@@ -4,10 +4,10 @@ import zlib
 
 from msgspec import Struct, field
 
-from tgbot.chat.front import ChatFront
-from tgbot.chat.handlers.request import Request, place_of
+from tgbot.chat.handlers.request import origin_in, place_of
+from tgbot.reception.callers import Caller, FromInline, Origin
 from tgbot.tables.ids import ChatId, UserId, foreign_chat
-from tgbot.tables.venues import Place
+from tgbot.tables.places import ChatPlace
 
 
 class Presser(Struct):
@@ -49,7 +49,7 @@ class PressedMessage(Struct):
         return self.date != 0
 
 
-class Press(Struct):
+class CallbackQuery(Struct):
     id: str
     presser: Presser = field(name="from")
     message: PressedMessage | None = None
@@ -65,37 +65,31 @@ class Press(Struct):
     def chat(self) -> ChatId:
         return ChatId(self.message.chat.id) if self.message else foreign_chat(self.chat_instance)
 
-    def request(self, front: ChatFront) -> Request | None:
+    def caller(self) -> Caller | None:
         """None for a press from nowhere."""
-        presser, message = self.presser, self.message
-        request = Request(
-            front=front,
-            action=self.action,
-            place=Place(self.chat),
-            chat_title="",
+        presser, origin = self.presser, self._origin()
+        if origin is None:
+            return None
+        return Caller(
             user=presser.id,
-            user_name=f"{presser.first_name} {presser.last_name}",
+            origin=origin,
+            full_name=f"{presser.first_name} {presser.last_name}",
             app_language=presser.language_code,
-            pressed=True,
-            message=0,
-            chat_instance=self.chat_instance,
+            action=self.action,
         )
+
+    def _origin(self) -> Origin | None:
+        message, handle = self.message, self.inline_message_id
         if message is None:
-            # Each inline message is a place of its own, as a topic is.
-            request.handle = self.inline_message_id
-            request.place = Place(self.chat, zlib.crc32(request.handle.encode(errors="replace")))
-            return request if request.handle else None
+            place = ChatPlace(self.chat, zlib.crc32(handle.encode(errors="replace")))
+            return FromInline(place, handle) if handle else None
         replied = message.reply_to_message
-        request.place = place_of(
+        place = place_of(
             message.chat.id,
             message.message_id,
             message.message_thread_id,
             message.is_topic_message,
             replied.message_id if replied.is_automatic_forward else 0,
         )
-        request.chat_title, request.topic_name = (
-            message.chat.title,
-            replied.forum_topic_created.name,
-        )
-        request.message = message.message_id if message.accessible else 0
-        return request
+        topic_name, alias = replied.forum_topic_created.name, foreign_chat(self.chat_instance)
+        return origin_in(place, message.chat.title, topic_name, alias=alias)

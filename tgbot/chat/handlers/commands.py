@@ -1,57 +1,53 @@
 """Commands, each the second way to something that a button does."""
 
 from tgbot.chat.handlers import (
-    addressing,
     at_table,
-    by_link,
+    choosing,
+    confirming,
     contests,
     in_chat,
     lessons,
-    membership,
-    outcomes,
     reviews,
+    starting,
     typed_moves,
 )
-from tgbot.chat.handlers.reading import Replied, Said
-from tgbot.chat.handlers.request import Reply, Request, Sender, done, refused
+from tgbot.chat.handlers.reading import Said
+from tgbot.chat.handlers.request import Request
 from tgbot.games import GAMES, LESSON
 from tgbot.games.interface import Level
-from tgbot.hosting.aside import TableSetAside
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.loose_reading import find_language
 from tgbot.i18n.reading import LONGEST_TYPED, fold
 from tgbot.i18n.words import words_in
-from tgbot.screens import intents, invitations, menus, notices
+from tgbot.reception import intents
+from tgbot.reception.addressing import Replied, Unclear
+from tgbot.reception.callers import Sender
+from tgbot.reception.outcomes import Denial, Refused, refuse
+from tgbot.reception.visits import Visit
+from tgbot.screens import invitations, menus, notices
 from tgbot.screens.commands import games_with_command
-from tgbot.screens.contests import PAYLOAD_SIGN as CONTEST_SIGN
 from tgbot.screens.lobby import computer_buttons, join_button
-from tgbot.screens.reviews import PAYLOAD as REVIEW
-from tgbot.screens.scene import Scene
+from tgbot.screens.replies import Reply, refused
 from tgbot.screens.titles import LEVELS, find_game
-from tgbot.tables.ids import TableId
-from tgbot.tables.view import view_of
+from tgbot.tables.faults import TableFault
 
 _MENUS: dict[str, intents.Menu] = {
     "help": "help",
     "play": "games",
     "invite": "invite",
     "daily": "daily",
-    "rules": "rules",
     "settings": "settings",
     "top": "top",
     "me": "me",
     "privacy": "privacy",
     "status": "status",
 }
-_AT_TABLE: dict[str, type[intents.AtTable]] = {
+_AT_TABLE: dict[str, type[intents.Join | intents.Begin | intents.SendHand | intents.PostBoard]] = {
     "join": intents.Join,
-    "leave": intents.Leave,
     "begin": intents.Begin,
     "hand": intents.SendHand,
     "board": intents.PostBoard,
-    "stop": intents.Stop,
 }
-_OWN_PAYLOADS = ("", "hand", "notify", "play")
 _PERSONAL = frozenset(
     ("join", "leave", "begin", "computer", "hand", "notify", "me", "review", "history")
 )
@@ -63,15 +59,14 @@ def _is_personal(name: str) -> bool:
 
 
 def is_known(name: str) -> bool:
-    return name in (*_MENUS, *_AT_TABLE, "start", "lang", "contest", LESSON.name) or _is_personal(
-        name
-    )
+    others = ("start", "lang", "rules", "stop", "contest", LESSON.name)
+    return name in (*_MENUS, *_AT_TABLE, *others) or _is_personal(name)
 
 
 async def handle(request: Request, name: str, said: Said) -> Reply:
-    argument, replied = said.text[:LONGEST_TYPED], said.replied
-    unseating = name == "leave" and not request.place.private and _is_anothers(request, replied)
-    if _is_personal(name) and request.sender is not Sender.PERSON and not unseating:
+    caller, argument, replied = request.caller, said.text[:LONGEST_TYPED], said.replied
+    unseating = name == "leave" and not caller.in_private and _is_anothers(request, replied)
+    if _is_personal(name) and caller.sender is not Sender.PERSON and not unseating:
         return Reply() if said.in_passing else await _use_the_button(request)
     if games_with_command(name):
         return await typed_moves.handle(request, said)
@@ -88,43 +83,62 @@ async def handle(request: Request, name: str, said: Said) -> Reply:
         return await in_chat.handle(request, intents.Open(name))
     match name:
         case "start":
-            return await _start(request, argument)
+            return await starting.start(request, argument)
         case "lang":
             return await _language(request, argument)
+        case "rules":
+            return await in_chat.rules(request, replied=replied)
         case "contest":
             return await contests.open_contest(request, argument)
         case LESSON.name:
             return await lessons.practice(request)
-        case "stop" if contest := await contests.meant_by_stop(
-            request, replied.message if replied else 0
-        ):
-            return await contests.end(request, contest)
         case "review":
             return await reviews.review(request)
         case "history":
             return await reviews.history(request, intents.History())
         case "notify":
             return await in_chat.handle(request, intents.Notify())
-    tables = request.front.store.tables
-    if name == "hand" and request.place.private:
-        return await _all_hands(request)
-    if name == "board" and request.place.private:
-        return await _all_tables(request)
-    if request.place.private:
-        table_id = await addressing.table_commanded(request, said, name in ("begin", "computer"))
-    else:
-        table_id = await tables.at(request.place) or outcomes.no_table()
-    if isinstance(table_id, Reply):
-        return table_id
-    if unseating and replied:
-        return await at_table.unseat(request, table_id, replied.person)
-    if name == "computer":
-        return await _computer(request, table_id, argument)
-    return await at_table.handle(request, _AT_TABLE[name](table_id))
+        case "hand" if caller.in_private:
+            return await _all_hands(request)
+        case "board" if caller.in_private:
+            return await choosing.lead_back(request) or request.reply_to(
+                refuse(TableFault.NO_TABLE)
+            )
+    return await _at_a_table(request, name, said, unseating)
+
+
+async def _at_a_table(request: Request, name: str, said: Said, unseating: bool) -> Reply:
+    reception, level = request.reception, _level_named(said.text[:LONGEST_TYPED])
+
+    def intent_at(visit: Visit) -> intents.Intent:
+        if name in ("stop", "leave"):
+            act: intents.Act = "stop" if name == "stop" else "leave"
+            return intents.Confirmation(choosing.asked_of(request), act, True, visit.table.id)
+        if name == "computer":
+            return intents.AddComputer(visit.table.id, level or Level.MEDIUM)
+        return _AT_TABLE[name](visit.table.id)
+
+    address = reception.addressing.of_stop if name == "stop" else reception.addressing.of_command
+    meant = await address(request.caller, said.replied)
+    if isinstance(meant, Refused):
+        return request.reply_to(meant)
+    if isinstance(meant, Unclear):
+        return await choosing.ask_which(request, meant, intent_at)
+    if not isinstance(meant, Visit):
+        return await confirming.end_contest_at_once(request, meant)
+    if unseating and said.replied:
+        return request.reply_to(await reception.seating.unseat(meant, said.replied.person))
+    if name in ("stop", "leave"):
+        return await confirming.part_at_once(request, meant, "stop" if name == "stop" else "leave")
+    if name == "computer" and level is None:
+        return refused(notices.UNKNOWN_LEVEL, lambda voice: computer_buttons(voice, meant.table.id))
+    intent = intent_at(meant)
+    assert isinstance(intent, intents.AtTable)
+    return await at_table.handle(request, intent)
 
 
 def _is_anothers(request: Request, replied: Replied | None) -> bool:
-    return replied is not None and not replied.by_bot and replied.person != request.user
+    return replied is not None and not replied.by_bot and replied.person != request.caller.user
 
 
 async def _for_a_game(request: Request, name: str, argument: str) -> Reply:
@@ -140,87 +154,22 @@ async def _for_a_game(request: Request, name: str, argument: str) -> Reply:
     if name == "invite":
         return await in_chat.handle(request, intents.Invite(game))
     if name == "rules":
-        return await in_chat.handle(request, intents.Show("rules", game))
+        return await in_chat.rules(request, game)
     return await handle(request, game, Said(game, "", 0, None))
 
 
 async def _use_the_button(request: Request) -> Reply:
-    table_id = await request.front.store.tables.at(request.place)
-    reply = outcomes.no_table()
-    reply.text = lambda words: words.say(notices.USE_THE_BUTTON)
-    if table_id:
-        reply.buttons = lambda voice: [[join_button(voice, table_id)]]
-    return reply
-
-
-async def _start(request: Request, payload: str) -> Reply:
-    if not request.place.private:
-        if payload:
-            # Telegram sends this by itself when the bot is added through a link.
-            await membership.greet(request)
-            return Reply()
-        return await in_chat.handle(request, intents.Show("help"))
-    front = request.front
-    if payload not in _OWN_PAYLOADS:
-        await membership.welcome(front, request.user, request.place, only_if_lost=True)
-        return await _follow(request, payload)
-    seated = await membership.welcome(front, request.user, request.place)
-    if payload == "notify":
-        return done(notices.CAN_WRITE_NOW, spoken=True)
-    in_groups = [table for table in seated if not table.solo and not table.host]
-    if any(table.state is not None for table in in_groups):
-        return Reply()
-    if in_groups:
-        return done(notices.HAND_WILL_COME, spoken=True)
-    return await in_chat.handle(request, intents.Show("help"))
-
-
-async def _follow(request: Request, payload: str) -> Reply:
-    if payload == "report":
-        # A letter that waited for Start is on its way now.
-        waiting = await request.front.store.mail.waiting(request.place.chat)
-        return Reply() if waiting else await in_chat.handle(request, intents.Show("help"))
-    if payload == "status":
-        return await in_chat.handle(request, intents.Show("status"))
-    if payload == "daily":
-        return await lessons.daily(request)
-    if payload == "practice":
-        return await lessons.practice(request)
-    if payload == "history":
-        return await reviews.history(request, intents.History())
-    if payload.startswith(REVIEW):
-        return await reviews.review(request, TableId(payload.removeprefix(REVIEW)))
-    if payload.startswith(CONTEST_SIGN):
-        return await contests.take_part(request, payload)
-    return await by_link.follow_link(request, payload)
+    if here := await request.reception.visits.in_the_way(request.caller):
+        return refused(notices.USE_THE_BUTTON, lambda voice: [[join_button(voice, here.table.id)]])
+    return refused(notices.USE_THE_BUTTON, lambda voice: [[menus.play_button(voice)]])
 
 
 async def _all_hands(request: Request) -> Reply:
-    table_ids = await request.front.store.tables.of_person(request.user)
-    replies = []
-    for table_id in table_ids:
-        try:
-            replies.append(await at_table.handle(request, intents.SendHand(table_id)))
-        except TableSetAside:
-            replies.append(refused(notices.TABLE_SET_ASIDE))
-    return min(replies, key=lambda reply: reply.refused, default=outcomes.no_table())
-
-
-async def _all_tables(request: Request) -> Reply:
-    """A table that is played here, and is the only one, is simply shown."""
-    front, user = request.front, request.user
-    table_ids = await front.store.tables.of_person(user)
-    found = await front.tables.load_all(table_ids, user)
-    if not found:
-        return refused(notices.TABLE_SET_ASIDE) if table_ids else outcomes.no_table()
-    if len(found) == 1 and addressing.is_played_here(found[0]):
-        return await at_table.handle(request, intents.PostBoard(found[0].table.id))
-    voice = await request.voice()
-    scenes = [Scene(view_of(each.record), voice) for each in found]
-    for scene, loaded in zip(scenes, found, strict=True):
-        scene.reader = loaded.table.seat_of(user)
-    await request.show("tables", invitations.tables(voice, scenes))
-    return Reply()
+    visits, some_aside = await request.reception.visits.seated(request.caller)
+    dealt = [visit for visit in visits if visit.table.state is not None] or visits[:1]
+    replies = [await at_table.send_hand(request, visit) for visit in dealt]
+    nothing = refuse(Denial.TABLE_SET_ASIDE if some_aside else TableFault.NO_TABLE)
+    return replies[0] if replies else request.reply_to(nothing)
 
 
 async def _language(request: Request, argument: str) -> Reply:
@@ -228,20 +177,14 @@ async def _language(request: Request, argument: str) -> Reply:
         return await in_chat.handle(request, intents.Show("languages"))
     if code := find_language(argument):
         return await in_chat.handle(request, intents.SetLanguage(code))
-    reply = refused(notices.UNKNOWN_LANGUAGE)
-    reply.buttons = lambda voice: menus.languages(voice).buttons
-    return reply
+    return refused(notices.UNKNOWN_LANGUAGE, lambda voice: menus.languages(voice).buttons)
 
 
-async def _computer(request: Request, table_id: TableId, argument: str) -> Reply:
-    """A level may be named in any language."""
+def _level_named(argument: str) -> Level | None:
+    """In any language."""
     names = {
         fold(words_in(code).say(name)): level
         for code in LANGUAGES
         for level, name in LEVELS.items()
     }
-    if level := (names | {"": Level.MEDIUM}).get(fold(argument)):
-        return await at_table.handle(request, intents.AddComputer(table_id, level))
-    reply = refused(notices.UNKNOWN_LEVEL)
-    reply.buttons = lambda voice: computer_buttons(voice, table_id)
-    return reply
+    return (names | {"": Level.MEDIUM}).get(fold(argument))

@@ -1,85 +1,134 @@
-"""A pressed Stop, Leave or Erase asks first, and only whoever pressed can confirm."""
+"""A pressed Stop, Leave or Erase asks first. A typed /stop or /leave can be undone instead."""
 
-from tgbot.chat.handlers import at_table, contests, in_chat, outcomes
-from tgbot.chat.handlers.request import Reply, Request, done, refused
-from tgbot.screens import intents, notices
-from tgbot.screens.confirming import question
+from tgbot.chat.handlers import at_table
+from tgbot.chat.handlers.request import Request
+from tgbot.reception import intents
+from tgbot.reception.outcomes import Refused
+from tgbot.reception.playing import marked_seat
+from tgbot.reception.visits import Visit
+from tgbot.screens import contests as contest_screens
+from tgbot.screens import notices
+from tgbot.screens.confirming import offer_to_undo, question
+from tgbot.screens.replies import Reply, done, refused
+from tgbot.screens.screen import Screen
+from tgbot.screens.table import heading
 from tgbot.tables import commands
-from tgbot.tables.ids import NOBODY
-from tgbot.tables.model import AnyTable
+from tgbot.tables.ids import TableId
+from tgbot.tables.model import UndoableAct
+from tgbot.tables.undoing import UNDO_SECONDS
 
-Grave = intents.Stop | intents.Leave | intents.Unseat | intents.Erase | intents.EndContest
-
-_SECONDS_TO_PRESS_AGAIN = 30
+NeedsConfirming = intents.Stop | intents.Leave | intents.Unseat | intents.Erase | intents.EndContest
 
 
-async def ask(request: Request, intent: Grave) -> Reply:
+async def ask(request: Request, intent: NeedsConfirming) -> Reply:
     """Someone who would be refused is told so at once."""
-    voice, user = await request.voice(), request.user
+    caller, reception, voice = request.caller, request.reception, await request.voice()
+    user, name = caller.user, caller.name
     if isinstance(intent, intents.Erase):
-        screen = question(voice, "erase", user, request.name, None)
+        screen = question(voice, "erase", user, name)
     elif isinstance(intent, intents.EndContest):
-        if refusal := await contests.refusal_to_end(request, intent.contest):
-            return refusal
-        screen = question(voice, "contest", user, request.name, intent.contest)
-    elif isinstance(foreseen := await _foresee(request, intent), Reply):
-        return foreseen
-    elif isinstance(intent, intents.Unseat):
-        name = at_table.marked_seat(foreseen, intent.mark).name
-        screen = question(voice, "unseat", user, name, intent.table, intent.mark)
+        if refusal := await reception.contests.refusal_to_end(caller, intent.contest):
+            return request.reply_to(refusal)
+        screen = question(voice, "contest", user, name, intent.contest)
+    elif isinstance(visit := await reception.playing.foresee(caller, intent), Refused):
+        return request.reply_to(visit)
     else:
-        act: intents.Act = "stop" if isinstance(intent, intents.Stop) else "leave"
-        screen = question(voice, act, user, request.name, intent.table)
+        voice = await request.voice(visit.language)
+        title = heading(request.scene(visit.record, voice))
+        if isinstance(intent, intents.Unseat):
+            name = marked_seat(visit.table, intent.mark).name
+            screen = question(voice, "unseat", user, name, intent.table, title, intent.mark)
+        else:
+            act: intents.Act = "stop" if isinstance(intent, intents.Stop) else "leave"
+            screen = question(voice, act, user, name, intent.table, title)
     await request.show(f"ask:{user}", screen, alone=True)
     return done(notices.PLEASE_CONFIRM)
 
 
 async def by_pressing_again(request: Request, intent: intents.Stop | intents.Leave) -> Reply:
     """Where no question can be posted, a pop-up asks it."""
-    if isinstance(foreseen := await _foresee(request, intent), Reply):
-        return foreseen
-    front, key = request.front, f"asked:{request.user}:{intents.button_data(intent)}"
-    asked = (await front.store.chats.read(request.place.chat, message=key)).seen_as / 1000
-    if asked and front.now() - asked >= 2 * front.limits.tap_guard(request.place):
+    visit = await request.reception.playing.foresee(request.caller, intent)
+    if isinstance(visit, Refused):
+        return request.reply_to(visit)
+    if await request.reception.gate.is_pressed_again(request.caller, intent):
         return await at_table.handle(request, intent)
-    await front.tables.forbid(request.action)
-    await front.store.chats.mark_seen(key, _SECONDS_TO_PRESS_AGAIN, int(front.now() * 1000))
     reply = done(notices.PRESS_AGAIN)
-    reply.alert = True
+    reply.alert, reply.language = True, visit.language
     return reply
 
 
-async def _foresee(
-    request: Request, intent: intents.Stop | intents.Leave | intents.Unseat
-) -> AnyTable | Reply:
-    """The table as it stands, or the refusal that is to be expected."""
-    loaded = await request.front.tables.load(intent.table, request.user)
-    command: commands.Command = commands.Leave()
-    if isinstance(intent, intents.Stop):
-        command = commands.AskToStop()
-        await request.look_up_role()
-    elif isinstance(intent, intents.Unseat) and loaded:
-        command = commands.Unseat(at_table.marked_seat(loaded.table, intent.mark).user or NOBODY)
-    foreseen = await request.front.tables.foresee(loaded, request.actor, command)
-    if loaded is None or foreseen.refusal:
-        return outcomes.reply_to(request, command, foreseen)
-    return loaded.table
-
-
-async def answered(request: Request, answer: intents.Answer) -> Reply:
-    if answer.user != request.user:
+async def answered(request: Request, answer: intents.Confirmation) -> Reply:
+    caller, reception = request.caller, request.reception
+    if answer.user and answer.user != caller.user:
         return refused(notices.NOT_YOUR_QUESTION)
     if not answer.yes:
         reply = done(notices.NOTHING_CHANGED)
+    elif answer.table is None and not answer.user:
+        reply = refused(notices.UNKNOWN_BUTTON)
     elif answer.table is None:
-        reply = await in_chat.handle(request, intents.Erase())
+        reply = done(notices.ERASED)
+        reply.alert, reply.language = True, await reception.profiles.own_language(caller)
+        await reception.choices.erase(caller)
     elif answer.act == "contest":
-        reply = await contests.end(request, answer.table)
+        reply = request.reply_to(await reception.contests.end(caller, answer.table, undoable=False))
     elif answer.act == "unseat":
         reply = await at_table.handle(request, intents.Unseat(answer.table, answer.mark))
     else:
         kind = intents.Stop if answer.act == "stop" else intents.Leave
         reply = await at_table.handle(request, kind(answer.table))
-    if request.message:
-        request.front.tasks.start(request.front.api.delete(request.place.chat, request.message))
+    if answer.user or not reply.refused:
+        _take_down(request)
     return reply
+
+
+async def part_at_once(request: Request, visit: Visit, act: UndoableAct) -> Reply:
+    command = commands.Leave(undoable=True) if act == "leave" else commands.AskToStop(undoable=True)
+    outcome = await request.reception.seating.part(visit, command)
+    if isinstance(outcome, Refused):
+        return request.reply_to(outcome)
+    voice, table = await request.voice(outcome.language), outcome.record.table
+    what = (
+        notices.LEFT if act == "leave" else notices.STOPPED if table.ending else notices.VOTE_CAST
+    )
+    title = heading(request.scene(outcome.record, voice))
+    await _offer(
+        request, offer_to_undo(voice, title, voice.words.say(what), intents.Undo(table.id, act))
+    )
+    return Reply()
+
+
+async def end_contest_at_once(request: Request, contest: TableId) -> Reply:
+    if refusal := await request.reception.contests.end(request.caller, contest, undoable=True):
+        return request.reply_to(refusal)
+    voice = await request.voice()
+    title, what = contest_screens.heading(voice.words), voice.words.say(notices.CONTEST_ENDED)
+    await _offer(request, offer_to_undo(voice, title, what, intents.UndoEnd(contest)))
+    return Reply()
+
+
+async def _offer(request: Request, screen: Screen) -> None:
+    """Whatever the sender's share of the chat: undoing is limited instead."""
+    await request.answering.letters.post(
+        request.place,
+        f"undo:{request.caller.action}",
+        screen,
+        reply_to=request.message,
+        alone=True,
+        vanishes=UNDO_SECONDS,
+    )
+
+
+async def undo(request: Request, intent: intents.Undo | intents.UndoEnd) -> Reply:
+    if isinstance(intent, intents.Undo):
+        reply = await at_table.handle(request, intent)
+    else:
+        refusal = await request.reception.contests.undo_end(request.caller, intent.contest)
+        reply = request.reply_to(refusal) if refusal else done(notices.UNDONE)
+    if not reply.refused:
+        _take_down(request)
+    return reply
+
+
+def _take_down(request: Request) -> None:
+    if request.message:
+        request.answering.delete(request.place.chat, request.message)

@@ -4,28 +4,32 @@ from contextlib import suppress
 
 from telegram import InlineQuery
 
-from tgbot.chat.api import Content
+from tgbot.chat.api import Api, Content
 from tgbot.chat.failures import CallError
-from tgbot.chat.front import ChatFront
-from tgbot.chat.handlers import at_table, confirming, opening
-from tgbot.chat.handlers.request import Reply, Request, refused
+from tgbot.chat.handlers import at_table, confirming
+from tgbot.chat.handlers.request import Request
 from tgbot.games import GAMES
-from tgbot.i18n.language import language_of_app
 from tgbot.i18n.reading import LONGEST_TYPED
-from tgbot.screens import intents, invitations, menus, notices
+from tgbot.reception import intents
+from tgbot.reception.callers import Caller, FromPrivate
+from tgbot.reception.profiles import Profiles
+from tgbot.screens import invitations, menus, notices
 from tgbot.screens.games import SCREENS, screens_for
+from tgbot.screens.replies import Reply, refused
 from tgbot.screens.screen import plain
 from tgbot.screens.titles import find_game, game_title
-from tgbot.tables.ids import NOWHERE, UserId, private_chat_of
-from tgbot.tables.venues import Place
+from tgbot.screens.voices import Voices
+from tgbot.tables.homes import NO_PLACE
+from tgbot.tables.ids import UserId, private_chat_of
+from tgbot.tables.places import ChatPlace
 
 
-async def answer_query(front: ChatFront, query: InlineQuery) -> None:
+async def answer_query(api: Api, profiles: Profiles, voices: Voices, query: InlineQuery) -> None:
     """A result names no table, since the apps keep results and may post one many times."""
-    user = UserId(query.from_user.id)
-    profile = await front.store.chats.read(private_chat_of(user), user)
-    app = language_of_app(query.from_user.language_code, front.voice.default_language)
-    voice = front.voice(profile.own_language or profile.played_language or app, Place(NOWHERE))
+    user, app_language = UserId(query.from_user.id), query.from_user.language_code
+    origin = FromPrivate(ChatPlace(private_chat_of(user)))
+    asker = Caller(user=user, origin=origin, app_language=app_language)
+    voice = voices(await profiles.own_language(asker), NO_PLACE)
     words, named = voice.words, find_game(query.query[:LONGEST_TYPED])
     articles = {
         game: (
@@ -37,15 +41,21 @@ async def answer_query(front: ChatFront, query: InlineQuery) -> None:
     }
     # The next letter typed brings a new query.
     with suppress(CallError):
-        await front.api.offer(query.id, articles)
+        await api.offer(query.id, articles)
 
 
 async def handle_press(request: Request, intent: intents.Intent) -> Reply:
+    caller, reception = request.caller, request.reception
     match intent:
-        case intents.OpenHere(game, language) if game in GAMES:
-            return await opening.open_inline(request, game, language)
+        case intents.OpenHere(game, language):
+            outcome = await reception.lobbies.open_here(caller, game, language)
+            return await at_table.worded(request, outcome)
         case intents.Rematch():
-            return await opening.open_rematch(request, intent)
+            return await at_table.worded(request, await reception.rematches.ask(caller, intent))
+        case intents.RematchHere():
+            return await at_table.worded(
+                request, await reception.rematches.ask_here(caller, intent)
+            )
         case intents.Show("rules", game) if game in GAMES:
             return Reply(lambda words: menus.brief_rules(words, game), alert=True)
         case intents.Stop() | intents.Leave():

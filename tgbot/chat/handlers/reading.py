@@ -5,34 +5,18 @@ from dataclasses import dataclass
 
 from telegram import Message
 
-from tgbot.chat.handlers.request import Sender
 from tgbot.chat.handlers.senders import sender_of
-from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.loose_reading import find_language, tidied
 from tgbot.i18n.reading import fold, looks_numeric
-from tgbot.i18n.words import words_in
-from tgbot.screens import intents
+from tgbot.reception import intents
+from tgbot.reception.addressing import Replied
+from tgbot.reception.callers import Sender
 from tgbot.screens.commands import games_with_command
-from tgbot.screens.table import ENDINGS
-from tgbot.tables.ids import NOBODY, TableId, UserId
+from tgbot.tables.ids import NOBODY, UserId
 
 _COMMAND = re.compile(r"(?<![\w/])/([A-Za-z][A-Za-z0-9_]{0,63})(?:@([A-Za-z0-9_]+))?")
 _MENTION = re.compile(r"@([A-Za-z0-9_]+)")
 _SYNONYMS = {"language": "lang"}
-
-
-@dataclass(frozen=True, slots=True)
-class Replied:
-    """The message that another replies to."""
-
-    message: int
-    by_bot: bool
-    # Its author, if that is a person writing as themselves.
-    person: UserId
-    # The table and the page that its buttons belong to.
-    table: TableId | None
-    page: int | None
-    tells_of_an_end: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,14 +31,16 @@ class Said:
     addressee: str | None = None
     # The command stands among other words, so it may be only spoken of.
     in_passing: bool = False
+    # When it reached the bot, by `time.monotonic`.
+    arrived: float = 0
 
 
-def read(message: Message, bot_id: int) -> Said:
+def read(message: Message, bot_id: int, arrived: float) -> Said:
     text, date = message.text or message.caption or "", int(message.date.timestamp())
     replied = _replied(message, bot_id)
     found = _COMMAND.search(text)
     if found is None:
-        return Said(None, text, date, replied)
+        return Said(None, text, date, replied, arrived=arrived)
     before, after, addressee = fold(text[: found.start()]), text[found.end() :].strip(), found[2]
     if mention := _MENTION.fullmatch(before):
         before, addressee = "", addressee or mention[1]
@@ -62,7 +48,7 @@ def read(message: Message, bot_id: int) -> Said:
     if before and not after and games_with_command(name) and looks_numeric(tidied(before)):
         # On a right-to-left keyboard, this is the order that looks right.
         before, after = "", before
-    return Said(name, f"{glued} {after}".strip(), date, replied, addressee, bool(before))
+    return Said(name, f"{glued} {after}".strip(), date, replied, addressee, bool(before), arrived)
 
 
 def _parted(word: str) -> tuple[str, str]:
@@ -84,18 +70,13 @@ def _replied(message: Message, bot_id: int) -> Replied | None:
     if author is None or author.id != bot_id:
         by_person = author and not author.is_bot and sender_of(replied) is Sender.PERSON
         person = UserId(author.id) if author and by_person else NOBODY
-        return Replied(replied.id, False, person, None, None, False)
+        return Replied(replied.id, False, person)
     rows = replied.reply_markup.inline_keyboard if replied.reply_markup else ()
     meanings = [intents.read_button(str(button.callback_data)) for row in rows for button in row]
-    play = next((each for each in meanings if isinstance(each, intents.Play)), None)
-    ended = any(
-        isinstance(each, intents.Rematch | intents.InviteAgain) for each in meanings
-    ) or _says_ended(replied)
-    table, page = (play.table, play.page) if play else (None, None)
-    return Replied(replied.id, True, NOBODY, table, page, ended)
-
-
-def _says_ended(message: Message) -> bool:
-    text = fold(message.text or "")
-    endings = (words_in(code).say(ending) for code in LANGUAGES for ending in ENDINGS.values())
-    return any(fold(ending) in text for ending in endings)
+    tables = {each.table for each in meanings if isinstance(each, intents.AtTable)}
+    table = tables.pop() if len(tables) == 1 else None
+    page = next((each.page for each in meanings if isinstance(each, intents.Play)), None)
+    offers_rematch = any(
+        isinstance(each, intents.Rematch | intents.RematchHere) for each in meanings
+    )
+    return Replied(replied.id, True, NOBODY, table, page if table else None, offers_rematch)

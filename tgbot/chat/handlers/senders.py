@@ -1,50 +1,40 @@
 """Reading from PTB's objects who is asking, and where."""
 
-from dataclasses import replace
-
 from telegram import Chat, Message, User
 from telegram.constants import ChatID
 
-from tgbot.chat.front import ChatFront
-from tgbot.chat.handlers.request import Request, Sender, place_of
+from tgbot.chat.handlers.request import origin_in, place_of
+from tgbot.reception.callers import Caller, Sender
 from tgbot.tables.ids import ChatId, UserId
-from tgbot.tables.venues import Place
+from tgbot.tables.places import ChatPlace
 
 _SHARED_IDENTITIES = (ChatID.ANONYMOUS_ADMIN, ChatID.FAKE_CHANNEL, ChatID.SERVICE_CHAT)
 
 
-def request_in(front: ChatFront, chat: Chat, user: User) -> Request:
+def caller_in(chat: Chat, user: User) -> Caller:
     """For something that a person did to a chat, such as adding the bot."""
-    return Request(
-        front=front,
-        action="",
-        place=Place(ChatId(chat.id)),
-        chat_title=chat.title or "",
+    return Caller(
         user=UserId(user.id),
-        user_name=user.full_name,
+        origin=origin_in(ChatPlace(ChatId(chat.id)), chat.title or ""),
+        full_name=user.full_name,
         app_language=user.language_code,
-        pressed=False,
-        message=0,
     )
 
 
-def request_typed(front: ChatFront, message: Message, user: User) -> Request:
-    replied = message.reply_to_message
+def author_of(message: Message, user: User) -> Caller:
+    caller, replied = caller_in(message.chat, user), message.reply_to_message
     opening = replied.forum_topic_created if replied else None
-    return replace(
-        request_in(front, message.chat, user),
-        action=action_of(message),
-        place=place_of(
-            message.chat.id,
-            message.id,
-            message.message_thread_id or 0,
-            bool(message.is_topic_message),
-            replied.id if replied and replied.is_automatic_forward else 0,
-        ),
-        topic_name=opening.name if opening else "",
-        sender=sender_of(message),
-        message=message.id,
+    place = place_of(
+        message.chat.id,
+        message.id,
+        message.message_thread_id or 0,
+        bool(message.is_topic_message),
+        replied.id if replied and replied.is_automatic_forward else 0,
     )
+    topic_name = opening.name if opening else ""
+    caller.origin = origin_in(place, message.chat.title or "", topic_name, sender_of(message))
+    caller.action = action_of(message)
+    return caller
 
 
 def action_of(message: Message) -> str:

@@ -3,13 +3,14 @@
 import asyncio
 import logging
 import time
+from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 import msgspec
-from telegram import Bot, Update
+from telegram import Bot, InlineQuery, Update
 from telegram.ext import (
     Application,
     CallbackContext,
@@ -19,10 +20,12 @@ from telegram.ext import (
     filters,
 )
 
-from tgbot.chat.front import ChatFront
-from tgbot.chat.handlers import inline, messages, service_messages
-from tgbot.chat.handlers.callback_query import Press
+from tgbot.chat.handlers.callback_query import CallbackQuery
+from tgbot.chat.handlers.messages import Messages
 from tgbot.chat.handlers.presses import Presses
+from tgbot.chat.handlers.service_messages import ServiceMessages
+from tgbot.metrics import Metrics
+from tgbot.reception.gate import Gate
 from tgbot.store.redis.connection import StoreUnavailable
 
 log = logging.getLogger(__name__)
@@ -36,11 +39,20 @@ _outage: ContextVar[bool] = ContextVar("outage")
 _arrival: ContextVar[float] = ContextVar("arrival")
 
 
+class Handlers(NamedTuple):
+    presses: Presses
+    messages: Messages
+    service_messages: ServiceMessages
+    inline_query: Callable[[InlineQuery], Awaitable[None]]
+
+
 class Inbox:
-    def __init__(self, bot: Bot, front: ChatFront) -> None:
+    def __init__(self, bot: Bot, handlers: Handlers, gate: Gate, metrics: Metrics) -> None:
         self._bot = bot
-        self._front = front
-        self._presses = Presses(front)
+        self._handlers = handlers
+        self._presses = handlers.presses
+        self._gate = gate
+        self._metrics = metrics
         self._in_hand: dict[int, float] = {}
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self.application = Application.builder().bot(bot).updater(None).job_queue(None).build()
@@ -72,46 +84,41 @@ class Inbox:
         try:
             update, chat = self._read(raw)
         except Exception as error:
-            self._front.metrics.error("update")
-            self._front.metrics.dropped("update")
+            self._metrics.error("update")
+            self._metrics.dropped("update")
             log.warning("Skipping an update that cannot be read (%s)", type(error).__name__)
             return True
         _outage.set(False)
         _arrival.set(received)
         # Checked before the chat's queue, so that one person's hammering cannot fill it.
         if self._is_blocked(update, chat):
-            self._front.metrics.turned_away("blocked")
-            if isinstance(update, Press):
+            self._metrics.turned_away("blocked")
+            if isinstance(update, CallbackQuery):
                 self._presses.shut_out(update, received)
         elif self._admits(update, received):
             async with self._turns.setdefault(chat, asyncio.Lock()):
-                if isinstance(update, Press):
+                if isinstance(update, CallbackQuery):
                     await self._presses.handle(update, received)
                 else:
                     await self.application.process_update(update)
         return not _outage.get()
 
-    def _read(self, raw: dict[str, Any]) -> tuple[Update | Press, int]:
+    def _read(self, raw: dict[str, Any]) -> tuple[Update | CallbackQuery, int]:
         """The update and its chat."""
         if "callback_query" in raw:
-            press = msgspec.convert(raw["callback_query"], Press)
+            press = msgspec.convert(raw["callback_query"], CallbackQuery)
             return press, press.chat
         update = Update.de_json(raw, self._bot)
         where = update.effective_chat or update.effective_user
         return update, int(where.id) if where else 0
 
-    def _is_blocked(self, update: Update | Press, chat: int) -> bool:
-        blocked = self._front.store.controls.blocked
-        if not blocked:
-            return False
-        if isinstance(update, Press):
-            return chat in blocked or update.presser.id in blocked
-        user = update.effective_user
-        return chat in blocked or (user is not None and user.id in blocked)
+    def _is_blocked(self, update: Update | CallbackQuery, chat: int) -> bool:
+        user = update.presser if isinstance(update, CallbackQuery) else update.effective_user
+        return self._gate.is_blocked(chat, user.id if user else chat)
 
-    def _admits(self, update: Update | Press, received: float) -> bool:
-        limits = self._front.limits
-        if isinstance(update, Press):
+    def _admits(self, update: Update | CallbackQuery, received: float) -> bool:
+        limits = self._gate.limits
+        if isinstance(update, CallbackQuery):
             if not (admitted := limits.may_act(update.presser.id)):
                 self._presses.turn_away(update, received)
             return admitted
@@ -128,28 +135,28 @@ class Inbox:
 
     async def _on_message(self, update: Update, _: Context) -> None:
         assert update.message is not None
-        await messages.handle(self._front, update.message, _arrival.get())
+        await self._handlers.messages.handle(update.message, _arrival.get())
 
     async def _on_edit(self, update: Update, _: Context) -> None:
         assert update.edited_message is not None
-        await messages.handle(self._front, update.edited_message, _arrival.get(), edited=True)
+        await self._handlers.messages.handle(update.edited_message, _arrival.get(), edited=True)
 
     async def _on_service_message(self, update: Update, _: Context) -> None:
         assert update.message is not None
-        await service_messages.handle_message(self._front, update.message)
+        await self._handlers.service_messages.handle(update.message)
 
     async def _on_inline_query(self, update: Update, _: Context) -> None:
         assert update.inline_query is not None
-        await inline.answer_query(self._front, update.inline_query)
+        await self._handlers.inline_query(update.inline_query)
 
     async def _on_member(self, update: Update, _: Context) -> None:
         if update.my_chat_member:
-            await service_messages.handle_own_status(self._front, update.my_chat_member)
+            await self._handlers.service_messages.handle_own_status(update.my_chat_member)
         elif update.chat_member:
-            await service_messages.handle_member_status(self._front, update.chat_member)
+            await self._handlers.service_messages.handle_member_status(update.chat_member)
 
     async def _on_error(self, _: object, context: Context) -> None:
-        metrics = self._front.metrics
+        metrics = self._metrics
         if isinstance(context.error, StoreUnavailable):
             metrics.error("store")
             _outage.set(True)

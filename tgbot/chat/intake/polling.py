@@ -6,12 +6,14 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from tgbot.chat.api import UPDATE_KINDS
+from tgbot.chat.api import UPDATE_KINDS, Api
 from tgbot.chat.failures import CallError, ConflictError, FloodWaitError, TokenRefusedError
-from tgbot.chat.front import ChatFront
 from tgbot.chat.intake.inbox import Inbox
 from tgbot.chat.startup import persistently
 from tgbot.hosting.background import Tasks
+from tgbot.metrics import Metrics
+from tgbot.screens.voices import Voices
+from tgbot.tables.timing import Timing
 
 log = logging.getLogger(__name__)
 
@@ -29,8 +31,13 @@ _LONGEST_PAUSE = 5
 
 
 class Poller:
-    def __init__(self, front: ChatFront, inbox: Inbox) -> None:
-        self._front = front
+    def __init__(
+        self, inbox: Inbox, api: Api, voices: Voices, timing: Timing, metrics: Metrics
+    ) -> None:
+        self._api = api
+        self._voices = voices
+        self._timing = timing
+        self._metrics = metrics
         self._inbox = inbox
         self._tasks = Tasks()
         # The updates that Telegram still holds, because they are not acknowledged.
@@ -39,7 +46,7 @@ class Poller:
         self._asked_for: int | None = None
         self._returned_at = 0.0
         self._returned = asyncio.Event()
-        self.hearing = False
+        self.last_poll_worked = False
 
     async def is_flowing(self, held: int, _: bool) -> bool:
         """Starts the poll afresh if Telegram holds updates that it does not bring."""
@@ -55,7 +62,7 @@ class Poller:
         return not self._inbox.is_behind()
 
     async def run(self) -> None:
-        await persistently("remove the webhook", lambda: self._front.api.call("deleteWebhook"))
+        await persistently("remove the webhook", lambda: self._api.call("deleteWebhook"))
         failures = 0
         while True:
             try:
@@ -64,7 +71,7 @@ class Poller:
             except TokenRefusedError:
                 raise
             except CallError as failure:
-                self.hearing = False
+                self.last_poll_worked = False
                 await self._pause_after(failure, failures)
                 failures += 1
 
@@ -73,13 +80,13 @@ class Poller:
         offset = self._asked_for = self._offset()
         try:
             async with asyncio.timeout(None) as self._fetching:
-                updates = await self._fetch(offset, _POLL_SECONDS if self.hearing else 0)
+                updates = await self._fetch(offset, _POLL_SECONDS if self.last_poll_worked else 0)
         except TimeoutError:
             log.warning("A long poll has fallen silent; starting another")
             return
         finally:
             self._fetching = None
-        self.hearing, self._returned_at = True, time.monotonic()
+        self.last_poll_worked, self._returned_at = True, time.monotonic()
         self._held = {
             number: task for number, task in self._held.items() if number >= (offset or 0)
         }
@@ -99,7 +106,7 @@ class Poller:
         return min(unfinished, default=max(self._held) + 1 if self._held else None)
 
     async def _fetch(self, offset: int | None, seconds: int) -> list[dict[str, Any]]:
-        updates = await self._front.api.call(
+        updates = await self._api.call(
             "getUpdates",
             seconds + _POLL_MARGIN,
             offset=offset,
@@ -122,16 +129,16 @@ class Poller:
             if await self._inbox.take(raw):
                 return
             await asyncio.sleep(_REPEAT_PAUSE)
-        self._front.metrics.dropped("update")
+        self._metrics.dropped("update")
         log.error("Giving up an update: Redis has been away too long")
 
     async def _pause_after(self, failure: CallError, failures: int) -> None:
-        pause = min(self._front.timing.first_retry * 2 ** min(failures, 8) / 4, _LONGEST_PAUSE)
+        pause = min(self._timing.first_retry * 2 ** min(failures, 8) / 4, _LONGEST_PAUSE)
         if isinstance(failure, ConflictError):
-            self._front.metrics.error("conflict")
+            self._metrics.error("conflict")
             log.error(
                 "Another bot is using the token of @%s. Stop one of the two. Telegram says: %s",
-                self._front.voice.username,
+                self._voices.username,
                 failure,
             )
             pause = _LONGEST_PAUSE
@@ -148,4 +155,4 @@ class Poller:
         # A poll that asked for this offset has acknowledged as much already.
         if offset not in (None, self._asked_for):
             with suppress(CallError):
-                await self._front.api.call("getUpdates", 2, offset=offset, limit=1, timeout=0)
+                await self._api.call("getUpdates", 2, offset=offset, limit=1, timeout=0)

@@ -10,12 +10,12 @@ from urllib.parse import urlsplit
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
+from tgbot.buckets import once_a_minute
 from tgbot.chat.api import UPDATE_KINDS, Api
-from tgbot.chat.connections import connection_of
 from tgbot.chat.intake.inbox import Inbox
-from tgbot.chat.limits import once_a_minute
 from tgbot.chat.startup import persistently
 from tgbot.chat.transport import parse_json
+from tgbot.connections import connection_of
 from tgbot.metrics import Metrics
 
 log = logging.getLogger(__name__)

@@ -41,7 +41,10 @@ class Practice:
     move_types = Digits.move_types
 
     def start(self, players: int, leader: int, seed: int, rules: Collection[str] = ()) -> State:
-        return _dealt(State(seed, Plan.of(rules)))
+        return self.start_lesson(Plan.of(rules), seed)
+
+    def start_lesson(self, plan: Plan, seed: int) -> State:
+        return _dealt(State(seed, plan))
 
     def page(self, state: State) -> int:
         return len(state.marks) + 1

@@ -17,8 +17,8 @@ from tgbot.games.digits.model import (
 from tgbot.i18n.loose_reading import tidied
 from tgbot.i18n.reading import Unreadable, read_cards
 from tgbot.i18n.words import Words
+from tgbot.reception.intents import ANY_SEAT
 from tgbot.screens.games import coach
-from tgbot.screens.intents import ANY_SEAT
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import CONFIRM, UNDO, Rows, bold
 

@@ -8,7 +8,7 @@ from tgbot.games.digits.model import Answer, BackTo, Confirm, GoOn, KeyLeft, Pla
 from tgbot.i18n.loose_reading import tidied
 from tgbot.i18n.reading import Unreadable, fold, read_number
 from tgbot.i18n.words import Words, later
-from tgbot.screens.intents import ANY_SEAT
+from tgbot.reception.intents import ANY_SEAT
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import CONFIRM, UNDO, Lines, Rows, aside, bold, in_rows
 

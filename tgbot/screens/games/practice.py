@@ -7,15 +7,15 @@ from tgbot.games import LESSON
 from tgbot.games.digits.mistakes import Mistake
 from tgbot.games.digits.model import Hint, Move
 from tgbot.games.interface import Result
-from tgbot.games.lessons import Mark, Progress
+from tgbot.games.lessons import Mark, Plan, Progress
 from tgbot.games.practice.model import Done, View
 from tgbot.i18n.loose_reading import hints_at_number
 from tgbot.i18n.reading import Unreadable
 from tgbot.i18n.words import Words, later
+from tgbot.reception.intents import Open
 from tgbot.screens.chart import Bars, Chart
 from tgbot.screens.games import arranging, coach, digits
 from tgbot.screens.games.extras import Extras
-from tgbot.screens.intents import Open
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import GAP, Lines, Panel, Rows, Voice, aside, bold, plain
 
@@ -41,6 +41,10 @@ def rules(voice: Voice) -> Lines:
     return digits.rules(voice)
 
 
+def lesson_name(words: Words, plan: Plan) -> str:
+    return words.say(_KINDS[plan.kind])
+
+
 def mistake_name(words: Words, mistake: str) -> str:
     return words.say(coach.MISTAKES[Mistake(mistake)][1])
 
@@ -57,7 +61,7 @@ def board(scene: Scene, view: View) -> Panel:
 def hand(scene: Scene, hand: View, leaf: int) -> Panel:
     words = scene.words
     if hand.question:
-        asked = words.pointed(bold(words.say("Work out the difference")))
+        asked = scene.asking(bold(words.say("Work out the difference")))
         return Panel(
             [asked, *coach.lesson(words, hand.question)], coach.keypad(scene, hand.question)
         )
@@ -65,7 +69,7 @@ def hand(scene: Scene, hand: View, leaf: int) -> Panel:
     lines: Lines = [
         *("💡 " + arranging.hint(words, hand.cards, hand.target, step) for step in steps),
         aside(words, words.say("A 10 counts as 1.")) if 10 in hand.cards else None,
-        words.pointed(bold(words.say("Get as close to the target as you can"))),
+        scene.asking(bold(words.say("Get as close to the target as you can"))),
         glance(words, hand),
     ]
     hints = hand.plan.kind == "practice"

@@ -15,9 +15,9 @@ from tgbot.games.society.model import (
 )
 from tgbot.games.society.payments import exact_amounts, without
 from tgbot.i18n.words import Words, later
+from tgbot.reception.intents import Browse, SendHand
 from tgbot.screens.games.society import keys
 from tgbot.screens.games.society.parts import end_is_near, luxury_line, sum_of, warning
-from tgbot.screens.intents import Browse, SendHand
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import GAP, Lines, Panel, bold, in_rows
 
@@ -60,7 +60,7 @@ def hand(scene: Scene, hand: Hand, leaf: int) -> Panel:
 
 def _paying(scene: Scene, hand: Hand, leaf: int) -> Panel:
     words = scene.words
-    asked = words.pointed(bold(words.say("Choose how to pay {price}", price=hand.price)))
+    asked = scene.asking(bold(words.say("Choose how to pay {price}", price=hand.price)))
     lines: Lines = [_money(words, hand), "", asked]
     if sum(hand.ways[0]) > hand.price:
         lines.append(words.say("Your cards cannot make it exactly, and no change is given."))

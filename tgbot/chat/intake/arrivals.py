@@ -10,9 +10,11 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from math import inf
 
+from tgbot.chat.api import Api
 from tgbot.chat.failures import CallError, TokenRefusedError
-from tgbot.chat.front import ChatFront
 from tgbot.store.redis.connection import StoreUnavailable
+from tgbot.store.store import Store
+from tgbot.tables.timing import Timing
 
 log = logging.getLogger(__name__)
 
@@ -24,10 +26,12 @@ async def _holds_nothing(held: int, failing: bool) -> bool:
     return not held
 
 
-class Hearing:
-    def __init__(self, front: ChatFront) -> None:
-        self._front = front
-        self._heard_until = -inf
+class Arrivals:
+    def __init__(self, api: Api, store: Store, timing: Timing) -> None:
+        self._api = api
+        self._store = store
+        self._timing = timing
+        self._caught_up_to = -inf
         self._doubt_since: float | None = None
         self._is_answered = True
         self._has_warned = False
@@ -38,25 +42,25 @@ class Hearing:
         self.is_flowing: Callable[[int, bool], Awaitable[bool]] = _holds_nothing
 
     @property
-    def deaf(self) -> bool:
+    def have_stopped(self) -> bool:
         since = self._doubt_since
-        return since is not None and self._front.now() - since > self._front.timing.outage
+        return since is not None and self._store.clock() - since > self._timing.outage
 
     @property
-    def cut_off(self) -> bool:
-        """Telegram does not answer at all."""
-        return self.deaf and not self._is_answered
+    def telegram_is_away(self) -> bool:
+        """It does not answer at all."""
+        return self.have_stopped and not self._is_answered
 
     def doubt(self) -> None:
         """Something suggests that Telegram is away: find out."""
         self._wanted.set()
 
-    async def has_heard(self, moment: float) -> bool:
+    async def has_caught_up(self, moment: float) -> bool:
         """Whether everything sent before this moment has been dealt with."""
-        if self._heard_until < moment and self._doubt_since is None:
+        if self._caught_up_to < moment and self._doubt_since is None:
             self._wanted.set()
             await self._answered.wait()
-        return self._heard_until >= moment and not self.deaf
+        return self._caught_up_to >= moment and not self.have_stopped
 
     async def run(self) -> None:
         while True:
@@ -70,33 +74,32 @@ class Hearing:
                 await self._find_out()
             finally:
                 answered.set()
-            await asyncio.sleep(self._front.timing.first_retry / 2)
+            await asyncio.sleep(self._timing.first_retry / 2)
 
     async def _find_out(self) -> None:
-        front, asked = self._front, self._front.now()
+        asked = self._store.clock()
         trouble = await self._trouble()
         if trouble and self._doubt_since is None:
             self._doubt_since = asked
-        if self.deaf:
+        if self.have_stopped:
             if trouble and not self._has_warned:
                 self._has_warned = True
                 log.warning("Updates are not arriving, so no turn runs out: %s", trouble)
             with suppress(StoreUnavailable):
-                await front.store.jobs.note_outage()
+                await self._store.jobs.note_outage()
         if trouble:
             self._wanted.set()
-            await asyncio.sleep(front.timing.first_retry)
+            await asyncio.sleep(self._timing.first_retry)
             return
         if self._has_warned:
             self._has_warned = False
             log.info("Updates are arriving again")
         self._doubt_since = None
-        self._heard_until = asked
+        self._caught_up_to = asked
 
     async def _trouble(self) -> str | None:
-        front = self._front
         try:
-            info = await front.api.call("getWebhookInfo", _ASKING_SECONDS)
+            info = await self._api.call("getWebhookInfo", _ASKING_SECONDS)
             held, failed_at = int(info["pending_update_count"]), info.get("last_error_date", 0)
         except TokenRefusedError:
             raise
@@ -104,5 +107,5 @@ class Hearing:
             self._is_answered = False
             return str(failure)
         self._is_answered = True
-        failing = front.api.clock() - failed_at < front.timing.outage
+        failing = self._api.clock() - failed_at < self._timing.outage
         return None if await self.is_flowing(held, failing) else f"Telegram holds {held} of them"

@@ -14,7 +14,7 @@ from typing import NamedTuple, cast
 
 from aiohttp import web
 
-from tgbot.chat.limits import Bucket, once_a_minute
+from tgbot.buckets import Bucket, once_a_minute
 
 log = logging.getLogger(__name__)
 

@@ -1,0 +1,115 @@
+"""What a caller may see or do at a table. It depends on the table's home, and on nothing else.
+
+Knowing a link proves only that one was given it. What a role may then ask of the table, such as
+an admin or its host, is for `tables.decide` to say.
+"""
+
+from collections.abc import Container
+from enum import Enum, auto
+from typing import assert_never
+
+from tgbot.games.interface import Refusal
+from tgbot.reception.callers import Caller, FromGroup, FromInline, FromPage, FromPrivate, Sender
+from tgbot.reception.outcomes import Denial
+from tgbot.tables import commands
+from tgbot.tables.commands import Actor, Command, Role
+from tgbot.tables.faults import TableFault
+from tgbot.tables.homes import ByLink, InGroup, Inline, Lesson, Solo, place_of
+from tgbot.tables.ids import NOBODY
+from tgbot.tables.model import AnyTable
+
+
+class Afterwards(Enum):
+    """What can be asked of a game that is over."""
+
+    REMATCH = auto()
+    REVIEW = auto()
+
+
+Wish = Command | Afterwards
+
+
+class Belonging(Enum):
+    """How a caller stands to a table's home."""
+
+    BLOCKED = auto()
+    OUTSIDE = auto()
+    # Only Telegram can say whether they are in the group.
+    UNSURE = auto()
+    INSIDE = auto()
+    ADMIN = auto()
+
+
+def belonging(table: AnyTable, caller: Caller, wish: Wish, blocked: Container[int]) -> Belonging:
+    home, origin = table.home, caller.origin
+    if caller.user in blocked or place_of(home).chat in blocked:
+        return Belonging.BLOCKED
+    match home:
+        case InGroup():
+            return _in_group(table, home, caller, wish)
+        case Inline():
+            chat = origin.opened_in if isinstance(origin, FromPage) else caller.place.chat
+            inside = chat == home.place.chat or table.seat_held_by(caller.user) is not None
+        case ByLink() | Solo() | Lesson():
+            inside = table.seat_of(caller.user) is not None
+        case _:
+            assert_never(home)
+    return Belonging.INSIDE if inside else Belonging.OUTSIDE
+
+
+def _in_group(table: AnyTable, home: InGroup, caller: Caller, wish: Wish) -> Belonging:
+    match origin := caller.origin:
+        case FromGroup() if origin.place.chat in (home.place.chat, home.former_chat):
+            return Belonging.ADMIN if origin.sender is Sender.ANONYMOUS_ADMIN else Belonging.INSIDE
+        case FromGroup() | FromInline():
+            return Belonging.OUTSIDE
+        case FromPrivate() | FromPage():
+            # Whoever leaves the group loses their seat, but only while the game goes on.
+            if table.seat_of(caller.user) is not None and not _comes_back(wish):
+                return Belonging.INSIDE
+            may_be_member = _comes_back(wish) or isinstance(origin, FromPage)
+            needs_it = wish is not Afterwards.REVIEW
+            return Belonging.UNSURE if may_be_member and needs_it else Belonging.OUTSIDE
+    assert_never(origin)
+
+
+def _comes_back(wish: Wish) -> bool:
+    return wish is Afterwards.REMATCH or isinstance(wish, commands.Undo)
+
+
+def matters_to_be_admin(table: AnyTable, wish: Wish) -> bool:
+    """Finding out costs a call to Telegram."""
+    if isinstance(wish, commands.Undo):
+        return any(offer.user == NOBODY for offer in table.undoable)
+    return isinstance(wish, commands.AskToStop | commands.Unseat)
+
+
+def admit(table: AnyTable, caller: Caller, wish: Wish, stands: Belonging) -> Actor | Refusal:
+    """The caller in their role at this table, or why they have none for this wish."""
+    if stands is Belonging.BLOCKED:
+        return Refusal(Denial.BLOCKED)
+    if wish is Afterwards.REVIEW and table.seat_held_by(caller.user) is None:
+        return Refusal(Denial.ONLY_PLAYERS_REVIEW)
+    if stands is Belonging.UNSURE:
+        return Refusal(Denial.MEMBERS_UNKNOWN)
+    if _comes_back(wish) and (refusal := _refusal_to_come_back(table, caller, wish, stands)):
+        return refusal
+    roles = {Belonging.INSIDE: Role.MEMBER, Belonging.ADMIN: Role.ADMIN}
+    user = NOBODY if caller.sender is Sender.ANONYMOUS_ADMIN else caller.user
+    return Actor(roles.get(stands, Role.OUTSIDER), user, caller.name)
+
+
+def _refusal_to_come_back(
+    table: AnyTable, caller: Caller, wish: Wish, stands: Belonging
+) -> Refusal | None:
+    """Whoever has left may undo that, except into a group that they are no longer in."""
+    is_outside, is_rematch = stands is Belonging.OUTSIDE, wish is Afterwards.REMATCH
+    match table.home:
+        case InGroup():
+            return Refusal(Denial.NOT_IN_GROUP) if is_outside else None
+        case Inline() | ByLink() | Solo():
+            why = TableFault.BARRED if table.has_removed(caller.user) else TableFault.NOT_SEATED
+            return Refusal(why) if is_rematch and is_outside else None
+        case Lesson():
+            return Refusal(TableFault.NOT_ALLOWED) if is_rematch else None
+    assert_never(table.home)

@@ -1,0 +1,61 @@
+"""Reception's parts, put together. This is all that a front's handlers can reach."""
+
+from collections.abc import Callable, Collection
+
+from tgbot.hosting.background import Tasks
+from tgbot.hosting.runner import TableRunner
+from tgbot.metrics import Metrics
+from tgbot.reception.addressing import Addressing
+from tgbot.reception.choices import Choices
+from tgbot.reception.contests import Contests
+from tgbot.reception.gate import Gate
+from tgbot.reception.lessons import Lessons
+from tgbot.reception.limits import Limits
+from tgbot.reception.membership import Membership
+from tgbot.reception.opening import Lobbies
+from tgbot.reception.playing import Playing
+from tgbot.reception.profiles import Profiles
+from tgbot.reception.records import Records
+from tgbot.reception.rematches import Rematches
+from tgbot.reception.seating import Seating
+from tgbot.reception.telegram import Groups, Messenger
+from tgbot.reception.typed import TypedMoves
+from tgbot.reception.visits import Visits
+from tgbot.store.store import Store
+from tgbot.tables.timing import Timing
+
+
+class Reception:
+    def __init__(
+        self,
+        *,
+        store: Store,
+        tables: TableRunner,
+        groups: Groups,
+        messenger: Messenger,
+        limits: Limits,
+        timing: Timing,
+        metrics: Metrics,
+        tasks: Tasks,
+        new_seed: Callable[[], int],
+        default_language: str,
+        owners: Collection[int],
+    ) -> None:
+        self.now = store.clock
+        self.timing = timing
+        self.gate = gate = Gate(store, tables, limits, timing, metrics)
+        self.profiles = profiles = Profiles(store.chats, default_language)
+        self.visits = visits = Visits(store, tables, gate, groups, default_language)
+        self.seating = seating = Seating(store, gate, visits, profiles, timing)
+        self.playing = Playing(store, gate, visits, seating, new_seed)
+        self.typed_moves = TypedMoves(visits, limits, store.clock)
+        self.lobbies = lobbies = Lobbies(
+            store, tables, gate, visits, seating, profiles, messenger, tasks, timing
+        )
+        self.rematches = Rematches(store, tables, visits, seating, lobbies, profiles, messenger)
+        self.lessons = Lessons(store, visits, lobbies, timing, new_seed)
+        self.contests = Contests(store, tables, gate, visits, lobbies, profiles, metrics, new_seed)
+        self.addressing = Addressing(store, visits, self.contests, profiles)
+        self.choices = Choices(store, tables, gate, visits, profiles, messenger)
+        self.records = Records(store, visits, metrics, owners)
+        self.membership = Membership(store, tables, messenger)

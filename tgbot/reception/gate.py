@@ -1,0 +1,199 @@
+"""Whether a person may act at all: blocks, rates, repeats and double taps.
+
+A request that is refused here, or later, costs nobody but its sender anything.
+"""
+
+import logging
+from collections.abc import Awaitable, Callable
+from contextlib import AbstractContextManager, suppress
+from typing import Protocol, TypeVar
+
+from tgbot.hosting.aside import TableSetAside
+from tgbot.hosting.runner import TableRunner
+from tgbot.metrics import Metrics
+from tgbot.reception import intents
+from tgbot.reception.callers import Caller, FromPage
+from tgbot.reception.limits import Limits
+from tgbot.reception.outcomes import Denial, Refused, refuse
+from tgbot.store.formats import NewerFormat
+from tgbot.store.redis.connection import StoreUnavailable
+from tgbot.store.store import Store
+from tgbot.store.taps import Tap
+from tgbot.tables.ids import NOWHERE, ChatId, TableId
+from tgbot.tables.model import Stamp
+from tgbot.tables.places import ChatPlace
+from tgbot.tables.timing import Timing
+
+log = logging.getLogger(__name__)
+
+# At rates so high that the guard is shorter than this, only scripts are playing.
+_NEGLIGIBLE = 0.005
+# A board that comes within so many guard times of a tap is that tap's answer.
+_ANSWERED_WITHIN = 9
+_SECONDS_TO_PRESS_AGAIN = 30
+
+
+class TooFast(Exception):  # noqa: N818
+    """The person has used up their share of a chat."""
+
+
+class Worded(Protocol):
+    """What the gate needs to know of a front's answer."""
+
+    refused: bool
+    draft: bool
+
+
+FrontsAnswer = TypeVar("FrontsAnswer", bound=Worded)
+
+
+def if_possible() -> AbstractContextManager[None]:
+    """For what follows a stored change. A failure there must not be answered with "try again"."""
+    return suppress(StoreUnavailable, NewerFormat)
+
+
+class Gate:
+    def __init__(
+        self, store: Store, tables: TableRunner, limits: Limits, timing: Timing, metrics: Metrics
+    ) -> None:
+        self._store = store
+        self._tables = tables
+        self._timing = timing
+        self._metrics = metrics
+        self.limits = limits
+
+    def is_blocked(self, *ids: int) -> bool:
+        """Whether the operator has shut out any of these people or chats."""
+        return not self._store.controls.blocked.isdisjoint(ids)
+
+    def affords(self, caller: Caller, cost: float, place: ChatPlace | None = None) -> bool:
+        """Take a write from the person's share of a chat. One request pays only once."""
+        place = place or caller.place
+        caller.has_paid = caller.has_paid or self.limits.may_cause(place, caller.user, cost)
+        return caller.has_paid
+
+    def charge(self, caller: Caller, cost: float, place: ChatPlace | None = None) -> None:
+        if not self.affords(caller, cost, place):
+            raise TooFast
+
+    async def press(
+        self,
+        caller: Caller,
+        data: str,
+        carry_out: Callable[[intents.Intent], Awaitable[FrontsAnswer]],
+    ) -> FrontsAnswer | Refused:
+        """The way in for every button, in a chat or on a page. It never raises."""
+        try:
+            return await self._press(caller, data, carry_out)
+        except TooFast:
+            await self.forbid(caller.action)
+            return refuse(Denial.TOO_FAST)
+        except TableSetAside:
+            return refuse(Denial.TABLE_SET_ASIDE)
+        except NewerFormat as error:
+            log.warning("Refusing a press: %s", error)
+            return refuse(Denial.NEWER_RECORD)
+        except StoreUnavailable:
+            self._metrics.error("store")
+        except Exception:
+            self._metrics.error("update")
+            log.exception("A press raised")
+        return refuse(Denial.NOT_CONFIRMED)
+
+    async def _press(
+        self,
+        caller: Caller,
+        data: str,
+        carry_out: Callable[[intents.Intent], Awaitable[FrontsAnswer]],
+    ) -> FrontsAnswer | Refused:
+        intent, guard = intents.read_button(data), self.limits.tap_guard(caller.place)
+        if intent is None:
+            return refuse(Denial.UNKNOWN_BUTTON)
+        if guard > _NEGLIGIBLE and await self._is_second_tap(caller, data, intent, guard):
+            await self._tables.forbid(caller.action)
+            return refuse(Denial.SECOND_TAP)
+        answer = await carry_out(intent)
+        if guard > _NEGLIGIBLE and not answer.refused and not isinstance(intent, intents.Glance):
+            tap = Tap(self._store.clock(), _surface(caller), data, answer.draft)
+            with if_possible():
+                await self._store.taps.note(caller.user, tap)
+        return answer
+
+    async def _is_second_tap(
+        self, caller: Caller, data: str, intent: intents.Intent, guard: float
+    ) -> bool:
+        """A finger that taps twice must not press what has come to lie under it in between.
+
+        The same button pressed again is no such tap: it means what it meant.
+        """
+        last, surface = await self._store.taps.last(caller.user), _surface(caller)
+        if last is None or last.chat != surface or last.data == data:
+            return False
+        if last.draft and _on_one_page(intents.read_button(last.data), intent):
+            return False
+        since = self._store.clock() - last.at
+        if since < guard:
+            return True
+        if since > (_ANSWERED_WITHIN + 1) * guard or not surface:
+            return False
+        if not isinstance(intent, intents.Play):
+            return False
+        # Someone who taps again because nothing seemed to happen may do so just as it does.
+        loaded = await self._tables.load(intent.table)
+        venue = loaded.record.venue_in(surface) if loaded else None
+        if venue is None or venue.shown.stamp != Stamp(intent.page, intent.moves):
+            return False
+        return venue.shown.at > last.at and self._store.clock() - venue.shown.at < guard
+
+    async def is_pressed_again(self, caller: Caller, intent: intents.Intent) -> bool:
+        """Where no question can be posted, a second press of the same button confirms it."""
+        chats, now = self._store.chats, self._store.clock()
+        key = f"asked:{caller.user}:{intents.button_data(intent)}"
+        asked = (await chats.read(caller.place.chat, message=key)).seen_as / 1000
+        if asked and now - asked >= 2 * self.limits.tap_guard(caller.place):
+            return True
+        await self._tables.forbid(caller.action)
+        await chats.mark_seen(key, _SECONDS_TO_PRESS_AGAIN, int(now * 1000))
+        return False
+
+    async def forbid(self, action: str) -> None:
+        """Another worker, which may be given the same press, does not know this one's limits."""
+        with if_possible():
+            await self._tables.forbid(action)
+
+    async def mark_seen(self, action: str, mark: int = 1) -> None:
+        """A later caller with this action finds the mark in their profile."""
+        await self._store.chats.mark_seen(action, 2 * self._timing.stale_message, mark)
+
+    async def message(
+        self,
+        carry_out: Callable[[], Awaitable[None]],
+        on_set_aside: Callable[[TableId], Awaitable[None]],
+    ) -> Refused | None:
+        """The way in for what is typed. While Redis is away it raises, so the message waits.
+
+        `on_set_aside` is for a table that this very message has shown to be broken.
+        """
+        try:
+            await carry_out()
+        except TooFast:
+            return refuse(Denial.TOO_FAST)
+        except TableSetAside as aside:
+            if not aside.fresh:
+                return refuse(Denial.TABLE_SET_ASIDE)
+            await on_set_aside(aside.table_id)
+        except NewerFormat as error:
+            log.warning("Refusing a message: %s", error)
+            return refuse(Denial.NEWER_RECORD)
+        return None
+
+
+def _surface(caller: Caller) -> ChatId:
+    """A page is no chat: its keys do not move when a chat's board is edited."""
+    return NOWHERE if isinstance(caller.origin, FromPage) else caller.place.chat
+
+
+def _on_one_page(one: intents.Intent | None, other: intents.Intent) -> bool:
+    if isinstance(one, intents.Play) and isinstance(other, intents.Play):
+        return (one.table, one.page) == (other.table, other.page)
+    return True

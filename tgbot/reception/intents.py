@@ -1,0 +1,305 @@
+"""What a button or a command asks for, and how that is written in a button's 64 bytes.
+
+Buttons stay in chats for ever, so a tag and the order of its fields never change. A new field
+goes last, with a default. Each button carries its whole meaning: "rule on", never "toggle".
+"""
+
+import zlib
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from tgbot.games.interface import Level
+from tgbot.tables.ids import TableId, UserId
+from tgbot.tables.model import OfGame, UndoableAct
+
+CheckedTableId = Annotated[TableId, Meta(pattern=r"^[A-Za-z0-9_-]{8}\Z")]
+Count = Annotated[int, Meta(ge=0, le=10**6)]
+TurnSeconds = Annotated[float, Meta(ge=0, le=7 * 86400)]
+
+ANY_SEAT = -1
+
+
+class AtTable(Struct, frozen=True, array_like=True, omit_defaults=True):
+    table: CheckedTableId
+
+
+class Join(AtTable, frozen=True, tag="j"):
+    pass
+
+
+class Leave(AtTable, frozen=True, tag="l"):
+    pass
+
+
+class AddComputer(AtTable, frozen=True, tag="c"):
+    level: Level
+
+
+class RemoveComputer(AtTable, frozen=True, tag="C"):
+    pass
+
+
+class Begin(AtTable, frozen=True, tag="b"):
+    pass
+
+
+class Play(AtTable, frozen=True, tag="m"):
+    """A move as seen at a page and move count. A button that shows one seat's cards names it."""
+
+    page: Count
+    moves: Count
+    move: OfGame
+    seat: int = ANY_SEAT
+
+
+class Glance(AtTable, frozen=True, tag="h"):
+    """The presser's hand, in a pop-up."""
+
+
+class Browse(AtTable, frozen=True, tag="w"):
+    leaf: Count
+
+
+class ComeBack(AtTable, frozen=True, tag="a"):
+    pass
+
+
+class Stop(AtTable, frozen=True, tag="s"):
+    pass
+
+
+class PostBoard(AtTable, frozen=True, tag="B"):
+    pass
+
+
+class SendHand(AtTable, frozen=True, tag="H"):
+    pass
+
+
+class ShowActions(AtTable, frozen=True, tag="M"):
+    pass
+
+
+class Accept(AtTable, frozen=True, tag="J"):
+    code: str
+
+
+class SetLink(AtTable, frozen=True, tag="k"):
+    """Withdraw the link, or make a new one."""
+
+    on: bool
+
+
+class TableClock(AtTable, frozen=True, tag="t"):
+    seconds: TurnSeconds
+
+
+class TableRule(AtTable, frozen=True, tag="u"):
+    rule: str
+    on: bool
+
+
+class Unseat(AtTable, frozen=True, tag="U"):
+    """`mark` tells a table's people apart without giving their ids away."""
+
+    mark: int
+
+
+class Undo(AtTable, frozen=True, tag="z"):
+    act: UndoableAct
+
+
+def mark_of(table: TableId, user: UserId) -> int:
+    return zlib.crc32(f"{table}{user}".encode()) % 10**6
+
+
+class InChat(Struct, frozen=True, array_like=True, omit_defaults=True):
+    pass
+
+
+Menu = Literal[
+    "help",
+    "games",
+    "languages",
+    "rules",
+    "settings",
+    "top",
+    "me",
+    "privacy",
+    "invite",
+    "daily",
+    "contest",
+    "week",
+    "status",
+]
+
+
+class Show(InChat, frozen=True, tag="v"):
+    menu: Menu
+    game: str = ""
+    # Whether it takes the place of the message that was pressed.
+    in_place: bool = False
+
+
+class Open(InChat, frozen=True, tag="o"):
+    game: str
+
+
+class Invite(InChat, frozen=True, tag="i"):
+    game: str
+
+
+class Rematch(InChat, frozen=True, tag="g"):
+    """With a `game`, it still opens a lobby where it is pressed once the game's log is gone."""
+
+    table: CheckedTableId
+    game: str = ""
+
+
+class OpenHere(InChat, frozen=True, tag="O"):
+    """On an inline message: open a table on it, or join the one that is there."""
+
+    game: str
+    language: str
+
+
+class SetContest(InChat, frozen=True, tag="K"):
+    """A number of deals, or with 0 whether differences are worked out."""
+
+    contest: CheckedTableId
+    deals: Count
+    differences: bool = True
+
+
+class CountContest(InChat, frozen=True, tag="N"):
+    contest: CheckedTableId
+
+
+class EndContest(InChat, frozen=True, tag="E"):
+    contest: CheckedTableId
+
+
+class Review(InChat, frozen=True, tag="V"):
+    table: CheckedTableId
+
+
+class History(InChat, frozen=True, tag="Y"):
+    leaf: Count = 0
+    in_place: bool = False
+
+
+class UndoEnd(InChat, frozen=True, tag="Z"):
+    contest: CheckedTableId
+
+
+class RematchHere(InChat, frozen=True, tag="r"):
+    """No longer sent. It names no table, and so carries the seating itself."""
+
+    game: str
+    # These two count only on an inline message. Elsewhere a rematch takes the chat's settings.
+    turn_seconds: TurnSeconds
+    rules: Count
+    marks: str
+    leader: Count
+
+
+class SetLanguage(InChat, frozen=True, tag="L"):
+    code: str
+    # It was pressed on a table's own message or page, which must stay.
+    at_table: bool = False
+
+
+class SetTurn(InChat, frozen=True, tag="T"):
+    seconds: TurnSeconds
+
+
+class SetRule(InChat, frozen=True, tag="R"):
+    rule: str
+    on: bool
+
+
+class SetAdminsOnly(InChat, frozen=True, tag="A"):
+    on: bool
+
+
+class Notify(InChat, frozen=True, tag="n"):
+    pass
+
+
+class Erase(InChat, frozen=True, tag="e"):
+    pass
+
+
+Act = Literal["stop", "leave", "erase", "unseat", "contest"]
+
+
+class Confirmation(InChat, frozen=True, tag="y"):
+    """The answer to a question that was put to `user`, such as by a pressed Stop.
+
+    With NOBODY it was put to an anonymous admin, and anyone with the right may answer.
+    """
+
+    user: UserId
+    act: Act
+    yes: bool
+    table: CheckedTableId | None
+    mark: int = 0
+
+
+Intent = (
+    Join
+    | Leave
+    | AddComputer
+    | RemoveComputer
+    | Begin
+    | Play
+    | Glance
+    | Browse
+    | ComeBack
+    | Stop
+    | PostBoard
+    | SendHand
+    | ShowActions
+    | Accept
+    | SetLink
+    | TableClock
+    | TableRule
+    | Unseat
+    | Invite
+    | Undo
+    | UndoEnd
+    | RematchHere
+    | OpenHere
+    | SetContest
+    | CountContest
+    | EndContest
+    | Review
+    | History
+    | Show
+    | Open
+    | Rematch
+    | SetLanguage
+    | SetTurn
+    | SetRule
+    | SetAdminsOnly
+    | Notify
+    | Erase
+    | Confirmation
+)
+
+_DECODER: msgspec.json.Decoder[Intent] = msgspec.json.Decoder(Intent)
+
+
+def button_data(intent: Intent) -> str:
+    """A JSON array without its brackets."""
+    return msgspec.json.encode(intent)[1:-1].decode()
+
+
+def read_button(data: str) -> Intent | None:
+    """Anyone can send any data, so all of it is checked."""
+    try:
+        return _DECODER.decode(f"[{data}]")
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        return None

@@ -1,0 +1,108 @@
+"""Practice, the daily puzzle and a pupil's part in a contest. Beginning one ends no other."""
+
+import hmac
+from collections.abc import Callable
+
+from tgbot.games import LESSON
+from tgbot.games.lessons import Plan, Progress
+from tgbot.reception.callers import Caller
+from tgbot.reception.opening import Lobbies, Wanted
+from tgbot.reception.outcomes import Denial, Outcome, Refused, refuse
+from tgbot.reception.visits import Visit, Visits
+from tgbot.store.learners import WEEKS_KEPT
+from tgbot.store.store import Store
+from tgbot.tables.contests import Contest, lesson_at
+from tgbot.tables.faults import TableFault
+from tgbot.tables.homes import Lesson
+from tgbot.tables.ids import TableId
+from tgbot.tables.timing import Timing
+
+DAILY_DEALS = 5
+
+
+class Lessons:
+    def __init__(
+        self,
+        store: Store,
+        visits: Visits,
+        lobbies: Lobbies,
+        timing: Timing,
+        new_seed: Callable[[], int],
+    ) -> None:
+        self._store = store
+        self._visits = visits
+        self._lobbies = lobbies
+        self._timing = timing
+        self._new_seed = new_seed
+
+    async def practise(self, caller: Caller) -> Outcome | None:
+        """None if another delivery of this action, or a second tap, has done it."""
+        last = await self._lobbies.last_of(f"practice {caller.user}")
+        for visit in await self._going_on(caller):
+            if lesson_at(visit.table).plan.kind == "practice":
+                return await self._visits.show(visit)
+        if (table_id := await self._lobbies.id_for(caller)) is None:
+            return None
+        learner = await self._store.learners.read(caller.user)
+        home = Lesson(Plan(cards=learner.cards, weak=learner.weak))
+        wanted = Wanted(home, LESSON.name, id=table_id, succession=last, seed=self._new_seed())
+        outcome = await self._lobbies.start(caller, wanted)
+        is_late = isinstance(outcome, Refused) and outcome.reason is TableFault.OVERTAKEN
+        return None if is_late else outcome
+
+    async def daily(self, caller: Caller) -> Outcome:
+        learners, day = self._store.learners, self._timing.day_of(self._store.clock())
+        learner = await learners.read(caller.user)
+        streak = learner.streak + 1 if learner.day == day - 1 else 1
+        plan = Plan(kind="daily", deals=DAILY_DEALS, differences=False, day=day, streak=streak)
+        deals = hmac.digest(await learners.secret(), f"deals {day}".encode(), "sha256")
+        table_id = await self._lobbies.own_id(f"{day} {caller.user}")
+        wanted = Wanted(Lesson(plan), LESSON.name, id=table_id, seed=int.from_bytes(deals[:7]))
+        return await self._once(caller, table_id, wanted, Denial.DAILY_IS_DONE)
+
+    async def take_part(
+        self, caller: Caller, contest: Contest, table_id: TableId, note: str
+    ) -> Outcome:
+        plan = Plan(kind="contest", deals=contest.deals, differences=contest.differences)
+        wanted = Wanted(
+            Lesson(plan),
+            LESSON.name,
+            id=table_id,
+            part_of=contest.id,
+            seed=contest.seed,
+            inviter=contest.language,
+            note=note,
+        )
+        return await self._once(caller, table_id, wanted, Denial.CONTEST_IS_DONE)
+
+    async def _once(
+        self, caller: Caller, table_id: TableId, wanted: Wanted, when_done: Denial
+    ) -> Outcome:
+        visit = await self._visits.to(caller, table_id)
+        if isinstance(visit, Visit) and not visit.table.ending:
+            return await self._visits.show(visit)
+        if isinstance(visit, Visit) or await self._store.logs.opening(table_id):
+            return refuse(when_done)
+        return await self._lobbies.start(caller, wanted)
+
+    async def _going_on(self, caller: Caller) -> list[Visit]:
+        visits = (await self._visits.seated(caller)).visits
+        return [visit for visit in visits if isinstance(visit.table.home, Lesson)]
+
+    async def progress(self, caller: Caller) -> list[tuple[int, Progress]]:
+        """By how many weeks ago, with the lessons that are still going on."""
+        this_week = self._timing.week_of(self._store.clock())
+        weeks = (await self._store.learners.read(caller.user)).weeks
+        for visit in await self._going_on(caller):
+            table, noted = visit.table, visit.loaded.noted.get(caller.user, Progress())
+            if table.seats[0].ranked:
+                week, made = (
+                    self._timing.week_of(table.touched),
+                    LESSON.progress(lesson_at(table), 0),
+                )
+                weeks[week] = weeks.get(week, Progress()) + made - noted
+        return [
+            (ago, weeks[this_week - ago])
+            for ago in range(WEEKS_KEPT)
+            if weeks.get(this_week - ago, Progress()).deals
+        ]

@@ -1,0 +1,288 @@
+"""Opening a table. Every table, of every home, is made by `Lobbies.start`."""
+
+import asyncio
+import hmac
+from base64 import urlsafe_b64encode
+from collections.abc import Sequence
+from typing import NamedTuple, assert_never
+
+from msgspec.structs import replace
+
+from tgbot.games import GAMES
+from tgbot.games.interface import Refusal
+from tgbot.hosting.background import Tasks
+from tgbot.hosting.runner import Executed, TableRunner, new_table_id
+from tgbot.i18n.direction import tidy_name
+from tgbot.i18n.language import LANGUAGES
+from tgbot.reception.callers import (
+    LONGEST_TITLE,
+    Caller,
+    FromGroup,
+    FromInline,
+    FromPage,
+    FromPrivate,
+)
+from tgbot.reception.gate import Gate, if_possible
+from tgbot.reception.limits import MESSAGE
+from tgbot.reception.outcomes import Denial, Granted, Outcome, Refused, refuse
+from tgbot.reception.playing import new_invitation
+from tgbot.reception.profiles import Profiles
+from tgbot.reception.seating import Seating
+from tgbot.reception.telegram import Messenger
+from tgbot.reception.visits import Visit, Visits
+from tgbot.store.store import Store
+from tgbot.store.tables import Succession
+from tgbot.tables.commands import Join
+from tgbot.tables.faults import TableFault
+from tgbot.tables.homes import (
+    NO_PLACE,
+    ByLink,
+    Home,
+    InGroup,
+    Inline,
+    Lesson,
+    Solo,
+    group_of,
+    has_host,
+    language_of,
+    place_of,
+)
+from tgbot.tables.ids import ChatId, TableId, UserId
+from tgbot.tables.model import AnyTable, Lineup, Options, Seat, Table
+from tgbot.tables.rearranging import Reopen
+from tgbot.tables.record import TableRecord
+from tgbot.tables.timing import Timing
+from tgbot.tables.venues import own_message, shared_messages
+
+# How long to wait for a full chat's boards to be written, and for one that is gone to be posted.
+_EDIT_SECONDS, _POST_SECONDS = 1, 8
+_LOOK_SECONDS = 0.05
+
+
+class Wanted(NamedTuple):
+    """A table that is to be opened. The caller takes its first seat."""
+
+    home: Home
+    game: str
+    # None for those that hold in its home.
+    options: Options | None = None
+    computers: Sequence[Seat] = ()
+    id: TableId | None = None
+    part_of: TableId | None = None
+    previous: Lineup | None = None
+    follows: TableId | None = None
+    succession: Succession | None = None
+    # With a seed it has no lobby.
+    seed: int | None = None
+    # The language of whoever invited the caller, and what their message first tells them.
+    inviter: str = ""
+    note: str = ""
+
+
+class Lobbies:
+    def __init__(
+        self,
+        store: Store,
+        tables: TableRunner,
+        gate: Gate,
+        visits: Visits,
+        seating: Seating,
+        profiles: Profiles,
+        messenger: Messenger,
+        tasks: Tasks,
+        timing: Timing,
+    ) -> None:
+        self._store = store
+        self._tables = tables
+        self._gate = gate
+        self._visits = visits
+        self._seating = seating
+        self._profiles = profiles
+        self._messenger = messenger
+        self._tasks = tasks
+        self._timing = timing
+
+    async def home_here(self, caller: Caller, language: str = "") -> Home | None:
+        """Of a table opened where the caller is. An inline message may bring its own language."""
+        if language not in LANGUAGES:
+            language = await self._profiles.chat_language(caller)
+        match origin := caller.origin:
+            case FromGroup():
+                names = (
+                    tidy_name(name, LONGEST_TITLE) for name in (origin.title, origin.topic_name)
+                )
+                title, topic_name = names
+                return InGroup(origin.place, language, title, topic_name)
+            case FromInline():
+                return Inline(origin.place, origin.handle, language)
+            case FromPrivate():
+                return Solo(origin.place)
+            case FromPage():
+                return None
+        assert_never(origin)
+
+    async def open_here(self, caller: Caller, game: str, language: str = "") -> Outcome:
+        """A solo lobby comes with enough computers to begin."""
+        home = await self.home_here(caller, language)
+        if home is None or game not in GAMES:
+            return refuse(Denial.UNKNOWN_BUTTON)
+        computers = [Seat()] * (GAMES[game].players[0] - 1) if isinstance(home, Solo) else []
+        return await self.open(caller, Wanted(home, game, computers=computers))
+
+    async def open(self, caller: Caller, wanted: Wanted) -> Outcome:
+        """Or join the table that someone quicker has opened by the same button."""
+        outcome = await self.start(caller, wanted)
+        if not (isinstance(outcome, Refused) and outcome.reason is TableFault.PLACE_TAKEN):
+            return outcome
+        other = outcome.record and await self._visits.to(caller, outcome.record.table.id)
+        if not isinstance(other, Visit):
+            return outcome
+        is_the_rematch = (
+            wanted.previous and not other.table.state and other.table.game == wanted.game
+        )
+        if is_the_rematch or isinstance(wanted.home, Inline):
+            other.is_let_in = True
+            return await self._seating.sit_down(other, Join())
+        return await self.point_to(other)
+
+    async def point_to(self, visit: Visit) -> Refused:
+        """Whoever asks for a second table may not be seeing the first, so its board is checked."""
+        self._gate.charge(visit.caller, MESSAGE)
+        await self._visits.rearrange(visit, Reopen(place_of(visit.table.home).chat))
+        return Refused(Refusal(TableFault.PLACE_TAKEN), visit.record, visit.language)
+
+    async def invite(self, caller: Caller, game: str, may_be_second_tap: bool) -> Outcome | None:
+        """None if an earlier delivery of this action has done it."""
+        if game not in GAMES:
+            return refuse(Denial.UNKNOWN_BUTTON)
+        if (await self._profiles.of(caller)).seen_as or not (table_id := await self.id_for(caller)):
+            return None
+        home = ByLink(await self._profiles.own_language(caller))
+        wanted = Wanted(home, game, id=table_id)
+        if may_be_second_tap:
+            last = await self.last_of(f"link {caller.user} {game}")
+            if visit := await self._still_empty(caller, last.instead_of):
+                return await self._visits.show(visit)
+            wanted = wanted._replace(succession=last)
+        outcome = await self.start(caller, wanted)
+        if isinstance(outcome, Refused):
+            return None if outcome.reason is TableFault.OVERTAKEN else outcome
+        # A lobby that is closed leaves nothing by which a repeated update could be known.
+        await self._gate.mark_seen(caller.action)
+        return outcome
+
+    async def _still_empty(self, caller: Caller, table_id: TableId | None) -> Visit | None:
+        visit = await self._visits.to(caller, table_id) if table_id else None
+        if not isinstance(visit, Visit) or visit.table.state or not visit.table.invitation:
+            return None
+        people = [seat.user for seat in visit.table.seats if seat.user]
+        return visit if people == [caller.user] and not visit.table.ending else None
+
+    async def last_of(self, series: str) -> Succession:
+        """For opening the next of a series, of which two must not be opened at once."""
+        name = await self.own_id(series)
+        return Succession(name, await self._store.tables.successor(name))
+
+    async def own_id(self, purpose: str) -> TableId:
+        """The same each time, so that what must be opened once cannot be opened twice."""
+        secret = await self._store.learners.secret()
+        digest = hmac.digest(secret, purpose.encode(errors="replace"), "sha256")
+        return TableId("L" + urlsafe_b64encode(digest)[:7].decode())
+
+    async def id_for(self, caller: Caller) -> TableId | None:
+        """For a table that takes no place, which would keep a repeated update from opening another.
+
+        None if this action's table has been dealt already.
+        """
+        table_id = await self.own_id(caller.action)
+        return None if await self._store.logs.opening(table_id) else table_id
+
+    async def start(self, caller: Caller, wanted: Wanted) -> Outcome:
+        home, place = wanted.home, place_of(wanted.home)
+        self._gate.charge(caller, MESSAGE, None if place == NO_PLACE else place)
+        language = await self._profiles.own_language(caller, wanted.inviter or language_of(home))
+        record = await self._new_record(caller, wanted, language)
+
+        async def store() -> Executed:
+            return await self._tables.open(record, caller.action, wanted.seed, wanted.succession)
+
+        stored = await store()
+        is_full = stored.refusal and stored.refusal.reason is TableFault.CHAT_FULL
+        if is_full and self._gate.limits.may_check_boards(place):
+            stored = await store() if await self._finds_dead_board(place.chat) else stored
+        if stored.refusal:
+            return Refused(stored.refusal, stored.record)
+        group = group_of(home)
+        await self._profiles.note_seated(caller, group.language if group else language)
+        if group:
+            self._tasks.start(self._call_subscribers(caller.user, wanted.game, group))
+        return Granted(stored.record or record, language, repeated=stored.repeated)
+
+    async def _new_record(self, caller: Caller, wanted: Wanted, language: str) -> TableRecord:
+        home, now = wanted.home, self._store.clock()
+        table: AnyTable = Table(
+            id=wanted.id or new_table_id(),
+            game=wanted.game,
+            home=home,
+            part_of=wanted.part_of,
+            options=wanted.options or await self._usual_options(caller, home, wanted.game),
+            seats=(Seat(caller.user, caller.name, hosts=has_host(home)), *wanted.computers),
+            invitation=new_invitation() if has_host(home) else "",
+            follows=wanted.follows,
+            previous=wanted.previous,
+            touched=now,
+        )
+        own = own_message(home, caller.user, caller.private_place, language)
+        first_page = int(wanted.seed is not None)
+        if has_host(home):
+            own = replace(own, active=now)
+        if wanted.note:
+            own = replace(own, note=wanted.note, note_page=first_page)
+        if caller.is_new:
+            own = replace(own, languages_page=first_page)
+        return TableRecord(table, (*shared_messages(home), own))
+
+    async def _usual_options(self, caller: Caller, home: Home, game: str) -> Options:
+        async def chosen_in(chat: ChatId) -> Options:
+            preferences = (await self._store.chats.read(chat)).preferences
+            return preferences.options_for(game, self._timing.default_turn)
+
+        match home:
+            case InGroup():
+                return await chosen_in(home.place.chat)
+            case ByLink():
+                return await chosen_in(caller.private_place.chat)
+            case Solo():
+                return Options(0, (await chosen_in(caller.private_place.chat)).rules)
+            case Inline():
+                return Options(self._timing.default_turn)
+            case Lesson():
+                return Options(0)
+        assert_never(home)
+
+    async def _finds_dead_board(self, chat: ChatId) -> bool:
+        """Telegram does not say when a topic is deleted. Only a write to its board shows it."""
+        table_ids, clock = await self._store.tables.in_chat(chat), asyncio.get_running_loop().time
+        await self._tables.rearrange(table_ids, Reopen(chat))
+        began, patience = clock(), _EDIT_SECONDS
+        while clock() - began < patience:
+            await asyncio.sleep(_LOOK_SECONDS)
+            live = [
+                each for each in await self._tables.load_all(table_ids) if not each.table.ending
+            ]
+            boards = [each.record.board for each in live if each.record.board]
+            if any(board.shut for board in boards):
+                return True
+            if any(board.announces and not board.shown.message for board in boards):
+                patience = _POST_SECONDS
+        return False
+
+    async def _call_subscribers(self, opener: UserId, game: str, group: InGroup) -> None:
+        """Apart from the request, which holds up the chat's other updates."""
+        chats, chat = self._store.chats, group.place.chat
+        with if_possible():
+            for user in await chats.subscribers(chat):
+                if user != opener:
+                    language = await self._profiles.language_of(user, group=group.language)
+                    await self._messenger.call_to_lobby(user, language, game, group)
+                await chats.subscribe(chat, user, False)

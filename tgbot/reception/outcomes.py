@@ -1,0 +1,75 @@
+"""What reception answers. The fronts put it into words."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from tgbot.games.interface import Refusal
+from tgbot.tables.commands import Command
+from tgbot.tables.events import Event
+from tgbot.tables.record import TableRecord
+
+
+class Denial(StrEnum):
+    """Why something is refused, where the reason is neither a table's nor a game's."""
+
+    BLOCKED = auto()
+    TOO_FAST = auto()
+    SECOND_TAP = auto()
+    UNKNOWN_BUTTON = auto()
+    # Redis failed, perhaps just after storing it.
+    NOT_CONFIRMED = auto()
+    TABLE_SET_ASIDE = auto()
+    NEWER_RECORD = auto()
+    # Telegram would not say.
+    ADMINS_UNKNOWN = auto()
+    MEMBERS_UNKNOWN = auto()
+    NOT_IN_GROUP = auto()
+    REMATCH_IN_CHAT = auto()
+    NOT_THE_BOARD = auto()
+    NOTHING_TO_REVIEW = auto()
+    NO_LOG = auto()
+    ONLY_PLAYERS_REVIEW = auto()
+    NOT_PLAYED_OUT = auto()
+    REVIEW_UNDER_WAY = auto()
+    REVIEW_FAILED = auto()
+    DAILY_IS_DONE = auto()
+    CONTEST_IS_OPEN = auto()
+    CONTEST_IS_OVER = auto()
+    CONTEST_IS_FULL = auto()
+    CONTEST_HAS_BEGUN = auto()
+    CONTEST_IS_DONE = auto()
+    REPORTS_WAIT = auto()
+    OPENER_ONLY = auto()
+
+
+@dataclass(slots=True)
+class Granted:
+    """It is stored. With no command, the table has just been opened."""
+
+    record: TableRecord
+    # Of what the caller alone is told about it.
+    language: str
+    command: Command | None = None
+    events: tuple[Event, ...] = ()
+    # An earlier delivery of the same action had done it.
+    repeated: bool = False
+
+
+@dataclass(slots=True)
+class Refused:
+    refusal: Refusal
+    # The table that it was refused at, or that is in the way.
+    record: TableRecord | None = None
+    language: str | None = None
+    command: Command | None = None
+
+    @property
+    def reason(self) -> StrEnum:
+        return self.refusal.reason
+
+
+Outcome = Granted | Refused
+
+
+def refuse(reason: StrEnum) -> Refused:
+    return Refused(Refusal(reason))

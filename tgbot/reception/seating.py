@@ -1,0 +1,97 @@
+"""Taking a seat, giving it up, and taking that back."""
+
+from tgbot.reception.callers import Caller
+from tgbot.reception.gate import Gate, TooFast, if_possible
+from tgbot.reception.outcomes import Granted, Outcome, Refused, refuse
+from tgbot.reception.profiles import Profiles
+from tgbot.reception.visits import Visit, Visits
+from tgbot.store.chats import Parting
+from tgbot.store.store import Store
+from tgbot.tables import commands
+from tgbot.tables.faults import TableFault
+from tgbot.tables.homes import group_of, has_host, language_of
+from tgbot.tables.ids import TableId, UserId
+from tgbot.tables.model import UndoableAct
+from tgbot.tables.rearranging import Attach, OfferLanguages, Repost, Ring, VenueChange
+from tgbot.tables.timing import Timing
+from tgbot.tables.venues import own_message
+
+
+class Seating:
+    def __init__(
+        self, store: Store, gate: Gate, visits: Visits, profiles: Profiles, timing: Timing
+    ) -> None:
+        self._store = store
+        self._gate = gate
+        self._visits = visits
+        self._profiles = profiles
+        self._timing = timing
+
+    async def follow_link(self, caller: Caller, table_id: TableId, code: str) -> Outcome:
+        visit = await self._visits.to(caller, table_id)
+        if isinstance(visit, Refused):
+            was_played = await self._store.logs.opening(table_id)
+            return visit if was_played else refuse(TableFault.NOT_INVITED)
+        if not has_host(visit.table.home):
+            return refuse(TableFault.NOT_INVITED)
+        return await self.arrive(visit, commands.Accept(code))
+
+    async def arrive(self, visit: Visit, command: commands.Join | commands.Accept) -> Outcome:
+        """From a link or a rematch. Someone who is there already is shown the table."""
+        if visit.seat is not None and visit.table.seats[visit.seat].playing:
+            return await self._visits.show(visit)
+        return await self.sit_down(visit, command)
+
+    async def sit_down(
+        self, visit: Visit, command: commands.Join | commands.Accept | commands.Undo
+    ) -> Outcome:
+        caller, home = visit.caller, visit.table.home
+        if not self._gate.limits.may_join(visit.place_written, caller.user):
+            raise TooFast
+        language = await self._profiles.own_language(caller, language_of(home))
+        message = own_message(home, caller.user, caller.private_place, language)
+        changes: list[VenueChange] = [Attach(message)]
+        if message.announces:
+            topic = caller.place.topic if caller.in_private else None
+            changes += [Repost(message.place.chat, topic=topic), visit.attending]
+            changes += [OfferLanguages(caller.user)] * caller.is_new + self._call_to_host(visit)
+        outcome = await self._visits.execute(visit, command, *changes)
+        if isinstance(outcome, Granted):
+            group = group_of(home)
+            await self._profiles.note_seated(caller, group.language if group else language)
+        return outcome
+
+    def _call_to_host(self, visit: Visit) -> list[VenueChange]:
+        """They may have put their phone away while waiting for friends."""
+        host = visit.record.venue_of(visit.table.host) if visit.table.state is None else None
+        if host is None or host.viewer == visit.caller.user:
+            return []
+        return [Ring(host.key)] * (self._store.clock() - host.active > self._timing.attention)
+
+    async def part(self, visit: Visit, command: commands.Leave | commands.AskToStop) -> Outcome:
+        outcome = await self._visits.execute(visit, command)
+        if isinstance(outcome, Granted) and visit.caller.in_private:
+            await self._note_parted(visit.caller.user, was_removed=False)
+        return outcome
+
+    async def unseat(self, visit: Visit, user: UserId) -> Outcome:
+        outcome = await self._visits.execute(visit, commands.Unseat(user))
+        if isinstance(outcome, Granted):
+            await self._note_parted(user, was_removed=True)
+        return outcome
+
+    async def undo(self, visit: Visit, act: UndoableAct) -> Outcome:
+        if act == "leave":
+            return await self.sit_down(visit, commands.Undo(act))
+        if not self._gate.limits.may_join(visit.place_written, visit.caller.user):
+            raise TooFast
+        outcome = await self._visits.execute(visit, commands.Undo(act))
+        if isinstance(outcome, Granted):
+            with if_possible():
+                await self._store.chats.take_parting(visit.caller.user)
+        return outcome
+
+    async def _note_parted(self, user: UserId, was_removed: bool) -> None:
+        """What they type next may still be meant for this table. See `addressing`."""
+        with if_possible():
+            await self._store.chats.note_parted(user, Parting(self._store.clock(), was_removed))

@@ -1,0 +1,120 @@
+"""Where a table belongs. Nothing else says what kind of table it is.
+
+Whatever differs between homes is a `match` that ends in `assert_never`, so the type checker names
+every place that a new home must be added to.
+"""
+
+from typing import assert_never
+
+from msgspec import Struct
+
+from tgbot.games.lessons import Plan
+from tgbot.tables.ids import NOWHERE, ChatId
+from tgbot.tables.places import ChatPlace
+
+NO_PLACE = ChatPlace(NOWHERE)
+
+
+class _Home(Struct, frozen=True, omit_defaults=True, tag_field="kind"):
+    pass
+
+
+class InGroup(_Home, frozen=True, tag="group"):
+    place: ChatPlace
+    language: str = ""
+    title: str = ""
+    topic_name: str = ""
+    # The group's id before it became a supergroup.
+    former_chat: ChatId = NOWHERE
+
+
+class Inline(_Home, frozen=True, tag="inline"):
+    """On a message that someone has posted through the bot, in a chat that it need not be in."""
+
+    place: ChatPlace
+    # Telegram's name for that message.
+    handle: str
+    language: str = ""
+
+
+class ByLink(_Home, frozen=True, tag="link"):
+    """Everyone plays in their own private chat. The language is that of whoever opened it."""
+
+    language: str = ""
+
+
+class Solo(_Home, frozen=True, tag="solo"):
+    """One person against computers, in their private chat."""
+
+    place: ChatPlace
+
+
+class Lesson(_Home, frozen=True, tag="lesson"):
+    """One person's practice, daily puzzle or part in a contest."""
+
+    plan: Plan
+
+
+Home = InGroup | Inline | ByLink | Solo | Lesson
+
+# Of a game whose log is older than format 3, and does not say in which chat it was played.
+UNKNOWN_HOME = InGroup(NO_PLACE)
+
+
+def place_of(home: Home) -> ChatPlace:
+    """The place that the table keeps other tables out of, or NO_PLACE."""
+    match home:
+        case InGroup() | Inline() | Solo():
+            return home.place
+        case ByLink() | Lesson():
+            return NO_PLACE
+    assert_never(home)
+
+
+def is_for_one(home: Home) -> bool:
+    match home:
+        case Solo() | Lesson():
+            return True
+        case InGroup() | Inline() | ByLink():
+            return False
+    assert_never(home)
+
+
+def has_host(home: Home) -> bool:
+    """Whether one of its players stands for a group's admins, and invites the others."""
+    match home:
+        case ByLink():
+            return True
+        case InGroup() | Inline() | Solo() | Lesson():
+            return False
+    assert_never(home)
+
+
+def group_of(home: Home) -> InGroup | None:
+    """The group whose admins, language and standings hold at the table."""
+    match home:
+        case InGroup():
+            return home
+        case Inline() | ByLink() | Solo() | Lesson():
+            return None
+    assert_never(home)
+
+
+def language_of(home: Home) -> str:
+    """Empty for a table that only one person sees."""
+    match home:
+        case InGroup() | Inline() | ByLink():
+            return home.language
+        case Solo() | Lesson():
+            return ""
+    assert_never(home)
+
+
+def anonymous(home: Home) -> Home:
+    """A private chat's id is its owner's."""
+    match home:
+        case Solo():
+            return Solo(NO_PLACE)
+        case InGroup() | Inline() | ByLink() | Lesson():
+            return home
+    assert_never(home)
