@@ -7,8 +7,15 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 CATALOGS := $(patsubst %.po,tgbot/i18n/%.mo,$(wildcard locales/*/LC_MESSAGES/*.po))
 LOCK := uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header
+# Many tests wait for a process or a lease, so two for each core keep the cores busy.
+WORKERS ?= $(shell $(PYTHON) -c 'import os; print(min(8, 2 * os.cpu_count()))')
+QUICK := $(wildcard tests/games/test_*_rules.py) tests/tables tests/screens \
+	tests/reception/test_crossings.py tests/reception/test_which_table.py \
+	tests/chat/test_worked_examples.py
+# The tests start hundreds of Python processes, each of which would compile the bot anew.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help run test lint catalogs screenshots train tournament chaos flood pace bench lock
+.PHONY: help run test quick lint catalogs screenshots train tournament chaos flood pace bench lock
 .NOTPARALLEL:
 
 help: ## this list
@@ -18,7 +25,11 @@ run: $(VENV)/.run $(CATALOGS) ## serve Telegram; with no token, open the playgro
 	@exec $(BIN)/tgbot run --or-playground
 
 test: lint $(CATALOGS) ## lint, types and tests
-	$(BIN)/pytest -n auto --maxprocesses 8 $(ARGS)
+	$(BIN)/pytest -n $(WORKERS) --maxschedchunk 8 $(ARGS)
+
+quick: $(VENV)/.dev $(CATALOGS) ## style, and the tests that find the most in under a minute
+	$(BIN)/ruff check .
+	$(BIN)/pytest -q -n auto --maxprocesses 4 $(QUICK) $(ARGS)
 
 lint: $(VENV)/.dev ## style, types and import layers
 	$(BIN)/ruff check .

@@ -1,4 +1,6 @@
+import gc
 import logging
+import os
 
 import aiohttp
 import pytest
@@ -52,6 +54,23 @@ async def live(stage):
             await page.close()
 
 
+# These start first, so that no worker is left with one of them at the end.
+LONGEST = ("test_runs", "test_benchmark", "test_installing", "test_training", "test_upgrade")
+
+
+def pytest_collection_modifyitems(items):
+    """Workers take tests in batches, so the longest are spread among the others."""
+    longest = [item for item in items if item.path.stem in LONGEST]
+    items[:] = [item for item in items if item.path.stem not in LONGEST]
+    for number, item in enumerate(longest):
+        items.insert(number * len(items) // (3 * len(longest)), item)
+    # As `tgbot run` does. Otherwise each collection walks through all that has been imported.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
+
+
 def pytest_configure(config):
+    # Its idle threads spin, on cores that other tests need.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     config.addinivalue_line("markers", "logs_errors: the bot is expected to log an error")
     config.addinivalue_line("filterwarnings", f"ignore:{PTB_NAGGING}")

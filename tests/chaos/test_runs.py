@@ -16,7 +16,7 @@ async def test_no_move_is_lost_or_doubled_whatever_breaks(tmp_path):
 
     assert findings.breaches == [], "\n".join(report(findings))
     assert set(findings.faults) >= {*Outage, *TELEGRAM_FAULTS}
-    assert set(findings.games) >= {"society (board)", "digits (link)", "society (inline)"}
+    assert set(findings.games) >= {"society (group)", "digits (link)", "society (inline)"}
     assert findings.hands > 0
     assert findings.faults["presses on a live page"] > 0
     assert any(game.startswith("practice") for game in findings.games)

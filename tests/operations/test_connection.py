@@ -145,7 +145,9 @@ async def test_tls_through_sentinel(tmp_path, tls):
     sentinel = SentinelServer(tmp_path / "sentinel", "--tls-port", sentinel_port, *arguments)
     sentinel.configure("tls-replication yes", f"sentinel monitor main {HOST} {port} 1")
     with RedisServer(tmp_path, "--tls-port", port, *arguments), sentinel:
-        assert await count_at(f"rediss+sentinel://{HOST}:{sentinel_port}/main{options}") == 1
+        url = f"rediss+sentinel://{HOST}:{sentinel_port}/main{options}"
+        # On a busy machine the first handshake may take longer than a Sentinel is given.
+        assert await once_available(lambda: count_at(url)) == 1
 
 
 @pytest.mark.installs

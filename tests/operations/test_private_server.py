@@ -16,12 +16,14 @@ from tgbot.store.server.process import PrivateRedisError, private_redis, private
 from tgbot.store.server.program import install_valkey
 
 HOLDER = """
-import asyncio, pathlib, sys
+import asyncio, pathlib, signal, sys
 from tgbot.store.server.process import private_redis
 async def main():
     async with private_redis(pathlib.Path(sys.argv[1])):
         print("ready", flush=True)
         await asyncio.Event().wait()
+# A test run that a shell has put in the background passes on that it ignores this signal.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 asyncio.run(main())
 """
 

@@ -27,7 +27,7 @@ async def play_restored(
     folder = backup.parent / "restored"
     async with AsyncExitStack() as stack:
         server = stack.enter_context(RedisServer(folder / "redis"))
-        (worker,) = hire(1, "tgbot", telegram, server.url, folder)
+        (worker,) = hire(1, "tools.chaos.bot", telegram, server.url, folder)
         if why_not := await worker.command("restore", backup):
             findings.breach(Breach.NOT_RESTORED, why_not)
             return

@@ -214,7 +214,7 @@ class _Run:
                 finished.append(last)
                 audit.check_log(log, last.table, findings)
         findings.games += Counter(
-            f"{each.table.game} ({type(each.table.home).__name__})" for each in finished
+            f"{each.table.game} ({each.table.home.__struct_config__.tag})" for each in finished
         )
         if isinstance(group, OnPages):
             findings.faults["presses on a live page"] += group.page_presses
