@@ -46,8 +46,8 @@ from tgbot.live.presses import PagePresses
 from tgbot.live.rooms import Rooms
 from tgbot.live.server import LiveTables, Serving
 from tgbot.metrics import Metrics
-from tgbot.reception.desks import Reception
 from tgbot.reception.limits import Limits
+from tgbot.reception.parts import Reception
 from tgbot.screens.drawing import draw_everywhere
 from tgbot.screens.voices import Voices
 from tgbot.settings import Settings

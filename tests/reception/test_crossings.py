@@ -1,6 +1,7 @@
 """`crossings.txt` says what is expected: of the pure rules all of it, and of the bot a sample."""
 
 import ast
+import re
 from random import Random
 from typing import get_args
 
@@ -35,6 +36,7 @@ def test_every_choice_between_homes_ends_in_assert_never():
     """That is what has the type checker name it when a home is added."""
     homes, choices = {kind.__name__ for kind in get_args(Home)}, 0
     for path in (ROOT / "tgbot").rglob("*.py"):
+        assert not re.search(r"isinstance\([\w.]*home, ", path.read_text()), path.name
         for function in ast.walk(ast.parse(path.read_text())):
             if isinstance(function, ast.FunctionDef | ast.AsyncFunctionDef):
                 patterns = (each for each in ast.walk(function) if isinstance(each, ast.MatchClass))

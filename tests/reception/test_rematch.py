@@ -88,6 +88,20 @@ async def test_a_rematch_that_was_closed_can_be_asked_for_again(stage, party):
     assert people_at(stage, *live_tables(stage)) == {at.people[1].id}
 
 
+async def test_whoever_has_sat_out_a_rematch_can_come_to_the_next(stage):
+    party = await stage.party(3)
+    at = await finished(stage, party, "link")
+    first = intents.Rematch(at.id)
+    for person in party.people[:2]:
+        await at.press(person, first)
+    (at.id,) = live_tables(stage)
+    await at.press(at.opener, intents.Begin(at.id))
+    await at.finish()
+    for person in (at.opener, party.people[2]):
+        await at.press(person, first)
+    assert people_at(stage, *live_tables(stage)) == {at.opener.id, party.people[2].id}
+
+
 async def test_the_players_keep_an_inline_result(stage, party):
     at = await finished(stage, party, "inline")
     result = readable(at.inline.text).partition("the result")[2].splitlines()

@@ -110,7 +110,6 @@ async def test_tables_in_deleted_topics_free_their_places(stage, begun):
         await (party.in_topic(topic).begin if begun else party.in_topic(topic).lobby)("digits")
     last = party.in_topic(topics[3])
     assert explains((await last.say(party.admin, "/digits"))[0], TableFault.CHAT_FULL, 3)
-    await stage.skip(21)
 
     for topic in topics[:3]:
         stage.telegram.delete_topic(party.chat, topic)

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from tests.reception.tables import Seated, record_of
-from tests.support.players import intent_of
+from tests.support.players import buttons_for, intent_of
 from tests.support.stage import says
 from tgbot.reception import intents
 from tgbot.reception.limits import TAP_GUARD
@@ -62,7 +62,7 @@ class Evening:
         if not keys:
             return set(), None
         # The questions' few buttons would otherwise drown among the boards'.
-        asked = [each for each in keys if each[0].text.lstrip("\u200e").startswith("❓")]
+        asked = [each for each in keys if buttons_for(each[0], intents.Confirmation)]
         message, button = self.chance.choice(self.chance.choice([keys, asked or keys]))
         answer = await self.party.tap(person, message, button)
         self.seen["double taps"] += says(answer, notices.SECOND_TAP)
@@ -93,9 +93,10 @@ class Evening:
                 for e, was in seated.items()
                 if was.venue_of(person.id).shown.message == replied.id
             }
+            named -= {None}
             return shown or (named if len(named) == 1 else set()), (text, replied)
         could_take = {e for e, was in seated.items() if text in COMMANDS or was.table.state}
-        if text.startswith(("/bid", "/pass")):
+        if text.startswith(("/bid", "/pass", "pass")):
             could_take = {each for each in could_take if seated[each].table.game == "society"}
         return could_take if len(could_take) == 1 else set(), text
 

@@ -5,7 +5,7 @@ import pytest
 from tests.chat.test_lessons import contest_in, pupil_of, solve
 from tests.reception.tables import Seated, alone, live_tables
 from tests.support.players import newest_with
-from tests.support.stage import explains, says
+from tests.support.stage import explains, readable, says
 from tgbot.reception import intents
 from tgbot.screens import notices
 from tgbot.tables.faults import TableFault
@@ -59,7 +59,7 @@ async def test_only_its_sender_can_undo_it_and_only_for_two_minutes(stage, party
 async def test_what_an_anonymous_admin_has_stopped_any_admin_can_bring_back(stage, party):
     at = await Seated.open(stage, party, "group", begun=True)
     await at.say(party.admin, "/stop", as_chat=party.chat)
-    assert explains(await at.undo(party.admin, at.opener), TableFault.NOT_YOURS_TO_UNDO)
+    assert explains(await at.undo(party.admin, at.opener), TableFault.ADMINS_ONLY)
     assert says(await at.undo(party.admin), notices.UNDONE)
     assert last_table(await stage.service.courier.store.logs.read(at.id)) == at.table
 
@@ -90,6 +90,78 @@ async def test_a_vote_to_stop_is_withdrawn(stage):
     await at.undo(at.opener)
     await at.say(party.people[1], "/stop")
     assert (at.table.ending, len(at.table.stop_votes)) == (None, 1)
+
+
+async def test_a_vote_to_stop_leaves_the_voter_at_the_table(stage):
+    party = await stage.party(3)
+    at = await Seated.open(stage, party, "link", "society", begun=True)
+    mover = stage.telegram.people[at.table.seats[at.table.state.turn].user]
+    for text in ("/stop", "/pass"):
+        await at.say(mover, text)
+    assert at.table.moves == 1
+
+
+async def test_the_table_is_told_and_a_second_tap_finds_nothing_to_undo(stage, party):
+    at = await Seated.open(stage, party, "group", begun=True)
+    await at.say(at.opener, "/leave")
+    offer = newest_with(party.chat, intents.Undo)
+    await at.undo(at.opener)
+    assert any("Anna is back at the table" in readable(each.text) for each in party.chat.messages)
+    assert explains(await party.press(at.opener, intents.Undo, offer), TableFault.UNDONE_ALREADY)
+
+
+async def test_the_answer_to_which_table_can_be_undone_as_the_command_could(stage, party):
+    await Seated.open(stage, party, "link")
+    at = await Seated.open(stage, party, "solo", begun=True)
+    (question,) = await at.say(at.opener, "/stop")
+    assert "want to stop" in question.text
+    await party.press(at.opener, intents.Confirmation, question, table=at.id)
+    assert at.table.ending
+    assert says(await at.undo(at.opener), notices.UNDONE)
+
+
+@pytest.mark.parametrize("first", [0, 1])
+async def test_two_who_have_left_can_both_come_back(stage, party, first):
+    at = await Seated.open(stage, party, "link", begun=True)
+    for person in party.people:
+        await at.say(person, "/leave")
+    for person in (party.people[first], party.people[1 - first]):
+        assert says(await at.undo(person), notices.UNDONE)
+        assert at.table.host is not None
+    assert all(seat.playing for seat in at.table.seats)
+
+
+@pytest.mark.parametrize("begun", [False, True])
+async def test_whoever_is_kicked_meanwhile_does_not_come_back_with_the_table(stage, party, begun):
+    at = await Seated.open(stage, party, "group", begun=begun)
+    await at.say(party.admin, "/stop")
+    stage.telegram.kick(party.people[1], party.chat, party.admin)
+    await stage.settle()
+    assert says(await at.undo(party.admin), notices.UNDONE)
+    assert [at.table.seat_of(person.id) for person in party.people] == [0, None]
+
+
+async def test_a_rematch_that_another_has_replaced_stays_closed(stage, party):
+    at = await Seated.open(stage, party, "link", begun=True)
+    await at.finish()
+    await at.press(at.opener, intents.Rematch(at.id))
+    await at.say(at.opener, "/stop")
+    await at.press(party.people[1], intents.Rematch(at.id))
+    assert says(await at.undo(at.opener), notices.PLACE_IS_LOST)
+    assert len(live_tables(stage)) == 1
+
+
+@pytest.mark.parametrize("meanwhile", ["/practice", "erased"])
+async def test_a_practice_that_is_replaced_or_erased_stays_closed(stage, meanwhile):
+    learner = await stage.solo()
+    at = await Seated.open(stage, learner, "lesson")
+    await at.say(at.opener, "/stop")
+    if meanwhile == "erased":
+        await stage.service.courier.tables.erase(at.opener.id)
+    else:
+        await at.say(at.opener, meanwhile)
+    await at.undo(at.opener)
+    assert at.id not in live_tables(stage)
 
 
 async def test_whoever_left_a_lobby_cannot_come_back_once_it_has_begun(stage):

@@ -29,7 +29,8 @@ async def test_a_command_asks_and_its_button_then_acts_there(stage, party, comma
     (question,) = await party.whisper(person, command)
 
     assert says(question, notices.WHICH_TABLE)
-    assert set(tables_on(question)) == {link.id, group.id}
+    takes_it = not (begun and command in ("/begin", "/computer"))
+    assert set(tables_on(question)) - {None} == {link.id, *[group.id] * takes_it}
     assert (link.table, group.table) == before
     await party.press(person, intents.AtTable | intents.Confirmation, question, table=link.id)
     assert (link.table != before[0], group.table) == (command != "/join", before[1])
@@ -48,6 +49,21 @@ async def test_a_reply_says_which_and_the_only_one_needs_no_saying(stage, party)
     assert group.table.seat_of(person.id) == 1
     await party.whisper(person, "/leave")
     assert group.table.seat_of(person.id) is None
+
+
+@pytest.mark.parametrize("text", ["/hand", "/board", "hm"])
+async def test_a_reply_brings_up_that_table_alone(stage, party, text):
+    link = await Seated.open(stage, party, "link", begun=True)
+    await Seated.open(stage, party, "solo", begun=True)
+    (shown,) = await party.whisper(link.opener, text, reply_to=link.shown_to(link.opener))
+    assert shown is link.shown_to(link.opener)
+
+
+async def test_a_pass_is_for_the_only_game_that_has_one(stage, party):
+    await Seated.open(stage, party, "link", "digits", begun=True)
+    await party.auction()
+    await party.whisper(party.mover, "пас")
+    assert party.table.moves == 1
 
 
 async def test_a_move_that_is_asked_about_need_not_be_typed_again(stage, party):

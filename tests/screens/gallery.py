@@ -197,12 +197,14 @@ def _without_a_group(language, names):
         elsewhere = (voting, lobby_of(game, names), lobby_of(game, names[:1], home=SOLO))
         scenes = [*scenes[1:3], *(scene_for(record_of(table), voice, 1) for table in elsewhere)]
         yield "tables", choosing.own_tables(voice, scenes)
-        for asked in (notices.WHICH_TABLE, notices.ONE_HAS_ENDED, notices.REMOVED_FROM_ONE):
-            stop = intents.Stop(lobby.id)
+        stop, cancel = intents.Stop(lobby.id), intents.Confirmation(1, "stop", False, None)
+        reasons = (notices.WHICH_TABLE, notices.ONE_HAS_ENDED, notices.REMOVED_FROM_ONE)
+        for command, reason in zip(("stop", "leave", None), reasons, strict=True):
+            asked = choosing.question_about(voice.words, command, names[0], reason)
             yield (
                 "which table",
                 choosing.which_table(
-                    voice, voice.words.say(asked), scenes[:2], lambda _, stop=stop: stop, stop
+                    voice, asked, scenes[:2], lambda _, stop=stop: stop, cancel, stop
                 ),
             )
         yield "offer", invitations.offer(voice_of(language), game)
@@ -219,9 +221,8 @@ def _comings_and_goings(table, language):
             yield "by link", shown
             if told := announcements.announcement(scene, changed.outbox[-1]):
                 yield type(changed.outbox[-1]).__name__, told
-    done, undo = scene.words.say(notices.LEFT), intents.Undo(table.id, "leave")
-    for each in (undo, intents.UndoEnd(table.id)):
-        yield "undo", offer_to_undo(scene.voice, screens.heading(scene), done, each)
+    for undo in (intents.Undo(table.id, "leave", 5_000_000_001_000), intents.UndoEnd(table.id)):
+        yield "undo", offer_to_undo(scene.voice, screens.heading(scene), table.seats[0].name, undo)
 
 
 def _lessons(language, names):

@@ -43,7 +43,7 @@ def buttons_in(language):
 
 def test_the_gallery_has_every_kind_of_announcement_and_button():
     kinds = {kind for kind, _ in every_screen("en")}
-    assert kinds >= {"StandIn", "StopAsked", "NewHost", "Revived", "Ended", "solo"}
+    assert kinds >= {"StandIn", "StopAsked", "NewHost", "TakenBack", "Ended", "solo"}
     offered = {type(intent) for _, intent in buttons_in("en")}
     assert offered >= {*AtTable.__subclasses__(), *InChat.__subclasses__()} - {RematchHere}
 

@@ -39,7 +39,7 @@ FIELDS = {
     "on": st.booleans(),
     "leaf": st.integers(0, 3),
     "undoable": st.booleans(),
-    "forced": st.just(False),
+    "forced": st.booleans(),
     "act": st.sampled_from(["leave", "stop"]),
     "at_hand": st.booleans(),
     "seen": st.none() | st.builds(Stamp, st.integers(0, 3), st.integers(0, 9)),
@@ -160,7 +160,7 @@ def check_rights(before, actor, command, decision):
         assert after.state is before.state
         assert any(each.user in (actor.user, 0) for each in before.undoable)
         return
-    assert not before.ending
+    assert not before.ending or (command == c.Leave(forced=True) and before.undoable)
     if actor.role not in PEOPLE:
         assert all(
             before.seats[each.seat].playing == (actor.role is Role.CLOCK) for each in moved[:1]

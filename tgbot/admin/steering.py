@@ -56,6 +56,7 @@ async def block(console: Console, chat_or_user: int) -> None:
     seated = await store.tables.of_person(UserId(chat_or_user))
     leaver = Actor(Role.OUTSIDER, UserId(chat_or_user))
     left = await console.tables.execute_all(seated, leaver, Leave())
+    await console.tables.unseat_from_stopped(await store.tables.left_by(leaver.user), leaver.user)
     print(f"Blocked. Tables closed: {len(closed)}. Seats given up: {len(left)}.")
     if aside := len(here) + len(seated) - len(closed) - len(left):
         print(f"Not changed, since they are set aside: {aside}. `tgbot tables` lists them.")

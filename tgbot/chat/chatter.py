@@ -38,9 +38,9 @@ class Chatter:
         self._seen.move_to_end(key)
         if len(self._seen) > _PLACES_REMEMBERED:
             self._seen.popitem(last=False)
-        self._tasks.start(self._dig_out(place, ids_count))
+        self._tasks.start(self._repost_if_buried(place, ids_count))
 
-    async def _dig_out(self, place: ChatPlace, ids_count: bool) -> None:
+    async def _repost_if_buried(self, place: ChatPlace, ids_count: bool) -> None:
         with suppress(StoreUnavailable, BrokenTable):
             table_id = await self._store.at(place)
             loaded = await self._store.load(table_id) if table_id else None
@@ -49,7 +49,7 @@ class Chatter:
                 return
             is_posted = board.shown.message and board.shown.reposts == board.reposts
             is_buried = is_posted and self._buries(place, board.shown.message, ids_count)
-            if is_buried and self._limits.may_dig_out(place):
+            if is_buried and self._limits.may_repost_buried(place):
                 await self._tables.rearrange([loaded.table.id], Repost(place.chat))
 
     def _buries(self, place: ChatPlace, board: int, ids_count: bool) -> bool:

@@ -8,7 +8,7 @@ from tgbot.store.learners import ProgressNote
 from tgbot.store.store import Store
 from tgbot.store.tables import Loaded
 from tgbot.tables.contests import lesson_at
-from tgbot.tables.homes import Lesson
+from tgbot.tables.homes import lesson_of
 from tgbot.tables.ids import UserId
 from tgbot.tables.model import AnyTable, Ending, Presence
 from tgbot.tables.timing import Timing
@@ -16,7 +16,7 @@ from tgbot.tables.timing import Timing
 
 async def note_progress(store: Store, loaded: Loaded, timing: Timing) -> bool:
     """False if the table has changed since it was read."""
-    table, is_lesson = loaded.table, isinstance(loaded.table.home, Lesson)
+    table, is_lesson = loaded.table, lesson_of(loaded.table.home) is not None
     notes = [
         ProgressNote(
             seat.user, progress, await _fields(store, table, seat.user) if is_lesson else {}

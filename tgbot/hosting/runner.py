@@ -18,11 +18,11 @@ from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
 from tgbot.store.tables import TABLES_PER_CHAT, TABLES_PER_PERSON, Loaded, Rejected, Succession
 from tgbot.tables import lobby, log
-from tgbot.tables.commands import OPERATOR, Actor, AskToStop, Command, Role, Unrank
+from tgbot.tables.commands import OPERATOR, Actor, AskToStop, Command, Leave, Role, Unrank
 from tgbot.tables.decide import decide
 from tgbot.tables.events import Event
 from tgbot.tables.faults import TableFault
-from tgbot.tables.homes import Lesson, place_of
+from tgbot.tables.homes import lesson_of, place_of
 from tgbot.tables.ids import NOBODY, TableId, UserId
 from tgbot.tables.model import AnyTable
 from tgbot.tables.places import ChatPlace
@@ -252,6 +252,11 @@ class TableRunner:
         """Change venues alone. That takes no right: it is what has happened to them."""
         return await self.execute_all(table_ids, _NO_ONE, None, *changes)
 
+    async def unseat_from_stopped(self, table_ids: Iterable[TableId], user: UserId) -> None:
+        """An undo would otherwise bring their seat back with the table."""
+        stopped = [each.table.id for each in await self.load_all(table_ids) if each.table.ending]
+        await self.execute_all(stopped, Actor(Role.OUTSIDER, user), Leave(forced=True))
+
     async def erase(self, user: UserId) -> None:
         """Take a person out of the results to come, the logs and the standings.
 
@@ -261,7 +266,7 @@ class TableRunner:
         for table_id in (*await store.tables.of_person(user), *await store.tables.left_by(user)):
             try:
                 table = (await self.execute(table_id, Actor(Role.OUTSIDER, user), Unrank())).table
-                if table and isinstance(table.home, Lesson):
+                if table and lesson_of(table.home):
                     await self.execute(table_id, OPERATOR, AskToStop())
             except TableSetAside:
                 await store.tables.note_erased(table_id, user)

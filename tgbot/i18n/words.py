@@ -28,6 +28,12 @@ def later(message: str) -> str:
     return message
 
 
+class Prompt(str):
+    """A line that asks someone to act, as `Words.pointed` gives it."""
+
+    __slots__ = ()
+
+
 class Words:
     def __init__(self, language: Language, catalog: gettext.NullTranslations) -> None:
         self.language = language
@@ -79,7 +85,7 @@ class Words:
 
     def pointed(self, text: str) -> str:
         """The line that names whoever must act. Its sign is the same in every language."""
-        return f"👉 {text}"
+        return Prompt(f"👉 {text}")
 
     def listing(self, items: Sequence[str]) -> str:
         """A, B and C."""

@@ -1,4 +1,4 @@
-"""A page's press. It passes the same gate as a press in the chat, and reaches the same desks."""
+"""A page's press. It goes to reception, as a press in the chat does."""
 
 import time
 from functools import partial
@@ -11,9 +11,9 @@ from tgbot.live.pages import Page
 from tgbot.metrics import Metrics
 from tgbot.reception import intents
 from tgbot.reception.callers import Caller
-from tgbot.reception.desks import Reception
 from tgbot.reception.limits import EDIT
-from tgbot.reception.outcomes import Denial, Granted, Refused, refuse
+from tgbot.reception.outcomes import Granted, Refused, refuse
+from tgbot.reception.parts import Reception
 from tgbot.screens import menus, notices, reviews
 from tgbot.screens.drawing import scene_of_ended
 from tgbot.screens.replies import Reply, refused, reply_to
@@ -54,10 +54,11 @@ class PagePresses:
     async def answer_to(self, page: Page, press: PagePress) -> PageAnswer:
         gate, answer, received = self._reception.gate, PageAnswer(press.id), time.monotonic()
         caller = page.launch.caller(f"page:{page.user}:{press.id}:{press.data}")
-        outcome: Reply | Refused = refuse(Denial.TOO_FAST)
-        if gate.limits.may_act(page.user):
-            carry_out = partial(self._carry_out, page, caller, answer)
-            outcome = await gate.press(caller, press.data, carry_out)
+        denial, carry_out = (
+            gate.denial(page.user, page.user),
+            partial(self._carry_out, page, caller, answer),
+        )
+        outcome = refuse(denial) if denial else await gate.press(caller, press.data, carry_out)
         reply = reply_to(outcome, page.user) if isinstance(outcome, Refused) else outcome
         if not answer.sheet:
             self._metrics.press("refused" if reply.refused else "done", time.monotonic() - received)

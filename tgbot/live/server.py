@@ -20,8 +20,9 @@ from tgbot.live.presses import PagePress, PagePresses
 from tgbot.live.rooms import Rooms
 from tgbot.live.sockets import LARGEST_MESSAGE, Closing, Reader
 from tgbot.metrics import Metrics
-from tgbot.reception.desks import Reception
 from tgbot.reception.gate import if_possible
+from tgbot.reception.outcomes import Denial
+from tgbot.reception.parts import Reception
 from tgbot.tables.ids import UserId
 
 log = logging.getLogger(__name__)
@@ -122,10 +123,10 @@ class LiveTables:
         gate, profiles = serving.reception.gate, serving.reception.profiles
         launch = self.signatures.launch(hello.launch, serving.reception.now())
         table = self.signatures.table_in(hello.table)
-        if launch is None or table is None or gate.is_blocked(launch.user.id):
+        if launch is None or table is None:
             raise Closing(REFUSED)
-        if not gate.limits.may_act(launch.user.id):
-            raise Closing(WSCloseCode.TRY_AGAIN_LATER)
+        if denial := gate.denial(launch.user.id, launch.user.id):
+            raise Closing(REFUSED if denial is Denial.BLOCKED else WSCloseCode.TRY_AGAIN_LATER)
         caller = launch.caller()
         await profiles.notice_newcomer(caller)
         speaker, language = await profiles.speaker(caller), await profiles.own_language(caller)

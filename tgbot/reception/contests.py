@@ -12,10 +12,10 @@ from tgbot.reception import intents
 from tgbot.reception.callers import Caller, Sender
 from tgbot.reception.gate import Gate
 from tgbot.reception.limits import EDIT, MESSAGE
-from tgbot.reception.opening import Lobbies
 from tgbot.reception.outcomes import Denial, Refused, refuse
 from tgbot.reception.playing import new_invitation
 from tgbot.reception.profiles import Profiles
+from tgbot.reception.table_ids import TableIds
 from tgbot.reception.visits import Visits
 from tgbot.store.contests import StoredContest
 from tgbot.store.store import Store
@@ -45,16 +45,15 @@ class Contests:
         tables: TableRunner,
         gate: Gate,
         visits: Visits,
-        lobbies: Lobbies,
         profiles: Profiles,
         metrics: Metrics,
         new_seed: Callable[[], int],
     ) -> None:
         self._store = store
+        self._ids = TableIds(store)
         self._tables = tables
         self._gate = gate
         self._visits = visits
-        self._lobbies = lobbies
         self._profiles = profiles
         self._metrics = metrics
         self._new_seed = new_seed
@@ -92,7 +91,7 @@ class Contests:
             return refuse(Denial.CONTEST_IS_OVER)
         if not compare_digest(code.encode(errors="replace"), stored.contest.code.encode()):
             return refuse(Denial.CONTEST_IS_OVER)
-        table_id = await self._lobbies.own_id(f"{contest_id} {caller.user}")
+        table_id = await self._ids.own_id(f"{contest_id} {caller.user}")
         if not await contests.join(contest_id, caller.user, Pupil(caller.name, table_id)):
             return refuse(Denial.CONTEST_IS_FULL)
         # Only now can its settings no longer change.
@@ -144,6 +143,8 @@ class Contests:
     async def undo_end(self, caller: Caller, contest_id: TableId) -> Refused | None:
         stored = await self._store.contests.read(contest_id)
         is_here = stored and stored.contest.place.chat == caller.place.chat
+        if stored and is_here and not stored.ended:
+            return refuse(TableFault.UNDONE_ALREADY)
         if not stored or not is_here or self._store.clock() >= stored.undo_until:
             return refuse(TableFault.TOO_LATE_TO_UNDO)
         by_an_admin = stored.undo_by == NOBODY and await self._visits.is_admin(caller, caller.place)
@@ -153,8 +154,10 @@ class Contests:
         if not stored.reported:
             # Its tables are being stopped at this very moment.
             return refuse(Denial.TOO_FAST)
-        if not await self._store.contests.reopen(stored.contest):
+        if await self._store.contests.at(caller.place):
             return refuse(Denial.CONTEST_IS_OPEN)
+        # The contest comes last, so that after a failure the button can be pressed again.
         pupils = [pupil.table for pupil in stored.pupils.values()]
         await self._tables.execute_all(pupils, OPERATOR, Undo("stop"))
-        return None
+        is_open = await self._store.contests.reopen(stored.contest)
+        return None if is_open else refuse(Denial.CONTEST_IS_OPEN)

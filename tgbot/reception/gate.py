@@ -1,6 +1,6 @@
 """Whether a person may act at all: blocks, rates, repeats and double taps.
 
-A request that is refused here, or later, costs nobody but its sender anything.
+A request that is refused here costs nobody but its sender anything.
 """
 
 import logging
@@ -65,6 +65,15 @@ class Gate:
     def is_blocked(self, *ids: int) -> bool:
         """Whether the operator has shut out any of these people or chats."""
         return not self._store.controls.blocked.isdisjoint(ids)
+
+    def denial(self, sender: int | None, *ids: int) -> Denial | None:
+        """The first check on any input. It asks Redis nothing, so a flood costs little.
+
+        It counts toward the rate of its `sender`, if any. `ids` are its person and its chat.
+        """
+        if self.is_blocked(*ids):
+            return Denial.BLOCKED
+        return None if sender is None or self.limits.may_act(sender) else Denial.TOO_FAST
 
     def affords(self, caller: Caller, cost: float, place: ChatPlace | None = None) -> bool:
         """Take a write from the person's share of a chat. One request pays only once."""

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from tgbot.games.interface import Level
-from tgbot.tables.ids import TableId, UserId
+from tgbot.tables.ids import NOBODY, TableId, UserId
 from tgbot.tables.model import OfGame, UndoableAct
 
 CheckedTableId = Annotated[TableId, Meta(pattern=r"^[A-Za-z0-9_-]{8}\Z")]
@@ -109,6 +109,8 @@ class Unseat(AtTable, frozen=True, tag="U"):
 
 class Undo(AtTable, frozen=True, tag="z"):
     act: UndoableAct
+    # Who sent the command, unless that was an anonymous admin.
+    user: UserId = NOBODY
 
 
 def mark_of(table: TableId, user: UserId) -> int:
@@ -246,6 +248,8 @@ class Confirmation(InChat, frozen=True, tag="y"):
     yes: bool
     table: CheckedTableId | None
     mark: int = 0
+    # It only says which table a typed command was for, and so can be undone as that can.
+    was_typed: bool = False
 
 
 Intent = (

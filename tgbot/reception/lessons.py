@@ -6,14 +6,15 @@ from collections.abc import Callable
 from tgbot.games import LESSON
 from tgbot.games.lessons import Plan, Progress
 from tgbot.reception.callers import Caller
-from tgbot.reception.opening import Lobbies, Wanted
+from tgbot.reception.opening import NewTables, Wanted
 from tgbot.reception.outcomes import Denial, Outcome, Refused, refuse
+from tgbot.reception.table_ids import TableIds
 from tgbot.reception.visits import Visit, Visits
 from tgbot.store.learners import WEEKS_KEPT
 from tgbot.store.store import Store
-from tgbot.tables.contests import Contest, lesson_at
+from tgbot.tables.contests import Contest, is_practice, lesson_at
 from tgbot.tables.faults import TableFault
-from tgbot.tables.homes import Lesson
+from tgbot.tables.homes import Lesson, lesson_of
 from tgbot.tables.ids import TableId
 from tgbot.tables.timing import Timing
 
@@ -25,28 +26,29 @@ class Lessons:
         self,
         store: Store,
         visits: Visits,
-        lobbies: Lobbies,
+        new_tables: NewTables,
         timing: Timing,
         new_seed: Callable[[], int],
     ) -> None:
         self._store = store
+        self._ids = TableIds(store)
         self._visits = visits
-        self._lobbies = lobbies
+        self._new_tables = new_tables
         self._timing = timing
         self._new_seed = new_seed
 
     async def practise(self, caller: Caller) -> Outcome | None:
         """None if another delivery of this action, or a second tap, has done it."""
-        last = await self._lobbies.last_of(f"practice {caller.user}")
+        last = await self._ids.last_of(f"practice {caller.user}")
         for visit in await self._going_on(caller):
-            if lesson_at(visit.table).plan.kind == "practice":
+            if is_practice(visit.table):
                 return await self._visits.show(visit)
-        if (table_id := await self._lobbies.id_for(caller)) is None:
+        if (table_id := await self._ids.id_for(caller)) is None:
             return None
         learner = await self._store.learners.read(caller.user)
         home = Lesson(Plan(cards=learner.cards, weak=learner.weak))
         wanted = Wanted(home, LESSON.name, id=table_id, succession=last, seed=self._new_seed())
-        outcome = await self._lobbies.start(caller, wanted)
+        outcome = await self._new_tables.start(caller, wanted)
         is_late = isinstance(outcome, Refused) and outcome.reason is TableFault.OVERTAKEN
         return None if is_late else outcome
 
@@ -56,7 +58,7 @@ class Lessons:
         streak = learner.streak + 1 if learner.day == day - 1 else 1
         plan = Plan(kind="daily", deals=DAILY_DEALS, differences=False, day=day, streak=streak)
         deals = hmac.digest(await learners.secret(), f"deals {day}".encode(), "sha256")
-        table_id = await self._lobbies.own_id(f"{day} {caller.user}")
+        table_id = await self._ids.own_id(f"{day} {caller.user}")
         wanted = Wanted(Lesson(plan), LESSON.name, id=table_id, seed=int.from_bytes(deals[:7]))
         return await self._once(caller, table_id, wanted, Denial.DAILY_IS_DONE)
 
@@ -83,11 +85,11 @@ class Lessons:
             return await self._visits.show(visit)
         if isinstance(visit, Visit) or await self._store.logs.opening(table_id):
             return refuse(when_done)
-        return await self._lobbies.start(caller, wanted)
+        return await self._new_tables.start(caller, wanted)
 
     async def _going_on(self, caller: Caller) -> list[Visit]:
         visits = (await self._visits.seated(caller)).visits
-        return [visit for visit in visits if isinstance(visit.table.home, Lesson)]
+        return [visit for visit in visits if lesson_of(visit.table.home)]
 
     async def progress(self, caller: Caller) -> list[tuple[int, Progress]]:
         """By how many weeks ago, with the lessons that are still going on."""

@@ -33,7 +33,8 @@ class Limits:
             else tap_guard
             for private, usual, rate in ((False, 20, rates.group), (True, 60, rates.private))
         }
-        self._diggings = Bucket(1, 3 / minute, clock)
+        self._reposts = Bucket(1, 3 / minute, clock)
+        self._board_checks = Bucket(2, 1 / minute, clock)
         self._warnings = Bucket(1, 1 / minute, clock)
 
     def may_act(self, sender: int) -> bool:
@@ -60,13 +61,13 @@ class Limits:
         """With the rates lifted far above Telegram's, it is scripts that play."""
         return self.tap_guard(place) >= TAP_GUARD / 2
 
-    def may_dig_out(self, place: ChatPlace) -> bool:
+    def may_repost_buried(self, place: ChatPlace) -> bool:
         """Posting a buried board again, which a talkative group could have done without end."""
-        return self._diggings.take((place.chat, place.topic))
+        return self._reposts.take((place.chat, place.topic))
 
     def may_check_boards(self, place: ChatPlace) -> bool:
         """Writing all of a full chat's boards, to learn whether their topics are still there."""
-        return self._diggings.take(place.chat)
+        return self._board_checks.take(place.chat)
 
     def may_warn(self, place: ChatPlace, user: UserId) -> bool:
         return self._warnings.take((place.chat, user))

@@ -31,7 +31,7 @@ class Membership:
     async def _change_all(self, chat: ChatId, change: VenueChange) -> None:
         await self._tables.rearrange(await self._store.tables.in_chat(chat), change)
 
-    async def voice_changed(self, chat: ChatId, can_write: bool) -> None:
+    async def set_writable(self, chat: ChatId, can_write: bool) -> None:
         """The bot has been muted or removed, or may write again."""
         await self._change_all(chat, Reopen(chat) if can_write else Shut(chat))
 
@@ -46,9 +46,11 @@ class Membership:
 
     async def person_left(self, chat: ChatId, user: UserId) -> None:
         store = self._store
-        seats = set(await store.tables.in_chat(chat)) & set(await store.tables.of_person(user))
+        here = await store.tables.in_chat(chat)
+        seats = set(here) & set(await store.tables.of_person(user))
         if await self._tables.execute_all(seats, Actor(Role.MEMBER, user), Leave()):
             await store.chats.note_parted(user, Parting(store.clock(), was_removed=False))
+        await self._tables.unseat_from_stopped(set(here) - seats, user)
         await store.chats.subscribe(chat, user, False)
 
     async def welcome(self, caller: Caller, *, only_if_lost: bool = False) -> list[TableRecord]:

@@ -1,8 +1,5 @@
-"""Opening a table. Every table, of every home, is made by `Lobbies.start`."""
+"""Opening a table. Every table, of every home, is made by `NewTables.start`."""
 
-import asyncio
-import hmac
-from base64 import urlsafe_b64encode
 from collections.abc import Sequence
 from typing import NamedTuple, assert_never
 
@@ -22,12 +19,14 @@ from tgbot.reception.callers import (
     FromPage,
     FromPrivate,
 )
+from tgbot.reception.dead_boards import finds_dead_board
 from tgbot.reception.gate import Gate, if_possible
 from tgbot.reception.limits import MESSAGE
 from tgbot.reception.outcomes import Denial, Granted, Outcome, Refused, refuse
 from tgbot.reception.playing import new_invitation
 from tgbot.reception.profiles import Profiles
 from tgbot.reception.seating import Seating
+from tgbot.reception.table_ids import TableIds
 from tgbot.reception.telegram import Messenger
 from tgbot.reception.visits import Visit, Visits
 from tgbot.store.store import Store
@@ -44,6 +43,8 @@ from tgbot.tables.homes import (
     Solo,
     group_of,
     has_host,
+    has_one_message,
+    is_for_one,
     language_of,
     place_of,
 )
@@ -53,10 +54,6 @@ from tgbot.tables.rearranging import Reopen
 from tgbot.tables.record import TableRecord
 from tgbot.tables.timing import Timing
 from tgbot.tables.venues import own_message, shared_messages
-
-# How long to wait for a full chat's boards to be written, and for one that is gone to be posted.
-_EDIT_SECONDS, _POST_SECONDS = 1, 8
-_LOOK_SECONDS = 0.05
 
 
 class Wanted(NamedTuple):
@@ -79,7 +76,7 @@ class Wanted(NamedTuple):
     note: str = ""
 
 
-class Lobbies:
+class NewTables:
     def __init__(
         self,
         store: Store,
@@ -93,6 +90,7 @@ class Lobbies:
         timing: Timing,
     ) -> None:
         self._store = store
+        self._ids = TableIds(store)
         self._tables = tables
         self._gate = gate
         self._visits = visits
@@ -126,7 +124,7 @@ class Lobbies:
         home = await self.home_here(caller, language)
         if home is None or game not in GAMES:
             return refuse(Denial.UNKNOWN_BUTTON)
-        computers = [Seat()] * (GAMES[game].players[0] - 1) if isinstance(home, Solo) else []
+        computers = [Seat()] * (GAMES[game].players[0] - 1) if is_for_one(home) else []
         return await self.open(caller, Wanted(home, game, computers=computers))
 
     async def open(self, caller: Caller, wanted: Wanted) -> Outcome:
@@ -140,7 +138,7 @@ class Lobbies:
         is_the_rematch = (
             wanted.previous and not other.table.state and other.table.game == wanted.game
         )
-        if is_the_rematch or isinstance(wanted.home, Inline):
+        if is_the_rematch or has_one_message(wanted.home):
             other.is_let_in = True
             return await self._seating.sit_down(other, Join())
         return await self.point_to(other)
@@ -155,12 +153,14 @@ class Lobbies:
         """None if an earlier delivery of this action has done it."""
         if game not in GAMES:
             return refuse(Denial.UNKNOWN_BUTTON)
-        if (await self._profiles.of(caller)).seen_as or not (table_id := await self.id_for(caller)):
+        if (await self._profiles.of(caller)).seen_as or not (
+            table_id := await self._ids.id_for(caller)
+        ):
             return None
         home = ByLink(await self._profiles.own_language(caller))
         wanted = Wanted(home, game, id=table_id)
         if may_be_second_tap:
-            last = await self.last_of(f"link {caller.user} {game}")
+            last = await self._ids.last_of(f"link {caller.user} {game}")
             if visit := await self._still_empty(caller, last.instead_of):
                 return await self._visits.show(visit)
             wanted = wanted._replace(succession=last)
@@ -178,25 +178,6 @@ class Lobbies:
         people = [seat.user for seat in visit.table.seats if seat.user]
         return visit if people == [caller.user] and not visit.table.ending else None
 
-    async def last_of(self, series: str) -> Succession:
-        """For opening the next of a series, of which two must not be opened at once."""
-        name = await self.own_id(series)
-        return Succession(name, await self._store.tables.successor(name))
-
-    async def own_id(self, purpose: str) -> TableId:
-        """The same each time, so that what must be opened once cannot be opened twice."""
-        secret = await self._store.learners.secret()
-        digest = hmac.digest(secret, purpose.encode(errors="replace"), "sha256")
-        return TableId("L" + urlsafe_b64encode(digest)[:7].decode())
-
-    async def id_for(self, caller: Caller) -> TableId | None:
-        """For a table that takes no place, which would keep a repeated update from opening another.
-
-        None if this action's table has been dealt already.
-        """
-        table_id = await self.own_id(caller.action)
-        return None if await self._store.logs.opening(table_id) else table_id
-
     async def start(self, caller: Caller, wanted: Wanted) -> Outcome:
         home, place = wanted.home, place_of(wanted.home)
         self._gate.charge(caller, MESSAGE, None if place == NO_PLACE else place)
@@ -209,7 +190,11 @@ class Lobbies:
         stored = await store()
         is_full = stored.refusal and stored.refusal.reason is TableFault.CHAT_FULL
         if is_full and self._gate.limits.may_check_boards(place):
-            stored = await store() if await self._finds_dead_board(place.chat) else stored
+            stored = (
+                await store()
+                if await finds_dead_board(self._store, self._tables, place.chat)
+                else stored
+            )
         if stored.refusal:
             return Refused(stored.refusal, stored.record)
         group = group_of(home)
@@ -259,23 +244,6 @@ class Lobbies:
             case Lesson():
                 return Options(0)
         assert_never(home)
-
-    async def _finds_dead_board(self, chat: ChatId) -> bool:
-        """Telegram does not say when a topic is deleted. Only a write to its board shows it."""
-        table_ids, clock = await self._store.tables.in_chat(chat), asyncio.get_running_loop().time
-        await self._tables.rearrange(table_ids, Reopen(chat))
-        began, patience = clock(), _EDIT_SECONDS
-        while clock() - began < patience:
-            await asyncio.sleep(_LOOK_SECONDS)
-            live = [
-                each for each in await self._tables.load_all(table_ids) if not each.table.ending
-            ]
-            boards = [each.record.board for each in live if each.record.board]
-            if any(board.shut for board in boards):
-                return True
-            if any(board.announces and not board.shown.message for board in boards):
-                patience = _POST_SECONDS
-        return False
 
     async def _call_subscribers(self, opener: UserId, game: str, group: InGroup) -> None:
         """Apart from the request, which holds up the chat's other updates."""

@@ -52,6 +52,8 @@ class Playing:
     async def ask(self, caller: Caller, intent: intents.AtTable) -> Outcome:
         if isinstance(intent, intents.Accept):
             return await self._seating.follow_link(caller, intent.table, intent.code)
+        if isinstance(intent, intents.Undo) and intent.user not in (NOBODY, caller.user):
+            return refuse(TableFault.NOT_YOURS_TO_UNDO)
         visit = await self._visits.to(caller, intent.table)
         if isinstance(visit, Refused):
             return (

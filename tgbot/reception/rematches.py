@@ -11,7 +11,7 @@ from tgbot.reception import intents
 from tgbot.reception.access import Afterwards
 from tgbot.reception.callers import Caller, FromGroup, FromPage
 from tgbot.reception.gate import if_possible
-from tgbot.reception.opening import Lobbies, Wanted
+from tgbot.reception.opening import NewTables, Wanted
 from tgbot.reception.outcomes import Denial, Granted, Outcome, Refused, refuse
 from tgbot.reception.profiles import Profiles
 from tgbot.reception.seating import Seating
@@ -31,6 +31,7 @@ from tgbot.tables.homes import (
     Lesson,
     Solo,
     has_host,
+    has_one_message,
     place_of,
 )
 from tgbot.tables.ids import NOWHERE, TableId
@@ -49,7 +50,7 @@ class Rematches:
         tables: TableRunner,
         visits: Visits,
         seating: Seating,
-        lobbies: Lobbies,
+        new_tables: NewTables,
         profiles: Profiles,
         messenger: Messenger,
     ) -> None:
@@ -57,7 +58,7 @@ class Rematches:
         self._tables = tables
         self._visits = visits
         self._seating = seating
-        self._lobbies = lobbies
+        self._new_tables = new_tables
         self._profiles = profiles
         self._messenger = messenger
 
@@ -73,12 +74,15 @@ class Rematches:
         if ended is None:
             can_start_afresh = wanted.game and not isinstance(caller.origin, FromPage)
             if can_start_afresh:
-                return await self._lobbies.open_here(caller, wanted.game)
+                return await self._new_tables.open_here(caller, wanted.game)
             return refuse(TableFault.GONE)
         if (home := await self._home_today(caller, ended.home)) is None:
             return refuse(Denial.REMATCH_IN_CHAT)
         ended = replace(ended, home=home)
         admitted = await self._visits.admit(caller, ended, Afterwards.REMATCH)
+        if admitted == Refusal(TableFault.NOT_SEATED) and (own := await self._ended(wanted.table)):
+            # Whoever has sat out a rematch is still of the company.
+            admitted = await self._visits.admit(caller, replace(own, home=home), Afterwards.REMATCH)
         if isinstance(admitted, Refusal):
             return Refused(admitted)
         if successor:
@@ -113,7 +117,7 @@ class Rematches:
                 # Format 2 put this button in a private chat only after a game with no group.
                 if caller.in_private:
                     return ByLink(await self._profiles.own_language(caller))
-                return await self._lobbies.home_here(caller)
+                return await self._new_tables.home_here(caller)
             case InGroup():
                 profile = await self._store.chats.read(home.place.chat)
                 if profile.moved_to:
@@ -121,7 +125,7 @@ class Rematches:
                     profile = await self._store.chats.read(profile.moved_to)
                 await self._profiles.of(caller)
                 if isinstance(caller.origin, FromGroup) and caller.place.chat == home.place.chat:
-                    return await self._lobbies.home_here(caller)
+                    return await self._new_tables.home_here(caller)
                 return replace(home, language=profile.preferences.language or home.language)
             case ByLink():
                 return ByLink(await self._profiles.own_language(caller, home.language))
@@ -140,7 +144,7 @@ class Rematches:
             follows=ended.id,
             succession=succession,
         )
-        outcome = await self._lobbies.open(caller, wanted)
+        outcome = await self._new_tables.open(caller, wanted)
         if isinstance(outcome, Granted) and has_host(ended.home):
             with if_possible():
                 await self._call_the_others(caller, ended, outcome.record.table)
@@ -156,16 +160,16 @@ class Rematches:
 
     async def ask_here(self, caller: Caller, wanted: intents.RematchHere) -> Outcome:
         """Its place is all that keeps this older button to one table."""
-        game, home = GAMES.get(wanted.game), await self._lobbies.home_here(caller)
+        game, home = GAMES.get(wanted.game), await self._new_tables.home_here(caller)
         if game is None or home is None:
             return refuse(Denial.UNKNOWN_BUTTON)
         lineup, options = Lineup(wanted.marks, wanted.leader), None
-        if isinstance(home, Inline) and wanted.turn_seconds in TURN_CHOICES:
+        if has_one_message(home) and wanted.turn_seconds in TURN_CHOICES:
             rules = (rule for bit, rule in enumerate(game.house_rules) if wanted.rules >> bit & 1)
             options = Options(wanted.turn_seconds, tuple(rules))
         computers = rematch.computers_in(lineup)[: game.players[-1] - 1]
         table = Wanted(home, game.name, options, computers, previous=lineup)
-        return await self._lobbies.open(caller, table)
+        return await self._new_tables.open(caller, table)
 
 
 def _options_kept(ended: AnyTable) -> Options | None:

@@ -1,5 +1,6 @@
 """Taking a seat, giving it up, and taking that back."""
 
+from tgbot.games.interface import Refusal
 from tgbot.reception.callers import Caller
 from tgbot.reception.gate import Gate, TooFast, if_possible
 from tgbot.reception.outcomes import Granted, Outcome, Refused, refuse
@@ -8,6 +9,7 @@ from tgbot.reception.visits import Visit, Visits
 from tgbot.store.chats import Parting
 from tgbot.store.store import Store
 from tgbot.tables import commands
+from tgbot.tables.contests import is_practice
 from tgbot.tables.faults import TableFault
 from tgbot.tables.homes import group_of, has_host, language_of
 from tgbot.tables.ids import TableId, UserId
@@ -70,7 +72,11 @@ class Seating:
 
     async def part(self, visit: Visit, command: commands.Leave | commands.AskToStop) -> Outcome:
         outcome = await self._visits.execute(visit, command)
-        if isinstance(outcome, Granted) and visit.caller.in_private:
+        # A mere vote to stop leaves them where they were.
+        has_parted = outcome.record and (
+            outcome.record.table.ending or isinstance(command, commands.Leave)
+        )
+        if isinstance(outcome, Granted) and has_parted and visit.caller.in_private:
             await self._note_parted(visit.caller.user, was_removed=False)
         return outcome
 
@@ -81,6 +87,8 @@ class Seating:
         return outcome
 
     async def undo(self, visit: Visit, act: UndoableAct) -> Outcome:
+        if visit.table.ending and await self._is_replaced(visit):
+            return Refused(Refusal(TableFault.PLACE_TAKEN), command=commands.Undo(act))
         if act == "leave":
             return await self.sit_down(visit, commands.Undo(act))
         if not self._gate.limits.may_join(visit.place_written, visit.caller.user):
@@ -90,6 +98,16 @@ class Seating:
             with if_possible():
                 await self._store.chats.take_parting(visit.caller.user)
         return outcome
+
+    async def _is_replaced(self, visit: Visit) -> bool:
+        """Even a table with no place may have one that stands for it: a rematch, or a practice."""
+        table, successor = visit.table, self._store.tables.successor
+        if await successor(table.id) or (
+            table.follows and await successor(table.follows) != table.id
+        ):
+            return True
+        others = (await self._visits.seated(visit.caller)).visits if is_practice(table) else ()
+        return any(is_practice(other.table) for other in others)
 
     async def _note_parted(self, user: UserId, was_removed: bool) -> None:
         """What they type next may still be meant for this table. See `addressing`."""

@@ -9,8 +9,8 @@ from tgbot.screens.scene import Scene, short_names
 from tgbot.screens.screen import REMATCH, UNDO, Button, Lines, Rows, Screen, bold
 from tgbot.screens.table import ENDINGS, come_back_button, heading, recap, votes_missing
 from tgbot.screens.titles import game_title
-from tgbot.tables.events import Announcement, Ended, NewHost, Revived, StandIn, StopAsked
-from tgbot.tables.homes import Inline
+from tgbot.tables.events import Announcement, Ended, NewHost, StandIn, StopAsked, TakenBack
+from tgbot.tables.homes import has_one_message
 from tgbot.tables.model import Presence
 
 
@@ -27,9 +27,8 @@ def announcement(scene: Scene, entry: Announcement) -> Screen | None:
             return _stop_asked(scene, name)
         case NewHost():
             return _new_host(scene, entry)
-        case Revived():
-            text = scene.words.say("That was taken back, so this table is open again.")
-            return _notice(scene, [f"{UNDO} {text}"])
+        case TakenBack():
+            return _taken_back(scene, entry)
     return None
 
 
@@ -37,6 +36,18 @@ def _notice(scene: Scene, lines: Lines, buttons: Rows | None = None) -> Screen:
     """In private it names its table, since one person may be at several."""
     title = None if scene.voice.in_group else heading(scene)
     return scene.voice.screen([title, *lines], buttons or ())
+
+
+def _taken_back(scene: Scene, undone: TakenBack) -> Screen:
+    words = scene.words
+    if scene.table.solo:
+        return _notice(scene, [f"{UNDO} " + words.say("This table is open again.")])
+    name = words.name(short_names(words, [undone.name])[0])
+    if undone.act == "leave":
+        text = words.say("{name} is back at the table.", name=name)
+    else:
+        text = words.say("{name} no longer wants to stop. The table stays open.", name=name)
+    return _notice(scene, [f"{UNDO} {text}"])
 
 
 def _new_host(scene: Scene, change: NewHost) -> Screen | None:
@@ -94,7 +105,7 @@ def _stop_asked(scene: Scene, name: str) -> Screen | None:
 def _ended(scene: Scene) -> Screen:
     table, voice = scene.table, scene.voice
     if table.result is None:
-        is_inline = voice.in_group and isinstance(table.home, Inline)
+        is_inline = voice.in_group and has_one_message(table.home)
         again = open_here_button(voice, table.game) if is_inline else play_button(voice)
         return _notice(scene, ending(scene), [[again]])
     own_buttons = extras_of(table.game).after_the_end

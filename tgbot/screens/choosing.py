@@ -2,10 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
+from tgbot.i18n.direction import tidy_name
+from tgbot.i18n.words import Words
 from tgbot.reception.intents import Intent, PostBoard
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import Button, Lines, Screen, Style, Voice, bold, plain
+from tgbot.screens.screen import UNDO, Lines, Rows, Screen, Style, Voice, bold, plain
 from tgbot.screens.titles import table_label, table_name
+
+_LONGEST_QUOTE = 20
 
 
 def own_tables(voice: Voice, scenes: Sequence[Scene]) -> Screen:
@@ -13,17 +17,31 @@ def own_tables(voice: Voice, scenes: Sequence[Scene]) -> Screen:
     return _listed(voice, heading, scenes, lambda scene: PostBoard(scene.table.id), [])
 
 
+def question_about(words: Words, command: str | None, text: str, reason: str | None) -> str:
+    """It says what a tap will do, since the list looks like any other."""
+    if command == "stop":
+        asked = "🛑 " + words.say("Which one do you want to stop?")
+    elif command == "leave":
+        asked = "🚪 " + words.say("Which table do you want to leave?")
+    else:
+        typed = words.name(tidy_name(text or command or "", _LONGEST_QUOTE))
+        asked = "❓ " + words.say("Which table is “{typed}” for?", typed=typed)
+    return "\n".join(filter(None, (reason and words.say(reason), bold(asked))))
+
+
 def which_table(
     voice: Voice,
     question: str,
     scenes: Sequence[Scene],
     intent_at: Callable[[Scene], Intent],
+    none_of_them: Intent,
     at_contest: Intent | None = None,
 ) -> Screen:
     """Each button does at its table what was typed."""
-    label = "🏫 " + voice.words.say("End the contest")
-    contest = [voice.button(label, at_contest)] if at_contest else []
-    return _listed(voice, "❓ " + question, scenes, intent_at, contest)
+    words = voice.words
+    contest = [voice.button("🏫 " + words.say("End the contest"), at_contest)] if at_contest else []
+    cancel = voice.button(f"{UNDO} " + words.say("None of these"), none_of_them)
+    return _listed(voice, question, scenes, intent_at, [contest, [cancel]])
 
 
 def _listed(
@@ -31,7 +49,7 @@ def _listed(
     heading: str,
     scenes: Sequence[Scene],
     intent_at: Callable[[Scene], Intent],
-    last_row: list[Button],
+    last_rows: Rows,
 ) -> Screen:
     """Those that wait for the reader come first."""
     words = voice.words
@@ -48,7 +66,7 @@ def _listed(
         ]
         style: Style | None = "primary" if scene.awaits_reader else None
         buttons.append([voice.button(plain(label), intent_at(scene), style)])
-    return voice.screen(lines, [*buttons, last_row])
+    return voice.screen(lines, [*buttons, *last_rows])
 
 
 def _company(scene: Scene) -> str | None:

@@ -40,7 +40,18 @@ def question(
     )
 
 
-def offer_to_undo(voice: Voice, title: str, done: str, undo: Undo | UndoEnd) -> Screen:
-    words = voice.words
-    lines = [title, done, words.say("If that was a slip, you have two minutes to undo it.")]
-    return voice.screen(lines, [[voice.button(f"{UNDO} " + words.say("Undo"), undo)]])
+def offer_to_undo(
+    voice: Voice, title: str, name: str, undo: Undo | UndoEnd, remark: str | None = None
+) -> Screen:
+    words, name = voice.words, voice.words.name(name or voice.words.say("Player"))
+    if isinstance(undo, Undo) and undo.act == "leave":
+        offer = words.say(
+            "{name}, did you leave by mistake? You have two minutes to come back.", name=name
+        )
+        label = words.say("Take my seat back")
+    else:
+        offer = words.say(
+            "{name}, was that stop a mistake? You have two minutes to undo it.", name=name
+        )
+        label = words.say("Do not stop")
+    return voice.screen([title, remark, offer], [[voice.button(f"{UNDO} {label}", undo)]])

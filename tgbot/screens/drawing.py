@@ -11,7 +11,7 @@ from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Screen, Voice
 from tgbot.screens.voices import Voices
 from tgbot.tables.events import Ended
-from tgbot.tables.homes import Inline
+from tgbot.tables.homes import has_one_message
 from tgbot.tables.ids import NOBODY, SeatId, UserId
 from tgbot.tables.model import AnyTable, Ending, Stamp
 from tgbot.tables.progress import stamp_of
@@ -53,7 +53,7 @@ def scene_in(
     scene.offers_languages = not own_language and venue.languages_page == scene.stamp.page
     if isinstance(venue, HandMessage):
         # An inline message may have scrolled out of reach.
-        needs_board = isinstance(table.home, Inline) or extras_of(table.game).hand_needs_board
+        needs_board = has_one_message(table.home) or extras_of(table.game).hand_needs_board
         scene.with_hand = venue.follows and needs_board
     if not scene.with_hand:
         # Not the table's move count: others' moves must not make this message differ.
@@ -89,7 +89,7 @@ def _draw(record: TableRecord, venue: TableMessage, scene: Scene) -> Screen | No
         case HandMessage():
             # The inline message itself gives way to the next game.
             keeps_result = venue.follows or table.ending is Ending.FINISHED
-            if table.ending and keeps_result and isinstance(table.home, Inline):
+            if table.ending and keeps_result and has_one_message(table.home):
                 return announcement(scene, Ended())
             return table_screens.hand(scene, seat or 0, hand, note_in(record, venue))
     assert_never(venue)

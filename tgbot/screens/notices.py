@@ -44,6 +44,7 @@ _EXPLANATIONS: Mapping[StrEnum, str] = {
     TableFault.ADMINS_ONLY: later("Only an admin of this group can do that."),
     TableFault.TARGET_NOT_SEATED: later("That person has no seat at this table."),
     TableFault.TOO_LATE_TO_UNDO: later("That can no longer be undone."),
+    TableFault.UNDONE_ALREADY: later("All is as it was. There is nothing more to undo."),
     TableFault.NOT_YOURS_TO_UNDO: later("Only whoever sent that command can undo it."),
     TableFault.OVERTAKEN: later("Not so fast, please. Try again in a moment."),
     TableFault.NOT_ALLOWED: later("That cannot be done now."),
@@ -68,7 +69,7 @@ USE_THE_BUTTON = later("You are writing on behalf of a chat. Use the button, so 
 GROUPS_ONLY = later("That works in a group. Here you can play against computers.")
 UNKNOWN_LANGUAGE = later("I do not know that language. Choose one of these.")
 UNKNOWN_LEVEL = later("Choose how well the computer should play.")
-WHICH_TABLE = later("Which table is that for? Tap it, or reply to its message next time.")
+WHICH_TABLE = later("A reply to a table's message goes straight to that table.")
 OPEN_PRIVATE_CHAT = later(
     "If you have not yet pressed Start in our private chat, do so: only then can I write to you."
 )
@@ -76,8 +77,8 @@ UNKNOWN_GAME = later("I do not know that game. Choose one of these.")
 NOT_THE_BOARD = later(
     "That was a reply to another message, so it is no move. Reply to the newest board or hand."
 )
-ONE_HAS_ENDED = later("You are no longer at the table that you last saw. Was that meant for this?")
-REMOVED_FROM_ONE = later("You have been removed from another table. Was that meant for this?")
+ONE_HAS_ENDED = later("You are no longer at the table that you last saw.")
+REMOVED_FROM_ONE = later("You have been removed from one of your tables.")
 COMMAND_FIRST = later("To use a command, put it at the start of the message.")
 EDIT_IGNORED = later("An edit makes no move, and takes none back. Send a new message.")
 FORWARD_IGNORED = later("A forwarded message is no move. Type it yourself.")
@@ -94,8 +95,6 @@ REMATCH_IN_CHAT = later("Ask for the rematch in the chat where this game was pla
 PLACE_IS_LOST = later("That cannot be undone: another table has been opened in its place.")
 
 UNDONE = later("That is undone.")
-VOTE_CAST = later("You have asked to stop the game.")
-CONTEST_ENDED = later("The contest is over.")
 PRESS_AGAIN = later("Are you sure? If so, press the same button once more.")
 UNSEATED = later("That player has lost their seat.")
 INVITE_IN_PRIVATE = later("Links are made in our private chat. Here you can simply open a table.")
@@ -140,7 +139,7 @@ SAVED = later("Saved.")
 WILL_NOTIFY = later("I will tell you in private when the next table opens here.")
 ERASED = later("Your data is erased.")
 
-_DENIALS: Mapping[StrEnum, str] = {
+_DENIALS = {
     Denial.BLOCKED: BLOCKED,
     Denial.TOO_FAST: TOO_FAST,
     Denial.SECOND_TAP: SECOND_TAP,
@@ -184,9 +183,9 @@ def explain(words: Words, refusal: Refusal, game: str | None = None) -> str:
             "{n} more players are needed. A 🤖 button adds a computer player.",
             refusal.numbers[0],
         )
+    if isinstance(refusal.reason, Denial):
+        return words.say(_DENIALS[refusal.reason])
     template = (
-        _EXPLANATIONS.get(refusal.reason)
-        or _DENIALS.get(refusal.reason)
-        or screens_for(game or "").EXPLANATIONS[refusal.reason]
+        _EXPLANATIONS.get(refusal.reason) or screens_for(game or "").EXPLANATIONS[refusal.reason]
     )
     return words.say(template, **dict(zip(("first", "second"), refusal.numbers, strict=False)))

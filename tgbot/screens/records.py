@@ -140,12 +140,14 @@ def privacy(voice: Voice) -> Screen:
                 "For the subtraction game I keep your weekly progress, level, usual mistakes and "
                 "daily streak, and your answers in a contest until it ends."
             ),
-            words.say("I keep each game's deal, players and moves for 30 days after it ends."),
+            words.say(
+                "I keep each game's deal, players, moves and group for 30 days after it ends."
+            ),
             "",
             words.say(
                 "The button erases all of this for whoever presses it. Your games stay for the "
                 "other players, without your name. One that you are playing goes on, but is not "
-                "counted for you."
+                "counted for you; a lesson ends."
             ),
             words.say("Daily backups may hold your data for about a week more."),
         ],

@@ -45,8 +45,8 @@ class Scene:
         self.offers_languages = False
         # In a rematch's lobby that has taken the place of the last result: that game.
         self.earlier: Scene | None = None
-        # Whether what has been drawn so far asks someone to act, and has buttons to move by.
-        self.has_asked = self.has_moves = False
+        # Whether what has been drawn so far has buttons to move by.
+        self.has_moves = False
         sitters = [(_own_name(seat), seat.playing) for seat in table.seats]
         # `names` is plain text, each unlike the others.
         self.names, self._marked = _names(self.words, tuple(sitters))
@@ -67,12 +67,7 @@ class Scene:
     def prompt(self, seat: int, request: str, **values: str | int) -> str:
         """Whose move it is. A person is asked with `request`, which has a place for {name}."""
         asked = request if self.table.seats[seat].playing else _THINKING
-        return self.asking(self.words.say(asked, name=bold(self.mention(seat)), **values))
-
-    def asking(self, line: str) -> str:
-        """The line that tells whoever must act to do so."""
-        self.has_asked = True
-        return self.words.pointed(line)
+        return self.words.pointed(self.words.say(asked, name=bold(self.mention(seat)), **values))
 
     @property
     def awaits_reader(self) -> bool:

@@ -1,6 +1,6 @@
 """A table's board and hands: the game's own panels, and what the table adds to them."""
 
-from tgbot.i18n.words import Words, later
+from tgbot.i18n.words import Prompt, Words, later
 from tgbot.reception.intents import (
     ComeBack,
     Glance,
@@ -182,7 +182,7 @@ def hand(scene: Scene, number: int, own: OfGame, note: str | None = None) -> Scr
         lines = [title[0], *both.lines, _unless_shown(note, both)]
         return scene.voice.screen(lines, [*both.buttons, *_own_buttons(scene)])
     panel = screens_for(table.game).hand(scene, own, seat.hand_leaf)
-    deadline = _deadline(scene) if scene.has_asked else None
+    deadline = _deadline(scene) if any(isinstance(line, Prompt) for line in panel.lines) else None
     lines = [*title, *panel.lines, deadline, _unless_shown(note, panel)]
     return scene.voice.screen(lines, panel.buttons)
 

@@ -11,7 +11,7 @@ from tgbot.i18n.words import Words, later, words_in
 from tgbot.screens.games import SCREENS, screens_for
 from tgbot.screens.games.practice import lesson_name
 from tgbot.screens.screen import Voice, bold, duration
-from tgbot.tables.homes import ByLink, InGroup, Inline, Lesson, Solo
+from tgbot.tables.homes import ByLink, InGroup, Inline, Lesson, Solo, lesson_of
 from tgbot.tables.view import TableView
 
 _TITLE_ON_A_BUTTON = 22
@@ -34,9 +34,7 @@ def table_name(voice: Voice, table: TableView) -> str:
     if voice.in_group:
         return title
     where = _whereabouts(words, table, table.title)
-    return (
-        table_label(words, table) if isinstance(table.home, Lesson) else words.divided(title, where)
-    )
+    return table_label(words, table) if lesson_of(table.home) else words.divided(title, where)
 
 
 def table_label(words: Words, table: TableView) -> str:

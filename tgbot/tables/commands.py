@@ -65,7 +65,7 @@ class StepAway(_Command, frozen=True, tag="away"):
 
 class Leave(_Command, frozen=True, omit_defaults=True, tag="leave"):
     undoable: bool = False
-    # A log names no people, so it holds an Unseat as this.
+    # The seat is taken from them. A log names no people, so it holds an Unseat as this too.
     forced: bool = False
 
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from tgbot.games.lessons import Mark
-from tgbot.games.practice.model import State as Lesson
+from tgbot.games.practice.model import State as LessonState
+from tgbot.tables.homes import lesson_of
 from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.model import AnyTable
 from tgbot.tables.places import ChatPlace
@@ -63,6 +64,11 @@ def mistakes_of(pupils: Sequence[Pupil]) -> list[tuple[str, int]]:
     return Counter(named).most_common()
 
 
-def lesson_at(table: AnyTable) -> Lesson:
-    assert isinstance(table.state, Lesson)
+def lesson_at(table: AnyTable) -> LessonState:
+    assert isinstance(table.state, LessonState)
     return table.state
+
+
+def is_practice(table: AnyTable) -> bool:
+    lesson = lesson_of(table.home)
+    return lesson is not None and lesson.plan.kind == "practice"

@@ -20,6 +20,9 @@ def decide(table: AnyTable, actor: Actor, command: Command, now: float) -> Decis
     if isinstance(command, c.Undo):
         decision = undoing.undo(table, actor, command.act, now)
     elif table.ending:
+        seat = table.seat_of(actor.user)
+        if table.undoable and command == c.Leave(forced=True) and seat is not None:
+            return undoing.leave_while_stopped(table, seat, now)
         return Refusal(TableFault.GONE)
     elif actor.role in (Role.CLOCK, Role.COMPUTER, Role.OPERATOR):
         decision = _for_the_house(table, actor.role, command, now)

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from tgbot.games.interface import EventT
 from tgbot.tables.ids import SeatId, UserId
-from tgbot.tables.model import OfGame
+from tgbot.tables.model import OfGame, UndoableAct
 
 
 class PageClosed(Struct, Generic[EventT], frozen=True, tag="page_closed"):
@@ -32,8 +32,11 @@ class NewHost(Struct, frozen=True, tag="new_host"):
     former: UserId | None
 
 
-class Revived(Struct, frozen=True, tag="revived"):
-    """What ended the table has been undone."""
+class TakenBack(Struct, frozen=True, tag="taken_back"):
+    """A /leave or /stop has been undone."""
+
+    name: str
+    act: UndoableAct
 
 
 class Ended(Struct, frozen=True, tag="ended"):
@@ -54,7 +57,7 @@ class Moved(Struct, frozen=True):
     draft: bool
 
 
-Announcement = Skipped | StandIn | StopAsked | NewHost | Revived | Ended | Picture
+Announcement = Skipped | StandIn | StopAsked | NewHost | TakenBack | Ended | Picture
 Event = Announcement | PageClosed[OfGame] | Moved
 
 

@@ -28,6 +28,7 @@ class TableFault(StrEnum):
     NOT_INVITED = "not_invited"
     TARGET_NOT_SEATED = "target_not_seated"
     TOO_LATE_TO_UNDO = "too_late_to_undo"
+    UNDONE_ALREADY = "undone_already"
     NOT_YOURS_TO_UNDO = "not_yours_to_undo"
     OVERTAKEN = "overtaken"
     NOT_ALLOWED = "not_allowed"

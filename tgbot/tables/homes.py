@@ -1,7 +1,7 @@
 """Where a table belongs. Nothing else says what kind of table it is.
 
-Whatever differs between homes is a `match` that ends in `assert_never`, so the type checker names
-every place that a new home must be added to.
+Whatever differs between homes is a `match` that ends in `assert_never`, here or where it is needed.
+So the type checker names every place that a new home must be added to.
 """
 
 from typing import assert_never
@@ -97,6 +97,25 @@ def group_of(home: Home) -> InGroup | None:
             return home
         case Inline() | ByLink() | Solo() | Lesson():
             return None
+    assert_never(home)
+
+
+def lesson_of(home: Home) -> Lesson | None:
+    match home:
+        case Lesson():
+            return home
+        case InGroup() | Inline() | ByLink() | Solo():
+            return None
+    assert_never(home)
+
+
+def has_one_message(home: Home) -> bool:
+    """Whether nothing can be posted in its place, so that each table there overwrites the last."""
+    match home:
+        case Inline():
+            return True
+        case InGroup() | ByLink() | Solo() | Lesson():
+            return False
     assert_never(home)
 
 

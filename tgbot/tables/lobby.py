@@ -11,7 +11,7 @@ from tgbot.games.interface import Level, Refusal
 from tgbot.tables import rematch
 from tgbot.tables.commands import Actor, SetClock, SetRule
 from tgbot.tables.faults import TableFault
-from tgbot.tables.homes import Lesson
+from tgbot.tables.homes import lesson_of
 from tgbot.tables.model import AnyTable, Seat
 from tgbot.tables.progress import Decision
 
@@ -90,8 +90,8 @@ def begin(table: AnyTable, seed: int, now: float) -> Decision | Refusal:
 
 def deal(table: AnyTable, seed: int, now: float) -> Decision:
     """Start the game with the seats and the leader as they stand."""
-    if isinstance(table.home, Lesson):
-        state = LESSON.start_lesson(table.home.plan, seed)
+    if lesson := lesson_of(table.home):
+        state = LESSON.start_lesson(lesson.plan, seed)
     else:
         game = game_named(table.game)
         state = game.start(len(table.seats), table.leader, seed, table.options.rules)

@@ -79,6 +79,7 @@ class Undoable(Struct, frozen=True, omit_defaults=True):
     act: UndoableAct
     until: float
     by_admin: bool = False
+    ended_table: bool = False
     # The seat that was left, and whether it was the host's.
     seat: int = 0
     hosted: bool = False

@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tgbot.tables.homes import InGroup
+from tgbot.tables.homes import InGroup, group_of
 from tgbot.tables.ids import ChatId, UserId
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.progress import stamp_of
@@ -131,7 +131,7 @@ def rearranged(record: TableRecord, change: VenueChange, now: float) -> TableRec
             venues = _without_page(venues, user)
         case Restart():
             venues = record.messages
-    if isinstance(table.home, InGroup) and (home := _moved(table.home, change)) != table.home:
+    if (group := group_of(table.home)) and (home := _moved(group, change)) != group:
         table = replace(table, home=home)
     venues = tuple(
         [

@@ -1,7 +1,7 @@
 """Carrying a game's seating over to its rematch.
 
-An ended table is deleted, so its rematch button holds all that is needed. To fit, each seat is a
-short mark: a capital letter for a computer's level, or three hexadecimal digits of a person's id.
+Each seat is a short mark: a capital letter for a computer's level, or three hexadecimal digits of a
+person's id. Rematch buttons of format 2 carry these marks, so their form never changes.
 """
 
 import re

@@ -80,4 +80,6 @@ def unrank(table: AnyTable, user: UserId) -> Decision:
     number = table.seat_held_by(user)
     if number is None or not table.seats[number].ranked:
         return Decision(table)
+    # A lesson holds its learner's level and mistakes, and must not come back.
+    table = replace(table, undoable=()) if table.solo else table
     return Decision(with_seat(table, number, replace(table.seats[number], ranked=False)))

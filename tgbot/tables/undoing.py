@@ -5,10 +5,11 @@ from msgspec.structs import replace
 from tgbot.games.interface import Refusal
 from tgbot.tables import lobby, seats
 from tgbot.tables.commands import Actor, AskToStop, Leave, Role
-from tgbot.tables.events import Revived
+from tgbot.tables.events import TakenBack
 from tgbot.tables.faults import TableFault
-from tgbot.tables.ids import NOBODY
-from tgbot.tables.model import AnyTable, Seat, Undoable, UndoableAct
+from tgbot.tables.homes import has_host
+from tgbot.tables.ids import NOBODY, SeatId
+from tgbot.tables.model import AnyTable, Ending, Seat, Undoable, UndoableAct
 from tgbot.tables.progress import Decision
 
 UNDO_SECONDS = 120
@@ -26,11 +27,11 @@ def offered(
     else:
         offer = Undoable(user, "stop", until, by_admin=actor.role in _ADMINS)
     others = (
-        each
-        for each in after.undoable
+        replace(each, ended_table=False)
+        for each in before.undoable
         if now < each.until and (each.user, each.act) != (user, offer.act)
     )
-    return replace(after, undoable=(*others, offer))
+    return replace(after, undoable=(*others, replace(offer, ended_table=bool(after.ending))))
 
 
 def undoable_until(table: AnyTable) -> float:
@@ -41,28 +42,54 @@ def offer_for(table: AnyTable, actor: Actor, act: UndoableAct, now: float) -> Un
     standing = [each for each in table.undoable if each.act == act and now < each.until]
     for offer in standing:
         if actor.role in _ADMINS if offer.user == NOBODY else offer.user == actor.user:
-            return offer
-    return Refusal(TableFault.NOT_YOURS_TO_UNDO if standing else TableFault.TOO_LATE_TO_UNDO)
+            return offer if _can_revive(table, offer) else Refusal(TableFault.TOO_LATE_TO_UNDO)
+    if any(each.user == NOBODY for each in standing):
+        return Refusal(TableFault.ADMINS_ONLY)
+    return Refusal(
+        TableFault.UNDONE_ALREADY
+        if _is_as_before(table, actor, act)
+        else TableFault.TOO_LATE_TO_UNDO
+    )
+
+
+def _can_revive(table: AnyTable, offer: Undoable) -> bool:
+    """Nobody undoes what another has ended, except by coming back to an empty table."""
+    is_a_return = table.ending is Ending.DESERTED and offer.act == "leave"
+    return not table.ending or offer.ended_table or is_a_return
+
+
+def _is_as_before(table: AnyTable, actor: Actor, act: UndoableAct) -> bool:
+    if act == "leave":
+        return not table.ending and table.seat_of(actor.user) is not None
+    return not table.ending and actor.user not in dict(table.stop_votes)
 
 
 def undo(table: AnyTable, actor: Actor, act: UndoableAct, now: float) -> Decision | Refusal:
-    """A table that has ended keeps only the offer to undo what ended it."""
     offer = offer_for(table, actor, act, now)
     if isinstance(offer, Refusal):
         return offer
+    if act == "stop" and _is_as_before(table, actor, act):
+        return Refusal(TableFault.UNDONE_ALREADY)
+    # Leaving a lobby is not announced, and so neither is coming back to it.
+    was_announced = table.ending or table.state is not None or act == "stop"
     table = replace(table, undoable=tuple(each for each in table.undoable if each != offer))
-    decision = Decision(table)
     if table.ending:
-        revived = replace(table, ending=None, touched=now, called=False, nudged=False)
-        decision = Decision(revived, (Revived(),))
+        table = replace(table, ending=None, touched=now, called=False, nudged=False)
+    decision = Decision(table, (TakenBack(actor.name, act),) if was_announced else ())
     if act == "stop":
         votes = tuple(vote for vote in table.stop_votes if vote[0] != offer.user)
-        return decision.then(Decision(replace(decision.table, stop_votes=votes)))
-    seated = _seated_again(decision.table, actor, offer, now)
+        return decision._replace(table=replace(table, stop_votes=votes))
+    seated = _seated_again(table, actor, offer, now)
     if isinstance(seated, Refusal):
         return seated
     decision = decision.then(seated)
-    return decision.then(seats.hosted_by(seated.table, offer.user)) if offer.hosted else decision
+    is_host = offer.hosted or (has_host(table.home) and table.host is None)
+    return decision.then(seats.hosted_by(seated.table, offer.user)) if is_host else decision
+
+
+def leave_while_stopped(table: AnyTable, number: SeatId, now: float) -> Decision:
+    """Someone who is put out of the group meanwhile must not get their seat back with the table."""
+    return Decision(seats.leave(table, number, now).table)
 
 
 def _seated_again(table: AnyTable, actor: Actor, offer: Undoable, now: float) -> Decision | Refusal:

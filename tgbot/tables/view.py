@@ -37,6 +37,7 @@ class TableView:
     # What closed the last page, if any.
     latest: OfGame
     result: Result | None
+    # Public, for a game's own screens.
     lineup: Lineup | None
 
     @property

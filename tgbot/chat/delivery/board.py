@@ -1,6 +1,7 @@
 """A table's announcements, in order, and then its board."""
 
 import logging
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -13,9 +14,10 @@ from tgbot.screens.drawing import draw, scene_in, scene_of_ended
 from tgbot.screens.pictures import result_picture
 from tgbot.screens.scene import Scene
 from tgbot.store.budgets import Urgency
-from tgbot.store.formats import breaks_only
+from tgbot.store.formats import NewerFormat, breaks_only
 from tgbot.store.jobs import Advance, JobKind
 from tgbot.tables.events import Announcement, Ended, Picture
+from tgbot.tables.log import LogDoesNotReplay
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.rearranging import Repost
 from tgbot.tables.record import TableRecord
@@ -72,7 +74,9 @@ async def _reconcile(
     if (not has_message) if final else computers_about_to_move(record, courier.timing):
         return Advance(shown)
     # A rematch's lobby has taken the result's place, perhaps before everyone has read it.
-    earlier = await courier.tables.ended(table.follows) if is_inline and table.follows else None
+    earlier = None
+    with suppress(LogDoesNotReplay, NewerFormat):
+        earlier = await courier.tables.ended(table.follows) if is_inline and table.follows else None
     with breaks_only(table.id):
         scene.earlier = scene_of_ended(earlier, scene.voice) if earlier else None
         screen = draw(record, venue, scene)

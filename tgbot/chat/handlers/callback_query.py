@@ -4,7 +4,7 @@ import zlib
 
 from msgspec import Struct, field
 
-from tgbot.chat.handlers.request import origin_in, place_of
+from tgbot.chat.handlers.request import origin_in, place_in_chat
 from tgbot.reception.callers import Caller, FromInline, Origin
 from tgbot.tables.ids import ChatId, UserId, foreign_chat
 from tgbot.tables.places import ChatPlace
@@ -84,7 +84,7 @@ class CallbackQuery(Struct):
             place = ChatPlace(self.chat, zlib.crc32(handle.encode(errors="replace")))
             return FromInline(place, handle) if handle else None
         replied = message.reply_to_message
-        place = place_of(
+        place = place_in_chat(
             message.chat.id,
             message.message_id,
             message.message_thread_id,

@@ -3,16 +3,19 @@
 from collections.abc import Callable
 
 from tgbot.chat.handlers import at_table
+from tgbot.chat.handlers.reading import Said
 from tgbot.chat.handlers.request import Request
 from tgbot.reception import intents
-from tgbot.reception.addressing import Doubt, Unclear
+from tgbot.reception.addressing import Doubt, Replied, Unclear
 from tgbot.reception.callers import Sender
-from tgbot.reception.visits import Visit
+from tgbot.reception.visits import Seated, Visit
 from tgbot.screens import choosing, notices
 from tgbot.screens.replies import Reply, refused
 from tgbot.tables.ids import NOBODY, UserId
 
-_QUESTIONS = {
+# An old question, left among lists that look like it, would be answered by mistake.
+_QUESTION_SECONDS = 120
+_REASONS = {
     Doubt.SEVERAL: notices.WHICH_TABLE,
     Doubt.ONE_HAS_ENDED: notices.ONE_HAS_ENDED,
     Doubt.REMOVED_FROM_ONE: notices.REMOVED_FROM_ONE,
@@ -24,30 +27,40 @@ def asked_of(request: Request) -> UserId:
 
 
 async def ask_which(
-    request: Request, unclear: Unclear, intent_at: Callable[[Visit], intents.Intent]
+    request: Request, said: Said, unclear: Unclear, intent_at: Callable[[Visit], intents.Intent]
 ) -> Reply:
     voice, visits = await request.voice(), {each.table.id: each for each in unclear.visits}
-    contest = unclear.contest and intents.Confirmation(
-        asked_of(request), "contest", True, unclear.contest
-    )
+    user, contest = asked_of(request), unclear.contest
     screen = choosing.which_table(
         voice,
-        voice.words.say(_QUESTIONS[unclear.doubt]),
+        choosing.question_about(voice.words, said.command, said.text, _REASONS[unclear.doubt]),
         [request.scene(visit.record, voice) for visit in unclear.visits],
         lambda scene: intent_at(visits[scene.table.id]),
-        contest or None,
+        intents.Confirmation(user, "stop", False, None),
+        intents.Confirmation(user, "contest", True, contest, was_typed=True) if contest else None,
     )
-    await request.show(f"which:{request.caller.user}", screen, alone=True)
+    await request.show(
+        f"which:{request.caller.user}", screen, alone=True, vanishes=_QUESTION_SECONDS
+    )
     return Reply()
 
 
-async def lead_back(request: Request) -> Reply | None:
+async def tables_meant(request: Request, replied: Replied | None) -> Seated:
+    """In private: the one that is replied to, or else all."""
+    if replied and (
+        visits := await request.reception.addressing.game_meant(request.caller, replied)
+    ):
+        return Seated(visits, some_aside=False)
+    return await request.reception.visits.seated(request.caller)
+
+
+async def lead_back(request: Request, replied: Replied | None = None) -> Reply | None:
     """In private: bring up their only table, or list them. None if they are at none."""
-    visits, some_aside = await request.reception.visits.seated(request.caller)
+    visits, some_aside = await tables_meant(request, replied)
     if not visits:
         return refused(notices.TABLE_SET_ASIDE) if some_aside else None
     own = visits[0].record.venue_of(request.caller.user)
-    if len(visits) == 1 and own and own.announces:
+    if len(visits) == 1 and own and (own.announces or replied):
         return await at_table.worded(request, await request.reception.visits.show(visits[0]))
     voice = await request.voice()
     scenes = [request.scene(visit.record, voice) for visit in visits]

@@ -99,9 +99,9 @@ async def handle(request: Request, name: str, said: Said) -> Reply:
         case "notify":
             return await in_chat.handle(request, intents.Notify())
         case "hand" if caller.in_private:
-            return await _all_hands(request)
+            return await _all_hands(request, replied)
         case "board" if caller.in_private:
-            return await choosing.lead_back(request) or request.reply_to(
+            return await choosing.lead_back(request, replied) or request.reply_to(
                 refuse(TableFault.NO_TABLE)
             )
     return await _at_a_table(request, name, said, unseating)
@@ -113,7 +113,9 @@ async def _at_a_table(request: Request, name: str, said: Said, unseating: bool) 
     def intent_at(visit: Visit) -> intents.Intent:
         if name in ("stop", "leave"):
             act: intents.Act = "stop" if name == "stop" else "leave"
-            return intents.Confirmation(choosing.asked_of(request), act, True, visit.table.id)
+            return intents.Confirmation(
+                choosing.asked_of(request), act, True, visit.table.id, was_typed=True
+            )
         if name == "computer":
             return intents.AddComputer(visit.table.id, level or Level.MEDIUM)
         return _AT_TABLE[name](visit.table.id)
@@ -123,7 +125,9 @@ async def _at_a_table(request: Request, name: str, said: Said, unseating: bool) 
     if isinstance(meant, Refused):
         return request.reply_to(meant)
     if isinstance(meant, Unclear):
-        return await choosing.ask_which(request, meant, intent_at)
+        if name in ("begin", "computer"):
+            meant.visits = [each for each in meant.visits if not each.table.state] or meant.visits
+        return await choosing.ask_which(request, said, meant, intent_at)
     if not isinstance(meant, Visit):
         return await confirming.end_contest_at_once(request, meant)
     if unseating and said.replied:
@@ -164,8 +168,8 @@ async def _use_the_button(request: Request) -> Reply:
     return refused(notices.USE_THE_BUTTON, lambda voice: [[menus.play_button(voice)]])
 
 
-async def _all_hands(request: Request) -> Reply:
-    visits, some_aside = await request.reception.visits.seated(request.caller)
+async def _all_hands(request: Request, replied: Replied | None) -> Reply:
+    visits, some_aside = await choosing.tables_meant(request, replied)
     dealt = [visit for visit in visits if visit.table.state is not None] or visits[:1]
     replies = [await at_table.send_hand(request, visit) for visit in dealt]
     nothing = refuse(Denial.TABLE_SET_ASIDE if some_aside else TableFault.NO_TABLE)

@@ -1,6 +1,7 @@
 """A pressed Stop, Leave or Erase asks first. A typed /stop or /leave can be undone instead."""
 
 from tgbot.chat.handlers import at_table
+from tgbot.chat.handlers.choosing import asked_of
 from tgbot.chat.handlers.request import Request
 from tgbot.reception import intents
 from tgbot.reception.outcomes import Refused
@@ -11,8 +12,8 @@ from tgbot.screens import notices
 from tgbot.screens.confirming import offer_to_undo, question
 from tgbot.screens.replies import Reply, done, refused
 from tgbot.screens.screen import Screen
-from tgbot.screens.table import heading
-from tgbot.tables import commands
+from tgbot.screens.table import heading, votes_missing
+from tgbot.tables import commands, stopping
 from tgbot.tables.ids import TableId
 from tgbot.tables.model import UndoableAct
 from tgbot.tables.undoing import UNDO_SECONDS
@@ -69,6 +70,8 @@ async def answered(request: Request, answer: intents.Confirmation) -> Reply:
         reply = done(notices.ERASED)
         reply.alert, reply.language = True, await reception.profiles.own_language(caller)
         await reception.choices.erase(caller)
+    elif answer.was_typed:
+        reply = await _as_typed(request, answer.act, answer.table)
     elif answer.act == "contest":
         reply = request.reply_to(await reception.contests.end(caller, answer.table, undoable=False))
     elif answer.act == "unseat":
@@ -81,19 +84,28 @@ async def answered(request: Request, answer: intents.Confirmation) -> Reply:
     return reply
 
 
+async def _as_typed(request: Request, act: intents.Act, table: TableId) -> Reply:
+    if act == "contest":
+        return await end_contest_at_once(request, table)
+    visit = await request.reception.visits.to(request.caller, table)
+    if isinstance(visit, Refused):
+        return request.reply_to(visit)
+    return await part_at_once(request, visit, "stop" if act == "stop" else "leave")
+
+
 async def part_at_once(request: Request, visit: Visit, act: UndoableAct) -> Reply:
     command = commands.Leave(undoable=True) if act == "leave" else commands.AskToStop(undoable=True)
     outcome = await request.reception.seating.part(visit, command)
     if isinstance(outcome, Refused):
         return request.reply_to(outcome)
     voice, table = await request.voice(outcome.language), outcome.record.table
-    what = (
-        notices.LEFT if act == "leave" else notices.STOPPED if table.ending else notices.VOTE_CAST
-    )
+    here, remark = outcome.record.venue_in(request.place.chat), None
+    # Only the first vote is announced, and not in a hand's chat.
+    if act == "stop" and not table.ending and not (outcome.events and here and here.announces):
+        remark = votes_missing(voice.words, stopping.votes_missing(table))
     title = heading(request.scene(outcome.record, voice))
-    await _offer(
-        request, offer_to_undo(voice, title, voice.words.say(what), intents.Undo(table.id, act))
-    )
+    undo = intents.Undo(table.id, act, asked_of(request))
+    await _offer(request, offer_to_undo(voice, title, request.caller.name, undo, remark))
     return Reply()
 
 
@@ -101,8 +113,10 @@ async def end_contest_at_once(request: Request, contest: TableId) -> Reply:
     if refusal := await request.reception.contests.end(request.caller, contest, undoable=True):
         return request.reply_to(refusal)
     voice = await request.voice()
-    title, what = contest_screens.heading(voice.words), voice.words.say(notices.CONTEST_ENDED)
-    await _offer(request, offer_to_undo(voice, title, what, intents.UndoEnd(contest)))
+    title = contest_screens.heading(voice.words)
+    await _offer(
+        request, offer_to_undo(voice, title, request.caller.name, intents.UndoEnd(contest))
+    )
     return Reply()
 
 
@@ -112,7 +126,7 @@ async def _offer(request: Request, screen: Screen) -> None:
         request.place,
         f"undo:{request.caller.action}",
         screen,
-        reply_to=request.message,
+        reply_to=0 if request.pressed else request.message,
         alone=True,
         vanishes=UNDO_SECONDS,
     )

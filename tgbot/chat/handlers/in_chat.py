@@ -27,9 +27,13 @@ async def handle(request: Request, intent: intents.InChat) -> Reply:
             return await lessons.practice(request)
         case intents.Open(game):
             await reception.playing.note_alias(caller)
-            return await at_table.worded(request, await reception.lobbies.open_here(caller, game))
+            return await at_table.worded(
+                request, await reception.new_tables.open_here(caller, game)
+            )
         case intents.Invite(game) if caller.in_private:
-            return request.reply_to(await reception.lobbies.invite(caller, game, request.pressed))
+            return request.reply_to(
+                await reception.new_tables.invite(caller, game, request.pressed)
+            )
         case intents.Invite():
             return _links_are_private()
         case intents.Rematch():
@@ -82,7 +86,7 @@ async def _show(request: Request, intent: intents.Show) -> Reply:
         case "invite" if not caller.in_private:
             return _links_are_private()
         case "games" if here := await reception.visits.in_the_way(caller):
-            return await at_table.worded(request, await reception.lobbies.point_to(here))
+            return await at_table.worded(request, await reception.new_tables.point_to(here))
     subject = f"me:{caller.user}" if intent.menu == "me" else intent.menu
     await request.show(subject, await _menu(request, intent.menu), in_place=intent.in_place)
     if intent.menu == "me" and caller.in_private:

@@ -48,7 +48,7 @@ async def handle_press(request: Request, intent: intents.Intent) -> Reply:
     caller, reception = request.caller, request.reception
     match intent:
         case intents.OpenHere(game, language):
-            outcome = await reception.lobbies.open_here(caller, game, language)
+            outcome = await reception.new_tables.open_here(caller, game, language)
             return await at_table.worded(request, outcome)
         case intents.Rematch():
             return await at_table.worded(request, await reception.rematches.ask(caller, intent))

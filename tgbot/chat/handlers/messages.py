@@ -15,11 +15,11 @@ from tgbot.chat.identity import Identity
 from tgbot.chat.telegram_clock import TelegramClock
 from tgbot.metrics import Metrics
 from tgbot.reception.callers import Sender
-from tgbot.reception.desks import Reception
 from tgbot.reception.gate import TooFast, if_possible
 from tgbot.reception.intents import Show
 from tgbot.reception.limits import MESSAGE
 from tgbot.reception.outcomes import Denial
+from tgbot.reception.parts import Reception
 from tgbot.screens import menus, notices
 from tgbot.screens.commands import games_with_command
 from tgbot.screens.games import SCREENS, extras_of
@@ -123,7 +123,9 @@ async def _once(
     elif borrowed and meant:
         reply = refused(notices.FORWARD_IGNORED)
     elif not meant:
-        reply = await choosing.lead_back(request) or await in_chat.handle(request, Show("help"))
+        reply = await choosing.lead_back(request, said.replied) or await in_chat.handle(
+            request, Show("help")
+        )
     elif said.command is None:
         reply = await typed_moves.handle(request, said)
     else:

@@ -13,15 +13,16 @@ from tgbot.chat.failures import CallError, RefusedError
 from tgbot.chat.handlers import at_table, confirming, in_chat, inline
 from tgbot.chat.handlers.callback_query import CallbackQuery
 from tgbot.chat.handlers.request import Answering, Request
+from tgbot.games.interface import Refusal
 from tgbot.i18n.language import language_of_app
 from tgbot.metrics import Metrics, PressOutcome
 from tgbot.reception import intents
 from tgbot.reception.callers import FromInline
-from tgbot.reception.desks import Reception
 from tgbot.reception.gate import if_possible
 from tgbot.reception.outcomes import Denial, Refused
+from tgbot.reception.parts import Reception
 from tgbot.screens import notices
-from tgbot.screens.replies import Reply, refused
+from tgbot.screens.replies import Reply, explained, refused
 from tgbot.screens.screen import popup
 from tgbot.tables.ids import UserId, private_chat_of
 from tgbot.tables.places import ChatPlace
@@ -48,13 +49,13 @@ class Presses:
         # Presses that were told to try again, and so must not count if delivered again.
         self._dropped: OrderedDict[str, str] = OrderedDict()
 
-    def turn_away(self, press: CallbackQuery, received: float) -> None:
-        _remember(self._dropped, press.id, Denial.TOO_FAST)
-        self._answer(press, refused(notices.TOO_FAST), "throttled", received)
-        self._answering.tasks.start(self._reception.gate.forbid(press.action))
-
-    def shut_out(self, press: CallbackQuery, received: float) -> None:
-        self._answer(press, refused(notices.BLOCKED), "refused", received)
+    def turn_away(self, press: CallbackQuery, denial: Denial, received: float) -> None:
+        is_throttled = denial is Denial.TOO_FAST
+        reply = explained(Refusal(denial))
+        self._answer(press, reply, "throttled" if is_throttled else "refused", received)
+        if is_throttled:
+            _remember(self._dropped, press.id, denial)
+            self._answering.tasks.start(self._reception.gate.forbid(press.action))
 
     async def handle(self, press: CallbackQuery, received: float) -> None:
         if press.id in self._dropped:

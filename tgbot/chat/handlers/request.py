@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Unpack
 
-from tgbot.chat.letters import Letters
+from tgbot.chat.letters import Letters, Traits
 from tgbot.hosting.background import Tasks
 from tgbot.reception.callers import Caller, FromGroup, FromPrivate, Sender
-from tgbot.reception.desks import Reception
 from tgbot.reception.limits import EDIT, MESSAGE
 from tgbot.reception.outcomes import Outcome
+from tgbot.reception.parts import Reception
 from tgbot.screens.drawing import scene_for
 from tgbot.screens.menus import language_buttons
 from tgbot.screens.replies import Reply, reply_to
@@ -32,7 +33,7 @@ class Answering:
     delete: Callable[[ChatId, int], None]
 
 
-def place_of(chat: int, message: int, thread: int, is_topic: bool, post: int = 0) -> ChatPlace:
+def place_in_chat(chat: int, message: int, thread: int, is_topic: bool, post: int = 0) -> ChatPlace:
     """A chain of replies has a thread id too, and is no topic. It may hang under a channel's post.
 
     `post` is that post, where the message replies to it.
@@ -89,7 +90,7 @@ class Request:
         return reply_to(outcome, self.caller.user)
 
     async def show(
-        self, subject: str, screen: Screen, *, in_place: bool = False, alone: bool = False
+        self, subject: str, screen: Screen, *, in_place: bool = False, **traits: Unpack[Traits]
     ) -> None:
         """Post a screen, or with `in_place` turn the pressed message into it."""
         letters, charge = self.answering.letters, self.reception.gate.charge
@@ -100,4 +101,4 @@ class Request:
             await letters.post(self.place, f"edit:{self.message}", screen, replaces=self.message)
         else:
             charge(self.caller, MESSAGE)
-            await letters.post(self.place, f"{subject}:{self.place.topic}", screen, alone=alone)
+            await letters.post(self.place, f"{subject}:{self.place.topic}", screen, **traits)

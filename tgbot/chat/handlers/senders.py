@@ -3,7 +3,7 @@
 from telegram import Chat, Message, User
 from telegram.constants import ChatID
 
-from tgbot.chat.handlers.request import origin_in, place_of
+from tgbot.chat.handlers.request import origin_in, place_in_chat
 from tgbot.reception.callers import Caller, Sender
 from tgbot.tables.ids import ChatId, UserId
 from tgbot.tables.places import ChatPlace
@@ -24,7 +24,7 @@ def caller_in(chat: Chat, user: User) -> Caller:
 def author_of(message: Message, user: User) -> Caller:
     caller, replied = caller_in(message.chat, user), message.reply_to_message
     opening = replied.forum_topic_created if replied else None
-    place = place_of(
+    place = place_in_chat(
         message.chat.id,
         message.id,
         message.message_thread_id or 0,

@@ -5,7 +5,7 @@ from telegram import Chat, ChatMember, ChatMemberRestricted, ChatMemberUpdated, 
 from tgbot.chat.handlers import starting
 from tgbot.chat.handlers.request import Answering, Request
 from tgbot.chat.handlers.senders import action_of, caller_in
-from tgbot.reception.desks import Reception
+from tgbot.reception.parts import Reception
 from tgbot.tables.ids import ChatId, UserId
 
 
@@ -26,7 +26,7 @@ class ServiceMessages:
             message.forum_topic_reopened is not None
             or message.general_forum_topic_unhidden is not None
         ):
-            await membership.voice_changed(chat, can_write=True)
+            await membership.set_writable(chat, can_write=True)
         elif message.new_chat_title:
             await membership.retitle(chat, message.new_chat_title)
         elif (edit := message.forum_topic_edited) and edit.name and message.message_thread_id:
@@ -62,7 +62,7 @@ class ServiceMessages:
                 await self._membership.blocked_by(UserId(chat.id))
             return
         muted = isinstance(status, ChatMemberRestricted) and not status.can_send_messages
-        await self._membership.voice_changed(ChatId(chat.id), _is_in(status) and not muted)
+        await self._membership.set_writable(ChatId(chat.id), _is_in(status) and not muted)
         if _is_in(status) and not _is_in(change.old_chat_member):
             await self._greet(chat, change.from_user)
 

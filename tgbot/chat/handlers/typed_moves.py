@@ -29,10 +29,12 @@ async def handle(request: Request, said: Said) -> Reply:
     if said.in_passing and caller.in_private:
         return refused(notices.COMMAND_FIRST)
     meant = await reception.addressing.of_move(
-        caller, said.replied, lambda game: _suits(said, game)
+        caller, said.replied, lambda game: _could_take(said, game)
     )
     if isinstance(meant, Unclear):
-        return await choosing.ask_which(request, meant, lambda visit: _as_a_button(visit, said))
+        return await choosing.ask_which(
+            request, said, meant, lambda visit: _as_a_button(visit, said)
+        )
     is_playing = (
         meant.seat is not None
         if isinstance(meant, Visit)
@@ -50,6 +52,10 @@ async def handle(request: Request, said: Said) -> Reply:
 
 def _suits(said: Said, game: str) -> bool:
     return said.command is None or game in games_with_command(said.command)
+
+
+def _could_take(said: Said, game: str) -> bool:
+    return _suits(said, game) if said.command else extras_of(game).is_attempt(said.text)
 
 
 def _read(visit: Visit, said: Said) -> object | None:

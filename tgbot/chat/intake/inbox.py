@@ -26,6 +26,7 @@ from tgbot.chat.handlers.presses import Presses
 from tgbot.chat.handlers.service_messages import ServiceMessages
 from tgbot.metrics import Metrics
 from tgbot.reception.gate import Gate
+from tgbot.reception.outcomes import Denial
 from tgbot.store.redis.connection import StoreUnavailable
 
 log = logging.getLogger(__name__)
@@ -91,11 +92,12 @@ class Inbox:
         _outage.set(False)
         _arrival.set(received)
         # Checked before the chat's queue, so that one person's hammering cannot fill it.
-        if self._is_blocked(update, chat):
+        denial = self._denial(update, chat)
+        if denial is Denial.BLOCKED:
             self._metrics.turned_away("blocked")
-            if isinstance(update, CallbackQuery):
-                self._presses.shut_out(update, received)
-        elif self._admits(update, received):
+        if denial and isinstance(update, CallbackQuery):
+            self._presses.turn_away(update, denial, received)
+        elif not denial:
             async with self._turns.setdefault(chat, asyncio.Lock()):
                 if isinstance(update, CallbackQuery):
                     await self._presses.handle(update, received)
@@ -112,26 +114,15 @@ class Inbox:
         where = update.effective_chat or update.effective_user
         return update, int(where.id) if where else 0
 
-    def _is_blocked(self, update: Update | CallbackQuery, chat: int) -> bool:
-        user = update.presser if isinstance(update, CallbackQuery) else update.effective_user
-        return self._gate.is_blocked(chat, user.id if user else chat)
-
-    def _admits(self, update: Update | CallbackQuery, received: float) -> bool:
-        limits = self._gate.limits
+    def _denial(self, update: Update | CallbackQuery, chat: int) -> Denial | None:
         if isinstance(update, CallbackQuery):
-            if not (admitted := limits.may_act(update.presser.id)):
-                self._presses.turn_away(update, received)
-            return admitted
-        if update.inline_query:
-            return limits.may_act(update.inline_query.from_user.id)
-        message = update.message or update.edited_message
-        # Everyone who writes on behalf of a chat has the same user id.
-        sender = (
-            (message.sender_chat or message.from_user)
-            if message and (message.text or message.caption)
-            else None
-        )
-        return sender is None or limits.may_act(sender.id)
+            return self._gate.denial(update.presser.id, update.presser.id, chat)
+        user, message = update.effective_user, update.message or update.edited_message
+        sender = user.id if user and update.inline_query else None
+        if message and (message.text or message.caption):
+            # Everyone who writes on behalf of a chat has the same user id.
+            sender = author.id if (author := message.sender_chat or user) else None
+        return self._gate.denial(sender, user.id if user else chat, chat)
 
     async def _on_message(self, update: Update, _: Context) -> None:
         assert update.message is not None

@@ -161,7 +161,7 @@ def hand(scene: Scene, hand: Hand, leaf: int) -> Panel:
         lines.append(words.say("You can arrange your cards before your turn."))
     elif not scene.with_hand:
         lines.append(
-            scene.asking(bold(words.say("Your turn: tap the cards in order, then confirm.")))
+            words.pointed(bold(words.say("Your turn: tap the cards in order, then confirm.")))
         )
     return Panel(lines, arranging.card_buttons(scene, hand.cards, hand.draft.order))
 

@@ -61,7 +61,7 @@ def board(scene: Scene, view: View) -> Panel:
 def hand(scene: Scene, hand: View, leaf: int) -> Panel:
     words = scene.words
     if hand.question:
-        asked = scene.asking(bold(words.say("Work out the difference")))
+        asked = words.pointed(bold(words.say("Work out the difference")))
         return Panel(
             [asked, *coach.lesson(words, hand.question)], coach.keypad(scene, hand.question)
         )
@@ -69,7 +69,7 @@ def hand(scene: Scene, hand: View, leaf: int) -> Panel:
     lines: Lines = [
         *("💡 " + arranging.hint(words, hand.cards, hand.target, step) for step in steps),
         aside(words, words.say("A 10 counts as 1.")) if 10 in hand.cards else None,
-        scene.asking(bold(words.say("Get as close to the target as you can"))),
+        words.pointed(bold(words.say("Get as close to the target as you can"))),
         glance(words, hand),
     ]
     hints = hand.plan.kind == "practice"

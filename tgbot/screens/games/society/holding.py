@@ -60,7 +60,7 @@ def hand(scene: Scene, hand: Hand, leaf: int) -> Panel:
 
 def _paying(scene: Scene, hand: Hand, leaf: int) -> Panel:
     words = scene.words
-    asked = scene.asking(bold(words.say("Choose how to pay {price}", price=hand.price)))
+    asked = words.pointed(bold(words.say("Choose how to pay {price}", price=hand.price)))
     lines: Lines = [_money(words, hand), "", asked]
     if sum(hand.ways[0]) > hand.price:
         lines.append(words.say("Your cards cannot make it exactly, and no change is given."))

@@ -12,7 +12,7 @@ from tgbot.reception.gate import Gate
 from tgbot.reception.lessons import Lessons
 from tgbot.reception.limits import Limits
 from tgbot.reception.membership import Membership
-from tgbot.reception.opening import Lobbies
+from tgbot.reception.opening import NewTables
 from tgbot.reception.playing import Playing
 from tgbot.reception.profiles import Profiles
 from tgbot.reception.records import Records
@@ -49,12 +49,12 @@ class Reception:
         self.seating = seating = Seating(store, gate, visits, profiles, timing)
         self.playing = Playing(store, gate, visits, seating, new_seed)
         self.typed_moves = TypedMoves(visits, limits, store.clock)
-        self.lobbies = lobbies = Lobbies(
+        self.new_tables = new_tables = NewTables(
             store, tables, gate, visits, seating, profiles, messenger, tasks, timing
         )
-        self.rematches = Rematches(store, tables, visits, seating, lobbies, profiles, messenger)
-        self.lessons = Lessons(store, visits, lobbies, timing, new_seed)
-        self.contests = Contests(store, tables, gate, visits, lobbies, profiles, metrics, new_seed)
+        self.rematches = Rematches(store, tables, visits, seating, new_tables, profiles, messenger)
+        self.lessons = Lessons(store, visits, new_tables, timing, new_seed)
+        self.contests = Contests(store, tables, gate, visits, profiles, metrics, new_seed)
         self.addressing = Addressing(store, visits, self.contests, profiles)
         self.choices = Choices(store, tables, gate, visits, profiles, messenger)
         self.records = Records(store, visits, metrics, owners)
