@@ -106,10 +106,8 @@ class NewTables:
             language = await self._profiles.chat_language(caller)
         match origin := caller.origin:
             case FromGroup():
-                names = (
-                    tidy_name(name, LONGEST_TITLE) for name in (origin.title, origin.topic_name)
-                )
-                title, topic_name = names
+                title = tidy_name(origin.title, LONGEST_TITLE)
+                topic_name = tidy_name(origin.topic_name, LONGEST_TITLE)
                 return InGroup(origin.place, language, title, topic_name)
             case FromInline():
                 return Inline(origin.place, origin.handle, language)
@@ -153,9 +151,8 @@ class NewTables:
         """None if an earlier delivery of this action has done it."""
         if game not in GAMES:
             return refuse(Denial.UNKNOWN_BUTTON)
-        if (await self._profiles.of(caller)).seen_as or not (
-            table_id := await self._ids.id_for(caller)
-        ):
+        table_id = await self._ids.id_for(caller)
+        if table_id is None or (await self._profiles.of(caller)).seen_as:
             return None
         home = ByLink(await self._profiles.own_language(caller))
         wanted = Wanted(home, game, id=table_id)
@@ -189,12 +186,9 @@ class NewTables:
 
         stored = await store()
         is_full = stored.refusal and stored.refusal.reason is TableFault.CHAT_FULL
-        if is_full and self._gate.limits.may_check_boards(place):
-            stored = (
-                await store()
-                if await finds_dead_board(self._store, self._tables, place.chat)
-                else stored
-            )
+        may_check = is_full and self._gate.limits.may_check_boards(place)
+        if may_check and await finds_dead_board(self._store, self._tables, place.chat):
+            stored = await store()
         if stored.refusal:
             return Refused(stored.refusal, stored.record)
         group = group_of(home)
