@@ -1,5 +1,6 @@
 """Where the `tgbot` command starts. A signal may come during the second that importing takes."""
 
+import gc
 import os
 import signal
 import sys
@@ -11,8 +12,12 @@ def run() -> int:
     numbers = (signal.SIGINT, signal.SIGTERM)
     for number in numbers:
         signal.signal(number, lambda *_: os._exit(0 if serves else 1))
+    # Importing leaves little garbage, and looking for it took a third of the start.
+    gc.disable()
     from tgbot.cli import main
 
+    gc.freeze()
+    gc.enable()
     if not serves:
         # Both unwind, so that a restore puts the old data back, and a backup clears up.
         signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -30,7 +30,9 @@ async def test_a_log_replays_the_game_at_every_point_and_stays_for_30_days(stage
     assert GAMES[game].result((await replayed(stage, table_id)).state)
     assert 30 * DAY - 60 < stage.redis.ttl(key) <= 30 * DAY
     (privacy,) = await party.say(party.admin, "/privacy")
-    assert says(privacy, "I keep each game's deal, players and moves for 30 days after it ends.")
+    assert says(
+        privacy, "I keep each game's deal, players, moves and group for 30 days after it ends."
+    )
 
 
 @pytest.mark.parametrize("when", ["in the lobby", "in the game", "afterwards"])

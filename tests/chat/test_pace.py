@@ -45,8 +45,7 @@ async def test_with_nothing_left_to_decide_the_result_follows_at_once(stage):
     await stage.until(lambda: party.mover)
     calls = len(stage.telegram.calls)
     await party.rig(hands=((), RICH_HAND, RICH_HAND), turn=1, calls=())
-    await stage.until(lambda: party.table is None)
-    first, *_ = stage.writes_to(party.chat, calls)
+    first, *_ = await stage.until(lambda: stage.writes_to(party.chat, calls))
     assert "the result" in first.params["text"]
 
 
