@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.finishing import stored_record
 from tests.support.players import buttons_for, intent_of, move_buttons, mover_on
 from tests.support.stage import NAMES, Party, explains, says
 from tgbot.playground.telegram import ApiError
@@ -139,3 +140,11 @@ async def test_an_older_server_that_cannot_switch_inline_mode_on_is_no_failure(s
     party = await stage.party(1)
     assert await party.say(party.admin, "/help")
     assert not stage.telegram.inline_mode
+
+
+async def test_a_rematch_button_of_format_2_opens_one_table_with_its_settings(stage, party):
+    message = await post(party)
+    for person in party.people[:2]:
+        await party.tap(person, message, '"r","digits",120.0,1,"E",0')
+    table = stored_record(stage.redis, stage.prefix, table_on(message)).table
+    assert (len(table.seats), table.options.turn_seconds, len(table.options.rules)) == (3, 120, 1)

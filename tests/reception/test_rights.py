@@ -7,12 +7,13 @@ import pytest
 from tests.chat.test_lessons import contest_in, solve
 from tests.reception.tables import Seated, live_tables
 from tests.support.learners import deal_on, lesson_in
-from tests.support.pages import keys_of
+from tests.support.pages import is_own_turn, keys_of
 from tests.support.players import buttons_for
 from tests.support.stage import explains
 from tgbot.reception import intents
 from tgbot.reception.limits import TAP_GUARD
 from tgbot.tables.faults import TableFault
+from tgbot.tables.progress import stamp_of
 
 
 @pytest.fixture
@@ -84,22 +85,25 @@ async def test_a_double_tap_opens_one_table(stage, party, intent):
 
 async def test_a_tap_on_the_page_is_no_double_tap_because_the_board_was_edited(stage, live):
     stage.tap_guard = TAP_GUARD
-    await stage.start()
-    party = await stage.party(2)
-    for person, command in zip(
-        [*party.people, party.people[0]], ("/digits", "/join", "/begin"), strict=True
-    ):
+    await stage.start(computer_pause=TAP_GUARD + 0.1)
+    party = await stage.party(1)
+    person = party.people[0]
+    for command in ("/society", "/computer", "/computer", "/begin"):
         await party.say(person, command)
-    person = party.mover
     page = await live.open(person, party.board)
-    stage.redis.set(
-        f"{stage.prefix}tap:{person.id}",
-        json.dumps({"at": party.record.board.shown.at - 1, "chat": 0, "data": "", "draft": False}),
-    )
-    # The board has been written since their last tap, and just now.
-    stage.skipped += party.record.board.shown.at - stage.now()
-    stage.redis.delete(stage.prefix + "clock")
-    assert not (await page.press(keys_of(page.frame)[0]))["refused"]
+
+    for _ in range(3):
+        # Just as the board catches up with the computers' answer to the last tap.
+        await stage.until(
+            lambda: (
+                is_own_turn(page.frame)
+                and party.record.board.shown.stamp == stamp_of(party.table)
+                and intents.read_button(keys_of(page.frame)[-1]).moves == party.table.moves
+            )
+        )
+        moves = party.table.moves
+        assert not (await page.press(keys_of(page.frame)[-1]))["refused"]
+        await stage.until(lambda moves=moves: party.table.moves > moves + 1)
 
 
 @pytest.mark.parametrize("begun", [False, True])

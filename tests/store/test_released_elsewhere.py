@@ -1,16 +1,21 @@
 """The same promise as for groups' tables, for every other kind, and for contests."""
 
+import hmac
+from base64 import urlsafe_b64encode
+
 import pytest
 
 from tests.chat.test_lessons import solve
 from tests.store import recordings
 from tests.store.recordings import RELEASED
 from tests.support.finishing import finish_table, stored_record
-from tests.support.players import link_in, newest_with
+from tests.support.pages import keys_of
+from tests.support.players import buttons_for, link_in, newest_with
 from tests.support.redis_server import HOST, free_port
 from tests.support.stage import NAMES, Party
 from tgbot.reception import intents
 from tgbot.store.formats import FORMAT
+from tgbot.tables.homes import UNKNOWN_HOME, ByLink, InGroup, Lesson, Solo
 from tgbot.tables.rearranging import OpenPage, Restart
 
 ROLES = (
@@ -143,3 +148,33 @@ async def test_every_kind_of_table_plays_on_to_its_result(stage, path):
     assert [row.split(",")[1] for row in sheet.content.decode().splitlines()[1:]] == ["2", "2"]
     assert "Nobody took part" in (await cast.say("absent teacher", "/start report"))[0].text
     assert stage.service.courier.store.controls.blocked == {12345}
+
+
+async def test_the_logs_buttons_and_page_links_of_format_2_carry_on(stage, live):
+    await stage.stop()
+    cast = Cast(stage)
+    stage.redis.flushall()
+    keys = recordings.put_back(stage, RELEASED / "elsewhere-2.json")["keys"]
+    ((pointer, (_, rematch)),) = (each for each in keys.items() if ":rematch:" in each[0])
+    finished, guest = pointer.rpartition(":")[2], cast.alone["guest"]
+    await stage.start()
+
+    logs = [key.rpartition(":")[2] for key in keys if ":log:" in key]
+    homes = [(await stage.service.courier.tables.ended(each)).home for each in logs]
+    assert {type(home) for home in homes} == {ByLink, Solo, Lesson, InGroup}
+    assert {home for home in homes if isinstance(home, InGroup)} == {UNKNOWN_HOME}
+    assert {home.plan.kind for home in homes if isinstance(home, Lesson)} == {
+        "practice",
+        "daily",
+        "contest",
+    }
+
+    (menu,) = await guest.say(guest.admin, "/help")
+    await guest.tap(guest.admin, menu, f'"g","{finished}"')
+    assert buttons_for(guest.hand(guest.admin), intents.ShowActions, table=rematch)
+
+    # As format 2 signed it.
+    secret = hmac.digest(b"tgbot live table", stage.telegram.token.encode(), "sha256")
+    signature = urlsafe_b64encode(hmac.digest(secret, finished.encode(), "sha256")[:15]).decode()
+    page = await live.open(guest.admin, finished + signature)
+    assert (await page.press(keys_of(page.frame, intents.Rematch)[0]))["go_to"][:8] == rematch
