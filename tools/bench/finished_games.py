@@ -20,7 +20,7 @@ from tgbot.store.formats import FORMAT
 from tgbot.store.logs import log_line
 from tgbot.tables import commands, lobby, play
 from tgbot.tables.homes import InGroup
-from tgbot.tables.log import Entry, Opening, opening_of
+from tgbot.tables.log import Entry, Opening, exact, opening_of
 from tgbot.tables.model import AnyTable, Options, Seat, Table
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.ratings import Finish, Standing
@@ -44,9 +44,10 @@ def seed_finished_games(redis: Redis, prefix: str, games: int) -> None:
         pipe.expire(f"{prefix}log:{table_id}", 30 * DAY)
         if len(pipe) > 1000:
             pipe.execute()
-        for user in people:
+        for place, user in enumerate(people):
             chat, name = group or user, f"Player {user}"
-            finish = msgspec.json.encode(Finish(FORMAT, user, table_id, opening.game, False, now))
+            result = False, exact(now), place, len(people)
+            finish = msgspec.json.encode(Finish(FORMAT, user, table_id, opening.game, *result))
             dated[f"logs:{user}"][table_id] = dated[f"history:{user}"][finish] = now
             # Of a month's games, a quarter are this week's.
             if number // 10 % 4 == 0:
