@@ -36,20 +36,37 @@ async def end_the_wait(party, fault):
 
 
 @pytest.mark.parametrize(
-    ("text", "seat", "arrives"),
-    [("/top", None, "Standings"), ("/board", None, "Yacht"), ("/stop", 2, "asks to stop")],
+    ("text", "seat", "owed"),
+    [
+        ("/top", None, ["Standings"]),
+        ("/board", None, ["Yacht"]),
+        ("/stop", 2, ["asks to stop", "a mistake?"]),
+    ],
     ids=["a reply", "the board anew", "an announcement"],
 )
-async def test_the_board_keeps_up_while_a_message_waits(stage, party, text, seat, arrives):
+async def test_the_board_keeps_up_while_a_message_waits(stage, party, text, seat, owed):
     board, calls = party.board, len(stage.telegram.calls)
     fault = await refuse_a_message(party, text, seat and party.people[seat])
     for _ in range(2):
         await pass_on(party, board)
-    assert [each.method for each in stage.writes_to(party.chat, calls)].count("sendMessage") == 1
+    # Two messages may both set out before the first is refused, but none is tried again.
+    writes = stage.writes_to(party.chat, calls)
+    tried = [each.params["text"] for each in writes if each.method == "sendMessage"]
+    assert len(set(tried)) == len(tried) <= len(owed)
 
     last = party.chat.last_message_id
     await end_the_wait(party, fault)
-    assert any(arrives in each.text for each in party.chat.messages if each.id > last)
+    for words in owed:
+        assert any(words in each.text for each in party.chat.messages if each.id > last)
+
+
+async def test_a_reply_asked_for_during_the_wait_is_not_tried(stage, party):
+    board, calls = party.board, len(stage.telegram.calls)
+    await refuse_a_message(party, "/top")
+    await pass_on(party, board)
+    stage.telegram.say(party.admin, party.chat, "/settings")
+    await pass_on(party, board)
+    assert [each.method for each in stage.writes_to(party.chat, calls)].count("sendMessage") == 1
 
 
 async def test_a_menu_is_still_edited_behind_a_reply_that_waits(stage, party):
