@@ -149,12 +149,12 @@ class Party:
 
     async def _arrange(self, person: Person, board: Message, cards: list[Button]) -> None:
         """The taps are spread over the time that deciding takes."""
-        began, confirm = time.monotonic(), move_buttons(board, "k")
-        for button in [*self._chance.sample(cards, len(cards)), *confirm]:
-            await self._pause(SECONDS_TO_DECIDE / (len(cards) + 1))
-            self._presses[person] += 1
-            self._telegram.press(person, board, button)
-        self._deciding.append((began, time.monotonic()))
+        began, span = time.monotonic(), SECONDS_TO_DECIDE * self._second
+        taps = [*self._chance.sample(cards, len(cards)), *move_buttons(board, "k")]
+        for number, button in enumerate(taps, 1):
+            await asyncio.sleep(began + span * number / (len(cards) + 1) - time.monotonic())
+            await self._press(person, board, button)
+        self._deciding.append((began, began + span * len(taps) / (len(cards) + 1)))
 
     async def _try(self, person: Person, board: Message, choices: list[Button]) -> None:
         """Whoever cannot afford a bid passes."""
@@ -167,8 +167,13 @@ class Party:
             await self._press(person, board, passing[0])
 
     async def _press(self, person: Person, message: Message, button: Button) -> str:
-        self._presses[person] += 1
-        return (await self._telegram.press(person, message, button).answered(None)).text
+        """A press that was taken for a double tap is made again, as the bot asks."""
+        while True:
+            self._presses[person] += 1
+            answer = await self._telegram.press(person, message, button).answered(None)
+            if "double tap" not in answer.text:
+                return answer.text
+            await self._pause(1)
 
     async def _pause(self, seconds: float) -> None:
         await asyncio.sleep(seconds * self._second)
