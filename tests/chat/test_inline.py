@@ -136,10 +136,19 @@ async def test_in_a_group_that_has_the_bot_the_two_share_an_allowance(stage):
 
 async def test_an_older_server_that_cannot_switch_inline_mode_on_is_no_failure(stage):
     unknown = ApiError(404, "Not Found: method not found")
-    stage.telegram.inject("error", method="setMySettings", error=unknown)
+    stage.telegram.inject("error", method="setMySettings", error=unknown, times=None)
     party = await stage.party(1)
     assert await party.say(party.admin, "/help")
     assert not stage.telegram.inline_mode
+    assert stage.telegram.faults.struck["error"] == 1
+
+
+@pytest.mark.parametrize("fault", ["429", "5xx", "garbage"])
+async def test_inline_mode_is_switched_on_despite_a_passing_failure(stage, fault):
+    stage.telegram.inject(fault, method="setMySettings")
+    await stage.start()
+    await stage.until(lambda: stage.telegram.inline_mode)
+    assert stage.telegram.faults.struck[fault] == 1
 
 
 async def test_a_rematch_button_of_format_2_opens_one_table_with_its_settings(stage, party):

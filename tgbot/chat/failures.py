@@ -34,6 +34,10 @@ class TokenRefusedError(CallError):
     pass
 
 
+class NotFoundError(CallError):
+    """The server does not know the method, or a proxy has answered in its place."""
+
+
 class ConflictError(CallError):
     """Someone else is taking this bot's updates."""
 
@@ -74,7 +78,7 @@ def classify(error: BaseException) -> CallError:
         case ptb.InvalidToken() | ptb.EndPointNotFound():
             # PTB gives a proxy's 404 the same name as Telegram's 401, and quotes the token.
             refused = "unauthorized" in f"{text} {error.__cause__}".lower()
-            return TokenRefusedError("Unauthorized") if refused else CallError("Not Found")
+            return TokenRefusedError("Unauthorized") if refused else NotFoundError("Not Found")
         case ptb.BadRequest() if "message is not modified" in text:
             return NotModifiedError()
         case ptb.BadRequest() if any(sign in text for sign in _MESSAGE_GONE):

@@ -13,7 +13,14 @@ from telegram import Bot
 from telegram.error import TelegramError
 
 from tgbot.chat.api import Api
-from tgbot.chat.failures import CallError, FloodWaitError, RefusedError, TokenRefusedError, classify
+from tgbot.chat.failures import (
+    CallError,
+    FloodWaitError,
+    NotFoundError,
+    RefusedError,
+    TokenRefusedError,
+    classify,
+)
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import words_in
 from tgbot.screens.commands import command_menu
@@ -92,8 +99,16 @@ async def _publish_profile(api: Api, default_language: str) -> None:
 
 async def allow_inline_mode(api: Api) -> None:
     """An older server does not know this call. `tgbot check` then names BotFather's way."""
-    try:
+
+    async def switch_on() -> None:
         if not (await api.call("getMe")).get("supports_inline_queries"):
-            await api.call("setMySettings", supports_inline_queries=True)
+            try:
+                await api.call("setMySettings", supports_inline_queries=True)
+            except NotFoundError as unknown:
+                # The server has just answered another call, so this is its own word.
+                raise RefusedError(str(unknown)) from None
+
+    try:
+        await persistently("switch inline mode on", switch_on)
     except (CallError, AttributeError) as failure:
         log.info("Could not switch inline mode on (%s). Send /setinline to @BotFather.", failure)
