@@ -169,3 +169,11 @@ async def test_a_board_that_waits_for_the_total_allowance_keeps_its_place_in_the
         reply = await budgets.spend(-1, "reply", Urgency.ASIDE)
         board = await budgets.spend(-1, "board", Urgency.NEEDED)
     assert (put_off.granted, reply.granted, board.granted) == (False, False, True)
+
+
+async def test_a_queue_that_expires_while_a_writer_joins_it_is_no_error(stage):
+    """At very high rates it lives for a millisecond. With no interval at all, it always does so."""
+    stage.redis.zadd("tgbot:1:queue:-1", {"board": 0})
+    async with Connection(stage.redis_server.url) as connection:
+        budgets = BudgetStore(Keyspace(connection, 1, lambda: 1.0), Rates(20, 60, 30, second=0))
+        assert (await budgets.spend(-1, "mail", Urgency.REPLY)).granted

@@ -60,9 +60,10 @@ local all_busy = wait > tonumber(booking)
 
 if own_wait > 0 or all_busy or redis.call('EXISTS', queue) == 1 then
   redis.call('ZADD', queue, 'LT', now + patience * interval, writer)
+  -- Read first, since a life of a millisecond can be over as soon as it is set.
+  local ahead = redis.call('ZRANK', queue, writer)
   local life = math.ceil((math.max(own_wait, wait) + interval) * 1000)
   if redis.call('PTTL', queue) < life then redis.call('PEXPIRE', queue, life) end
-  local ahead = redis.call('ZRANK', queue, writer)
   local put_off = queue .. ':until'
   if ahead > 0 and own_wait <= 0 then
     own_wait = math.max(own_wait, (redis.call('GET', put_off) or 0) - now) + grace
