@@ -44,7 +44,9 @@ async def test_worse_damage_is_left_alone_and_a_backup_restores_over_it(tgbot, t
     await game.move()
     await bot.stop()
     whole = journal_of(tgbot).read_bytes()
-    damaged = whole[: len(whole) // 2] + bytes(512) + whole[len(whole) // 2 + 512 :]
+    # From a command's start, since Redis does not notice damage that lies within one value.
+    middle = whole.index(b"\r\n*", len(whole) // 2) + 2
+    damaged = whole[:middle] + bytes(512) + whole[middle + 512 :]
     journal_of(tgbot).write_bytes(damaged)
 
     status, output = await tgbot.finish("run")

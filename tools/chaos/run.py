@@ -159,8 +159,8 @@ class _Run:
                 name = LESSON.name if isinstance(group, Class) else game.name
                 await players.play(name, min(wanted, game.players[-1] - size))
             except TimeoutError:
-                last = group.chats_told()[0].messages[-1].text
-                self.findings.breach(Breach.STUCK, f"tables {group.tables}; last seen: {last!r}")
+                last = [each.text for each in group.chats_told()[0].messages[-1:]]
+                self.findings.breach(Breach.STUCK, f"tables {group.tables}; last seen: {last}")
                 return
         try:
             await asyncio.wait_for(group.finish(), self._plan.patience)
