@@ -60,17 +60,25 @@ def _call_problems(spec, call, results):
     return problems
 
 
+def _index(shape):
+    """A type's fields by name, and the required ones. Kept, since a message has over a hundred."""
+    if "index" not in shape:
+        fields = {field["name"]: field for field in shape.get("fields", ())}
+        shape["index"] = fields, [name for name in fields if fields[name]["required"]]
+    return shape["index"]
+
+
 def _field_problems(spec, value, shape, where):
-    fields = {field["name"]: field for field in shape.get("fields", ())}
-    problems = [f"{where}.{name}: unknown field" for name in value if name not in fields]
-    for name, field in fields.items():
-        if name in value:
-            problems += _value_problems(spec, value[name], field["types"], f"{where}.{name}")
-            fixed = name in ("type", "status") and FIXED_VALUE.search(field["description"])
-            if fixed and value[name] not in fixed.groups():
-                problems.append(f"{where}.{name}: {value[name]!r} is not its fixed value")
-        elif field["required"]:
-            problems.append(f"{where}.{name}: required")
+    fields, required = _index(shape)
+    problems = [f"{where}.{name}: required" for name in required if name not in value]
+    for name, given in value.items():
+        if (field := fields.get(name)) is None:
+            problems.append(f"{where}.{name}: unknown field")
+            continue
+        problems += _value_problems(spec, given, field["types"], f"{where}.{name}")
+        fixed = name in ("type", "status") and FIXED_VALUE.search(field["description"])
+        if fixed and given not in fixed.groups():
+            problems.append(f"{where}.{name}: {given!r} is not its fixed value")
     return problems
 
 
