@@ -25,7 +25,7 @@ run: $(VENV)/.run $(CATALOGS) ## serve Telegram; with no token, open the playgro
 	@exec $(BIN)/tgbot run --or-playground
 
 test: lint $(CATALOGS) ## lint, types and tests
-	$(BIN)/pytest -n $(WORKERS) --maxschedchunk 8 $(ARGS)
+	$(BIN)/pytest -n $(WORKERS) --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 quick: $(VENV)/.dev $(CATALOGS) ## style, and the tests that find the most in under a minute
 	$(BIN)/ruff check .

@@ -59,7 +59,7 @@ LONGEST = ("test_runs", "test_benchmark", "test_installing", "test_training", "t
 
 
 def pytest_collection_modifyitems(items):
-    """Workers take tests in batches, so the longest are spread among the others."""
+    """A worker takes a few tests ahead, so the longest are spread among the others."""
     longest = [item for item in items if item.path.stem in LONGEST]
     items[:] = [item for item in items if item.path.stem not in LONGEST]
     for number, item in enumerate(longest):

@@ -12,6 +12,9 @@ from tgbot.games.society.payments import exact_amounts
 from tools.training import simple_rules, simulator
 from tools.training.__main__ import SHIPPED, train
 
+# On one worker, so that the simulator is compiled once.
+pytestmark = pytest.mark.xdist_group("training")
+
 GAME = GAMES["society"]
 
 

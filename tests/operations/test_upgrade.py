@@ -53,7 +53,11 @@ print(json.dumps(names))
 """
 
 
-@pytest.fixture(scope="session", params=RELEASES)
+# One worker for each release, so that it is installed once.
+@pytest.fixture(
+    scope="session",
+    params=[pytest.param(each, marks=pytest.mark.xdist_group(each)) for each in RELEASES],
+)
 def release(request):
     return request.param
 

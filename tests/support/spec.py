@@ -75,7 +75,9 @@ def _field_problems(spec, value, shape, where):
         if (field := fields.get(name)) is None:
             problems.append(f"{where}.{name}: unknown field")
             continue
-        problems += _value_problems(spec, given, field["types"], f"{where}.{name}")
+        # Most fields hold a plain value of their first type, which needs no closer look.
+        if type(given) not in SCALARS.get(field["types"][0], ()):
+            problems += _value_problems(spec, given, field["types"], f"{where}.{name}")
         fixed = name in ("type", "status") and FIXED_VALUE.search(field["description"])
         if fixed and given not in fixed.groups():
             problems.append(f"{where}.{name}: {given!r} is not its fixed value")
