@@ -1,5 +1,7 @@
 """A typed /leave or /stop acts at once, and its sender can undo it for two minutes."""
 
+from itertools import permutations
+
 import pytest
 
 from tests.chat.test_lessons import contest_in, pupil_of, solve
@@ -129,6 +131,19 @@ async def test_two_who_have_left_can_both_come_back(stage, party, first):
         assert says(await at.undo(person), notices.UNDONE)
         assert at.table.host is not None
     assert all(seat.playing for seat in at.table.seats)
+
+
+@pytest.mark.parametrize("leavers", list(permutations(range(3), 2)), ids=str)
+@pytest.mark.parametrize("first_back", [0, 1])
+async def test_when_both_are_back_the_seats_and_the_host_are_as_before(stage, leavers, first_back):
+    party = await stage.party(3)
+    at = await Seated.open(stage, party, "link")
+    before, people = at.table.seats, [party.people[number] for number in leavers]
+    for person in people:
+        await at.say(person, "/leave")
+    for person in (people[first_back], people[1 - first_back]):
+        await at.undo(person)
+    assert at.table.seats == before
 
 
 @pytest.mark.parametrize("begun", [False, True])

@@ -72,7 +72,8 @@ def undo(table: AnyTable, actor: Actor, act: UndoableAct, now: float) -> Decisio
         return Refusal(TableFault.UNDONE_ALREADY)
     # Leaving a lobby is not announced, and so neither is coming back to it.
     was_announced = table.ending or table.state is not None or act == "stop"
-    table = replace(table, undoable=tuple(each for each in table.undoable if each != offer))
+    offer, others = _take(table.undoable, offer)
+    table = replace(table, undoable=others)
     if table.ending:
         table = replace(table, ending=None, touched=now, called=False, nudged=False)
     decision = Decision(table, (TakenBack(actor.name, act),) if was_announced else ())
@@ -85,6 +86,24 @@ def undo(table: AnyTable, actor: Actor, act: UndoableAct, now: float) -> Decisio
     decision = decision.then(seated)
     is_host = offer.hosted or (has_host(table.home) and table.host is None)
     return decision.then(seats.hosted_by(seated.table, offer.user)) if is_host else decision
+
+
+def _take(offers: tuple[Undoable, ...], taken: Undoable) -> tuple[Undoable, tuple[Undoable, ...]]:
+    """The offer with its seat as counted now, and the others.
+
+    Whoever left later may have moved up a seat, or been host, only because this one had gone.
+    """
+    at = offers.index(taken)
+    others = list(offers[:at])
+    for later in offers[at + 1 :]:
+        if not later.act == taken.act == "leave":
+            others.append(later)
+            continue
+        sat_before = later.seat < taken.seat
+        seat, hosted = later.seat + (not sat_before), later.hosted and not taken.hosted
+        others.append(replace(later, seat=seat, hosted=hosted))
+        taken = replace(taken, seat=taken.seat - sat_before)
+    return taken, tuple(others)
 
 
 def leave_while_stopped(table: AnyTable, number: SeatId, now: float) -> Decision:
