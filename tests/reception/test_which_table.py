@@ -51,6 +51,71 @@ async def test_a_reply_says_which_and_the_only_one_needs_no_saying(stage, party)
     assert group.table.seat_of(person.id) is None
 
 
+@pytest.mark.parametrize("command", ["/stop", "/leave", "/begin"])
+@pytest.mark.parametrize("contest", [False, True])
+async def test_in_a_group_a_reply_to_a_closed_table_spares_the_open_one(
+    stage, party, command, contest
+):
+    if contest:
+        await contest_in(stage, party)
+    closed = await Seated.open(stage, party, "group")
+    board = party.chat.find(closed.record.board.shown.message)
+    await closed.say(party.admin, "/stop", reply_to=board)
+    at = await Seated.open(stage, party, "group")
+    before = at.table
+
+    asked = await at.say(at.opener, command, reply_to=board)
+
+    assert says(asked[0], notices.REPLY_TO_NO_TABLE)
+    assert at.table == before
+    await party.press(at.opener, intents.AtTable | intents.Confirmation, asked[0], table=at.id)
+    assert at.table != before
+
+
+async def test_in_a_group_a_reply_to_any_message_of_the_bot_can_join(stage, party):
+    at = await Seated.open(stage, party, "group")
+    (other,) = await at.say(party.admin, "/help")
+    await at.say(party.admin, "/join", reply_to=other)
+    assert at.table.seat_of(party.admin.id) is not None
+
+
+@pytest.mark.parametrize("command", ["/stop", "/leave", "/board", "/number 1234"])
+@pytest.mark.parametrize("beside", [False, True])
+async def test_a_reply_to_an_inline_table_reaches_no_other(stage, party, command, beside):
+    tables = [await Seated.open(stage, party, "inline", begun=True)]
+    tables += [await Seated.open(stage, party, "group", begun=True)] if beside else []
+    before = [at.table for at in tables]
+    for person in (party.people[0], party.people[1], party.admin):
+        answer = await party.say(person, command, reply_to=tables[0].inline)
+        assert says(answer[0], notices.USE_ITS_BUTTONS)
+    assert [at.table for at in tables] == before
+
+
+async def test_a_reply_to_an_inline_table_gets_the_rules_of_its_game(stage, party):
+    at = await Seated.open(stage, party, "inline", "digits", begun=True)
+    await Seated.open(stage, party, "group", "society", begun=True)
+    await party.say(at.opener, "/rules", reply_to=at.inline)
+    rules = readable(plain(menus.rules(Voice(words_in("en"), "", False), "digits").text))
+    assert readable(party.hand(at.opener).text)[:200] == rules[:200]
+
+
+@pytest.mark.parametrize("practises", [False, True])
+async def test_what_is_typed_after_an_erasure_may_be_for_the_lesson_that_it_ended(
+    stage, party, practises
+):
+    await party.auction()
+    person, at_home = party.mover, alone(stage, party.mover)
+    for text in [*["/practice"] * practises, "/privacy"]:
+        await party.whisper(person, text)
+    await at_home.press(person, intents.Erase)
+    await at_home.press(person, intents.Confirmation, yes=True)
+
+    answers = await party.whisper(person, "12")
+
+    assert any(says(each, notices.ONE_HAS_ENDED) for each in answers) == practises
+    assert party.table.moves == (0 if practises else 1)
+
+
 @pytest.mark.parametrize("text", ["/hand", "/board", "hm"])
 async def test_a_reply_brings_up_that_table_alone(stage, party, text):
     link = await Seated.open(stage, party, "link", begun=True)

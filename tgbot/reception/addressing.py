@@ -33,10 +33,13 @@ class Replied:
     table: TableId | None = None
     page: int | None = None
     offers_rematch: bool = False
+    # Someone has posted it through the bot.
+    is_inline: bool = False
 
 
 class Doubt(Enum):
     SEVERAL = auto()
+    REPLY_TO_NO_TABLE = auto()
     # They may still be thinking of a table that they are no longer at.
     ONE_HAS_ENDED = auto()
     REMOVED_FROM_ONE = auto()
@@ -68,6 +71,8 @@ class Addressing:
     ) -> Meant:
         """Only a game in play can take a move, and only one that its form `suits`."""
         visits, some_aside = await self._within_reach(caller)
+        if replied and replied.is_inline and not _replied_to(visits, replied):
+            return refuse(Denial.USE_ITS_BUTTONS)
         if replied and any(visit.seat is not None for visit in visits):
             meant = next((visit for visit in visits if _shows_this_page(visit, replied)), None)
             return meant or await self._misdirected(caller, replied, visits)
@@ -79,11 +84,12 @@ class Addressing:
 
     async def of_command(self, caller: Caller, replied: Replied | None) -> Meant:
         visits, some_aside = await self._within_reach(caller)
-        if meant := _replied_to(visits, replied):
-            return meant
-        if visits and caller.in_private and replied and replied.by_bot:
-            return Unclear(Doubt.SEVERAL, visits)
-        return await self._only_one(caller, visits, some_aside)
+        return _by_reply(visits, replied) or await self._only_one(caller, visits, some_aside)
+
+    async def of_harmless_command(self, caller: Caller, replied: Replied | None) -> Meant:
+        """Such as /join. In a group, people reply to any message of the bot's so that it hears."""
+        says_nothing = replied and replied.by_bot and not caller.in_private
+        return await self.of_command(caller, None if says_nothing else replied)
 
     async def of_stop(self, caller: Caller, replied: Replied | None) -> Meant | TableId:
         """/stop may mean the contest here too, whose id is then given."""
@@ -94,7 +100,7 @@ class Addressing:
         if replied and replied.message == message:
             return contest
         visits, some_aside = await self._within_reach(caller)
-        if meant := _replied_to(visits, replied):
+        if meant := _by_reply(visits, replied, contest):
             return meant
         if visits and not caller.in_private:
             # It is not meant for what they could not stop anyway.
@@ -102,7 +108,7 @@ class Addressing:
                 return visits[0]
             if isinstance(await self._visits.foresee(visits[0], AskToStop()), Refused):
                 return contest
-        if visits or some_aside or (replied and replied.by_bot):
+        if visits or some_aside:
             return Unclear(Doubt.SEVERAL, visits, contest)
         doubt = await self._doubt(caller, message, active=0)
         return Unclear(doubt, [], contest) if doubt else contest
@@ -110,7 +116,9 @@ class Addressing:
     async def game_meant(self, caller: Caller, replied: Replied | None) -> list[Visit]:
         """For what changes nothing, such as /rules: the tables that it may mean."""
         if not caller.in_private:
-            return [visit] if (visit := await self._visits.in_the_way(caller)) else []
+            named = replied and replied.table and await self._visits.to(caller, replied.table)
+            visit = named if isinstance(named, Visit) else await self._visits.in_the_way(caller)
+            return [visit] if visit else []
         visits = (await self._visits.seated(caller)).visits
         return [meant] if (meant := _replied_to(visits, replied)) else visits
 
@@ -161,6 +169,19 @@ def _replied_to(visits: list[Visit], replied: Replied | None) -> Visit | None:
     for visit in visits:
         if replied and (_is_its_message(visit, replied) or replied.table == visit.table.id):
             return visit
+    return None
+
+
+def _by_reply(
+    visits: list[Visit], replied: Replied | None, contest: TableId | None = None
+) -> Meant | None:
+    """None if a command is no reply, or a reply to a person."""
+    if meant := _replied_to(visits, replied):
+        return meant
+    if replied and replied.is_inline:
+        return refuse(Denial.USE_ITS_BUTTONS)
+    if replied and replied.by_bot and (visits or contest):
+        return Unclear(Doubt.REPLY_TO_NO_TABLE, visits, contest)
     return None
 
 

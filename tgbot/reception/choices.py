@@ -10,6 +10,7 @@ from tgbot.reception.outcomes import Denial, Refused, refuse
 from tgbot.reception.profiles import Profiles
 from tgbot.reception.telegram import Messenger
 from tgbot.reception.visits import Visits
+from tgbot.store.chats import Parting
 from tgbot.store.store import Store
 from tgbot.tables.preferences import TURN_CHOICES, Preferences
 from tgbot.tables.rearranging import Reopen, Repost, Translate
@@ -74,4 +75,9 @@ class Choices:
         await self._store.chats.subscribe(caller.place.chat, caller.user, True)
 
     async def erase(self, caller: Caller) -> None:
-        await self._tables.erase(caller.user)
+        store, user = self._store, caller.user
+        before = await store.tables.of_person(user)
+        await self._tables.erase(user)
+        if 0 < len(await store.tables.of_person(user)) < len(before):
+            # A lesson has ended, and an answer to it must not become a move at another table.
+            await store.chats.note_parted(user, Parting(store.clock(), was_removed=False))

@@ -26,6 +26,7 @@ class Denial(StrEnum):
     NOT_IN_GROUP = auto()
     REMATCH_IN_CHAT = auto()
     NOT_THE_BOARD = auto()
+    USE_ITS_BUTTONS = auto()
     NOTHING_TO_REVIEW = auto()
     NO_LOG = auto()
     ONLY_PLAYERS_REVIEW = auto()

@@ -77,6 +77,8 @@ UNKNOWN_GAME = later("I do not know that game. Choose one of these.")
 NOT_THE_BOARD = later(
     "That was a reply to another message, so it is no move. Reply to the newest board or hand."
 )
+REPLY_TO_NO_TABLE = later("The message that you replied to is not the board of an open table.")
+USE_ITS_BUTTONS = later("That table takes no typed commands. Use its buttons.")
 ONE_HAS_ENDED = later("You are no longer at the table that you last saw.")
 REMOVED_FROM_ONE = later("You have been removed from one of your tables.")
 COMMAND_FIRST = later("To use a command, put it at the start of the message.")
@@ -152,6 +154,7 @@ _DENIALS = {
     Denial.NOT_IN_GROUP: NOT_IN_GROUP,
     Denial.REMATCH_IN_CHAT: REMATCH_IN_CHAT,
     Denial.NOT_THE_BOARD: NOT_THE_BOARD,
+    Denial.USE_ITS_BUTTONS: USE_ITS_BUTTONS,
     Denial.NOTHING_TO_REVIEW: NOTHING_TO_REVIEW,
     Denial.NO_LOG: NO_LOG,
     Denial.ONLY_PLAYERS_REVIEW: ONLY_PLAYERS_REVIEW,

@@ -17,6 +17,7 @@ from tgbot.tables.ids import NOBODY, UserId
 _QUESTION_SECONDS = 120
 _REASONS = {
     Doubt.SEVERAL: notices.WHICH_TABLE,
+    Doubt.REPLY_TO_NO_TABLE: notices.REPLY_TO_NO_TABLE,
     Doubt.ONE_HAS_ENDED: notices.ONE_HAS_ENDED,
     Doubt.REMOVED_FROM_ONE: notices.REMOVED_FROM_ONE,
 }

@@ -20,7 +20,7 @@ from tgbot.i18n.loose_reading import find_language
 from tgbot.i18n.reading import LONGEST_TYPED, fold
 from tgbot.i18n.words import words_in
 from tgbot.reception import intents
-from tgbot.reception.addressing import Replied, Unclear
+from tgbot.reception.addressing import Meant, Replied, Unclear
 from tgbot.reception.callers import Sender
 from tgbot.reception.outcomes import Denial, Refused, refuse
 from tgbot.reception.visits import Visit
@@ -30,6 +30,7 @@ from tgbot.screens.lobby import computer_buttons, join_button
 from tgbot.screens.replies import Reply, refused
 from tgbot.screens.titles import LEVELS, find_game
 from tgbot.tables.faults import TableFault
+from tgbot.tables.ids import TableId
 
 _MENUS: dict[str, intents.Menu] = {
     "help": "help",
@@ -120,8 +121,7 @@ async def _at_a_table(request: Request, name: str, said: Said, unseating: bool) 
             return intents.AddComputer(visit.table.id, level or Level.MEDIUM)
         return _AT_TABLE[name](visit.table.id)
 
-    address = reception.addressing.of_stop if name == "stop" else reception.addressing.of_command
-    meant = await address(request.caller, said.replied)
+    meant = await _table_meant(request, name, said.replied)
     if isinstance(meant, Refused):
         return request.reply_to(meant)
     if isinstance(meant, Unclear):
@@ -139,6 +139,15 @@ async def _at_a_table(request: Request, name: str, said: Said, unseating: bool) 
     intent = intent_at(meant)
     assert isinstance(intent, intents.AtTable)
     return await at_table.handle(request, intent)
+
+
+async def _table_meant(request: Request, name: str, replied: Replied | None) -> Meant | TableId:
+    addressing = request.reception.addressing
+    if name == "stop":
+        return await addressing.of_stop(request.caller, replied)
+    if name in ("leave", "begin"):
+        return await addressing.of_command(request.caller, replied)
+    return await addressing.of_harmless_command(request.caller, replied)
 
 
 def _is_anothers(request: Request, replied: Replied | None) -> bool:

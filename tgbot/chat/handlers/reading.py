@@ -67,7 +67,8 @@ def _replied(message: Message, bot_id: int) -> Replied | None:
     if replied is None or replied.forum_topic_created or replied.is_automatic_forward:
         return None
     author = replied.from_user
-    if author is None or author.id != bot_id:
+    is_inline = replied.via_bot is not None and replied.via_bot.id == bot_id
+    if not is_inline and (author is None or author.id != bot_id):
         by_person = author and not author.is_bot and sender_of(replied) is Sender.PERSON
         person = UserId(author.id) if author and by_person else NOBODY
         return Replied(replied.id, False, person)
@@ -79,4 +80,5 @@ def _replied(message: Message, bot_id: int) -> Replied | None:
     offers_rematch = any(
         isinstance(each, intents.Rematch | intents.RematchHere) for each in meanings
     )
-    return Replied(replied.id, True, NOBODY, table, page if table else None, offers_rematch)
+    page = page if table else None
+    return Replied(replied.id, not is_inline, NOBODY, table, page, offers_rematch, is_inline)

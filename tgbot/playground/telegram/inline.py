@@ -66,6 +66,7 @@ class Inline:
             entities=entities,
             buttons=article.buttons,
             inline_id=f"inline{self._world.new_id()}",
+            via_bot=self._world.bot,
         )
         self._world.inline_messages[message.inline_id or ""] = message
         return message

@@ -78,6 +78,7 @@ class Message:
     document: Upload | None = field(default=None, repr=False)
     inline_id: str | None = field(default=None, repr=False)
     """Set if its sender posted it through the bot."""
+    via_bot: Person | None = field(default=None, repr=False)
 
 
 @dataclass(eq=False, slots=True)

@@ -111,6 +111,8 @@ def message(of: Message, with_reply: bool = True) -> Json:
     if of.forwarded_from:
         origin = {"type": "user", "date": of.date, "sender_user": user(of.forwarded_from)}
         shape["forward_origin"] = origin
+    if of.via_bot:
+        shape["via_bot"] = user(of.via_bot)
     if of.channel_post:
         shape["is_automatic_forward"] = True
     replied = of.reply_to
