@@ -107,15 +107,14 @@ def docker_stages(source, root):
 async def test_the_dockerfiles_steps(tgbot, telegram, source, tmp_path):
     context, workdir = docker_context(source, tmp_path / "context"), tmp_path / "src"
     build, final = docker_stages(source, tmp_path / "opt")
-    # Python compiles what it imports, which is far less than pip would.
-    building = os.environ | {"PATH": f"{sys.prefix}/bin:{os.environ['PATH']}", "PIP_COMPILE": "no"}
+    with_python = os.environ | {"PATH": f"{sys.prefix}/bin:{os.environ['PATH']}"}
     for instruction, text in build:
         if instruction == "COPY":
             *names, folder = text.split()
             for name in names:
                 copy(context / name, workdir / folder / (context / name).relative_to(context).name)
         elif instruction == "RUN":
-            await run("sh", "-c", text, cwd=workdir, env=building)
+            await run("sh", "-c", text, cwd=workdir, env=with_python)
     for left_behind in (source, context, workdir, tmp_path / "opt/builder"):
         shutil.rmtree(left_behind)
 
