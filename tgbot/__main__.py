@@ -19,9 +19,12 @@ def run() -> int:
     gc.freeze()
     gc.enable()
     if not serves:
-        # Both unwind, so that a restore puts the old data back, and a backup clears up.
+        # All unwind, so that a restore puts the old data back, and a backup clears up.
         signal.signal(signal.SIGINT, signal.default_int_handler)
         signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+        # Under nohup it is ignored, and stays so.
+        if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
+            signal.signal(signal.SIGHUP, signal.getsignal(signal.SIGTERM))
     return main()
 
 

@@ -16,6 +16,7 @@ from tests.support.keys import contents
 from tests.support.players import buttons_for, newest_with
 from tests.support.redis_server import RedisServer
 from tests.support.stage import NAMES, Party
+from tgbot.admin.access import console
 from tgbot.admin.backup import backup, restore
 from tgbot.reception import intents
 from tgbot.settings import Settings
@@ -178,7 +179,7 @@ async def test_the_new_data_needs_no_room_beside_the_old(server, settings, tmp_p
     assert client.dbsize() == 10_003
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 async def test_a_restore_that_is_stopped_halfway(tgbot, telegram, server, number):
     tgbot.settings["TGBOT_REDIS_URL"] = server.url
     client, prefix = server.client(), f"tgbot:{telegram.bot.id}:"
@@ -194,7 +195,7 @@ async def test_a_restore_that_is_stopped_halfway(tgbot, telegram, server, number
 
     if number == signal.SIGKILL:
         (kept,) = tgbot.folder.glob("before-restore-*")
-        for command in (["run"], ["check"], ["backup", "part"]):
+        for command in (["run"], ["check"], ["stats"], ["backup", "part"]):
             status, output = await tgbot.finish(*command)
             assert (status, "A restore has not finished" in output) == (1, True)
             assert command[0] == "backup" or str(kept) in output
@@ -214,6 +215,34 @@ async def test_if_redis_goes_in_mid_restore_the_old_data_is_named(server, settin
     with pytest.raises(SnapshotError, match=r"has not finished.*before-restore-12-"):
         await restoring
     assert len(list(tmp_path.glob("before-restore-*"))) == 1
+
+
+async def test_finishing_a_broken_restore_keeps_the_old_data_unless_told_to_discard_it(
+    server, settings, tmp_path, caplog
+):
+    fill(client := server.client(), 5)
+    for name in ("old", "other"):
+        await backup(settings, tmp_path / name)
+    for discards in (False, True):
+        client.set(PREFIX + "restoring", str(tmp_path / "old"))
+        await restore(settings, tmp_path / "other", replace=discards)
+        assert (tmp_path / "old").exists() != discards
+    assert caplog.text.count(f"still in {tmp_path / 'old'}") == 1
+
+
+async def test_an_empty_redis_that_was_looked_at_pushes_out_no_good_backup(
+    server, settings, tmp_path
+):
+    fill(client := server.client(), 5)
+    await backup(settings, tmp_path / "kept", keep=1)
+    (good,) = (tmp_path / "kept").iterdir()
+    saved = good.read_bytes()
+    client.flushall()
+    async with console(settings):
+        assert client.dbsize()
+    with pytest.raises(SnapshotError, match="holds nothing"):
+        await backup(settings, tmp_path / "kept", keep=1)
+    assert good.read_bytes() == saved
 
 
 async def test_a_connection_for_long_work_does_not_reconnect(server):

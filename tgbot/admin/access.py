@@ -24,6 +24,7 @@ from tgbot.store.keyspace import Keyspace
 from tgbot.store.redis.connection import Connection, ScriptFailed, StoreUnavailable
 from tgbot.store.server.process import DataFolderInUse, private_redis, private_url
 from tgbot.store.snapshot import SnapshotError
+from tgbot.store.snapshot.restoring import unfinished_restore
 from tgbot.store.store import Store
 from tgbot.tables.timing import Timing
 
@@ -92,6 +93,8 @@ def console_on(connection: Connection, settings: Settings) -> Console:
 @asynccontextmanager
 async def console(settings: Settings) -> AsyncIterator[Console]:
     async with redis_of(settings) as (url, _), Connection(url) as connection:
+        if why_not := await unfinished_restore(Keyspace(connection, settings.bot_id)):
+            raise CannotDo(why_not)
         opened = console_on(connection, settings)
         await opened.store.clock.agree()
         yield opened

@@ -155,7 +155,8 @@ async def _rescue(server: "_Server", line: Connection, folder: Path) -> None:
             await asyncio.sleep(_LONGEST_PAUSE)
         else:
             raise PrivateRedisError(
-                f"{deleted}. All of it has been written back from memory. Start the bot again."
+                f"{deleted}. Games, standings and preferences have been written back from memory, "
+                "but not any backups that were kept there. Start the bot again."
             )
 
 

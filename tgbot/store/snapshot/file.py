@@ -20,6 +20,8 @@ from tgbot.store.disk import cause_of, flush_folder
 from tgbot.store.formats import FORMAT
 
 DRAFT_PREFIX = ".tgbot-"
+# A Redis with only this key is empty: any of the operator's commands sets it.
+NO_DATA = "clock"
 _ARRAY_OF_ANY_LENGTH = b"\xdd"
 # The least that Redis spends on a key, and on each item in it.
 _KEY_BYTES, _ITEM_BYTES = 48, 2
@@ -55,12 +57,13 @@ async def write_file(path: Path, bot_id: int, batches: AsyncIterable[list[Piece]
     try:
         with _replacing(path) as output:
             output.write(_heading(bot_id, 0))
-            count, encoder = 0, msgspec.msgpack.Encoder()
+            count, has_data, encoder = 0, False, msgspec.msgpack.Encoder()
             with gzip.GzipFile("", "wb", compresslevel=1, fileobj=output) as entries:
                 async for batch in batches:
                     entries.write(b"".join(map(encoder.encode, batch)))
                     count += len(batch)
-            if not count:
+                    has_data = has_data or any(each.key != NO_DATA.encode() for each in batch)
+            if not has_data:
                 raise SnapshotError(f"This Redis holds nothing for bot {bot_id}.")
             output.seek(0)
             output.write(_heading(bot_id, count))
@@ -94,7 +97,8 @@ def _replacing(path: Path) -> Iterator[IO[bytes]]:
 class Backup:
     """A file that has been read to its end and found whole. Raises SnapshotError."""
 
-    def __init__(self, source: IO[bytes], bot_id: int) -> None:
+    def __init__(self, path: Path, source: IO[bytes], bot_id: int) -> None:
+        self.path = path
         self._source = source
         self._bot_id = bot_id
         self.size = sum(piece.size for piece in self.pieces())
@@ -151,4 +155,4 @@ def open_backup(path: Path, bot_id: int) -> Iterator[Backup]:
                 shutil.copyfileobj(pipe, source)
         except OSError as error:
             raise SnapshotError(f"{path} cannot be read: {cause_of(error)}.") from None
-        yield Backup(source, bot_id)
+        yield Backup(path.absolute(), source, bot_id)

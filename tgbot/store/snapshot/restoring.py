@@ -17,7 +17,7 @@ from tgbot.store.redis.connection import (
     StoreUnavailable,
     WritesRefused,
 )
-from tgbot.store.snapshot.file import Backup, SnapshotError, open_backup
+from tgbot.store.snapshot.file import NO_DATA, Backup, SnapshotError, open_backup
 from tgbot.store.snapshot.taking import PATIENCE_SECONDS, SOME_NAMES, take_snapshot
 
 log = logging.getLogger(__name__)
@@ -26,18 +26,17 @@ log = logging.getLogger(__name__)
 _ITEMS_TO_A_CALL = 3000
 _BYTES_TO_A_CALL = 200_000
 
-# The clock is no data: any of the operator's commands sets it.
 _WEIGH_SOME = reads(
     "cursor",
     SOME_NAMES
-    + """
+    + f"""
 local count, size = 0, 0
 for _, name in ipairs(names) do
-  count = count + (name == 'clock' and 0 or 1)
+  count = count + (name == '{NO_DATA}' and 0 or 1)
   -- Not every server allows it, and the bot does not need it.
   size = size + (tonumber(select(2, pcall(redis.call, 'MEMORY', 'USAGE', prefix .. name))) or 1e9)
 end
-return {batch[1], {count, size}}
+return {{batch[1], {{count, size}}}}
 """,
 )
 
@@ -127,7 +126,10 @@ async def restoring(
             if isinstance(error, StoreUnavailable | ScriptFailed | SnapshotError | CancelledError):
                 raise SnapshotError(f"{_why(error)} Nothing was changed.") from None
             raise
-        _discard(old_data)
+        if replace or old_data in (None, backup.path):
+            _discard(old_data)
+        else:
+            log.warning("The data from before the broken restore is still in %s", old_data)
 
 
 async def _weigh(keys: Keyspace) -> tuple[int, int]:
