@@ -91,6 +91,22 @@ async def test_a_reply_to_an_inline_table_reaches_no_other(stage, party, command
     assert [at.table for at in tables] == before
 
 
+@pytest.mark.logs_errors
+async def test_a_reply_to_a_table_that_is_set_aside_still_gets_the_rules(stage, party):
+    await party.auction()
+    board = party.board
+    stage.redis.hset(party.key, "record", "{")
+    stage.telegram.say(party.people[0], party.chat, "/rules", reply_to=board)
+    await stage.until(lambda: any("secret money cards" in e.text for e in party.chat.messages[-2:]))
+
+
+async def test_talk_in_reply_to_an_inline_table_gets_no_answer(stage, party):
+    at = await Seated.open(stage, party, "inline", "society", begun=True)
+    party.chat.bot_status = "administrator"
+    assert not await party.say(party.admin, "you should have typed /pass", reply_to=at.inline)
+    assert party.chat.messages[-1].update
+
+
 async def test_a_reply_to_an_inline_table_gets_the_rules_of_its_game(stage, party):
     at = await Seated.open(stage, party, "inline", "digits", begun=True)
     await Seated.open(stage, party, "group", "society", begun=True)

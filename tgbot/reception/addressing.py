@@ -116,7 +116,8 @@ class Addressing:
     async def game_meant(self, caller: Caller, replied: Replied | None) -> list[Visit]:
         """For what changes nothing, such as /rules: the tables that it may mean."""
         if not caller.in_private:
-            named = replied and replied.table and await self._visits.to(caller, replied.table)
+            inline = replied.table if replied and replied.is_inline else None
+            named = await self._visits.to(caller, inline) if inline else None
             visit = named if isinstance(named, Visit) else await self._visits.in_the_way(caller)
             return [visit] if visit else []
         visits = (await self._visits.seated(caller)).visits

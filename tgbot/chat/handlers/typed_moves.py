@@ -7,7 +7,7 @@ from tgbot.games.interface import Refusal
 from tgbot.i18n.reading import Unreadable
 from tgbot.reception import intents
 from tgbot.reception.addressing import Unclear
-from tgbot.reception.outcomes import Granted, Outcome, Refused
+from tgbot.reception.outcomes import Denial, Granted, Outcome, Refused
 from tgbot.reception.typed import TypedAt
 from tgbot.reception.visits import Visit
 from tgbot.screens import notices
@@ -38,7 +38,7 @@ async def handle(request: Request, said: Said) -> Reply:
     is_playing = (
         meant.seat is not None
         if isinstance(meant, Visit)
-        else meant.reason is not TableFault.NO_TABLE
+        else meant.reason not in (TableFault.NO_TABLE, Denial.USE_ITS_BUTTONS)
     )
     if not (caller.in_private or is_playing) and (said.command is None or said.in_passing):
         # From someone who is not playing, that is just talk.

@@ -20,7 +20,7 @@ from tgbot.store.disk import cause_of, flush_folder
 from tgbot.store.formats import FORMAT
 
 DRAFT_PREFIX = ".tgbot-"
-# A Redis with only this key is empty: any of the operator's commands sets it.
+# No bot has run on a Redis with only this key: any of the operator's commands sets it.
 NO_DATA = "clock"
 _ARRAY_OF_ANY_LENGTH = b"\xdd"
 # The least that Redis spends on a key, and on each item in it.
