@@ -9,12 +9,13 @@ from tgbot.admin.steering import say_wound_back
 from tgbot.settings import Settings
 from tgbot.store.controls import HEARTBEAT_SECONDS
 from tgbot.store.disk import disk_of
+from tgbot.store.keyspace import Keyspace
 from tgbot.store.redis.connection import Connection
 from tgbot.store.snapshot import SnapshotError
 from tgbot.store.snapshot.file import open_backup
 from tgbot.store.snapshot.folder import BackupFolder
 from tgbot.store.snapshot.restoring import restoring
-from tgbot.store.snapshot.taking import take_snapshot
+from tgbot.store.snapshot.taking import holds_data, take_snapshot
 from tgbot.store.store import Store
 
 # Longer than a running worker of any release lets its pulse rest.
@@ -26,6 +27,10 @@ _DISK_TO_DATA = 3
 async def backup(settings: Settings, file: Path, keep: int | None = None) -> None:
     """With `keep`, `file` is a folder, and only so many of its backups stay."""
     async with redis_of(settings) as (url, alone):
+        async with Connection(url) as redis:
+            # As after a mistyped folder. Its backup would take the place of a good one.
+            if not await holds_data(Keyspace(redis, settings.bot_id)):
+                raise SnapshotError(f"This Redis holds nothing for bot {settings.bot_id}.")
         if keep is None:
             await take_snapshot(url, settings.bot_id, file, alone=alone)
         else:

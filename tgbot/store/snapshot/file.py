@@ -20,8 +20,6 @@ from tgbot.store.disk import cause_of, flush_folder
 from tgbot.store.formats import FORMAT
 
 DRAFT_PREFIX = ".tgbot-"
-# No bot has run on a Redis with only this key: any of the operator's commands sets it.
-NO_DATA = "clock"
 _ARRAY_OF_ANY_LENGTH = b"\xdd"
 # The least that Redis spends on a key, and on each item in it.
 _KEY_BYTES, _ITEM_BYTES = 48, 2
@@ -57,13 +55,12 @@ async def write_file(path: Path, bot_id: int, batches: AsyncIterable[list[Piece]
     try:
         with _replacing(path) as output:
             output.write(_heading(bot_id, 0))
-            count, has_data, encoder = 0, False, msgspec.msgpack.Encoder()
+            count, encoder = 0, msgspec.msgpack.Encoder()
             with gzip.GzipFile("", "wb", compresslevel=1, fileobj=output) as entries:
                 async for batch in batches:
                     entries.write(b"".join(map(encoder.encode, batch)))
                     count += len(batch)
-                    has_data = has_data or any(each.key != NO_DATA.encode() for each in batch)
-            if not has_data:
+            if not count:
                 raise SnapshotError(f"This Redis holds nothing for bot {bot_id}.")
             output.seek(0)
             output.write(_heading(bot_id, count))

@@ -17,8 +17,8 @@ from tgbot.store.redis.connection import (
     StoreUnavailable,
     WritesRefused,
 )
-from tgbot.store.snapshot.file import NO_DATA, Backup, SnapshotError, open_backup
-from tgbot.store.snapshot.taking import PATIENCE_SECONDS, SOME_NAMES, take_snapshot
+from tgbot.store.snapshot.file import Backup, SnapshotError, open_backup
+from tgbot.store.snapshot.taking import PATIENCE_SECONDS, SOME_NAMES, holds_data, take_snapshot
 
 log = logging.getLogger(__name__)
 
@@ -29,14 +29,13 @@ _BYTES_TO_A_CALL = 200_000
 _WEIGH_SOME = reads(
     "cursor",
     SOME_NAMES
-    + f"""
-local count, size = 0, 0
+    + """
+local size = 0
 for _, name in ipairs(names) do
-  count = count + (name == '{NO_DATA}' and 0 or 1)
   -- Not every server allows it, and the bot does not need it.
   size = size + (tonumber(select(2, pcall(redis.call, 'MEMORY', 'USAGE', prefix .. name))) or 1e9)
 end
-return {{batch[1], {{count, size}}}}
+return {batch[1], size}
 """,
 )
 
@@ -96,18 +95,19 @@ async def restoring(
     """
     async with Connection(url, PATIENCE_SECONDS, reconnects=False) as connection:
         keys = Keyspace(connection, bot_id)
-        count, size = await _weigh(keys)
+        has_data = await holds_data(keys)
         earlier: bytes | None = await keys.run(_UNFINISHED)
-        if count and not replace and earlier is None:
+        if has_data and not replace and earlier is None:
             raise SnapshotError(
                 f"This Redis already holds data of bot {bot_id}. "
                 "Stop the bot, and add --replace to discard that data."
             )
-        await _check_room(connection, backup.size, freed=size)
+        freed = sum([size async for size in keys.scan(_WEIGH_SOME)])
+        await _check_room(connection, backup.size, freed)
         if earlier is not None:
             old_data = Path(earlier.decode()) if earlier else None
         else:
-            old_data = await _save_old_data(url, bot_id, safe_folders) if count else None
+            old_data = await _save_old_data(url, bot_id, safe_folders) if has_data else None
         try:
             await keys.run(_BEGIN, str(old_data or ""), replicated=True)
         except WritesRefused as refusal:
@@ -130,14 +130,6 @@ async def restoring(
             _discard(old_data)
         else:
             log.warning("The data from before the broken restore is still in %s", old_data)
-
-
-async def _weigh(keys: Keyspace) -> tuple[int, int]:
-    """The bot's keys, and their bytes."""
-    count = size = 0
-    async for some, their_size in keys.scan(_WEIGH_SOME):
-        count, size = count + some, size + their_size
-    return count, size
 
 
 async def _check_room(connection: Connection, needed: int, freed: int) -> None:

@@ -122,6 +122,14 @@ return {pieces, done, cursor}
 )
 
 
+async def holds_data(keys: Keyspace) -> bool:
+    """The clock is no data: any of the operator's commands sets it."""
+    async for names in keys.scan(_SOME_NAMES):
+        if set(names) - {b"clock"}:
+            return True
+    return False
+
+
 async def take_snapshot(url: str, bot_id: int, path: Path, *, alone: bool = False) -> None:
     """`alone` says that nothing else can be writing. Redis is then only read."""
     async with Connection(url, PATIENCE_SECONDS, reconnects=False) as connection:
