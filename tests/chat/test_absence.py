@@ -24,7 +24,7 @@ async def test_one_nudge_and_then_a_bidder_passes(stage):
     board = party.board
 
     await stage.skip(20)
-    assert party.last is board
+    assert party.last.silent
     await stage.skip(11)
     nudge = party.last
     assert (nudge, nudge.silent) == (party.board, False)

@@ -160,6 +160,7 @@ async def test_the_next_person_hosts_when_the_host_leaves_and_the_host_can_come_
 
 async def test_the_host_sets_the_clock_and_the_rules_in_the_lobby(friends):
     await friends.invite()
+    await friends.press(friends.host, intents.ShowOptions)
     for seconds in (30, 60, 120, 600, 3600, 4 * 3600, 12 * 3600, 0):
         await friends.press(friends.host, intents.TableClock, seconds=seconds)
         assert friends.table.options.turn_seconds == seconds

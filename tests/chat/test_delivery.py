@@ -20,7 +20,7 @@ async def test_quick_moves_cost_one_edit_that_shows_them_all(stage):
     edits = party.board.edits
     stage.telegram.inject("429", chat=party.chat, retry_after=60)
 
-    for amount, person in enumerate(party.people, start=2):
+    for amount, person in zip((1, 2, 3, 5), party.people, strict=True):
         await press_unseen(party, person, Bid(amount))
     await stage.until(lambda: f"hold:{party.chat.id}" in stage.stored_keys)
     await stage.pass_time(62)
@@ -28,7 +28,7 @@ async def test_quick_moves_cost_one_edit_that_shows_them_all(stage):
 
     assert party.board.edits == edits + 1
     lines = readable(party.board.text).splitlines()
-    for amount, person in enumerate(party.people, start=2):
+    for amount, person in zip((1, 2, 3, 5), party.people, strict=True):
         assert any(person.name in line and line.endswith(str(amount)) for line in lines)
 
 
@@ -83,7 +83,7 @@ async def test_an_edit_that_may_have_landed_is_not_trusted(stage):
 
     stage.telegram.say(opener, party.chat, "/computer")
     await stage.until(lambda: f"hold:{party.chat.id}" in stage.stored_keys)
-    remove = buttons_for(party.board, intents.RemoveComputer)[0]
+    remove = intents.button_data(intents.RemoveComputer(party.table_id))
     await stage.telegram.press(opener, party.board, remove).answered()
     await stage.pass_time(31)
     await stage.settle()

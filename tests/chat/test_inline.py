@@ -86,6 +86,7 @@ async def test_a_press_from_another_chat_takes_no_seat(stage, party):
 async def test_stop_asks_in_a_pop_up_and_the_vote_stands_on_the_message(party):
     message = await begin(party)
     first, second, _ = party.people
+    await party.press(first, intents.ShowOptions)
     assert says(await party.press(first, intents.Stop), notices.PRESS_AGAIN)
     assert not says(message, "Someone asks to stop the game.")
     await party.press(first, intents.Stop)
@@ -99,6 +100,7 @@ async def test_stop_asks_in_a_pop_up_and_the_vote_stands_on_the_message(party):
 async def test_a_player_carries_on_in_private(party):
     message = await begin(party, "society")
     mover = mover_on(party.telegram, message)
+    await party.press(mover, intents.ShowOptions)
     answer = await party.press(mover, intents.SendHand)
     await party.whisper(mover, "/start " + answer.opens.partition("=")[2])
 

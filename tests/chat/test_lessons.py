@@ -20,7 +20,7 @@ from tgbot.tables.timing import DAY
 async def coached(stage):
     party = await stage.party(2)
     await party.lobby("digits")
-    await party.press(party.people[0], intents.TableRule, rule="work_it_out")
+    await party.set_up(party.people[0], intents.TableRule, rule="work_it_out")
     await party.press(party.people[0], intents.Begin)
     await party.rig(dealer=1, turn=0, centre=(4, 2, 3, 9), hands=((5, 8, 7, 2),) * 2)
     return party
@@ -76,7 +76,7 @@ async def test_the_lobby_recommends_finishing_the_round(stage):
     party = await stage.party(2)
     await party.lobby("digits")
     assert "Recommended: Finish the round" in party.board.text
-    await party.press(party.people[1], intents.TableRule, rule="finish_round")
+    await party.set_up(party.people[1], intents.TableRule, rule="finish_round")
     assert ("Recommended" in party.board.text, party.table.options.rules) == (
         False,
         ("finish_round",),

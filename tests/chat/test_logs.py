@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.stage import says
 from tgbot.games import GAMES
-from tgbot.games.digits.model import BackTo, Place
+from tgbot.games.digits.model import Place, TakeBack
 from tgbot.reception import intents
 from tgbot.store import logs
 from tgbot.tables.log import replay
@@ -64,6 +64,6 @@ async def test_endless_tapping_does_not_grow_a_log_without_end(stage):
     await party.deal()
     key = f"{stage.prefix}log:{party.table_id}"
     stage.redis.rpush(key, *["[]"] * (logs.LONGEST_LOG - 2))
-    for move in (Place(0), BackTo(0), Place(1)):
+    for move in (Place(0), TakeBack(), Place(1)):
         await party.move(party.mover, move)
     assert (stage.redis.llen(key), party.state.drafts[0].order) == (logs.LONGEST_LOG, (1,))

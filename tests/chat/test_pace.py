@@ -11,7 +11,7 @@ from tgbot.games.society.model import AlwaysPay, Bid, Limit, Pass, PaySuggested,
 from tgbot.i18n.language import LANGUAGES
 from tgbot.reception import intents
 
-WILL_PASS = "I will pass for you when your turn comes."
+WILL_PASS = "I will pass for you when your turn comes. ↩️ takes that back."
 
 
 @pytest.fixture
@@ -55,10 +55,10 @@ async def test_earlier_sales_are_folded_under_the_last(party):
         for move in (Bid(1), Pass(), Pass()):
             await party.move(party.mover, move)
     (quote,) = (each for each in party.board.entities if each["type"] == "expandable_blockquote")
-    folded = party.board.text.encode("utf-16-le")[: 2 * quote["length"]].decode("utf-16-le")
-    assert quote["offset"] == 0
+    folded = party.board.text.encode("utf-16-le")[2 * quote["offset"] :][: 2 * quote["length"]]
+    folded = folded.decode("utf-16-le")
     assert "Anna buys for" in readable(folded)
-    assert readable(folded).splitlines()[-1].startswith("🛥️ ⭐8 · Anna: 1")
+    assert readable(folded).splitlines()[-2].startswith("🛥️ ⭐8 · Anna: 1")
 
 
 async def test_an_order_from_the_board_costs_no_write_and_acts_in_turn(stage, party):
@@ -95,12 +95,14 @@ async def test_paying_from_the_board_shows_the_cards_and_can_be_left_to_the_bot(
         await party.move(party.mover, move)
     answer = await party.move(buyer, PaySuggested())
     assert (answer.alert, readable(answer.text)) == (True, "You pay 5")
-    for move in (Bid(4), Pass(), Pass(), AlwaysPay(True), Bid(3), Pass(), Pass()):
+    for move in (Bid(3), Pass(), Pass(), AlwaysPay(True), Bid(10), Pass(), Pass()):
         await party.move(party.mover, move)
-    assert [sale.paid for sale in party.state.sales] == [(5,), (4,), (3,)]
+    assert [sale.paid for sale in party.state.sales] == [(5,), (3,), (10,)]
 
 
 async def test_a_game_goes_on_in_the_hands_while_the_group_takes_no_write(stage, party):
+    for person in party.people:
+        await party.play_in_private(person)
     stage.telegram.inject("429", chat=party.chat, retry_after=600)
     for page in (1, 2, 3):
         for person in party.people:
@@ -114,7 +116,7 @@ async def test_a_game_goes_on_in_the_hands_while_the_group_takes_no_write(stage,
 async def test_the_hand_follows_the_bidding_only_while_its_owner_plays_there(stage, party):
     first, second, third = party.people
     calls = len(stage.telegram.calls)
-    await party.move(first, Bid(1), party.hand(first))
+    await party.move(first, Bid(1), await party.play_in_private(first))
     await party.move(second, Bid(2))
     assert "Highest bid: 2, Борис" in readable(party.hand(first).text)
     assert not stage.writes_to(party.private(second), calls)
@@ -126,20 +128,24 @@ async def test_the_hand_follows_the_bidding_only_while_its_owner_plays_there(sta
     assert not stage.writes_to(party.private(first), calls)
 
 
-async def test_a_press_on_an_old_hand_brings_it_up_to_date(party):
+async def test_a_hand_shows_no_lot_but_the_present_one(party):
+    first = party.mover
+    old_bid = move_buttons(await party.play_in_private(first), "b")[0]
     for person in party.people:
         await party.move(person, Pass())
-    hand = party.hand(party.mover)
-    await party.move(party.mover, Bid(1), hand)
-    assert (party.state.calls, party.hand(party.mover)) == ((), hand)
-    assert "Lot 2 of 16" in hand.text
+    for hand in map(party.hand, party.people):
+        assert ("Yacht" in hand.text, buttons_for(hand, intents.Play)) == (False, [])
+
+    await party.tap(first, party.hand(first), old_bid)
+    assert party.state.calls == ()
+    assert "Lot 2 of 16" in party.hand(first).text
 
 
 async def test_the_hand_marks_what_it_pays_exactly(stage):
     party = await stage.party(3)
     await party.auction((10, 3, 1), RICH_HAND, RICH_HAND)
-    bids = move_buttons(party.hand(party.mover), "b")
-    assert [bid.text for bid in bids if bid.style] == ["1", "3", "4", "10"]
+    bids = move_buttons(await party.play_in_private(party.mover), "b")
+    assert [bid.text for bid in bids if bid.style] == ["1", "3", "10"]
 
 
 @pytest.mark.parametrize("seconds", [0, 3600])

@@ -61,13 +61,13 @@ async def test_a_press_on_an_earlier_auction(party):
 
 
 async def test_the_next_player_can_use_a_lagging_board_but_not_bid_too_low(party):
-    low, high = button_for(party.board, Bid(2)), button_for(party.board, Bid(4))
+    low, high = button_for(party.board, Bid(2)), button_for(party.board, Bid(5))
     await party.move(party.mover, Bid(3))
 
     answer = await refused(party, party.mover, party.board, low)
     assert explains(answer, SocietyFault.BID_TOO_LOW, 4, game="society")
     await party.tap(party.mover, party.board, high)
-    assert party.state.calls[-1].amount == 4
+    assert party.state.calls[-1].amount == 5
 
 
 async def test_a_bid_beyond_ones_money(party):

@@ -67,7 +67,7 @@ async def test_history_and_the_week_end_when_they_should(stage, played):
     assert "of 1" not in week.text
     (history,) = await played.whisper(person, "/history")
     assert buttons_for(history, intents.Review, table=played.id)
-    assert "8 days" in str(history.buttons)
+    assert "8 days ago" in history.text
 
     await stage.skip(23 * DAY)
     assert says((await played.whisper(person, "/review"))[-1], notices.NOTHING_TO_REVIEW)

@@ -64,7 +64,7 @@ async def test_the_bot_answers_to_a_new_username(stage):
 
     await party.say(party.mover, "/bid@new_name_bot 5")
     await party.say(party.mover, "6", reply_to=party.board)
-    (advice,) = await party.say(party.admin, "/help")
+    advice, *_ = await party.say(party.admin, "/help")
     assert party.table.moves == 2
     assert "@new_name_bot" in advice.text
 

@@ -1,10 +1,13 @@
 """Names are made safe to stand in a line, and can be told apart."""
 
+from random import Random
+
 import pytest
 
 from tgbot.i18n.direction import tidy_name
 from tgbot.i18n.words import words_in
 from tgbot.playground.telegram import parse_html
+from tgbot.screens.names import Named, labels
 from tgbot.screens.scene import distinct_names, short_names
 
 
@@ -26,16 +29,16 @@ def test_tidying(name, tidy):
 
 
 def test_namesakes_blanks_and_impostors_are_told_apart():
-    names = ("Ann", "ann", "Ann 2", "", "🤖", "🤖Eagle", None)
-    assert distinct_names(words_in("en"), names) == (
-        "Ann",
-        "ann 2",
-        "Ann 2 2",
-        "Player",
-        "Player 2",
+    names = ("Ann", "ann", "Ann 🍋", "", "🤖", "🤖Eagle", None)
+    assert [name.replace("\u00a0", " ") for name in distinct_names(words_in("en"), names)] == [
+        "Ann 🍎",
+        "ann 🍒",
+        "Ann 🍋",
+        "Player 🍉",
+        "Player 🍌",
+        "Eagle 🍐",
         "Eagle",
-        "Eagle 2",
-    )
+    ]
 
 
 @pytest.mark.parametrize(("language", "listed"), [("fa", "A، B و C"), ("ru", "A, B и C")])
@@ -45,8 +48,25 @@ def test_a_list(language, listed):
 
 def test_short_names_are_still_told_apart():
     names = ("Dr Anna Orlova", "سید علی رضایی", "Mohammad Reza Karimi", "Mohammad Reza Kazemi")
-    short = (*names[:2], "Mohammad Reza…", "Mohammad Reza… 2")
+    short = (*names[:2], "Mohammad Reza…\u00a0🍒", "Mohammad Reza…\u00a0🍉")
     assert short_names(words_in("en"), names) == short
+
+
+def test_a_long_name_keeps_the_end_that_tells_it_apart():
+    names = ("محمدرضا حسینی\u200cنژاد", "محمدرضا حسینی\u200cپور")
+    assert short_names(words_in("fa"), names) == ("محمدرضا…نژاد", "محمدرضا…پور")
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_labels_differ_hold_no_number_and_do_not_depend_on_the_order(seed):
+    chance, words = Random(seed), words_in("ru")
+    names = ("Анна", "Александра Иванова", "Александра Иванченко", "", "Анна 🍎")
+    people = [Named(id_, chance.choice(names)) for id_ in chance.sample(range(10**9), 30)]
+    shown = dict(zip(people, labels(words, people), strict=True))
+    chance.shuffle(people)
+    assert dict(zip(people, labels(words, people), strict=True)) == shown
+    assert len(set(shown.values())) == len(people)
+    assert not any(map(str.isdigit, "".join(shown.values())))
 
 
 @pytest.mark.parametrize(
@@ -63,7 +83,7 @@ def test_short_names_are_still_told_apart():
     ],
 )
 def test_look_alikes_are_told_apart(names):
-    assert distinct_names(words_in("en"), names) == (names[0], f"{names[1]} 2")
+    assert distinct_names(words_in("en"), names) == (f"{names[0]}\u00a0🍎", f"{names[1]}\u00a0🍋")
 
 
 @pytest.mark.parametrize("names", [("سینا", "مینا"), ("Аня", "Ася"), ("Anna", "Анна")])

@@ -36,7 +36,7 @@ async def test_a_game_between_the_page_and_the_chat(stage, phone_for, game, lang
     party = await stage.party(size, language)
     await party.lobby(game)
     if game == "society":
-        await party.press(party.people[0], intents.TableRule, rule="short_game")
+        await party.set_up(party.people[0], intents.TableRule, rule="short_game")
     phone = await phone_for(party.people[0], party.board, reduced_motion="reduce")
     await phone.tap(phone.page.locator("#keys button[value^='\"b\"']"))
     await stage.settle()

@@ -16,7 +16,7 @@ from tgbot.tables import commands as c
 from tgbot.tables import lobby
 from tgbot.tables.commands import Actor, Role
 from tgbot.tables.decide import decide
-from tgbot.tables.homes import ByLink, InGroup, Inline, Lesson, Solo, has_host, is_for_one
+from tgbot.tables.homes import ByLink, Guided, InGroup, Inline, Lesson, Solo, has_host, is_for_one
 from tgbot.tables.model import Ending, Options, Seat, Table
 from tgbot.tables.places import ChatPlace
 
@@ -27,6 +27,7 @@ HOMES = {
     "link": ByLink(),
     "solo": Solo(ChatPlace(SUBJECT)),
     "lesson": Lesson(Plan()),
+    "guided": Guided(),
 }
 FRONTS = ("chat", "page")
 ACTIONS = ("join", "move", "rules", "leave", "stop", "undo", "rematch", "review")
@@ -83,7 +84,8 @@ def outcome_of(crossing):
         return CANNOT_ARISE
     table, wish = _table_for(crossing), _wish_for(crossing)
     if crossing.action == "move":
-        wish = c.Move(game_named(table.game).legal_moves(table.state, len(table.seats) - 1)[0])
+        game = game_named(table.game)
+        wish = c.Move(game.legal_moves(table.state, game.awaited(table.state))[0])
     answer = _ask(crossing, table, wish)
     if isinstance(answer, Refusal):
         return answer.reason.name.lower()
@@ -97,12 +99,14 @@ def _table_for(crossing):
     person = Seat(SUBJECT if crossing.has_had_a_seat else OWNER, "Ann")
     seats = (Seat(OPENER, hosts=has_host(home)), Seat(THIRD), person)
     if is_for_one(home):
-        seats = (person,) if crossing.home == "lesson" else (Seat(), person)
+        seats = {"lesson": (person,), "guided": (person, Seat())}.get(
+            crossing.home, (Seat(), person)
+        )
     game = "practice" if crossing.home == "lesson" else "digits"
     table = Table(id="", game=game, home=home, options=Options(0), seats=seats)
     # The last seat, after the dealer, has the first move.
     table = replace(table, invitation="code" * has_host(home), leader=max(0, len(seats) - 2))
-    if crossing.action != "join" or crossing.home == "lesson":
+    if crossing.action != "join" or crossing.home in ("lesson", "guided"):
         table = lobby.deal(table, 1, 0).table
     if crossing.standing in ("left", "kicked"):
         table = decide(table, Actor(Role.MEMBER, SUBJECT), c.Leave(undoable=True), 0).table

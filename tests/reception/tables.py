@@ -23,7 +23,7 @@ class Seated:
 
     def __init__(self, stage, party, home):
         self.stage, self.party, self.home = stage, party, home
-        self.people = party.people[:1] if home in ("solo", "lesson") else party.people
+        self.people = party.people[:1] if home in ("solo", "lesson", "guided") else party.people
         self.opener = self.people[0]
         self.id = self.link = self.inline = None
 
@@ -32,7 +32,7 @@ class Seated:
         self, before = cls(stage, party, home), live_tables(stage)
         await getattr(self, f"_open_{home}")(game)
         (self.id,) = live_tables(stage) - before
-        if begun and home != "lesson":
+        if begun and home not in ("lesson", "guided"):
             await self.press(self.opener, intents.Begin(self.id))
         return self
 
@@ -59,6 +59,9 @@ class Seated:
 
     async def _open_lesson(self, _):
         await self.party.whisper(self.opener, "/practice")
+
+    async def _open_guided(self, game):
+        await self.party.whisper(self.opener, f"/learn {game}")
 
     @property
     def record(self):

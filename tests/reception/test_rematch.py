@@ -104,7 +104,7 @@ async def test_whoever_has_sat_out_a_rematch_can_come_to_the_next(stage):
 
 async def test_the_players_keep_an_inline_result(stage, party):
     at = await finished(stage, party, "inline")
-    result = readable(at.inline.text).partition("the result")[2].splitlines()
+    result = readable(at.inline.text).partition("Round")[0].splitlines()
 
     await party.press(at.opener, intents.Rematch, at.inline)
 

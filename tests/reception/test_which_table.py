@@ -74,7 +74,7 @@ async def test_in_a_group_a_reply_to_a_closed_table_spares_the_open_one(
 
 async def test_in_a_group_a_reply_to_any_message_of_the_bot_can_join(stage, party):
     at = await Seated.open(stage, party, "group")
-    (other,) = await at.say(party.admin, "/help")
+    (other,) = await at.say(party.admin, "/lang")
     await at.say(party.admin, "/join", reply_to=other)
     assert at.table.seat_of(party.admin.id) is not None
 
@@ -265,7 +265,7 @@ async def test_a_groups_lobby_keeps_up_in_private_and_can_be_begun_there(stage, 
     await at.press(at.opener, intents.PostBoard(at.id), party.hand(at.opener))
     await party.press(party.people[1], intents.AddComputer)
     assert "🤖" in at.shown_to(at.opener).text.partition("⏱")[0]
-    await alone(stage, at.opener).press(at.opener, intents.TableRule, rule="work_it_out")
+    await alone(stage, at.opener).set_up(at.opener, intents.TableRule, rule="work_it_out")
     assert "rule:work_it_out" in stage.redis.hgetall(f"{stage.prefix}prefs:{party.chat.id}")
     await alone(stage, at.opener).press(at.opener, intents.Begin)
     assert buttons_for(at.shown_to(at.opener), intents.Play)

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from functools import cache
-from itertools import cycle
+from itertools import count, cycle, product, takewhile
+from random import Random
 
 from msgspec.structs import replace
 
@@ -39,7 +40,16 @@ from tgbot.games.digits.model import (
 )
 from tgbot.games.interface import Fault, Refusal
 from tgbot.games.lessons import Mark, Plan
-from tgbot.games.society.model import AlwaysPay, Bid, Limit, Pass, SocietyFault, Withdraw
+from tgbot.games.society.model import (
+    AlwaysPay,
+    Bid,
+    Limit,
+    NextWay,
+    Pass,
+    PaySuggested,
+    SocietyFault,
+    Withdraw,
+)
 from tgbot.health import Overview, Trouble, TroubleKind
 from tgbot.i18n.reading import Unreadable
 from tgbot.i18n.words import words_in
@@ -56,23 +66,42 @@ from tgbot.screens import (
     reviews,
 )
 from tgbot.screens import table as screens
+from tgbot.screens.commands import help_
 from tgbot.screens.confirming import offer_to_undo, question
 from tgbot.screens.drawing import draw, scene_for, scene_in, scene_of_ended
-from tgbot.screens.games import SCREENS
+from tgbot.screens.games import SCREENS, extras_of
+from tgbot.screens.names import named
 from tgbot.screens.settings import settings
 from tgbot.screens.voices import Voices
-from tgbot.tables.commands import CLOCK, AskToStop, Leave, Move, Role, TimeOut, Undo, Unseat
+from tgbot.tables import commands, computers
+from tgbot.tables.commands import (
+    CLOCK,
+    AskToStop,
+    Browse,
+    Leave,
+    Move,
+    Pause,
+    Role,
+    TimeOut,
+    Undo,
+    Unseat,
+)
 from tgbot.tables.contests import Contest, Pupil
 from tgbot.tables.events import Ended, Picture, StandIn
 from tgbot.tables.faults import TableFault
-from tgbot.tables.homes import ByLink, Inline, Lesson
-from tgbot.tables.model import Ending, Presence
+from tgbot.tables.guides import guide_to, scripted_moves
+from tgbot.tables.homes import ByLink, Guided, Inline, Lesson
+from tgbot.tables.log import opening_of
+from tgbot.tables.model import Ending, Presence, Stamp
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.preferences import Preferences
-from tgbot.tables.progress import awaited, end
+from tgbot.tables.progress import awaited, end, stamp_of
 from tgbot.tables.ratings import Finish, Rivalry, Standing
-from tgbot.tables.view import hand_of
+from tgbot.tables.reviews import HistoryLeaf
+from tgbot.tables.view import hand_of, seat_view_of
 
+INLINE = Inline(ChatPlace(-1), "handle")
+PAGE_KEY = "key{}".format
 REASONS = {
     None: [*Fault, *TableFault, *Unreadable],
     "society": list(SocietyFault),
@@ -100,6 +129,10 @@ def _troubled(table):
     yield after(table, 1, Leave())
     yield replace(table, unreachable=(1,))
     yield after(table, CLOCK, TimeOut())
+    resting = table
+    for user in takewhile(lambda _: not resting.on_break, count(1)):
+        yield (resting := after(resting, user, Pause(True)))
+    yield after(resting, 1, Pause(False))
     away = tuple(replace(seat, presence=Presence.AWAY) for seat in table.seats)
     yield replace(table, seats=away, outbox=(StandIn(0),))
     yield after(table, person(9, Role.ADMIN), AskToStop())
@@ -164,13 +197,60 @@ def screens_of(table, language):
         yield "hand 0", screens.hand(scene, 0, hand_of(table, 0))
 
 
-def _drawn(table, language, viewer=1, earlier=None):
-    """A person's own message, or with no viewer the board."""
-    record, voices = record_of(table), Voices(BOT, language)
-    venue = record.venue_of(viewer) or record.board
+def _drawn(table, language, viewer=1, earlier=None, first_table=False, **traits):
+    """A person's own message, or with no viewer the board. `traits` are that message's."""
+    record, voices = record_of(table, first_table), Voices(BOT, language, PAGE_KEY)
+    venue = replace(record.venue_of(viewer) or record.board, **traits)
     scene = scene_in(voices, record, venue)
     scene.earlier = earlier and scene_of_ended(earlier, scene.voice)
     return scene, draw(record, venue, scene)
+
+
+def _crowded(language, names):
+    """Each lobby and turn with all that can be added to its keyboard."""
+    shared = (replace(GROUP, language=language), replace(INLINE, language=language))
+    for game, home in product(GAMES, (*shared, ByLink(language), SOLO)):
+        lobby = lobby_of(game, (names[0], None, None) if home is SOLO else names, home=home)
+        if home == ByLink(language):
+            host = replace(lobby.seats[0], hosts=True)
+            lobby = replace(lobby, seats=(host, *lobby.seats[1:]), invitation="0123456789abcdef")
+        viewer = None if home in shared else 1
+        *turns, last = course(lobby)
+        yield "lobby", _drawn(lobby, language, viewer, first_table=True)[1]
+        yield "options", _drawn(lobby, language, viewer, options_at=Stamp(0, 0))[1]
+        if viewer:
+            yield "lobby", _drawn(lobby, language, first_table=True, languages_page=0)[1]
+        else:
+            rematch = replace(lobby, seats=lobby.seats[:1])
+            yield "lobby", _drawn(rematch, language, None, earlier=last)[1]
+        for table in turns[:6]:
+            stamp, follows = stamp_of(table), {} if viewer else {"follows": True}
+            yield "hand", _drawn(table, language, languages_page=stamp.page)[1]
+            yield "hand", _drawn(table, language, languages_page=stamp.page, **follows)[1]
+            yield "hand", _drawn(table, language, app_language="xx", **follows)[1]
+            if not viewer:
+                yield "board", _drawn(table, language, None, options_at=stamp)[1]
+
+
+def guided(game, names=NAMES):
+    """The table at each press of a learner who makes the first move offered."""
+    guide, chance = guide_to(game), Random(0)
+    table = begun(lobby_of(game, (names[0], None, None), guide.players, home=Guided()))
+    if game == "digits":
+        yield from (after(table, 1, Browse(leaf)) for leaf in (1, 2, 4))
+    while not table.ending:
+        if awaited(table):
+            table = after(table, commands.COMPUTER, computers.think(table, chance))
+            continue
+        yield table
+        table = moved(table, (scripted_moves(table) or GAMES[game].legal_moves(table.state, 0))[0])
+    yield table
+
+
+def _guided_games(language, names):
+    for table in (table for game in GAMES for table in guided(game, names)):
+        scene, shown = _drawn(table, language)
+        yield "guided", announcements.announcement(scene, Ended()) or shown
 
 
 def _without_a_group(language, names):
@@ -183,17 +263,16 @@ def _without_a_group(language, names):
         for table in (linked, replace(linked, invitation=""), begun(linked), last):
             scene, shown = _drawn(table, language)
             scenes.append(scene)
-            yield "by link", shown
+            yield "by link" if table.state else "lobby", shown
             yield "actions", screens.actions(scene)
         yield "Ended", announcements.announcement(scenes[-1], Ended())
         yield from _comings_and_goings(begun(linked), language)
         voice = scenes[0].voice
         yield "rematch", invitations.rematch(voice, game, host.name, lobby.id, "0" * 16)
-        inline = replace(lobby, home=Inline(ChatPlace(-1), "handle", language))
+        inline = replace(lobby, home=replace(INLINE, language=language))
         voting = after(begun(inline), 1, AskToStop())
         for table in (inline, voting, replace(last, seats=inline.seats, home=inline.home)):
-            yield "inline", _drawn(table, language, viewer=None)[1]
-        yield "inline", _drawn(inline, language, viewer=None, earlier=last)[1]
+            yield "inline" if table.state else "lobby", _drawn(table, language, viewer=None)[1]
         elsewhere = (voting, lobby_of(game, names), lobby_of(game, names[:1], home=SOLO))
         scenes = [*scenes[1:3], *(scene_for(record_of(table), voice, 1) for table in elsewhere)]
         yield "tables", choosing.own_tables(voice, scenes)
@@ -222,7 +301,7 @@ def _comings_and_goings(table, language):
             if told := announcements.announcement(scene, changed.outbox[-1]):
                 yield type(changed.outbox[-1]).__name__, told
     for undo in (intents.Undo(table.id, "leave", 5_000_000_001_000), intents.UndoEnd(table.id)):
-        yield "undo", offer_to_undo(scene.voice, screens.heading(scene), table.seats[0].name, undo)
+        yield "undo", offer_to_undo(scene.voice, screens.heading(scene), scene.name(0), undo)
 
 
 def _lessons(language, names):
@@ -300,6 +379,12 @@ def _for_the_owner(voice):
     yield "not the owner", voice.screen([owner.how_to_become_one(voice.words, 123456789)])
 
 
+def _history(finishes, names):
+    openings = [opening_of(lobby_of("digits", names, home=home), 1) for home in (GROUP, ByLink())]
+    games = [*zip(finishes[1::2], cycle([*openings, None]), strict=False)][:4]
+    return HistoryLeaf(1, 4, games, has_older=True) if games else HistoryLeaf(0, 0, [], False)
+
+
 def _menus(voice, names):
     people = [seat.name for seat in lobby_of("digits", names).seats if seat.user]
     standings = {
@@ -308,7 +393,8 @@ def _menus(voice, names):
     }
     for page in (
         menus.greeting,
-        menus.help_,
+        help_,
+        menus.which_to_learn,
         menus.languages,
         menus.language_set,
         menus.games,
@@ -325,15 +411,18 @@ def _menus(voice, names):
         here, everywhere = dict.fromkeys(GAMES, known), dict.fromkeys(GAMES, (*known.values(),))
         yield "top", records.top(voice, here)
         finishes = [
-            Finish(2, user, "Ab3_-xYz", game, bool(user % 2), user * 30_000)
+            Finish(2, user, "Ab3_-xYz", game, bool(user % 2), user * 30_000, user - 1, 4)
             for user in known
             for game in GAMES
         ]
         yield "week", records.top_of_week(voice, here, finishes)
-        yield "history", reviews.history(voice, finishes, 1, 240_000)
+        yield "history", reviews.history(voice, _history(finishes, names), 240_000)
         yield "me", records.me(voice, 1, people[0], here, everywhere, [Rivalry(people[1], 2, 1, 0)])
     for act in ("stop", "leave", "erase", "unseat", "contest"):
-        yield "question", question(voice, act, 5_000_000_001_000, people[0], "Ab3_-xYz")
+        yield (
+            "question",
+            question(voice, act, 5_000_000_001_000, named(voice.words, people[0]), "Ab3_-xYz"),
+        )
     yield "privacy", records.privacy(voice)
     yield from _for_the_owner(voice)
 
@@ -343,6 +432,7 @@ def every_screen(language, names=NAMES):
     """Pairs of a kind and a screen, with no repeats."""
     found = [pair for table in every_table(names) for pair in screens_of(table, language)]
     found += [*_without_a_group(language, names), *_lessons(language, names)]
+    found += [*_crowded(language, names), *_guided_games(language, names)]
     for in_group in (True, False):
         found += _menus(voice_of(language, in_group), names)
     return list({repr(screen): (kind, screen) for kind, screen in found}.values())
@@ -371,11 +461,16 @@ def every_popup(language):
         table = begun(lobby_of("digits", players=2, rules=[WORK_IT_OUT]), seed)
         for before, move, then in coached(table):
             texts.append(_acknowledged(words, before, awaited(before), move, then))
+    for move in (NextWay(), PaySuggested()):
+        table = _spoilt_for_choice(NAMES)
+        texts.append(_acknowledged(words, table, awaited(table), move, moved(table, move)))
     for table in every_table(NAMES):
         if (seat := awaited(table)) is None:
             continue
         texts.append(SCREENS[table.game].glance(words, hand_of(table, seat)))
-        if table.seats[seat].playing:
+        if peek := extras_of(table.game).peek:
+            texts.append(peek(words, seat_view_of(table, seat), seat))
+        if table.seats[seat].playing and not table.on_break:
             moves = GAMES[table.game].legal_moves(table.state, seat)
             for move in (moves[0], moves[-1]):
                 texts.append(_acknowledged(words, table, seat, move, moved(table, move)))

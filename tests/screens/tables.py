@@ -9,6 +9,7 @@ from tgbot.games import GAMES
 from tgbot.games.interface import Level, Refusal
 from tgbot.i18n.direction import tidy_name
 from tgbot.i18n.words import words_in
+from tgbot.reception.callers import LONGEST_NAME
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Voice
 from tgbot.tables import commands, computers
@@ -38,7 +39,6 @@ HOSTILE_NAMES = (
     "שלום 7",
     "42 {name}",
 )
-LONGEST_NAME = 20
 
 
 class Played(Table, frozen=True, kw_only=True):
@@ -106,11 +106,15 @@ def voice_of(language, in_group=True):
     return Voice(words_in(language), BOT, in_group)
 
 
-def record_of(table):
+def record_of(table, first_table=False):
     closed = [event.event for event in table.outbox if isinstance(event, PageClosed)]
     news = News(latest=closed[-1] if closed else None)
     own = [
-        replace(own_message(table.home, user, ChatPlace(user)), shut=user in table.unreachable)
+        replace(
+            own_message(table.home, user, ChatPlace(user)),
+            shut=user in table.unreachable,
+            is_first_table=first_table,
+        )
         for user in filter(None, (seat.user for seat in table.seats))
     ]
     return TableRecord(table, (*shared_messages(table.home), *own), news)

@@ -36,64 +36,70 @@ def arithmetic(*rules):
 def test_the_auction_board_has_a_line_a_player_and_ends_with_what_matters():
     table = moved(auction(*[(10, 5, 3)] * 4), Bid(3), Bid(5), Pass(), Bid(7), Pass(), Bid(8))
     assert [line for line in lines_of(table, "board") if line] == [
-        "Ann: ⭐0 🃏3 ✖️ pass",
-        "Bob: ⭐0 🃏3 bid 8",
-        "Cy: ⭐0 🃏3 ✖️ pass",
-        "Di: ⭐0 🃏3 bid 7",
-        "⭐ points · 🃏 money cards · 🏦 banker",
+        "🎩 High Society",
         "⚠️ Keep some money: at the end the poorest is out.",
+        "⭐ points · 💸 spent · 🏦 bids first",
+        "Ann: ⭐0 💸0 ✖️pass",
+        "Bob: ⭐0 💸0 🔨8",
+        "Cy: ⭐0 💸0 ✖️pass",
+        "Di: ⭐0 💸0 🔨7",
         "Lot 1 of 1",
         "🛥️ Yacht · 8 points",
         "🔨 Highest bid: 8, Bob",
         "👉 Di, bid or pass?",
-        "⏱ Deadline: 1 minute",
+        "🤫 max: I bid for you, in secret",
+        "⏱ 1 minute",
     ]
 
 
 def test_a_hand_shows_its_total_and_what_it_can_pay_exactly():
-    lines = lines_of(auction(*[(10, 2, 1, 0)] * 3), "hand 0")
-    assert {"💵 10 2 1 0", "💰 Your money: 13", "You can pay exactly: 1–3, 10–13"} <= set(lines)
+    lines = lines_of(auction(*[(10, 2, 1, 0)] * 3), "hand 1")
+    assert {"💵 10 2 1 0", "Your money: 13", "You can pay exactly: 1–3, 10–13"} <= set(lines)
 
 
 def test_an_overpayment_is_announced():
     table = moved(auction((10, 5, 4), (1,), (2,)), Bid(8), Pass(), Pass())
-    assert lines_of(table, "Ended")[:3] == [
-        "🛥️ Yacht",
-        "🔨 Ann buys for 8",
+    assert lines_of(table, "Ended")[-3:] == [
+        "🛥️ Yacht: Ann buys for 8",
+        "🔨 Nobody else bids",
         "💵 Paid with 10, no change given",
     ]
 
 
 @pytest.mark.parametrize(
-    ("money", "first_call", "verdict"),
+    ("money", "first_call", "winner", "why"),
     [
-        ((9, 5, 7), Bid(1), "🎉 Ann wins with the most points of the rest!"),
-        ((9, 5, 7), Pass(), "🎉 The points are equal, so Ann wins with more money!"),
-        ((9, 5, 9), Pass(), "🎉 Equal in points and in money, Ann and Cy share the win!"),
-        ((5, 5, 5), Pass(), "All are equally poor, so nobody wins."),
+        ((9, 5, 7), Bid(1), "🏆 Ann wins!", "Of the rest, the most points wins."),
+        ((9, 5, 7), Pass(), "🏆 Ann wins!", "equal in points, so more money wins."),
+        ((9, 5, 9), Pass(), "🏆 Ann and Cy share the win!", "equal in points and in money."),
+        ((5, 5, 5), Pass(), "Nobody wins.", "All are equally poor, so all are out."),
     ],
 )
-def test_the_result_names_the_rule_that_decided_it(money, first_call, verdict):
+def test_the_result_names_the_winner_and_then_the_rule_that_decided(money, first_call, winner, why):
     table = moved(auction(*((card, 1) for card in money)), first_call, Pass(), Pass())
-    assert lines_of(table, "Ended")[-1] == verdict
+    first, _, _, *reasons = lines_of(table, "Ended")[:5]
+    assert first == winner
+    assert why in " ".join(reasons)
+    assert (reasons[0] == "❌ Bob has the least money, and is out.") == (winner != "Nobody wins.")
 
 
 def test_the_number_board_shows_each_side_its_target_and_ends_with_the_movers():
     assert [line for line in lines_of(moved(arithmetic(), Arrange(5278)), "board") if line] == [
-        "🔢 Round 1 · in the centre: 4 2 3 9",
-        "This side reads 4239",
+        "🔢 1111-9999",
+        "Round 1 · in the centre: 4 2 3 9",
+        "🎯 Ann: target 4239",
         "Ann: 5278 +1039 🏁1039",
-        "This side reads 9324",
+        "🎯 Bob: target 9324",
         "Bob: 3 8 6 10 🏁0",
         "🏁 score · lowest wins · limit 7500",
         "👉 Bob, tap your cards in order",
         "🎯 Target: 9324",
-        "⏱ Deadline: 2 minutes",
+        "⏱ 2 minutes",
     ]
 
 
 def test_in_persian_the_centre_is_not_seen_as_the_other_sides_number():
-    assert lines_of(arithmetic(), "board", "fa", seen)[0].startswith("۴ ۲ ۳ ۹ ")
+    assert lines_of(arithmetic(), "board", "fa", seen)[1].startswith("۴ ۲ ۳ ۹ ")
 
 
 def test_a_closer_number_is_mentioned_in_private_alone():

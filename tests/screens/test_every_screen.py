@@ -8,9 +8,9 @@ from tests.screens.gallery import REASONS, every_popup, every_screen
 from tests.screens.tables import BOT, HOSTILE_NAMES, NAMES
 from tests.screens.test_seen_order import NAME, visible
 from tgbot.games import GAMES
-from tgbot.games.digits.model import Arrange, BackTo, Confirm, GoOn
+from tgbot.games.digits.model import Arrange, BackTo, Confirm, GoOn, TakeBack
 from tgbot.games.interface import Refusal
-from tgbot.games.society.model import Withdraw
+from tgbot.games.society.model import PayShown, Withdraw
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import words_in
 from tgbot.playground.telegram.text import MAX_ENTITIES, is_blank, parse_html
@@ -19,6 +19,7 @@ from tgbot.reception.intents import (
     Confirmation,
     InChat,
     Play,
+    Prefer,
     Rematch,
     RematchHere,
     SetLanguage,
@@ -43,7 +44,7 @@ def buttons_in(language):
 
 def test_the_gallery_has_every_kind_of_announcement_and_button():
     kinds = {kind for kind, _ in every_screen("en")}
-    assert kinds >= {"StandIn", "StopAsked", "NewHost", "TakenBack", "Ended", "solo"}
+    assert kinds >= {"StandIn", "StopAsked", "NewHost", "TakenBack", "BreakOver", "Ended", "solo"}
     offered = {type(intent) for _, intent in buttons_in("en")}
     assert offered >= {*AtTable.__subclasses__(), *InChat.__subclasses__()} - {RematchHere}
 
@@ -97,6 +98,9 @@ def test_the_three_signs_stand_on_their_own_buttons_alone(language):
         Arrange: CONFIRM,
         GoOn: CONFIRM,
         BackTo: UNDO,
+        TakeBack: UNDO,
+        Prefer: UNDO,
+        PayShown: CONFIRM,
         Withdraw: UNDO,
         Rematch: REMATCH,
         Undo: UNDO,
@@ -133,7 +137,7 @@ def test_a_name_never_becomes_markup_a_command_or_a_call(language):
         assert [each["type"] for each in entities].count("url") == text.count("https://t.me/")
         if kind == "lobby" and "Ann" in text:
             assert "<i>Ann</i>" in text
-            assert {entity["type"] for entity in entities} == {"bold"}
+            assert "&lt;i&gt;Ann" in screen.text
 
 
 @each_language

@@ -77,7 +77,9 @@ def test_a_persian_picture_is_mirrored():
 def test_odd_names_stay_legible_and_distinct():
     names = ("𝓢𝓪𝓻𝓪 🌸", "李小龙", "🐉", "<b>&", "W" * 30, "W" * 29 + "x")
     shown = texts_in(scene_of(finished("digits", names)))
-    assert {"Sara", "Player", "Player 2", "<b>&", "WWWWWWW…", "WWWWWWW… 2"} <= set(shown)
+    assert {"Sara", "<b>&"} <= set(shown)
+    marked = {(text[0], text.partition(" ")[2]) for text in shown if "(" in text}
+    assert marked == {("P", "(cherry)"), ("P", "(watermelon)"), ("W", "(peach)"), ("W", "(pear)")}
 
 
 @pytest.mark.parametrize("letter", "aÿžЯёґәשپیۀڵ۴…")

@@ -53,7 +53,7 @@ def moment_of(board):
 
 def choose_order(board, chance):
     """A limit, a pass, their withdrawal or a standing payment, where the game has them."""
-    orders = [button for tag in "lxwa" for button in move_buttons(board, tag)]
+    orders = [button for tag in "lxway" for button in move_buttons(board, tag)]
     return chance.sample(orders, min(1, len(orders)))
 
 

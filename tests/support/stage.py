@@ -12,7 +12,7 @@ import msgspec
 from tests.support.finishing import stored_record
 from tests.support.players import buttons_for, mover_on, newest_with, play_to_result
 from tgbot.games.interface import Refusal
-from tgbot.games.society.model import Pass
+from tgbot.games.society.model import Pass, Withdraw
 from tgbot.i18n.words import words_in
 from tgbot.playground.telegram import clean_text
 from tgbot.reception import intents
@@ -187,9 +187,10 @@ class Party:
         options.setdefault("topic", self.topic if chat is self.chat else None)
         before = self.board if chat.kind != "private" else None
         said = self.telegram.say(person, chat, text, **options)
+        is_deep = before and before not in chat.messages[-4:]
         await self.stage.settle()
         sent = [message for message in chat.messages if message.id > said.id and message.from_bot]
-        dug_out = before and self.board and before is not self.board and said.id - before.id > 3
+        dug_out = is_deep and self.board and before is not self.board
         return [
             each for each in sent if not (dug_out and each is self.board and "/board" not in text)
         ]
@@ -206,6 +207,19 @@ class Party:
         message = message or newest_with(self.chat, kind, self.topic, **fields)
         return await self.tap(person, message, buttons_for(message, kind, **fields)[0])
 
+    async def set_up(self, person, kind, message=None, **fields):
+        """Press a button under a lobby's ⚙️, and turn back."""
+        message = message or newest_with(self.chat, intents.ShowOptions, self.topic)
+        await self.press(person, intents.ShowOptions, message, shown=True)
+        answer = await self.press(person, kind, message, **fields)
+        await self.press(person, intents.ShowOptions, message, shown=False)
+        return answer
+
+    async def play_in_private(self, person):
+        """Press 🎮 on the hand, which then has the buttons to move by."""
+        await self.press(person, intents.SendHand, self.hand(person))
+        return self.hand(person)
+
     async def confirm(self, person, kind, message=None):
         """Press a button that asks first, and say yes."""
         await self.press(person, kind, message)
@@ -213,7 +227,7 @@ class Party:
 
     async def move(self, person, move, message=None):
         """Press the button that makes this move."""
-        move = Pass(ahead=True) if move == Pass() else move
+        move = {Pass(): Pass(ahead=True), Withdraw(): Withdraw(only_order=True)}.get(move, move)
         return await self.press(person, intents.Play, message, move=written(move))
 
     async def lobby(self, game, computers=0):

@@ -13,7 +13,8 @@ from tgbot.tables.schedule import Duty, plan
 from tgbot.tables.timing import DAY, Timing
 from tgbot.tables.venues import GroupBoard, HandMessage, Shown
 
-TIMING = Timing(computer_pause=2)
+# Lifting a board has tests of its own.
+TIMING = Timing(computer_pause=2, lifting_ends=0)
 TOUCHED, NOW = 1000, 1010
 PEOPLE = (Seat(1), Seat(2), Seat(3))
 STATE = GAMES["society"].start(3, 0, seed=1)

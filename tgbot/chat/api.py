@@ -20,6 +20,7 @@ from tgbot.chat.troubles import Troubles
 from tgbot.metrics import Metrics
 from tgbot.screens.screen import Screen
 from tgbot.tables.ids import ChatId
+from tgbot.tables.lifting import Ids
 from tgbot.tables.places import ChatPlace
 
 UPDATE_KINDS = (
@@ -54,6 +55,7 @@ class Content(NamedTuple):
 class Sent(NamedTuple):
     message: int
     date: int
+    ids: Ids = Ids.THE_BOTS
 
 
 class Api:
@@ -108,7 +110,9 @@ class Api:
             self.clock.read(message["date"])
             if username := message.get("from", {}).get("username"):
                 self.on_own_name(username)
-            return Sent(int(message["message_id"]), int(message["date"]))
+            return Sent(
+                int(message["message_id"]), int(message["date"]), _ids_in(message["chat"], place)
+            )
         except (KeyError, TypeError, ValueError):
             raise CallError("the reply to sendMessage is no message") from None
 
@@ -180,6 +184,12 @@ class Api:
     ) -> None:
         listed = [{"command": name, "description": description} for name, description in commands]
         await self.call("setMyCommands", commands=listed, scope=scope, language_code=language)
+
+
+def _ids_in(chat: dict[str, Any], place: ChatPlace) -> Ids:
+    if chat["type"] != "supergroup":
+        return Ids.THE_BOTS
+    return Ids.ALL_TOPICS if chat.get("is_forum") or place.thread else Ids.THIS_CHAT
 
 
 def _to(place: ChatPlace, reply_to: int = 0) -> dict[str, Any]:

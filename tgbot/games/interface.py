@@ -75,6 +75,18 @@ def places_by(merits: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
     return tuple(sum(other > merit for other in merits) for merit in merits)
 
 
+class Guide(Struct, Generic[StateT, MoveT], frozen=True):
+    """A short game with a fixed deal, which a game may offer as its `guide`.
+
+    The learner has seat 0. The `script` lists, for each turn in order, the moves that may be made:
+    a computer makes the first of them, and an empty list leaves the learner free.
+    """
+
+    players: int
+    opening: StateT
+    script: tuple[tuple[MoveT, ...], ...]
+
+
 class Game(Protocol[StateT, MoveT, EventT, ViewT, HandT_co]):
     """Rules over immutable states. Seats are numbered clockwise from 0."""
 

@@ -97,7 +97,7 @@ def deliveries_owed(before: TableRecord | None, after: TableRecord) -> list[Tabl
         return [each for each in messages if each.follows or each.shown.message]
     if before is None or old is None or old.state is None or old.ending != new.ending:
         return list(messages)
-    if (old.home, before.silenced) != (new.home, after.silenced):
+    if (old.home, old.on_break, before.silenced) != (new.home, new.on_break, after.silenced):
         return list(messages)
     changed = _changed_hands(old, new)
     changed |= {page.viewer for page in before.pages} ^ {page.viewer for page in after.pages}

@@ -29,10 +29,10 @@ from tgbot.tables.commands import (
     Summon,
     TimeOut,
 )
-from tgbot.tables.homes import group_of
+from tgbot.tables.homes import group_of, is_guided
 from tgbot.tables.ids import NOWHERE
 from tgbot.tables.model import Ending
-from tgbot.tables.rearranging import ClosePage, Ring
+from tgbot.tables.rearranging import ClosePage, Lift, Ring
 from tgbot.tables.schedule import Duty
 from tgbot.tables.timing import HOUR, Timing
 from tgbot.tables.undoing import undoable_until
@@ -111,6 +111,8 @@ class Deadlines:
             # A busy worker may think for seconds, and would then be too late every time.
             loaded.commit_by = inf
             outcome = await self._tables.attempt(loaded, COMPUTER, await self._think(loaded))
+        elif plan.duty is Duty.LIFT:
+            outcome = await self._tables.attempt(loaded, CLOCK, None, [Lift()])
         elif plan.duty is Duty.DROP_PAGES:
             lapsed = [ClosePage(page.viewer) for page in loaded.record.pages if page.until <= now]
             outcome = await self._tables.attempt(loaded, CLOCK, None, lapsed)
@@ -158,6 +160,8 @@ class Deadlines:
     async def _count(self, loaded: Loaded) -> bool:
         """False if the table has changed since it was read."""
         table, group = loaded.table, group_of(loaded.table.home)
+        if is_guided(table.home):
+            return True
         if not await note_progress(self._store, loaded, self._timing):
             return False
         if table.ending is not Ending.FINISHED:

@@ -11,7 +11,7 @@ from tgbot.store.disk import disk_of, megabytes
 from tgbot.store.store import Store
 from tgbot.store.tables import Listed
 from tgbot.tables import schedule
-from tgbot.tables.homes import ByLink, InGroup, Inline, Lesson, Solo
+from tgbot.tables.homes import ByLink, Guided, InGroup, Inline, Lesson, Solo
 from tgbot.tables.progress import people_playing
 from tgbot.tables.timing import MINUTE
 
@@ -137,6 +137,6 @@ def where_of(listed: Listed) -> str:
             return "inline"
         case ByLink():
             return "link"
-        case Solo() | Lesson():
+        case Solo() | Lesson() | Guided():
             return "solo"
     assert_never(home)

@@ -209,7 +209,8 @@ class TableRunner:
                 after = replace(before, table=decision.table)
                 after = after if table.moves else without_leavers(after)
                 revived = bool(table.ending) and not decision.table.ending
-                for change in (*changes, Restart()) if revived else changes:
+                goes_on = revived or table.on_break > decision.table.on_break
+                for change in (*changes, Restart()) if goes_on else changes:
                     after = rearranged(after, change, now)
                 line = None
                 if command and decision.table is not table:

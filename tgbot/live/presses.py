@@ -22,7 +22,7 @@ from tgbot.screens.voices import Voices
 _AT_TABLE = (
     *(intents.Play, intents.Browse, intents.ComeBack, intents.Stop, intents.Join, intents.Leave),
     *(intents.Begin, intents.AddComputer, intents.RemoveComputer),
-    *(intents.TableRule, intents.TableClock),
+    *(intents.TableRule, intents.TableClock, intents.Prefer, intents.Pause),
 )
 
 

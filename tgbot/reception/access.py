@@ -14,7 +14,7 @@ from tgbot.reception.outcomes import Denial
 from tgbot.tables import commands
 from tgbot.tables.commands import Actor, Command, Role
 from tgbot.tables.faults import TableFault
-from tgbot.tables.homes import ByLink, InGroup, Inline, Lesson, Solo, place_of
+from tgbot.tables.homes import ByLink, Guided, InGroup, Inline, Lesson, Solo, place_of
 from tgbot.tables.ids import NOBODY
 from tgbot.tables.model import AnyTable
 
@@ -50,7 +50,7 @@ def belonging(table: AnyTable, caller: Caller, wish: Wish, blocked: Container[in
         case Inline():
             chat = origin.opened_in if isinstance(origin, FromPage) else caller.place.chat
             inside = chat == home.place.chat or table.seat_held_by(caller.user) is not None
-        case ByLink() | Solo() | Lesson():
+        case ByLink() | Solo() | Lesson() | Guided():
             inside = table.seat_of(caller.user) is not None
         case _:
             assert_never(home)
@@ -110,6 +110,6 @@ def _refusal_to_come_back(
         case Inline() | ByLink() | Solo():
             why = TableFault.BARRED if table.has_removed(caller.user) else TableFault.NOT_SEATED
             return Refusal(why) if is_rematch and is_outside else None
-        case Lesson():
+        case Lesson() | Guided():
             return Refusal(TableFault.NOT_ALLOWED) if is_rematch else None
     assert_never(table.home)

@@ -9,7 +9,7 @@ from tgbot.tables.ids import NOWHERE, ChatId, UserId, private_chat_of
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.preferences import ChatProfile
 
-LONGEST_NAME = 20
+LONGEST_NAME = 40
 LONGEST_TITLE = 32
 
 

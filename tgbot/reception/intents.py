@@ -54,6 +54,22 @@ class Play(AtTable, frozen=True, tag="m"):
     seat: int = ANY_SEAT
 
 
+class Prefer(AtTable, frozen=True, tag="p"):
+    """A move that is a standing wish, and so counts at any moment of the game."""
+
+    move: OfGame
+
+
+class Pause(AtTable, frozen=True, tag="P"):
+    on: bool
+
+
+class ShowOptions(AtTable, frozen=True, tag="S"):
+    """Turn a lobby to its options, or an inline board to its menu, or back."""
+
+    shown: bool
+
+
 class Glance(AtTable, frozen=True, tag="h"):
     """The presser's hand, in a pop-up."""
 
@@ -122,6 +138,7 @@ class InChat(Struct, frozen=True, array_like=True, omit_defaults=True):
 
 
 Menu = Literal[
+    "greeting",
     "help",
     "games",
     "languages",
@@ -147,6 +164,12 @@ class Show(InChat, frozen=True, tag="v"):
 
 class Open(InChat, frozen=True, tag="o"):
     game: str
+
+
+class Learn(InChat, frozen=True, tag="G"):
+    """With no game, it asks which."""
+
+    game: str = ""
 
 
 class Invite(InChat, frozen=True, tag="i"):
@@ -259,6 +282,10 @@ Intent = (
     | RemoveComputer
     | Begin
     | Play
+    | Prefer
+    | Pause
+    | ShowOptions
+    | Learn
     | Glance
     | Browse
     | ComeBack

@@ -1,9 +1,9 @@
-"""Practice, the daily puzzle and a pupil's part in a contest. Beginning one ends no other."""
+"""A guided game, practice, the daily puzzle and a pupil's part in a contest. None ends another."""
 
 import hmac
 from collections.abc import Callable
 
-from tgbot.games import LESSON
+from tgbot.games import GAMES, LESSON
 from tgbot.games.lessons import Plan, Progress
 from tgbot.reception.callers import Caller
 from tgbot.reception.opening import NewTables, Wanted
@@ -14,8 +14,10 @@ from tgbot.store.learners import WEEKS_KEPT
 from tgbot.store.store import Store
 from tgbot.tables.contests import Contest, is_practice, lesson_at
 from tgbot.tables.faults import TableFault
-from tgbot.tables.homes import Lesson, lesson_of
+from tgbot.tables.guides import guide_to
+from tgbot.tables.homes import Guided, Lesson, is_guided, lesson_of
 from tgbot.tables.ids import TableId
+from tgbot.tables.model import AnyTable, Seat
 from tgbot.tables.timing import Timing
 
 DAILY_DEALS = 5
@@ -38,16 +40,29 @@ class Lessons:
         self._new_seed = new_seed
 
     async def practise(self, caller: Caller) -> Outcome | None:
+        learner = await self._store.learners.read(caller.user)
+        wanted = Wanted(Lesson(Plan(cards=learner.cards, weak=learner.weak)), LESSON.name)
+        return await self._one_at_a_time(caller, "practice", wanted, is_practice)
+
+    async def learn(self, caller: Caller, game: str) -> Outcome | None:
+        if (guide := guide_to(game) if game in GAMES else None) is None:
+            return refuse(Denial.UNKNOWN_BUTTON)
+        wanted = Wanted(Guided(), game, computers=[Seat()] * (guide.players - 1))
+        return await self._one_at_a_time(
+            caller, f"guide {game}", wanted, lambda at: is_guided(at.home) and at.game == game
+        )
+
+    async def _one_at_a_time(
+        self, caller: Caller, series: str, wanted: Wanted, is_such: Callable[[AnyTable], bool]
+    ) -> Outcome | None:
         """None if another delivery of this action, or a second tap, has done it."""
-        last = await self._ids.last_of(f"practice {caller.user}")
-        for visit in await self._going_on(caller):
-            if is_practice(visit.table):
+        last = await self._ids.last_of(f"{series} {caller.user}")
+        for visit in (await self._visits.seated(caller)).visits:
+            if is_such(visit.table):
                 return await self._visits.show(visit)
         if (table_id := await self._ids.id_for(caller)) is None:
             return None
-        learner = await self._store.learners.read(caller.user)
-        home = Lesson(Plan(cards=learner.cards, weak=learner.weak))
-        wanted = Wanted(home, LESSON.name, id=table_id, succession=last, seed=self._new_seed())
+        wanted = wanted._replace(id=table_id, succession=last, seed=self._new_seed())
         outcome = await self._new_tables.start(caller, wanted)
         is_late = isinstance(outcome, Refused) and outcome.reason is TableFault.OVERTAKEN
         return None if is_late else outcome

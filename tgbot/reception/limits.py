@@ -35,6 +35,7 @@ class Limits:
         }
         self._reposts = Bucket(1, 3 / minute, clock)
         self._board_checks = Bucket(2, 1 / minute, clock)
+        self._idle_presses = Bucket(2, 1 / minute, clock)
         self._warnings = Bucket(1, 1 / minute, clock)
 
     def may_act(self, sender: int) -> bool:
@@ -64,6 +65,10 @@ class Limits:
     def may_repost_buried(self, place: ChatPlace) -> bool:
         """Posting a buried board again, which a talkative group could have done without end."""
         return self._reposts.take((place.chat, place.topic))
+
+    def may_ask_again(self, place: ChatPlace, user: UserId, subject: str) -> bool:
+        """A bystander pressing for the same message once more, whatever the rates."""
+        return self._idle_presses.take((place.chat, user, subject))
 
     def may_check_boards(self, place: ChatPlace) -> bool:
         """Writing all of a full chat's boards, to learn whether their topics are still there."""

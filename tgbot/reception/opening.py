@@ -36,6 +36,7 @@ from tgbot.tables.faults import TableFault
 from tgbot.tables.homes import (
     NO_PLACE,
     ByLink,
+    Guided,
     Home,
     InGroup,
     Inline,
@@ -50,10 +51,10 @@ from tgbot.tables.homes import (
 )
 from tgbot.tables.ids import ChatId, TableId, UserId
 from tgbot.tables.model import AnyTable, Lineup, Options, Seat, Table
-from tgbot.tables.rearranging import Reopen
+from tgbot.tables.rearranging import Reopen, Ring, rearranged
 from tgbot.tables.record import TableRecord
 from tgbot.tables.timing import Timing
-from tgbot.tables.venues import own_message, shared_messages
+from tgbot.tables.venues import BOARD, shared_messages
 
 
 class Wanted(NamedTuple):
@@ -69,6 +70,8 @@ class Wanted(NamedTuple):
     previous: Lineup | None = None
     follows: TableId | None = None
     succession: Succession | None = None
+    # Its lobby calls others, who have played the game that it follows.
+    rings: bool = False
     # With a seed it has no lobby.
     seed: int | None = None
     # The language of whoever invited the caller, and what their message first tells them.
@@ -211,7 +214,7 @@ class NewTables:
             previous=wanted.previous,
             touched=now,
         )
-        own = own_message(home, caller.user, caller.private_place, language)
+        own = await self._profiles.own_message(caller, home, language)
         first_page = int(wanted.seed is not None)
         if has_host(home):
             own = replace(own, active=now)
@@ -219,7 +222,8 @@ class NewTables:
             own = replace(own, note=wanted.note, note_page=first_page)
         if caller.is_new:
             own = replace(own, languages_page=first_page)
-        return TableRecord(table, (*shared_messages(home), own))
+        record = TableRecord(table, (*shared_messages(home), own))
+        return rearranged(record, Ring(BOARD), now) if wanted.rings else record
 
     async def _usual_options(self, caller: Caller, home: Home, game: str) -> Options:
         async def chosen_in(chat: ChatId) -> Options:
@@ -235,7 +239,7 @@ class NewTables:
                 return Options(0, (await chosen_in(caller.private_place.chat)).rules)
             case Inline():
                 return Options(self._timing.default_turn)
-            case Lesson():
+            case Lesson() | Guided():
                 return Options(0)
         assert_never(home)
 

@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Callable
 from typing import assert_never
 
+from tgbot.games.interface import Refusal
 from tgbot.reception import intents
 from tgbot.reception.callers import Caller, FromGroup, FromInline
 from tgbot.reception.gate import Gate, if_possible
@@ -12,14 +13,15 @@ from tgbot.reception.outcomes import Denial, Granted, Outcome, Refused, refuse
 from tgbot.reception.seating import Seating
 from tgbot.reception.visits import Visit, Visits
 from tgbot.store.store import Store
-from tgbot.tables import commands
+from tgbot.tables import commands, play
 from tgbot.tables.faults import TableFault
-from tgbot.tables.homes import ByLink, InGroup, Inline, Lesson, Solo
+from tgbot.tables.homes import ByLink, Guided, InGroup, Inline, Lesson, Solo
 from tgbot.tables.ids import NOBODY, SeatId
 from tgbot.tables.model import AnyTable, Seat, Stamp
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.preferences import TURN_CHOICES
-from tgbot.tables.rearranging import Attend, Note, Repost
+from tgbot.tables.rearranging import Attend, Note, Repost, ShowOptions
+from tgbot.tables.venues import InlineMessage
 
 
 def new_invitation() -> str:
@@ -67,6 +69,11 @@ class Playing:
             case intents.Play(page=page, moves=moves, move=move, seat=seat):
                 whose = None if seat == intents.ANY_SEAT else SeatId(seat)
                 return await self._move(visit, commands.Move(move, Stamp(page, moves), whose))
+            case intents.Prefer(move=move):
+                return await self._move(visit, commands.Move(move))
+            case intents.Pause(on=on):
+                self._gate.charge(visit.caller, EDIT, visit.place_written)
+                return await execute(visit, commands.Pause(on))
             case intents.Glance():
                 return await execute(visit, commands.Look(at_hand=True))
             case intents.ShowActions():
@@ -103,6 +110,8 @@ class Playing:
                 return await execute(visit, commands.AddComputer(level))
             case intents.RemoveComputer():
                 return await execute(visit, commands.RemoveComputer())
+            case intents.ShowOptions(shown=shown):
+                return await self._show_options(visit, shown)
             case intents.SetLink(on=on):
                 invite = commands.Invite(new_invitation() if on else "")
                 return await execute(visit, invite, Repost(visit.caller.place.chat))
@@ -111,6 +120,15 @@ class Playing:
             case intents.TableRule(rule=rule, on=on):
                 return await self._choose(visit, commands.SetRule(rule, on))
         return refuse(Denial.UNKNOWN_BUTTON)
+
+    async def _show_options(self, visit: Visit, shown: bool) -> Outcome:
+        caller, record = visit.caller, visit.record
+        venue = record.venue_of(caller.user) if caller.in_private else record.board
+        if visit.table.state is not None and not isinstance(venue, InlineMessage):
+            return Refused(Refusal(TableFault.ALREADY_BEGUN), record, visit.language)
+        if visit.seat is None or venue is None:
+            return Refused(Refusal(TableFault.NOT_SEATED), record, visit.language)
+        return await self._visits.execute(visit, commands.Look(), ShowOptions(venue.key, shown))
 
     async def foresee(
         self, caller: Caller, intent: intents.Stop | intents.Leave | intents.Unseat
@@ -130,6 +148,8 @@ class Playing:
     async def _move(self, visit: Visit, command: commands.Move) -> Outcome:
         """Even a refused press in the hand shows that its owner wants to play there."""
         caller = visit.caller
+        if visit.seat is not None and (refusal := play.unfair(visit.table, command.move)):
+            return Refused(refusal, visit.record, visit.language, command)
         outcome = await self._visits.execute(visit, command, Note(caller.user), visit.attending)
         if isinstance(outcome, Refused) and caller.in_private:
             own = visit.record.venue_of(caller.user)
@@ -180,6 +200,6 @@ def _keeper_of_settings(visit: Visit) -> ChatPlace | None:
             return home.place
         case Solo() | ByLink():
             return visit.caller.private_place
-        case Inline() | Lesson():
+        case Inline() | Lesson() | Guided():
             return None
     assert_never(home)

@@ -1,13 +1,17 @@
 """What is remembered of a caller and their chat, and the languages that follow from it."""
 
+from msgspec.structs import replace
+
 from tgbot.i18n.language import language_of_app
 from tgbot.reception.callers import Caller, FromGroup
 from tgbot.reception.gate import if_possible
 from tgbot.reception.language import Speaker
 from tgbot.store.chats import ChatStore
+from tgbot.tables.homes import Home
 from tgbot.tables.ids import UserId, private_chat_of
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.preferences import ChatProfile
+from tgbot.tables.venues import PrivateMessage, own_message
 
 
 class Profiles:
@@ -55,6 +59,14 @@ class Profiles:
         profile = await self.of(caller)
         has_been_here = profile.reachable and profile.played_language
         caller.is_new = not (profile.own_language or has_been_here)
+
+    async def own_message(self, caller: Caller, home: Home, language: str) -> PrivateMessage:
+        """For someone who is about to sit down."""
+        return replace(
+            own_message(home, caller.user, caller.private_place, language),
+            app_language=(caller.app_language or "").partition("-")[0][:3],
+            is_first_table=not (await self.of(caller)).played_language,
+        )
 
     async def note_seated(self, caller: Caller, language: str) -> None:
         with if_possible():

@@ -18,9 +18,11 @@ from tgbot.store.store import Store
 from tgbot.tables.ids import SeatId, TableId, UserId
 from tgbot.tables.log import Log
 from tgbot.tables.ratings import Finish, Rivalry, Standing
-from tgbot.tables.reviews import Retrospect
+from tgbot.tables.reviews import HistoryLeaf, Retrospect
 
 log = logging.getLogger(__name__)
+
+_GAMES_ON_A_LEAF = 4
 
 
 class OwnRecord(NamedTuple):
@@ -62,8 +64,12 @@ class Records:
         everywhere = {game: await standings.of_person(caller.user, game) for game in GAMES}
         return OwnRecord(everywhere, await standings.rivals(caller.user))
 
-    async def history(self, caller: Caller) -> list[Finish]:
-        return await self._store.standings.history(caller.user)
+    async def history(self, caller: Caller, leaf: int) -> HistoryLeaf:
+        finishes = await self._store.standings.history(caller.user)
+        leaf = min(leaf, max(0, len(finishes) - 1) // _GAMES_ON_A_LEAF)
+        start, end = leaf * _GAMES_ON_A_LEAF, (leaf + 1) * _GAMES_ON_A_LEAF
+        games = [(each, await self._store.logs.opening(each.table)) for each in finishes[start:end]]
+        return HistoryLeaf(leaf, start, games, has_older=end < len(finishes))
 
     async def has_letters_waiting(self, caller: Caller) -> bool:
         return bool(await self._store.mail.count(caller.place.chat))
@@ -79,7 +85,7 @@ class Records:
     ) -> ReviewTicket | Refused:
         """With no table, of their last game."""
         if not table_id:
-            if not (finishes := await self.history(caller)):
+            if not (finishes := await self._store.standings.history(caller.user)):
                 return refuse(Denial.NOTHING_TO_REVIEW)
             table_id = finishes[0].table
         if (played := await self._store.logs.read(table_id)) is None:

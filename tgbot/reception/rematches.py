@@ -25,17 +25,19 @@ from tgbot.tables.faults import TableFault
 from tgbot.tables.homes import (
     UNKNOWN_HOME,
     ByLink,
+    Guided,
     Home,
     InGroup,
     Inline,
     Lesson,
     Solo,
+    group_of,
     has_host,
     has_one_message,
     place_of,
 )
-from tgbot.tables.ids import NOWHERE, TableId
-from tgbot.tables.model import AnyTable, Lineup, Options, Presence
+from tgbot.tables.ids import NOWHERE, TableId, UserId
+from tgbot.tables.model import AnyTable, Lineup, Options
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.preferences import TURN_CHOICES
 
@@ -129,12 +131,13 @@ class Rematches:
                 return replace(home, language=profile.preferences.language or home.language)
             case ByLink():
                 return ByLink(await self._profiles.own_language(caller, home.language))
-            case Inline() | Solo() | Lesson():
+            case Inline() | Solo() | Lesson() | Guided():
                 return home
         assert_never(home)
 
     async def _open(self, caller: Caller, ended: AnyTable, succession: Succession) -> Outcome:
         lineup = rematch.lineup_of(ended)
+        others = [user for user in rematch.company_of(ended.seats) if user != caller.user]
         wanted = Wanted(
             ended.home,
             ended.game,
@@ -143,20 +146,19 @@ class Rematches:
             previous=lineup,
             follows=ended.id,
             succession=succession,
+            rings=bool(group_of(ended.home) and others),
         )
         outcome = await self._new_tables.open(caller, wanted)
         if isinstance(outcome, Granted) and has_host(ended.home):
             with if_possible():
-                await self._call_the_others(caller, ended, outcome.record.table)
+                await self._call(others, caller, outcome.record.table)
         return outcome
 
-    async def _call_the_others(self, caller: Caller, ended: AnyTable, lobby: AnyTable) -> None:
-        for seat in ended.seats:
-            stayed = seat.ranked and seat.presence is not Presence.LEFT
-            if seat.user and stayed and seat.user != caller.user:
-                # They have just played together, in a language that suited each of them.
-                language = await self._profiles.language_of(seat.user)
-                await self._messenger.call_to_rematch(seat.user, language, lobby, caller.name)
+    async def _call(self, others: list[UserId], caller: Caller, lobby: AnyTable) -> None:
+        for user in others:
+            # They have just played together, in a language that suited each of them.
+            language = await self._profiles.language_of(user)
+            await self._messenger.call_to_rematch(user, language, lobby, caller.name)
 
     async def ask_here(self, caller: Caller, wanted: intents.RematchHere) -> Outcome:
         """Its place is all that keeps this older button to one table."""
@@ -177,6 +179,6 @@ def _options_kept(ended: AnyTable) -> Options | None:
     match ended.home:
         case InGroup() | Solo():
             return None
-        case Inline() | ByLink() | Lesson():
+        case Inline() | ByLink() | Lesson() | Guided():
             return ended.options
     assert_never(ended.home)

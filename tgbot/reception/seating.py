@@ -16,7 +16,6 @@ from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.model import UndoableAct
 from tgbot.tables.rearranging import Attach, OfferLanguages, Repost, Ring, VenueChange
 from tgbot.tables.timing import Timing
-from tgbot.tables.venues import own_message
 
 
 class Seating:
@@ -51,7 +50,7 @@ class Seating:
         if not self._gate.limits.may_join(visit.place_written, caller.user):
             raise TooFast
         language = await self._profiles.own_language(caller, language_of(home))
-        message = own_message(home, caller.user, caller.private_place, language)
+        message = await self._profiles.own_message(caller, home, language)
         changes: list[VenueChange] = [Attach(message)]
         if message.announces:
             topic = caller.place.topic if caller.in_private else None

@@ -109,6 +109,16 @@ class Visits:
         except TableSetAside:
             return None
 
+    async def limit_bystander(self, caller: Caller, subject: str) -> None:
+        """Raises TooFast. Old buttons stay in a group, and anyone can keep pressing one."""
+        if caller.place.private or self._gate.limits.may_ask_again(
+            caller.place, caller.user, subject
+        ):
+            return
+        here = await self.in_the_way(caller)
+        if here is None or here.seat is None:
+            raise TooFast
+
     async def seated(self, caller: Caller) -> Seated:
         table_ids = await self._store.tables.of_person(caller.user)
         found = await self._tables.load_all(table_ids, caller.user)

@@ -3,14 +3,24 @@
 from tgbot.reception.intents import Rematch, Stop
 from tgbot.screens.games import extras_of, screens_for
 from tgbot.screens.invitations import open_here_button
-from tgbot.screens.menus import play_button
+from tgbot.screens.menus import group_button, play_button
+from tgbot.screens.results import outcome
 from tgbot.screens.reviews import review_button
-from tgbot.screens.scene import Scene, short_names
-from tgbot.screens.screen import REMATCH, UNDO, Button, Lines, Rows, Screen, bold
-from tgbot.screens.table import ENDINGS, come_back_button, heading, recap, votes_missing
-from tgbot.screens.titles import game_title
-from tgbot.tables.events import Announcement, Ended, NewHost, StandIn, StopAsked, TakenBack
-from tgbot.tables.homes import has_one_message
+from tgbot.screens.scene import Scene
+from tgbot.screens.screen import REMATCH, UNDO, Button, Lines, Rows, Screen, folded
+from tgbot.screens.table import ENDINGS, heading, votes_missing
+from tgbot.screens.table_keys import come_back_button
+from tgbot.tables.events import (
+    Announcement,
+    BreakOver,
+    Ended,
+    NewHost,
+    StandIn,
+    StopAsked,
+    TakenBack,
+)
+from tgbot.tables.homes import has_one_message, is_guided
+from tgbot.tables.ids import NOBODY
 from tgbot.tables.model import Presence
 
 
@@ -23,12 +33,14 @@ def announcement(scene: Scene, entry: Announcement) -> Screen | None:
             return _ended(scene)
         case StandIn(seat):
             return _stand_in(scene, seat)
-        case StopAsked(name):
-            return _stop_asked(scene, name)
+        case StopAsked(name, user):
+            return _stop_asked(scene, scene.person(user, name))
         case NewHost():
             return _new_host(scene, entry)
         case TakenBack():
             return _taken_back(scene, entry)
+        case BreakOver() if not scene.table.on_break:
+            return _break_over(scene)
     return None
 
 
@@ -38,11 +50,17 @@ def _notice(scene: Scene, lines: Lines, buttons: Rows | None = None) -> Screen:
     return scene.voice.screen([title, *lines], buttons or ())
 
 
+def _break_over(scene: Scene) -> Screen:
+    words, seats = scene.words, scene.table.seats
+    names = words.listing([scene.mention(at) for at, seat in enumerate(seats) if seat.playing])
+    return _notice(scene, ["☕ " + words.say("{names}, the break is over!", names=names)])
+
+
 def _taken_back(scene: Scene, undone: TakenBack) -> Screen:
     words = scene.words
     if scene.table.solo:
         return _notice(scene, [f"{UNDO} " + words.say("This table is open again.")])
-    name = words.name(short_names(words, [undone.name])[0])
+    name = scene.person(undone.user, undone.name)
     if undone.act == "leave":
         text = words.say("{name} is back at the table.", name=name)
     else:
@@ -69,7 +87,7 @@ def _stand_in(scene: Scene, number: int) -> Screen | None:
     if seat.playing:
         return None
     if seat.presence is Presence.LEFT:
-        name = words.name(short_names(words, [seat.name])[0])
+        name = scene.person(seat.user or NOBODY)
         if seat.taken_away:
             text = words.say("{name} is removed. A computer takes the seat.", name=name)
         else:
@@ -84,14 +102,10 @@ def _stand_in(scene: Scene, number: int) -> Screen | None:
     return _notice(scene, ["💤 " + text], [[come_back_button(scene)]])
 
 
-def _stop_asked(scene: Scene, name: str) -> Screen | None:
+def _stop_asked(scene: Scene, asker: str) -> Screen | None:
     words = scene.words
     if not scene.table.stop_asked:
         return None
-    seats = [
-        number for number, seat in enumerate(scene.table.seats) if seat.user and seat.name == name
-    ]
-    asker = words.name(scene.names[seats[0]] if len(seats) == 1 else short_names(words, [name])[0])
     return _notice(
         scene,
         [
@@ -108,9 +122,19 @@ def _ended(scene: Scene) -> Screen:
         is_inline = voice.in_group and has_one_message(table.home)
         again = open_here_button(voice, table.game) if is_inline else play_button(voice)
         return _notice(scene, ending(scene), [[again]])
-    own_buttons = extras_of(table.game).after_the_end
+    extras = extras_of(table.game)
+    if is_guided(table.home):
+        lines = [*ending(scene), "", *extras.parting_words(scene)]
+        return voice.screen(lines, [[group_button(voice)], [play_button(voice)]])
+    own_buttons = extras.after_the_end
     buttons = own_buttons(scene, table.play) if own_buttons else [result_buttons(scene)]
-    return voice.screen([recap(scene), *ending(scene)], buttons)
+    return voice.screen([*ending(scene), _last_page(scene)], buttons)
+
+
+def _last_page(scene: Scene) -> str | None:
+    """No board has shown how it ended."""
+    table, summary = scene.table, screens_for(scene.table.game).summary
+    return None if table.latest is None else folded(summary(scene, table.play, table.latest))
 
 
 def ending(scene: Scene) -> Lines:
@@ -118,11 +142,7 @@ def ending(scene: Scene) -> Lines:
     assert table.ending is not None
     if table.result is None:
         return ["🛑 " + words.say(ENDINGS[table.ending])]
-    return [
-        bold(words.say("{game}: the result", game=game_title(words, table.game))),
-        "",
-        *screens_for(table.game).result(scene, table.play, table.result),
-    ]
+    return outcome(scene, table.result)
 
 
 def result_buttons(scene: Scene) -> list[Button]:

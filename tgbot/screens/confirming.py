@@ -23,10 +23,11 @@ def question(
     title: str | None = None,
     mark: int = 0,
 ) -> Screen:
+    """`name` is markup."""
     words = voice.words
     asked, yes = _QUESTIONS[act]
     return voice.screen(
-        [title, "❓ " + words.say(asked, name=words.name(name or words.say("Player")))],
+        [title, "❓ " + words.say(asked, name=name)],
         [
             [
                 voice.button(
@@ -43,7 +44,7 @@ def question(
 def offer_to_undo(
     voice: Voice, title: str, name: str, undo: Undo | UndoEnd, remark: str | None = None
 ) -> Screen:
-    words, name = voice.words, voice.words.name(name or voice.words.say("Player"))
+    words = voice.words
     if isinstance(undo, Undo) and undo.act == "leave":
         offer = words.say(
             "{name}, did you leave by mistake? You have two minutes to come back.", name=name

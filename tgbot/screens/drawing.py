@@ -6,7 +6,6 @@ from tgbot.reception.language import Speaker
 from tgbot.screens import table as table_screens
 from tgbot.screens.announcements import announcement
 from tgbot.screens.games import extras_of
-from tgbot.screens.menus import language_buttons
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Screen, Voice
 from tgbot.screens.voices import Voices
@@ -46,10 +45,12 @@ def scene_in(
     table = record.table
     language = Speaker(own_language).language_at(record, venue.viewer, voices.default_language)
     scene = Scene(view_of(record, venue.viewer), voices(language, venue.place))
+    scene.shows_options = venue.options_at == scene.stamp
     seat = table.seat_held_by(venue.viewer)
     if seat is None or not isinstance(venue, PrivateMessage):
         return scene
     scene.reader, scene.with_hand = seat, True
+    scene.counts_down = venue.app_language in ("", language)
     scene.offers_languages = not own_language and venue.languages_page == scene.stamp.page
     if isinstance(venue, HandMessage):
         # An inline message may have scrolled out of reach.
@@ -63,13 +64,6 @@ def scene_in(
 
 def draw(record: TableRecord, venue: TableMessage, scene: Scene) -> Screen | None:
     """None if it has nothing to show."""
-    screen = _draw(record, venue, scene)
-    if screen and scene.offers_languages and not record.table.ending:
-        screen.buttons.append(language_buttons(scene.voice, at_table=True))
-    return screen
-
-
-def _draw(record: TableRecord, venue: TableMessage, scene: Scene) -> Screen | None:
     table, seat = record.table, scene.reader
     if venue.viewer and not table.solo and table.seat_of(venue.viewer) is None:
         return table_screens.left(scene, was_removed=table.has_removed(venue.viewer))

@@ -2,6 +2,7 @@
 
 from tgbot.reception.intents import Accept, Invite, OpenHere, Show
 from tgbot.screens.games import SCREENS, screens_for
+from tgbot.screens.names import named
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Button, Screen, Voice, bold
 from tgbot.screens.titles import game_heading, game_title
@@ -27,8 +28,8 @@ def share_button(scene: Scene) -> Button:
     return scene.voice.share(words.say("Share the link"), link_of(scene), text)
 
 
-def friends_button(voice: Voice) -> Button:
-    return voice.button("🔗 " + voice.words.say("Play with friends"), Show("invite"))
+def friends_button(voice: Voice, label: str = "") -> Button:
+    return voice.button("🔗 " + (label or voice.words.say("Play with friends")), Show("invite"))
 
 
 def choice(voice: Voice) -> Screen:
@@ -41,9 +42,7 @@ def choice(voice: Voice) -> Screen:
 
 def rematch(voice: Voice, game: str, name: str, table: TableId, code: str) -> Screen:
     words = voice.words
-    text = words.say(
-        "{name} invites you to a rematch.", name=words.name(name or words.say("Player"))
-    )
+    text = words.say("{name} invites you to a rematch.", name=named(words, name))
     join = voice.button("🙋 " + words.say("Join"), Accept(table, code), "primary")
     return voice.screen([bold(game_title(words, game)), text], [[join]])
 

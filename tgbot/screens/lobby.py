@@ -2,29 +2,46 @@
 
 from math import inf
 
+from tgbot.games.interface import Level, style_of
 from tgbot.games.interface import Style as Manner
-from tgbot.games.interface import style_of
 from tgbot.i18n.words import later
 from tgbot.reception.intents import (
     AddComputer,
     Begin,
+    Intent,
     Join,
     Leave,
     RemoveComputer,
     Show,
     ShowActions,
+    ShowOptions,
     TableClock,
     TableRule,
 )
 from tgbot.screens import invitations
 from tgbot.screens.games import extras_of, screens_for
+from tgbot.screens.menus import language_buttons, learn_button
+from tgbot.screens.results import outcome
 from tgbot.screens.scene import COMPUTER, Scene
-from tgbot.screens.screen import Button, Lines, Rows, Screen, Style, Voice, bold, folded
+from tgbot.screens.screen import (
+    LEARN,
+    REMATCH,
+    Button,
+    Lines,
+    Rows,
+    Screen,
+    Style,
+    Voice,
+    bold,
+    folded,
+)
 from tgbot.screens.settings import switch
 from tgbot.screens.titles import LEVELS, game_heading, house_rule, turn_time
+from tgbot.tables.guides import guide_to
 from tgbot.tables.homes import has_host
 from tgbot.tables.ids import TableId
 from tgbot.tables.preferences import TURN_CHOICES
+from tgbot.tables.rematch import company_of
 
 _STYLES = {
     Manner.BOLD: later("bold"),
@@ -40,6 +57,7 @@ def lobby(scene: Scene) -> Screen:
     seats = [_seat(scene, seat) for seat in range(len(table.seats))]
     lines = [
         *_last_result(scene),
+        _call_to_rematch(scene),
         game_heading(words, table.game),
         group,
         words.say(screens_for(table.game).PITCH),
@@ -57,7 +75,7 @@ def lobby_on_page(scene: Scene) -> Screen:
     if scene.reader is None:
         is_open_to_all = not (table.solo or has_host(table.home))
         return scene.voice.screen(lines, [[_join(scene)] if is_open_to_all else []])
-    rows = [_share(scene), *_setting_up(scene), [_remove(scene)], [_begin(scene)]]
+    rows = [_share(scene), *_setting_up(scene), _remove(scene), [_begin(scene)]]
     return scene.voice.screen(lines, rows)
 
 
@@ -67,13 +85,24 @@ def is_guest(scene: Scene) -> bool:
 
 
 def _last_result(scene: Scene) -> Lines:
+    """Where the lobby has taken the result's place, perhaps before everyone has read it."""
     earlier = scene.earlier
-    if earlier is None or earlier.table.result is None:
+    if earlier is None or earlier.table.result is None or scene.table.in_a_chat:
         return []
-    result = screens_for(earlier.table.game).result(
-        earlier, earlier.table.play, earlier.table.result
-    )
+    result = outcome(earlier, earlier.table.result)
     return [folded([bold(scene.words.say("The last game")), *result])]
+
+
+def _call_to_rematch(scene: Scene) -> str | None:
+    """It comes first, since that is all that a notification shows."""
+    earlier, seated = scene.earlier, {seat.user for seat in scene.table.seats}
+    if earlier is None:
+        return None
+    absent = (user for user in company_of(earlier.table.seats) if user not in seated)
+    names = scene.words.listing([earlier.person(user, calls=True) for user in absent])
+    return (
+        f"{REMATCH} " + scene.words.say("{names}, one more game?", names=names) if names else None
+    )
 
 
 def _terms(scene: Scene) -> Lines:
@@ -82,12 +111,18 @@ def _terms(scene: Scene) -> Lines:
     options: Lines = ["📜 " + house_rule(words, table.game, rule) for rule in table.options.rules]
     options += [
         "👍 " + words.say("Recommended: {rule}", rule=house_rule(words, table.game, rule))
-        for rule in extras_of(table.game).recommended
+        for rule in _recommended(scene)
         if rule not in table.options.rules
     ]
     if not table.solo:
         options.insert(0, "⏱ " + words.say("Time for a move: {time}", time=clock))
     return ["" if options else None, *options, "", *_next_step(scene), *_link(scene)]
+
+
+def _recommended(scene: Scene) -> list[str]:
+    extras, seats = extras_of(scene.table.game), len(scene.table.seats)
+    by_size = (rule for rule, least in extras.recommended_from.items() if seats >= least)
+    return [*extras.recommended, *by_size]
 
 
 def _seat(scene: Scene, number: int) -> str:
@@ -114,8 +149,16 @@ def _next_step(scene: Scene) -> Lines:
     elif scene.table.full:
         advice = words.say("The table is full. Begin when you are ready.")
     else:
-        advice = words.say("Begin when you are ready. A 🤖 button adds a computer player.")
-    return ["💡 " + advice]
+        advice = words.say("Begin when you are ready.")
+    is_offered = _is_for_a_novice(scene)
+    offer = words.say("New to this game? Learn it in three minutes.")
+    return ["💡 " + advice, f"{LEARN} {offer}" if is_offered else None]
+
+
+def _is_for_a_novice(scene: Scene) -> bool:
+    table, reader = scene.table, scene.reader
+    readers = table.seats if reader is None else table.seats[reader : reader + 1]
+    return bool(guide_to(table.game)) and any(seat.user in table.novices for seat in readers)
 
 
 def _link(scene: Scene) -> Lines:
@@ -142,18 +185,35 @@ def join_button(voice: Voice, table_id: TableId, style: Style | None = None) -> 
 
 
 def _buttons(scene: Scene) -> Rows:
-    """Every key keeps its place however the table fills, so a second tap lands on the first."""
+    """The last two rows keep their places, so that a second tap lands on the first."""
     words, table, button = scene.words, scene.table, scene.voice.button
-    leave = button("🚪 " + words.say("Leave"), Leave(table.id))
-    seating = [_join(scene), leave] if scene.reader is None else [leave, menu_button(scene)]
-    return [
-        _share(scene),
-        [leave] if table.solo else seating,
-        *_setting_up(scene),
-        [_remove(scene), button("📖 " + words.say("Rules"), Show("rules", table.game))],
-        scene.voice.page_buttons(table.id),
-        [_begin(scene)],
-    ]
+    languages = language_buttons(scene.voice, at_table=True) if scene.offers_languages else []
+    last = [*([] if languages else live_buttons(scene)), _begin(scene)]
+    if scene.shows_options:
+        join = [_join(scene)] if scene.reader is None else []
+        return [join, *_setting_up(scene), [*_remove(scene), back_button(scene)], last]
+    rules = button("📖 " + words.say("Rules"), Show("rules", table.game))
+    learn = [learn_button(scene.voice, table.game)] if _is_for_a_novice(scene) else []
+    if scene.reader is None:
+        first = [
+            [_join(scene), button("🚪 " + words.say("Leave"), Leave(table.id))],
+            [*learn, rules],
+        ]
+    else:
+        first = [languages or _share(scene), [*(learn or [rules]), menu_button(scene)]]
+    # Translators: seats a computer player.
+    computer = button(f"{COMPUTER} " + words.say("Add one"), AddComputer(table.id, Level.MEDIUM))
+    options = button("⚙️ " + words.say("Options"), ShowOptions(table.id, True))
+    return [*first, [computer, options], last]
+
+
+def live_buttons(scene: Scene) -> list[Button]:
+    # Translators: opens the live table; keep it to eight letters.
+    return scene.voice.page_buttons(scene.table.id, scene.words.say("Live"))
+
+
+def back_button(scene: Scene) -> Button:
+    return scene.voice.button("⬅️ " + scene.words.say("Back"), ShowOptions(scene.table.id, False))
 
 
 def _join(scene: Scene) -> Button:
@@ -169,10 +229,11 @@ def _setting_up(scene: Scene) -> Rows:
     return computers if is_guest(scene) else computers + _option_buttons(scene)
 
 
-def _remove(scene: Scene) -> Button:
+def _remove(scene: Scene) -> list[Button]:
     # Translators: takes a computer player off the table.
     label = "🚫 " + scene.words.say("Remove one")
-    return scene.voice.button(label, RemoveComputer(scene.table.id))
+    has_computer = any(seat.user is None for seat in scene.table.seats)
+    return [scene.voice.button(label, RemoveComputer(scene.table.id))] * has_computer
 
 
 def _begin(scene: Scene) -> Button:
@@ -180,19 +241,20 @@ def _begin(scene: Scene) -> Button:
     return scene.voice.button("▶️ " + scene.words.say("Begin"), Begin(scene.table.id), style)
 
 
-def menu_button(scene: Scene) -> Button:
-    return scene.voice.button("☰ " + scene.words.say("Menu"), ShowActions(scene.table.id))
+def menu_button(scene: Scene, intent: Intent | None = None) -> Button:
+    return scene.voice.button(
+        "☰ " + scene.words.say("Menu"), intent or ShowActions(scene.table.id)
+    )
 
 
 def _option_buttons(scene: Scene) -> Rows:
-    """A group keeps its clock in its settings."""
     words, table, button = scene.words, scene.table, scene.voice.button
     rows = []
     for rule, (name, _) in screens_for(table.game).HOUSE_RULES.items():
         on = rule in table.options.rules
         label = f"{switch(on)} {words.say(name)}"
         rows.append([button(label, TableRule(table.id, rule, not on))])
-    if not table.in_a_chat:
+    if not table.solo:
         now = table.options.turn_seconds or inf
         times = [seconds or inf for seconds in TURN_CHOICES]
         less = max((each for each in times if each < now), default=times[0])

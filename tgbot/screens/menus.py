@@ -3,15 +3,27 @@
 from tgbot.games import LESSON
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import Words, later, words_in
-from tgbot.reception.intents import Menu, Notify, Open, SetLanguage, Show
+from tgbot.reception.intents import Learn, Open, SetLanguage, Show
 from tgbot.screens.games import SCREENS, extras_of, screens_for
 from tgbot.screens.invitations import friends_button
-from tgbot.screens.screen import Button, Lines, Rows, Screen, Style, Voice, bold, in_rows, plain
+from tgbot.screens.screen import (
+    LEARN,
+    Button,
+    Lines,
+    Rows,
+    Screen,
+    Style,
+    Voice,
+    bold,
+    plain,
+)
 from tgbot.screens.titles import game_heading, game_name, game_title
+from tgbot.tables.guides import guide_to
 
-# In the order of Telegram's command menu, which `commands` adds the games' own to.
+# In the order of /help and of Telegram's menu. `commands` adds the games' own.
 COMMANDS = {
     "play": later("Start a game"),
+    "learn": later("Learn a game in three minutes"),
     "invite": later("Play with friends by a link"),
     "practice": later("Practise subtraction alone"),
     "daily": later("Today's puzzle"),
@@ -32,9 +44,10 @@ COMMANDS = {
     "review": later("Go over my last game"),
     "history": later("My games of the last 30 days"),
     "privacy": later("What is stored about me"),
-    "help": later("What this is and how to begin"),
+    "help": later("All that I can do"),
 }
 
+LEARN_PAYLOAD = "learn"
 LANGUAGE_SET = later("From now on I speak English here.")
 
 
@@ -63,57 +76,53 @@ def play_button(voice: Voice, style: Style | None = None) -> Button:
     return voice.button("🎲 " + voice.words.say("Play"), Show("games"), style)
 
 
-def lesson_buttons(voice: Voice) -> list[Button]:
+def learn_button(voice: Voice, game: str = "") -> Button:
+    """From a group it leads to the private chat, where the guided game is."""
+    label = f"{LEARN} " + voice.words.say("Learn")
+    if voice.in_group:
+        return voice.link(label, voice.start_link(LEARN_PAYLOAD + game))
+    return voice.button(label, Learn(game))
+
+
+def group_button(voice: Voice) -> Button:
+    url = f"https://t.me/{voice.bot}?startgroup=play"
+    return voice.link("👥 " + voice.words.say("Add me to a group"), url)
+
+
+def practice_button(voice: Voice) -> Button:
+    return voice.button("✏️ " + voice.words.say("Practice"), Open(LESSON.name))
+
+
+def _lesson_buttons(voice: Voice) -> Rows:
     words = voice.words
     contest = voice.button("🏫 " + words.say("Contest"), Show("contest"))
     if voice.in_group:
-        return [contest]
-    return [
-        voice.button("✏️ " + words.say("Practice"), Open(LESSON.name)),
-        # Translators: today's puzzle; keep it short.
-        voice.button("📅 " + words.say("Daily"), Show("daily")),
-        contest,
-    ]
+        return [[contest]]
+    daily = voice.button("📅 " + words.say("Daily puzzle"), Show("daily"))
+    return [[practice_button(voice), daily], [contest]]
 
 
 def greeting(voice: Voice) -> Screen:
-    advice = voice.words.say("Choose a language, then press Play. Computers can fill empty seats.")
-    return voice.screen(
-        [*_introduction(voice), advice], [language_buttons(voice), [play_button(voice, "primary")]]
-    )
-
-
-def help_(voice: Voice) -> Screen:
-    words = voice.words
-    menus: list[tuple[str, Menu]] = [
-        ("📖 " + words.say("Rules"), "rules"),
-        ("⚙️ " + words.say("Settings"), "settings"),
-        ("📈 " + words.say("My record"), "me"),
-        ("🔒 " + words.say("Privacy"), "privacy"),
-    ]
-    buttons = [voice.button(label, Show(menu)) for label, menu in menus]
+    words, begin = voice.words, [play_button(voice, "primary"), learn_button(voice)]
     if voice.in_group:
-        buttons.append(voice.button("🌐 " + words.say("Language"), Show("languages")))
-        advice = words.say("Press Play, or send {command}", command=voice.command("play"))
-        buttons.append(voice.button("🏅 " + words.say("Standings"), Show("top")))
-        last = voice.button("🔔 " + words.say("Call me to the next game"), Notify())
+        advice = words.say("Choose a language, then press Play. Computers can fill empty seats.")
+        rows = [begin]
     else:
         advice = words.say(
-            "Play here against computers, or invite friends with a link. I also play in groups."
+            "Add me to a group, and play there with your friends. You can also play here, "
+            "against computers or by a link."
         )
-        url = f"https://t.me/{voice.bot}?startgroup=play"
-        last = voice.link("👥 " + words.say("Add me to a group"), url)
-    return voice.screen(
-        [*_introduction(voice), advice],
-        [
-            [] if voice.in_group else language_buttons(voice),
-            [play_button(voice, "primary")],
-            [] if voice.in_group else [friends_button(voice)],
-            lesson_buttons(voice),
-            *in_rows(buttons, 2),
-            [last],
-        ],
-    )
+        more = voice.button("❓ " + words.say("More"), Show("help"))
+        rows = [[group_button(voice)], begin, [friends_button(voice, words.say("By a link")), more]]
+    return voice.screen([*_introduction(voice), advice], [language_buttons(voice), *rows])
+
+
+def which_to_learn(voice: Voice) -> Screen:
+    words = voice.words
+    asked = f"{LEARN} " + words.say("Which game would you like to learn?")
+    guided = [game for game in SCREENS if guide_to(game)]
+    buttons = [[voice.button(game_title(words, game), Learn(game))] for game in guided]
+    return voice.screen([*_pitches(words), asked], buttons)
 
 
 def languages(voice: Voice) -> Screen:
@@ -125,7 +134,7 @@ def languages(voice: Voice) -> Screen:
 def language_set(voice: Voice) -> Screen:
     return voice.screen(
         ["🌐 " + voice.words.say(LANGUAGE_SET)],
-        [language_buttons(voice), [play_button(voice, "primary")]],
+        [language_buttons(voice), [play_button(voice, "primary"), learn_button(voice)]],
     )
 
 
@@ -134,7 +143,7 @@ def games(voice: Voice) -> Screen:
     friends = [] if voice.in_group else [friends_button(voice)]
     return voice.screen(
         [*_pitches(words), words.say("Which game shall we play?")],
-        [*game_buttons(voice), friends, lesson_buttons(voice)],
+        [*game_buttons(voice), friends, *_lesson_buttons(voice)],
     )
 
 

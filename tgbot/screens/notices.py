@@ -47,6 +47,10 @@ _EXPLANATIONS: Mapping[StrEnum, str] = {
     TableFault.UNDONE_ALREADY: later("All is as it was. There is nothing more to undo."),
     TableFault.NOT_YOURS_TO_UNDO: later("Only whoever sent that command can undo it."),
     TableFault.OVERTAKEN: later("Not so fast, please. Try again in a moment."),
+    TableFault.OFF_SCRIPT: later("In this guided game, make one of the moves on the buttons."),
+    TableFault.ON_BREAK: later("We are on a break, and the clock stands still."),
+    TableFault.NO_BREAK: later("The break is already over."),
+    TableFault.BREAK_ASKED: later("You have already asked for a break. It is up to the others."),
     TableFault.NOT_ALLOWED: later("That cannot be done now."),
     Unreadable.MISSING: later("Write the number after the command."),
     Unreadable.TOO_LONG: later("That is far too long for a number in this game."),
@@ -63,6 +67,8 @@ TOO_FAST = later("Not so fast, please. Try again in a moment.")
 UNKNOWN_BUTTON = later("I do not know this button. Use the newest message.")
 ADMINS_ONLY = _EXPLANATIONS[TableFault.ADMINS_ONLY]
 REMOVED = _EXPLANATIONS[TableFault.BARRED]
+ON_BREAK = _EXPLANATIONS[TableFault.ON_BREAK]
+BREAK_OVER = later("The game goes on!")
 NOT_DONE = _EXPLANATIONS[TableFault.NOT_ALLOWED]
 ADMINS_UNKNOWN = later("I could not check who the admins are. Try again in a moment.")
 USE_THE_BUTTON = later("You are writing on behalf of a chat. Use the button, so I know who plays.")
@@ -174,8 +180,7 @@ _DENIALS = {
 
 def answers_are_private(words: Words) -> str:
     return words.say(
-        "If a typed move does not show on the board, I say why in private, and under “{button}”.",
-        button=words.say("My hand"),
+        "If a typed move does not show on the board, I say why in private, and under 👁."
     )
 
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 from tgbot.i18n.words import Words, later
 from tgbot.reception import intents
 from tgbot.screens import table as table_screens
+from tgbot.screens import table_keys
 from tgbot.screens.announcements import ending, result_buttons
 from tgbot.screens.felt import Felt, Spot
 from tgbot.screens.games import extras_of, screens_for
@@ -109,12 +110,15 @@ def _felt(scene: Scene, hand: OfGame) -> Felt:
     if lay is None:
         return _as_in_chat(scene, table_screens.board_and_hand(scene, hand), [])
     is_away = scene.reader is not None and table.seats[scene.reader].presence is Presence.AWAY
-    laid = lay(scene, table.play, None if is_away else hand)
+    laid = lay(scene, table.play, None if is_away or table.on_break else hand)
     if is_away:
         laid.lines = [scene.words.say("A computer plays for you until you come back.")]
-        laid.buttons = [[table_screens.come_back_button(scene)]]
-    if votes := table_screens.stop_votes(scene):
-        laid.lines.append(votes)
+        laid.buttons = [[table_keys.come_back_button(scene)]]
+    if table.on_break:
+        resting = table_screens.on_break(scene)
+        laid.lines = [line for line in resting.lines if line]
+        laid.buttons = resting.buttons if scene.reader is not None else []
+    laid.lines += filter(None, (table_screens.stop_votes(scene), table_screens.break_votes(scene)))
     if not laid.earlier and table.latest is not None:
         summary = screens_for(table.game).summary(scene, table.play, table.latest)
         laid.earlier = [line for line in summary if line]
@@ -128,7 +132,7 @@ def _as_in_chat(scene: Scene, panel: Panel, spots: list[Spot]) -> Felt:
 
 def _prompt(scene: Scene) -> str:
     words, awaited = scene.words, scene.table.awaited
-    if awaited is None:
+    if awaited is None or scene.table.on_break:
         return ""
     if scene.awaits_reader and scene.table.seats[awaited].playing:
         return words.say("Your turn")
@@ -140,8 +144,9 @@ def _menu(scene: Scene) -> list[Button]:
     words, table, button = scene.words, scene.table, scene.voice.button
     menu = [button("📖 " + words.say("Rules"), intents.Show("rules", table.game))]
     if scene.reader is not None and not table.ending:
+        menu += table_keys.break_buttons(scene)
         menu.append(button("🚪 " + words.say("Leave"), intents.Leave(table.id), "danger"))
-        if table_screens.may_stop(scene):
+        if table_keys.may_stop(scene):
             stop = intents.Stop(table.id)
             menu.append(button("🛑 " + words.say("Stop the game"), stop, "danger"))
     return menu + language_buttons(scene.voice, at_table=True)

@@ -1,16 +1,16 @@
 """Standings, a person's record, and what is stored about them."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import islice
 
 from tgbot.i18n.words import Words
 from tgbot.reception.intents import Erase, Show
+from tgbot.screens.names import Named, labels, named
 from tgbot.screens.reviews import history_button
-from tgbot.screens.scene import short_names
-from tgbot.screens.screen import Lines, Screen, Voice, aside, bold
+from tgbot.screens.screen import Button, Lines, Screen, Voice, aside, bold
 from tgbot.screens.titles import game_title
 from tgbot.tables.ids import UserId
-from tgbot.tables.ratings import Finish, Rivalry, Standing, ranked, rating
+from tgbot.tables.ratings import Finish, Rivalry, Standing, ranked, ranked_by_wins, rating
 
 _TOP_LENGTH = 10
 _RIVALS_SHOWN = 30
@@ -29,40 +29,37 @@ def _tally(words: Words, standings: Sequence[Standing]) -> str:
 
 
 def top(voice: Voice, by_game: ByGame) -> Screen:
-    words = voice.words
+    words, names = voice.words, _labels(voice.words, by_game)
     lines: Lines = []
     for game, standings in by_game.items():
-        best = [standing for _, standing in ranked(standings)[:_TOP_LENGTH]]
-        names = short_names(words, [standing.name for standing in best])
-        if best:
+        if standings:
             lines += ["", bold(game_title(words, game))]
-        for place, (standing, name) in enumerate(zip(best, names, strict=True)):
-            sign = _place(words, place)
-            score = bold(words.row(rating(standing)))
-            wins = words.say("{part} of {whole}", part=standing.wins, whole=standing.games)
-            lines.append(words.divided(f"{sign} {words.name(name)}: {score}", f"🏆 {wins}"))
+        for user, place in islice(ranked(standings).items(), _TOP_LENGTH):
+            own = standings[user]
+            rated = (
+                f"{_place(words, place, own.wins)} {names[user]}: {bold(words.row(rating(own)))}"
+            )
+            lines.append(words.divided(rated, _won(words, own.wins, own.games)))
     if lines:
         lines += ["", aside(words, words.say("After each name: the rating, and 🏆 games won"))]
     empty = [words.say("No game has been finished here yet.")]
     week = voice.button(words.say("The last seven days"), Show("week", in_place=True))
-    return voice.screen(["🏅 " + bold(words.say("Standings")), *(lines or empty)], [[week]])
+    return voice.screen(
+        ["🏅 " + bold(words.say("Standings")), *(lines or empty)], [[week], [record_button(voice)]]
+    )
 
 
 def top_of_week(voice: Voice, by_game: ByGame, finishes: Sequence[Finish]) -> Screen:
-    """By wins, and then by how few games they took."""
-    words = voice.words
+    words, names = voice.words, _labels(voice.words, by_game)
     lines: Lines = []
     for game, standings in by_game.items():
-        own = [each for each in finishes if each.game == game and each.user in standings]
-        games = Counter(each.user for each in own)
-        wins = Counter(each.user for each in own if each.won)
-        best = sorted(games, key=lambda user: (-wins[user], games[user]))[:_TOP_LENGTH]
-        if best:
+        of_game = [each for each in finishes if each.game == game and each.user in standings]
+        if of_game:
             lines += ["", bold(game_title(words, game))]
-        names = short_names(words, [standings[user].name for user in best])
-        for place, (user, name) in enumerate(zip(best, names, strict=True)):
-            won = words.say("{part} of {whole}", part=wins[user], whole=games[user])
-            lines.append(f"{_place(words, place)} {words.name(name)}: 🏆 {won}")
+        for user, place in islice(ranked_by_wins(of_game).items(), _TOP_LENGTH):
+            won = [each.won for each in of_game if each.user == user]
+            sign = _place(words, place, sum(won))
+            lines.append(f"{sign} {names[user]}: {_won(words, sum(won), len(won))}")
     empty = [words.say("No game has been finished here in the last seven days.")]
     return voice.screen(
         ["🏅 " + bold(words.say("The last seven days")), *(lines or empty)],
@@ -70,8 +67,23 @@ def top_of_week(voice: Voice, by_game: ByGame, finishes: Sequence[Finish]) -> Sc
     )
 
 
-def _place(words: Words, place: int) -> str:
-    return _MEDALS[place] if place < len(_MEDALS) else words.number(place + 1) + ")"
+def record_button(voice: Voice) -> Button:
+    return voice.button("📈 " + voice.words.say("My record"), Show("me"))
+
+
+def _labels(words: Words, by_game: ByGame) -> dict[UserId, str]:
+    names = {user: each.name for standings in by_game.values() for user, each in standings.items()}
+    shown = labels(words, [Named(*each) for each in names.items()])
+    return dict(zip(names, map(words.name, shown), strict=True))
+
+
+def _won(words: Words, wins: int, games: int) -> str:
+    return "🏆 " + words.say("{part} of {whole}", part=wins, whole=games)
+
+
+def _place(words: Words, place: int, wins: int) -> str:
+    """A medal takes a win."""
+    return _MEDALS[place] if wins and place < len(_MEDALS) else words.number(place + 1) + ")"
 
 
 def me(
@@ -95,13 +107,17 @@ def me(
                 words.say(
                     "Rating {rating}, place {place} of {total}",
                     rating=words.row(rating(own[0])),
-                    place=[each for each, _ in ranked(standings)].index(user) + 1,
+                    place=ranked(standings)[user] + 1,
                     total=len(standings),
                 )
             )
     if rivals and not voice.in_group:
-        lines += ["", bold(words.say("Against each opponent")), *_rivalries(words, rivals)]
-    heading = "📈 " + bold(words.name(name or words.say("Player")))
+        lines += [
+            "",
+            bold(words.say("How often you finished ahead of each opponent")),
+            *_rivalries(words, rivals),
+        ]
+    heading = "📈 " + bold(_labels(words, here).get(user) or named(words, name))
     empty = [words.say("You have not finished a game yet.")]
     buttons = [history_button(voice)] if lines and not voice.in_group else []
     return voice.screen([heading, *(lines or empty)], [buttons])
@@ -111,6 +127,7 @@ def _rivalries(words: Words, rivals: Sequence[Rivalry]) -> Lines:
     shown = rivals[:_RIVALS_SHOWN]
     return [
         # Translators: in how many games you finished ahead of this person, behind, and level.
+        # None of these is a win or a loss: a third player may have won.
         words.say(
             "{name}: ahead {ahead}, behind {behind}, level {level}",
             name=words.name(name),
@@ -119,7 +136,7 @@ def _rivalries(words: Words, rivals: Sequence[Rivalry]) -> Lines:
             level=rival.level,
         )
         for rival, name in zip(
-            shown, short_names(words, [each.name for each in shown]), strict=True
+            shown, labels(words, [Named(each.user, each.name) for each in shown]), strict=True
         )
     ]
 

@@ -13,11 +13,10 @@ from tgbot.screens.lobby import computer_buttons
 from tgbot.screens.menus import play_button
 from tgbot.screens.screen import Rows, Voice
 from tgbot.screens.table import votes_missing
-from tgbot.tables import commands, stopping
+from tgbot.tables import breaks, commands, stopping
 from tgbot.tables.events import Moved
 from tgbot.tables.faults import TableFault
-from tgbot.tables.ids import UserId
-from tgbot.tables.model import OfGame
+from tgbot.tables.ids import SeatId, UserId
 from tgbot.tables.record import TableRecord
 from tgbot.tables.view import hand_in, hand_of, seat_view_of
 
@@ -48,6 +47,8 @@ class Reply:
     refused: bool = False
     spoken: bool = False
     alert: bool = False
+    # A message says the same, so not even an alert need be dismissed.
+    fleeting: bool = False
     # The move only added to a draft.
     draft: bool = False
     # A press opens the private chat with this payload, instead of showing the text.
@@ -111,9 +112,13 @@ def _success(outcome: Granted, user: UserId) -> Reply:
         case commands.Move():
             return _acknowledgement(outcome)
         case commands.Look(at_hand=True) if (seat := table.seat_of(user)) is not None:
-            return _glance(outcome.record, user, hand_of(table, seat))
+            return _glance(outcome.record, user, seat)
         case commands.Join() | commands.Accept() if table.state is not None:
             return done(notices.WELCOME_BACK)
+        case commands.Pause(on=True) if not table.on_break:
+            return Reply(lambda words: votes_missing(words, breaks.votes_missing(table)))
+        case commands.Pause(on):
+            return done(notices.ON_BREAK if on else notices.BREAK_OVER)
         case commands.AskToStop() if table.ending:
             return done(notices.STOPPED)
         case commands.AskToStop():
@@ -123,10 +128,16 @@ def _success(outcome: Granted, user: UserId) -> Reply:
     return done(notice) if notice else Reply()
 
 
-def _glance(record: TableRecord, user: UserId, hand: OfGame) -> Reply:
+def _glance(record: TableRecord, user: UserId, seat: SeatId) -> Reply:
     """Someone who has not opened the private chat finds the answer to a typed move here."""
-    note, glance = note_in(record, record.venue_of(user)), screens_for(record.table.game).glance
-    return Reply(lambda words: "\n".join(filter(None, (note, glance(words, hand)))), alert=True)
+    table, note = record.table, note_in(record, record.venue_of(user))
+
+    def hand(words: Words) -> str:
+        if peek := extras_of(table.game).peek:
+            return peek(words, seat_view_of(table, seat), seat)
+        return screens_for(table.game).glance(words, hand_of(table, seat))
+
+    return Reply(lambda words: "\n".join(filter(None, (note, hand(words)))), alert=True)
 
 
 def _acknowledgement(outcome: Granted) -> Reply:

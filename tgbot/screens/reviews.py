@@ -1,21 +1,23 @@
 """Finished games: a person's list of them, and the review of one."""
 
-from collections.abc import Sequence
-
+from tgbot.i18n.words import Words
 from tgbot.reception.intents import History, Review
 from tgbot.screens.games import extras_of, screens_for
+from tgbot.screens.names import Named, labels
 from tgbot.screens.pictures.money import money_picture
 from tgbot.screens.pictures.results import legible_names
+from tgbot.screens.results import outcome
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import Button, Screen, Voice, bold
+from tgbot.screens.screen import Button, Lines, Screen, Voice, bold, in_rows
 from tgbot.screens.titles import game_name, game_title
+from tgbot.tables.homes import group_of
 from tgbot.tables.ids import TableId
+from tgbot.tables.log import Opening
 from tgbot.tables.ratings import Finish
-from tgbot.tables.reviews import Retrospect
-from tgbot.tables.timing import DAY, HOUR
+from tgbot.tables.reviews import HistoryLeaf, Retrospect
+from tgbot.tables.timing import DAY, HOUR, MINUTE
 
 PAYLOAD = "review"
-_ON_A_LEAF = 8
 
 
 def review_button(voice: Voice, table: TableId) -> Button:
@@ -37,7 +39,7 @@ def review(scene: Scene, found: Retrospect) -> Screen:
     if own := extras_of(table.game).review:
         lines = own(scene, found.findings)
     else:
-        lines = screens_for(table.game).result(scene, table.play, table.result)
+        lines = outcome(scene, table.result)
     return scene.voice.screen([heading, "", *lines], [[history_button(scene.voice)]])
 
 
@@ -49,38 +51,61 @@ def review_picture(scene: Scene, found: Retrospect) -> str:
     return money_picture(scene.words, legible_names(scene), money(found.findings), found.seat)
 
 
-def history(voice: Voice, finishes: Sequence[Finish], leaf: int, now: float) -> Screen:
+def history(voice: Voice, leaf: HistoryLeaf, now: float) -> Screen:
     words = voice.words
-    start = min(leaf, max(0, len(finishes) - 1) // _ON_A_LEAF) * _ON_A_LEAF
-    rows = []
-    for finish in finishes[start : start + _ON_A_LEAF]:
-        sign = "🏆" if finish.won else "▫️"
-        label = words.divided(
-            f"{sign} {game_name(words, finish.game)}", _age(voice, now - finish.at)
-        )
-        rows.append([voice.button(label, Review(finish.table))])
+    about = (
+        words.say("Your games of the last 30 days. Press one for its review.")
+        if leaf.games
+        else words.say("You have finished no game in the last 30 days.")
+    )
+    lines: Lines = ["🗂 " + bold(words.say("My games")), about]
+    buttons = []
+    for number, (finish, opening) in enumerate(leaf.games, leaf.before + 1):
+        count = f"{words.number(number)}) {screens_for(finish.game).SIGN}"
+        lines += [
+            "",
+            bold(f"{count} {game_name(words, finish.game)}"),
+            words.divided(_outcome(words, finish), _age(words, now - finish.at)),
+            _company(words, finish, opening),
+        ]
+        buttons.append(voice.button(count, Review(finish.table)))
     turning = [
-        voice.button(label, History(start // _ON_A_LEAF + step, in_place=True))
+        voice.button(label, History(leaf.number + step, in_place=True))
         for label, step, wanted in (
-            (words.say("Newer"), -1, start > 0),
-            (words.say("Older"), 1, start + _ON_A_LEAF < len(finishes)),
+            (words.say("Newer"), -1, leaf.number),
+            (words.say("Older"), 1, leaf.has_older),
         )
         if wanted
     ]
-    about = (
-        words.say(
-            "Your games of the last 30 days, and how long ago each ended. Press one for its review."
-        )
-        if finishes
-        else words.say("You have finished no game in the last 30 days.")
-    )
-    return voice.screen(["🗂 " + bold(words.say("My games")), about], [*rows, turning])
+    return voice.screen(lines, [*in_rows(buttons, 4), turning])
 
 
-def _age(voice: Voice, seconds: float) -> str:
-    words = voice.words
+def _outcome(words: Words, finish: Finish) -> str:
+    if finish.won:
+        return "🏆 " + words.say("A win")
+    if finish.walked_out:
+        return words.say("Left before the end")
+    if finish.place is None or finish.seats is None:
+        return words.say("No win")
+    return words.say("Place {place} of {total}", place=finish.place + 1, total=finish.seats)
+
+
+def _company(words: Words, finish: Finish, opening: Opening | None) -> str | None:
+    if opening is None:
+        return None
+    if (group := group_of(opening.home)) and group.title:
+        return "👥 " + words.name(group.title)
+    people = [Named(seat.user, seat.name) for seat in opening.seats if seat.user]
+    shown = zip(people, labels(words, people), strict=True)
+    others = [words.name(label) for each, label in shown if each.id != finish.user]
+    return "👥 " + words.listing(others) if others else "🤖 " + words.say("against computers")
+
+
+def _age(words: Words, seconds: float) -> str:
     if seconds >= DAY:
-        return words.count("{n} day", "{n} days", int(seconds // DAY))
+        return words.count("{n} day ago", "{n} days ago", int(seconds // DAY))
     if seconds >= HOUR:
-        return words.count("{n} hour", "{n} hours", int(seconds // HOUR))
+        return words.count("{n} hour ago", "{n} hours ago", int(seconds // HOUR))
+    if seconds >= MINUTE:
+        return words.count("{n} minute ago", "{n} minutes ago", int(seconds // MINUTE))
     return words.say("just now")

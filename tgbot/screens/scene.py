@@ -2,32 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import count
 
-from tgbot.i18n.direction import tidy_name
-from tgbot.i18n.lookalikes import looks_of
 from tgbot.i18n.words import Words, later
 from tgbot.reception.intents import ANY_SEAT, Play, button_data
+from tgbot.screens.names import COMPUTER as COMPUTER
+from tgbot.screens.names import Named, computer_named, labels, told_apart, whole_name
 from tgbot.screens.screen import Button, Style, Voice, bold
+from tgbot.tables.ids import UserId
 from tgbot.tables.model import Presence, Seat, Stamp
 from tgbot.tables.view import TableView
 
-COMPUTER = "🤖"
-
 _THINKING = later("{name} is thinking…")
-_COMPUTER_NAMES = (
-    # Translators: computer players. In turn, an animal that your folk tales know as bold, one
-    # that is thrifty, and one that is sly.
-    later("Lion"),
-    later("Squirrel"),
-    later("Fox"),
-    later("Tiger"),
-    later("Ant"),
-    later("Raven"),
-    later("Eagle"),
-    later("Beaver"),
-)
-_SHORT_NAME = 14
 _TABLES_REMEMBERED = 16384
 
 
@@ -43,19 +28,31 @@ class Scene:
         self.reader: int | None = None
         # The reader is a newcomer, who has not chosen a language.
         self.offers_languages = False
-        # In a rematch's lobby that has taken the place of the last result: that game.
+        # The message has been turned to its further buttons.
+        self.shows_options = False
+        # The reader's app would word a countdown in the language of this message.
+        self.counts_down = True
+        # In a rematch's lobby that everyone sees: the game before.
         self.earlier: Scene | None = None
         # Whether what has been drawn so far has buttons to move by.
         self.has_moves = False
-        sitters = [(_own_name(seat), seat.playing) for seat in table.seats]
+        self.sitters = tuple(_sitter(self.words, *each) for each in enumerate(table.seats))
         # `names` is plain text, each unlike the others.
-        self.names, self._marked = _names(self.words, tuple(sitters))
+        self.names, self._marked = _names(
+            self.words, self.sitters, tuple(seat.playing for seat in table.seats)
+        )
 
     def name(self, seat: int) -> str:
         """Short enough for a line that holds more than a name, and the same on every screen."""
         return self._marked[seat]
 
     short_name = name
+
+    def person(self, user: UserId, name: str = "", *, calls: bool = False) -> str:
+        """Their own label, though a computer may play their seat, or they may have none."""
+        people = {seat.user: Named(seat.user, seat.name) for seat in self.table.seats if seat.user}
+        everyone = {user: Named(user, name)} | (people if user else {})
+        return self.words.name(labels(self.words, [*everyone.values()])[0], user if calls else None)
 
     def mention(self, seat: int) -> str:
         sitter = self.table.seats[seat]
@@ -88,40 +85,38 @@ class Scene:
         return self.voice.button(label, intent, style)
 
 
-def _own_name(seat: Seat) -> str | None:
+def _sitter(words: Words, number: int, seat: Seat) -> Named:
     """Whoever has left is no part of the game: the seat, and any win, is a computer's."""
-    return None if seat.user is None or seat.presence is Presence.LEFT else seat.name
+    if seat.user is None or seat.presence is Presence.LEFT:
+        return computer_named(words, number)
+    return Named(seat.user, seat.name)
 
 
 @lru_cache(maxsize=_TABLES_REMEMBERED)
 def _names(
-    words: Words, sitters: tuple[tuple[str | None, bool], ...]
+    words: Words, sitters: tuple[Named, ...], playing: tuple[bool, ...]
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Each seat's name as plain text, and as markup."""
-    names = short_names(words, [name for name, _ in sitters])
+    names = labels(words, sitters)
     return names, tuple(
-        words.name(name) if playing else f"{COMPUTER}\u00a0{words.name(name)}"
-        for name, (_, playing) in zip(names, sitters, strict=True)
+        words.name(name) if is_person else f"{COMPUTER}\u00a0{words.name(name)}"
+        for name, is_person in zip(names, playing, strict=True)
     )
 
 
 def short_names(words: Words, names: Sequence[str | None]) -> tuple[str, ...]:
-    """A long name is cut, not reduced to its first word, which may be only a title."""
-    return distinct_names(words, [name and tidy_name(name, _SHORT_NAME) for name in names])
+    """The labels of people who are known only by their names. None is a computer."""
+    return labels(words, _by_position(words, names))
 
 
 def distinct_names(words: Words, names: Sequence[str | None]) -> tuple[str, ...]:
-    """None is a computer. A blank name is filled in, and names that look alike are numbered."""
-    shown: list[str] = []
-    looks: set[str] = set()
-    for seat, name in enumerate(names):
-        if name is None:
-            name = words.say(_COMPUTER_NAMES[seat % len(_COMPUTER_NAMES)])
-        # Translators: stands for someone whose name is blank.
-        wanted = unique = name.replace(COMPUTER, "").strip() or words.say("Player")
-        copies = count(2)
-        while looks & looks_of(unique):
-            unique = f"{wanted} {words.number(next(copies))}"
-        looks |= looks_of(unique)
-        shown.append(unique)
-    return tuple(shown)
+    """The same, uncut."""
+    people = _by_position(words, names)
+    return told_apart([Named(each.id, whole_name(words, each.name)) for each in people])
+
+
+def _by_position(words: Words, names: Sequence[str | None]) -> list[Named]:
+    return [
+        computer_named(words, at) if name is None else Named(at, name)
+        for at, name in enumerate(names)
+    ]

@@ -16,7 +16,7 @@ from tgbot.tables.ids import TableId
 POPUP_LENGTH = 200
 
 # The signs that mean the same in every language, and stand on no other button.
-CONFIRM, UNDO, REMATCH = "✅", "↩️", "🔁"
+CONFIRM, UNDO, REMATCH, LEARN = "✅", "↩️", "🔁", "🎓"
 
 # Wide enough to keep cards apart: a Persian zero is only a dot.
 GAP = "\u2002"
@@ -79,11 +79,11 @@ class Voice:
     def start_link(self, payload: str) -> str:
         return f"https://t.me/{self.bot}?start={payload}"
 
-    def page_buttons(self, table: TableId) -> list[Button]:
+    def page_buttons(self, table: TableId, label: str = "") -> list[Button]:
         if self.page_key is None:
             return []
         url = f"https://t.me/{self.bot}?startapp={self.page_key(table)}"
-        return [self.link("🃏 " + self.words.say("Open the live table"), url)]
+        return [self.link("🃏 " + (label or self.words.say("Open the live table")), url)]
 
     def share(self, label: str, url: str, text: str) -> Button:
         """It lets the presser choose a chat, and posts the link and the text there."""

@@ -1,26 +1,17 @@
 """A table's board and hands: the game's own panels, and what the table adds to them."""
 
 from tgbot.i18n.words import Prompt, Words, later
-from tgbot.reception.intents import (
-    ComeBack,
-    Glance,
-    Leave,
-    PostBoard,
-    SendHand,
-    SetLink,
-    Show,
-    Stop,
-    Unseat,
-    mark_of,
-)
-from tgbot.screens import notices
+from tgbot.screens import notices, table_keys
 from tgbot.screens.deadline import deadline_line
-from tgbot.screens.games import SCREENS, extras_of, screens_for
+from tgbot.screens.games import extras_of, screens_for
 from tgbot.screens.invitations import friends_button
-from tgbot.screens.lobby import is_guest, lobby, menu_button
+from tgbot.screens.lobby import lobby, menu_button
+from tgbot.screens.menus import language_buttons
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import Button, Lines, Panel, Rows, Screen, bold, folded, in_rows, plain
+from tgbot.screens.screen import Lines, Panel, Screen, bold, folded
+from tgbot.screens.table_keys import come_back_button
 from tgbot.screens.titles import table_name
+from tgbot.tables.homes import is_guided, lesson_of
 from tgbot.tables.model import Ending, OfGame, Presence
 
 ENDINGS = {
@@ -43,31 +34,39 @@ def board(scene: Scene, own_hand: OfGame = None, note: str | None = None) -> Scr
     if table.play is None:
         return lobby(scene)
     if own_hand is not None:
-        both = board_and_hand(scene, own_hand)
-        return scene.voice.screen(
-            [*both.lines, _unless_shown(note, both)], [*both.buttons, *_own_buttons(scene)]
-        )
-    panel, absences = game_board(scene), _absences(scene)
-    glance = scene.voice.button("👁 " + words.say("My hand"), Glance(table.id))
-    others = (
-        Panel([], [[glance, menu_button(scene)]]) if table.in_a_chat else _inline(scene, glance)
-    )
+        return _for_one_reader(scene, own_hand, note)
+    panel, rows = game_board(scene), table_keys.shared_row(scene)
+    # No announcement can be posted beside an inline message.
+    news = [None if table.in_a_chat else stop_votes(scene), break_votes(scene), _deserted(scene)]
+    buttons = table_keys.inline_menu(scene) if _shows_menu(scene) else [*panel.buttons, rows]
+    return scene.voice.screen([heading(scene), *panel.lines, *news], buttons)
+
+
+def _shows_menu(scene: Scene) -> bool:
+    return scene.shows_options and not scene.table.in_a_chat
+
+
+def _for_one_reader(scene: Scene, own_hand: OfGame, note: str | None) -> Screen:
+    both = board_and_hand(scene, own_hand)
+    # A lesson's board has a heading of its own.
+    title = None if lesson_of(scene.table.home) else heading(scene)
     return scene.voice.screen(
-        [*panel.lines, *absences.lines, *others.lines],
-        [*panel.buttons, *others.buttons, scene.voice.page_buttons(table.id), *absences.buttons],
+        [title, *both.lines, break_votes(scene), _unless_shown(note, both)],
+        table_keys.with_own_rows(scene, both.buttons),
     )
 
 
-def _inline(scene: Scene, glance: Button) -> Panel:
-    """No second message can be posted, so this one has the menu's buttons and its news."""
-    words, table, button = scene.words, scene.table, scene.voice.button
-    private = button("💬 " + words.say("In private"), SendHand(table.id))
-    menu = [
-        button("🛑 " + words.say("Stop"), Stop(table.id)),
-        button("🚪 " + words.say("Leave"), Leave(table.id)),
-        button("📖 " + words.say("Rules"), Show("rules", table.game)),
-    ]
-    return Panel([stop_votes(scene)], [[glance, private], menu])
+def break_votes(scene: Scene) -> str | None:
+    words, table = scene.words, scene.table
+    if not table.break_askers:
+        return None
+    asked = words.say("{name} asks for a break.", name=scene.person(table.break_askers[0]))
+    return f"☕ {asked} {votes_missing(words, table.break_votes_missing)}"
+
+
+def on_break(scene: Scene) -> Panel:
+    resting = scene.words.say("We are on a break, and the clock stands still.")
+    return Panel(["", "☕ " + bold(resting)], [[table_keys.go_on_button(scene)]])
 
 
 def stop_votes(scene: Scene) -> str | None:
@@ -111,6 +110,8 @@ def _unless_shown(note: str | None, panel: Panel) -> str | None:
 
 def game_board(scene: Scene) -> Panel:
     """What matters most comes last, where it stays in view beside the buttons."""
+    if scene.table.on_break:
+        return on_break(scene)
     panel = screens_for(scene.table.game).board(scene, scene.table.play)
     return Panel([recap(scene), *panel.lines, _deadline(scene)], panel.buttons)
 
@@ -118,17 +119,22 @@ def game_board(scene: Scene) -> Panel:
 def board_and_hand(scene: Scene, own_hand: OfGame) -> Panel:
     table, panel = scene.table, game_board(scene)
     reader = scene.reader or 0
+    if table.on_break:
+        return panel
     if table.seats[reader].presence is Presence.AWAY:
         away = scene.words.say("A computer plays for you until you come back.")
         return Panel([*panel.lines, "", away], [[come_back_button(scene)]])
     own = screens_for(table.game).hand(scene, own_hand, table.seats[reader].hand_leaf)
     buttons = own.buttons or (panel.buttons if table.awaited == reader else [])
+    guidance = extras_of(table.game).guidance
+    if guidance and is_guided(table.home) and scene.awaits_reader:
+        told = guidance(scene, table.seats[reader].hand_leaf)
+        if told.buttons:
+            # The guide asks a question of its own, and the move must wait.
+            shown = [line for line in panel.lines if not isinstance(line, Prompt)]
+            return Panel([*shown, *told.lines], told.buttons)
+        return Panel([*panel.lines, "", *own.lines, "", *told.lines], buttons)
     return Panel([*panel.lines, "", *own.lines], buttons)
-
-
-def _own_buttons(scene: Scene) -> Rows:
-    has_page = scene.table.game in SCREENS and scene.table.seats[scene.reader or 0].playing
-    return [[menu_button(scene)], scene.voice.page_buttons(scene.table.id) if has_page else []]
 
 
 def recap(scene: Scene) -> str | None:
@@ -145,27 +151,14 @@ def recap(scene: Scene) -> str | None:
 def _deadline(scene: Scene) -> str | None:
     table = scene.table
     if table.turn_seconds and table.awaited is not None and table.seats[table.awaited].playing:
-        return deadline_line(scene.words, table.turn_seconds)
+        return deadline_line(scene.words, table.turn_seconds, scene.counts_down)
     return None
 
 
-def _absences(scene: Scene) -> Panel:
-    words, seats = scene.words, scene.table.seats
-    panel = Panel([])
-    if not any(seat.playing for seat in seats):
-        panel.lines.append("⏸ " + words.say("The game is paused until someone comes back."))
-    if any(seat.presence is Presence.AWAY for seat in seats):
-        panel.buttons.append([come_back_button(scene)])
-    lack_hands = any(seat.playing and seat.user in scene.table.unreachable for seat in seats)
-    if lack_hands and scene.table.in_a_chat:
-        panel.buttons.append([scene.voice.private_chat_button()])
-    return panel
-
-
-def come_back_button(scene: Scene) -> Button:
-    return scene.voice.button(
-        "🙋 " + scene.words.say("I am back"), ComeBack(scene.table.id), "primary"
-    )
+def _deserted(scene: Scene) -> str | None:
+    if any(seat.playing for seat in scene.table.seats):
+        return None
+    return "⏸ " + scene.words.say("The game is paused until someone comes back.")
 
 
 def hand(scene: Scene, number: int, own: OfGame, note: str | None = None) -> Screen:
@@ -178,61 +171,24 @@ def hand(scene: Scene, number: int, own: OfGame, note: str | None = None) -> Scr
         away = words.say("A computer plays for you until you come back.")
         return scene.voice.screen([*title, away], [[come_back_button(scene)]])
     if scene.with_hand:
-        both = board_and_hand(scene, own)
-        lines = [title[0], *both.lines, _unless_shown(note, both)]
-        return scene.voice.screen(lines, [*both.buttons, *_own_buttons(scene)])
+        return _for_one_reader(scene, own, note)
+    if table.on_break:
+        resting = on_break(scene)
+        return scene.voice.screen([title[0], *resting.lines], resting.buttons)
     panel = screens_for(table.game).hand(scene, own, seat.hand_leaf)
     deadline = _deadline(scene) if any(isinstance(line, Prompt) for line in panel.lines) else None
     lines = [*title, *panel.lines, deadline, _unless_shown(note, panel)]
-    return scene.voice.screen(lines, panel.buttons)
+    languages = language_buttons(scene.voice, at_table=True) if scene.offers_languages else []
+    return scene.voice.screen(lines, [*panel.buttons, languages])
 
 
 def actions(scene: Scene) -> Screen:
-    """The buttons that would crowd the board, or be pressed there by mistake."""
-    words, table, button = scene.words, scene.table, scene.voice.button
-    stop = button("🛑 " + words.say("Stop the game"), Stop(table.id), "danger")
-    choices = [stop] if may_stop(scene) else []
-    if not table.solo:
-        choices.append(button("🚪 " + words.say("Leave"), Leave(table.id)))
-    if scene.voice.in_group and table.play is not None:
-        choices.append(button("💬 " + words.say("Send my hand"), SendHand(table.id)))
-    if scene.reader is not None and table.seats[scene.reader].hosts:
-        choices += _hosts_buttons(scene)
-    # The last comes to lie where ☰ was, under a finger that may tap again.
-    choices.append(button("📖 " + words.say("Rules"), Show("rules", table.game, in_place=True)))
-    choices.append(_board_button(scene))
-    return scene.voice.screen(
-        [heading(scene), words.say("What would you like to do?")],
-        in_rows(choices, 1),
-    )
-
-
-def may_stop(scene: Scene) -> bool:
-    return scene.table.play is not None or not is_guest(scene)
-
-
-def _hosts_buttons(scene: Scene) -> list[Button]:
-    words, table, button = scene.words, scene.table, scene.voice.button
-    buttons = [
-        button(
-            "🚫 " + words.say("Remove {name}", name=plain(scene.name(number))),
-            Unseat(table.id, mark_of(table.id, seat.user)),
-        )
-        for number, seat in enumerate(table.seats)
-        if seat.user and not seat.hosts and seat.presence is not Presence.LEFT
-    ]
-    if table.play is None:
-        label = words.say("Withdraw the link") if table.invitation else words.say("Make a new link")
-        buttons.append(button("🔗 " + label, SetLink(table.id, not table.invitation)))
-    return buttons
-
-
-def _board_button(scene: Scene) -> Button:
-    return scene.voice.button("⬇️ " + scene.words.say("Show the board"), PostBoard(scene.table.id))
+    lines = [heading(scene), scene.words.say("What would you like to do?")]
+    return scene.voice.screen(lines, table_keys.menu(scene))
 
 
 def place_taken(scene: Scene) -> Screen:
     words = scene.words
     lines = [heading(scene), words.say("A table is already open here.")]
     friends = [] if scene.voice.in_group else [friends_button(scene.voice)]
-    return scene.voice.screen(lines, [[_board_button(scene)], friends])
+    return scene.voice.screen(lines, [[table_keys.board_button(scene)], friends])

@@ -11,7 +11,7 @@ from tgbot.i18n.words import Words, later, words_in
 from tgbot.screens.games import SCREENS, screens_for
 from tgbot.screens.games.practice import lesson_name
 from tgbot.screens.screen import Voice, bold, duration
-from tgbot.tables.homes import ByLink, InGroup, Inline, Lesson, Solo, lesson_of
+from tgbot.tables.homes import ByLink, Guided, InGroup, Inline, Lesson, Solo, lesson_of
 from tgbot.tables.view import TableView
 
 _TITLE_ON_A_BUTTON = 22
@@ -56,6 +56,8 @@ def _whereabouts(words: Words, table: TableView, group_title: str) -> str:
             return words.say("against computers")
         case Lesson():
             return lesson_name(words, home.plan)
+        case Guided():
+            return words.say("a guided game")
     assert_never(home)
 
 

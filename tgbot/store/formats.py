@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from tgbot.tables.ids import TableId
 
-FORMAT = 3
+FORMAT = 4
 
 T = TypeVar("T")
 

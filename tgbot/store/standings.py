@@ -196,7 +196,7 @@ class StandingStore:
         for field, value in zip(flat[::2], flat[1::2], strict=True):
             other, _, part = field.decode().partition(":")
             if part:
-                found.setdefault(other, {})[part] = value.decode()
+                found.setdefault(other, {"user": other})[part] = value.decode()
         rivals = [msgspec.convert(each, Rivalry, strict=False) for each in found.values()]
         return sorted(rivals, key=lambda each: (-each.ahead - each.behind - each.level, each.name))
 

@@ -108,6 +108,12 @@ class AskToStop(_Command, frozen=True, omit_defaults=True, tag="stop"):
     undoable: bool = False
 
 
+class Pause(_Command, frozen=True, tag="pause"):
+    """Ask for a break, or end one."""
+
+    on: bool
+
+
 class Undo(_Command, frozen=True, tag="undo"):
     act: UndoableAct
 
@@ -158,6 +164,7 @@ Command = (
     | Browse
     | ComeBack
     | AskToStop
+    | Pause
     | Undo
     | Look
     | Unrank

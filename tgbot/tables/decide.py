@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from tgbot.games.interface import Refusal
+from tgbot.tables import breaks, lobby, play, seats, stopping, undoing
 from tgbot.tables import commands as c
-from tgbot.tables import lobby, play, seats, stopping, undoing
 from tgbot.tables.commands import Actor, Command, Role
 from tgbot.tables.faults import TableFault
 from tgbot.tables.homes import has_host
@@ -33,6 +33,8 @@ def decide(table: AnyTable, actor: Actor, command: Command, now: float) -> Decis
     decision = decision._replace(table=seats.renamed(decision.table, actor))
     if decision.table.stop_votes:
         decision = decision.then(stopping.recount(decision.table, now))
+    if decision.table.break_votes:
+        decision = decision._replace(table=breaks.recount(decision.table, now))
     if isinstance(command, c.Leave | c.AskToStop) and command.undoable:
         return decision._replace(table=undoing.offered(table, decision.table, actor, command, now))
     return decision
@@ -105,8 +107,12 @@ def _for_a_person(
             return lobby.choose(table, command, now)
         case c.StepAway():
             return seats.step_away(table, seat, now)
-        case c.Move() | c.Browse() | c.Look() if table.state is None:
+        case c.Move() | c.Browse() | c.Look() | c.Pause() if table.state is None:
             return Refusal(TableFault.NOT_BEGUN)
+        case c.Pause(on) if not table.solo:
+            return (breaks.ask if on else breaks.finish)(table, seat, now)
+        case c.Move() if table.on_break:
+            return Refusal(TableFault.ON_BREAK)
         case c.Move():
             return play.move(table, seat, command, now)
         case c.Browse(leaf):

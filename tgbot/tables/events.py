@@ -5,7 +5,7 @@ from typing import Generic
 from msgspec import Struct
 
 from tgbot.games.interface import EventT
-from tgbot.tables.ids import SeatId, UserId
+from tgbot.tables.ids import NOBODY, SeatId, UserId
 from tgbot.tables.model import OfGame, UndoableAct
 
 
@@ -25,6 +25,7 @@ class StandIn(Struct, frozen=True, tag="stand_in"):
 
 class StopAsked(Struct, frozen=True, tag="stop_asked"):
     name: str
+    user: UserId = NOBODY
 
 
 class NewHost(Struct, frozen=True, tag="new_host"):
@@ -37,6 +38,11 @@ class TakenBack(Struct, frozen=True, tag="taken_back"):
 
     name: str
     act: UndoableAct
+    user: UserId = NOBODY
+
+
+class BreakOver(Struct, frozen=True, tag="break_over"):
+    pass
 
 
 class Ended(Struct, frozen=True, tag="ended"):
@@ -57,7 +63,7 @@ class Moved(Struct, frozen=True):
     draft: bool
 
 
-Announcement = Skipped | StandIn | StopAsked | NewHost | TakenBack | Ended | Picture
+Announcement = Skipped | StandIn | StopAsked | NewHost | TakenBack | BreakOver | Ended | Picture
 Event = Announcement | PageClosed[OfGame] | Moved
 
 

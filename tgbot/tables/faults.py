@@ -31,4 +31,8 @@ class TableFault(StrEnum):
     UNDONE_ALREADY = "undone_already"
     NOT_YOURS_TO_UNDO = "not_yours_to_undo"
     OVERTAKEN = "overtaken"
+    OFF_SCRIPT = "off_script"
+    ON_BREAK = "on_break"
+    NO_BREAK = "no_break"
+    BREAK_ASKED = "break_asked"
     NOT_ALLOWED = "not_allowed"

@@ -55,7 +55,11 @@ class Lesson(_Home, frozen=True, tag="lesson"):
     plan: Plan
 
 
-Home = InGroup | Inline | ByLink | Solo | Lesson
+class Guided(_Home, frozen=True, tag="guided"):
+    """One person's short game by a script, which teaches it and counts for nothing."""
+
+
+Home = InGroup | Inline | ByLink | Solo | Lesson | Guided
 
 # Of a game whose log is older than format 3, and does not say in which chat it was played.
 UNKNOWN_HOME = InGroup(NO_PLACE)
@@ -66,14 +70,14 @@ def place_of(home: Home) -> ChatPlace:
     match home:
         case InGroup() | Inline() | Solo():
             return home.place
-        case ByLink() | Lesson():
+        case ByLink() | Lesson() | Guided():
             return NO_PLACE
     assert_never(home)
 
 
 def is_for_one(home: Home) -> bool:
     match home:
-        case Solo() | Lesson():
+        case Solo() | Lesson() | Guided():
             return True
         case InGroup() | Inline() | ByLink():
             return False
@@ -85,7 +89,7 @@ def has_host(home: Home) -> bool:
     match home:
         case ByLink():
             return True
-        case InGroup() | Inline() | Solo() | Lesson():
+        case InGroup() | Inline() | Solo() | Lesson() | Guided():
             return False
     assert_never(home)
 
@@ -95,7 +99,7 @@ def group_of(home: Home) -> InGroup | None:
     match home:
         case InGroup():
             return home
-        case Inline() | ByLink() | Solo() | Lesson():
+        case Inline() | ByLink() | Solo() | Lesson() | Guided():
             return None
     assert_never(home)
 
@@ -104,8 +108,17 @@ def lesson_of(home: Home) -> Lesson | None:
     match home:
         case Lesson():
             return home
-        case InGroup() | Inline() | ByLink() | Solo():
+        case InGroup() | Inline() | ByLink() | Solo() | Guided():
             return None
+    assert_never(home)
+
+
+def is_guided(home: Home) -> bool:
+    match home:
+        case Guided():
+            return True
+        case InGroup() | Inline() | ByLink() | Solo() | Lesson():
+            return False
     assert_never(home)
 
 
@@ -114,7 +127,7 @@ def has_one_message(home: Home) -> bool:
     match home:
         case Inline():
             return True
-        case InGroup() | ByLink() | Solo() | Lesson():
+        case InGroup() | ByLink() | Solo() | Lesson() | Guided():
             return False
     assert_never(home)
 
@@ -124,7 +137,7 @@ def language_of(home: Home) -> str:
     match home:
         case InGroup() | Inline() | ByLink():
             return home.language
-        case Solo() | Lesson():
+        case Solo() | Lesson() | Guided():
             return ""
     assert_never(home)
 
@@ -134,6 +147,6 @@ def anonymous(home: Home) -> Home:
     match home:
         case Solo():
             return Solo(NO_PLACE)
-        case InGroup() | Inline() | ByLink() | Lesson():
+        case InGroup() | Inline() | ByLink() | Lesson() | Guided():
             return home
     assert_never(home)

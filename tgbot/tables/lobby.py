@@ -11,6 +11,7 @@ from tgbot.games.interface import Level, Refusal
 from tgbot.tables import rematch
 from tgbot.tables.commands import Actor, SetClock, SetRule
 from tgbot.tables.faults import TableFault
+from tgbot.tables.guides import guide_at
 from tgbot.tables.homes import lesson_of
 from tgbot.tables.model import AnyTable, Seat
 from tgbot.tables.progress import Decision
@@ -92,6 +93,8 @@ def deal(table: AnyTable, seed: int, now: float) -> Decision:
     """Start the game with the seats and the leader as they stand."""
     if lesson := lesson_of(table.home):
         state = LESSON.start_lesson(lesson.plan, seed)
+    elif guide := guide_at(table):
+        state = guide.opening
     else:
         game = game_named(table.game)
         state = game.start(len(table.seats), table.leader, seed, table.options.rules)

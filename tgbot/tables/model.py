@@ -112,6 +112,8 @@ class Table(Struct, Generic[StateT], frozen=True, omit_defaults=True, kw_only=Tr
     called: bool = False
     nudged: bool = False
     stop_votes: tuple[tuple[UserId, float], ...] = ()
+    break_votes: tuple[tuple[UserId, float], ...] = ()
+    on_break: bool = False
     undoable: tuple[Undoable, ...] = ()
 
     @property

@@ -13,6 +13,7 @@ from tgbot.tables import seats
 from tgbot.tables.commands import Move
 from tgbot.tables.events import Moved, PageClosed, StandIn
 from tgbot.tables.faults import TableFault
+from tgbot.tables.guides import scripted_moves
 from tgbot.tables.ids import SeatId
 from tgbot.tables.model import AnyTable, Ending, OfGame, Presence
 from tgbot.tables.progress import Decision, awaited, awaits_person, end, stamp_of, with_seat
@@ -57,12 +58,30 @@ def _move(table: AnyTable, number: SeatId, command: Move, now: float) -> Decisio
         return Refusal(TableFault.OLD_PAGE)
     if seen.moves < seat.last_move:
         return Refusal(TableFault.ALREADY_MOVED)
+    if (scripted := scripted_moves(table)) and (awaited(table) != number or chosen not in scripted):
+        return Refusal(TableFault.OFF_SCRIPT)
     step = game_named(table.game).apply(table.state, number, chosen)
     if isinstance(step, Refusal):
         return step
     if seat.missed_turns:
         table = with_seat(table, number, replace(seat, missed_turns=0))
     return _take(table, number, chosen, step, now)
+
+
+def has_rivals(table: AnyTable) -> bool:
+    return sum(seat.user is not None for seat in table.seats) > 1
+
+
+def unfair(table: AnyTable, written: object) -> Refusal | None:
+    """Why a move is barred where people compete, by a game that has a method `unfair`.
+
+    It is no part of `decide`, since older logs hold such moves and must still replay.
+    """
+    judge = getattr(game_named(table.game), "unfair", None)
+    if judge is None or table.state is None or table.ending or not has_rivals(table):
+        return None
+    refusal: Refusal | None = judge(table.state, read_move(table.game, written))
+    return refusal
 
 
 def computer_moves(table: AnyTable, moves: Sequence[object], now: float) -> Decision | Refusal:

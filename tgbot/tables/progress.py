@@ -61,7 +61,7 @@ def with_seat(table: AnyTable, number: SeatId, seat: Seat) -> AnyTable:
 
 def end(table: AnyTable, ending: Ending, now: float) -> Decision:
     """A table that nobody is watching ends quietly: only its board changes."""
-    table = replace(table, ending=ending, touched=now, stop_votes=(), undoable=())
+    table = replace(table, ending=ending, touched=now, stop_votes=(), break_votes=(), undoable=())
     if ending is Ending.FINISHED:
         return Decision(table, (Ended(), Picture()))
     return Decision(table, (Ended(),) if ending is Ending.STOPPED else ())

@@ -1,12 +1,13 @@
 """How a result changes the standings."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
-from openskill.models import PlackettLuce
+from openskill.models import BradleyTerryFull
 
 from tgbot.games import game_named
-from tgbot.tables.ids import TableId, UserId
+from tgbot.tables.ids import NOBODY, TableId, UserId
 from tgbot.tables.model import AnyTable, Presence
 
 _BASE_RATING = 1000
@@ -30,6 +31,7 @@ class Rivalry(Struct, frozen=True):
     ahead: int = 0
     behind: int = 0
     level: int = 0
+    user: UserId = NOBODY
 
 
 class Finish(Struct, frozen=True, array_like=True):
@@ -44,6 +46,10 @@ class Finish(Struct, frozen=True, array_like=True):
     # From 0 for the first, of so many seats. Format 2 kept neither.
     place: int | None = None
     seats: int | None = None
+
+    @property
+    def walked_out(self) -> bool:
+        return self.place is not None and self.place == self.seats
 
 
 def places_of(table: AnyTable) -> dict[UserId, int]:
@@ -61,7 +67,8 @@ def after_game(table: AnyTable, before: Mapping[UserId, Standing]) -> dict[UserI
     """People are rated against each other alone."""
     result = game_named(table.game).result(table.state)
     assert result is not None
-    model = PlackettLuce()
+    # Plackett-Luce shares out a tie's gain, and can so rate the third above two winners.
+    model = BradleyTerryFull()
     users, won, old = [], [], []
     for number, seat in enumerate(table.seats):
         if seat.user is not None and seat.ranked:
@@ -84,5 +91,24 @@ def rating(standing: Standing) -> int:
     return round(_BASE_RATING + _RATING_PER_SKILL * (standing.mu - 3 * standing.sigma))
 
 
-def ranked(standings: Mapping[UserId, Standing]) -> list[tuple[UserId, Standing]]:
-    return sorted(standings.items(), key=lambda entry: (-rating(entry[1]), -entry[1].wins))
+def ranked(standings: Mapping[UserId, Standing]) -> dict[UserId, int]:
+    """Each person's place from 0, the best first. Equal records share a place."""
+    return _placed({user: (rating(each), each.wins) for user, each in standings.items()})
+
+
+def ranked_by_wins(finishes: Sequence[Finish]) -> dict[UserId, int]:
+    """The same, by wins and then by how few games they took. With no win, by how many."""
+    games = Counter(each.user for each in finishes)
+    wins = Counter(each.user for each in finishes if each.won)
+    to_the_end = Counter(each.user for each in finishes if not each.walked_out)
+    return _placed(
+        {user: (wins[user], -games[user] if wins[user] else to_the_end[user]) for user in games}
+    )
+
+
+def _placed(merits: Mapping[UserId, tuple[int, int]]) -> dict[UserId, int]:
+    first_with: dict[tuple[int, int], int] = {}
+    return {
+        user: first_with.setdefault(merits[user], place)
+        for place, user in enumerate(sorted(merits, key=merits.__getitem__, reverse=True))
+    }

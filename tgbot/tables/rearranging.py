@@ -9,6 +9,7 @@ from tgbot.tables.places import ChatPlace
 from tgbot.tables.progress import stamp_of
 from tgbot.tables.record import TableRecord
 from tgbot.tables.venues import (
+    GroupBoard,
     HandMessage,
     LivePage,
     PrivateMessage,
@@ -37,6 +38,15 @@ class Ring(Struct, frozen=True):
     """Post this message anew, ringing, with the buttons to answer by."""
 
     key: str
+
+
+class Lift(Struct, frozen=True):
+    """Post the group's board anew, silently, in case talk has buried it."""
+
+
+class ShowOptions(Struct, frozen=True):
+    key: str
+    shown: bool
 
 
 class Attend(Struct, frozen=True):
@@ -106,6 +116,8 @@ VenueChange = (
     Attach
     | Repost
     | Ring
+    | Lift
+    | ShowOptions
     | Attend
     | OpenPage
     | ClosePage
@@ -173,6 +185,10 @@ def _changed(
         case Ring(key) if venue.key == key:
             venue = _following(venue, True)
             return replace(venue, reposts=venue.reposts + 1, call=venue.reposts + 1)
+        case Lift() if isinstance(venue, GroupBoard):
+            return replace(venue, reposts=venue.reposts + 1, lifts=venue.lifts + 1)
+        case ShowOptions(key, shown) if venue.key == key:
+            return replace(venue, options_at=stamp_of(record.table) if shown else None)
         case Attend(user, there) if user and venue.viewer == user:
             return replace(_following(venue, there), active=now)
         case Note(user, text, page) if user and venue.viewer == user:

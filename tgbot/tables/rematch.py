@@ -5,9 +5,11 @@ person's id. Rematch buttons of format 2 carry these marks, so their form never 
 """
 
 import re
+from collections.abc import Iterable
 
 from tgbot.games.interface import Level
-from tgbot.tables.model import AnyTable, Lineup, Seat
+from tgbot.tables.ids import UserId
+from tgbot.tables.model import AnyTable, Lineup, Presence, Seat
 
 _LEVELS = {level.name[0]: level for level in Level}
 _MARK = re.compile(f"[{''.join(_LEVELS)}]|[0-9a-f]{{3}}")
@@ -19,6 +21,12 @@ def _mark(seat: Seat) -> str:
 
 def lineup_of(table: AnyTable) -> Lineup:
     return Lineup("".join(map(_mark, table.seats)), table.leader)
+
+
+def company_of(seats: Iterable[Seat]) -> list[UserId]:
+    """Whom a rematch calls: those who stayed to the end, and have not erased their data."""
+    stayed = (seat for seat in seats if seat.ranked and seat.presence is not Presence.LEFT)
+    return [seat.user for seat in stayed if seat.user]
 
 
 def computers_in(lineup: Lineup) -> list[Seat]:

@@ -7,8 +7,9 @@ from tgbot.games.reviews import Turn, review_in
 from tgbot.tables.commands import Move
 from tgbot.tables.events import Moved
 from tgbot.tables.ids import SeatId
-from tgbot.tables.log import Log, replay
+from tgbot.tables.log import Log, Opening, replay
 from tgbot.tables.model import AnyTable, Ending, OfGame
+from tgbot.tables.ratings import Finish
 
 
 class Retrospect(NamedTuple):
@@ -31,3 +32,13 @@ def look_back(log: Log, seat: SeatId) -> Retrospect | None:
         if entry.by == seat and isinstance(entry.command, Move):
             turns += [Turn(step.before, step.move) for step in steps[:1]]
     return Retrospect(table, seat, review_in(game_named(table.game), states, turns, seat))
+
+
+class HistoryLeaf(NamedTuple):
+    """Some of a person's games, the latest first, each with its deal if that is still kept."""
+
+    number: int
+    # How many games the earlier leaves hold.
+    before: int
+    games: list[tuple[Finish, Opening | None]]
+    has_older: bool

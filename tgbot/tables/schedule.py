@@ -3,6 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
+from tgbot.tables import lifting
 from tgbot.tables.homes import has_host
 from tgbot.tables.ids import NOBODY, SeatId
 from tgbot.tables.model import AnyTable
@@ -18,6 +19,7 @@ class Duty(Enum):
     LOOK_AGAIN = auto()
     COMPUTER_MOVE = auto()
     SUMMON = auto()
+    LIFT = auto()
     NUDGE = auto()
     TIME_OUT = auto()
     EXPIRE = auto()
@@ -49,14 +51,14 @@ def _for_the_game(record: TableRecord, timing: Timing, now: float, resumed: floa
     if seat is None or paused(record) or expiry.at <= now:
         return expiry
     if table.seats[seat].playing:
-        duty = _for_person(record, seat, timing, now, resumed)
+        duties = [duty(record, seat, timing, now, resumed) for duty in (_for_person, _for_board)]
     else:
-        duty = NextDuty(_touched(record) + timing.computer_pause, Duty.COMPUTER_MOVE)
-    return duty if duty and duty.at < expiry.at else expiry
+        duties = [NextDuty(_touched(record) + timing.computer_pause, Duty.COMPUTER_MOVE)]
+    return min([expiry, *filter(None, duties)], key=lambda duty: duty.at)
 
 
 def paused(record: TableRecord) -> bool:
-    return record.silenced or not people_playing(record.table)
+    return record.silenced or record.table.on_break or not people_playing(record.table)
 
 
 def computers_about_to_move(record: TableRecord, timing: Timing) -> bool:
@@ -119,6 +121,20 @@ def _for_person(
         return NextDuty(max(began + allowed, now + allowed / 4), Duty.LOOK_AGAIN)
     rang = max(each.shown.nudged for each in record.messages)
     return NextDuty(max(began + allowed, rang + allowed / 4), Duty.TIME_OUT)
+
+
+def _for_board(
+    record: TableRecord, seat: SeatId, timing: Timing, now: float, resumed: float
+) -> NextDuty | None:
+    board = lifting.board_to_lift(record, seat)
+    if board is None:
+        return None
+    if lifting.is_up_to_date(record, board):
+        at, duty = lifting.lift_time(record, board, seat, timing, resumed), Duty.LIFT
+    else:
+        at, duty = now + timing.lift, Duty.LOOK_AGAIN
+    ends = max(_touched(record), resumed) + timing.lifting_ends
+    return NextDuty(at, duty) if at and max(at, now) < ends else None
 
 
 def is_slow(table: AnyTable, timing: Timing) -> bool:

@@ -1,5 +1,7 @@
 """Stopping a table before its end."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from tgbot.games.interface import Refusal
@@ -34,25 +36,27 @@ def ask(table: AnyTable, actor: Actor, now: float) -> Decision | Refusal:
     if not table.seats[number].playing:
         # Whoever asks is evidently back, and so counts among those who must agree.
         table = seated_again(table, number, now)
-    standing = _standing_votes(table, now)
+    standing = standing_votes(table, table.stop_votes, now)
     votes = {**standing, user: now}
     if len(votes) >= votes_needed(table):
         return end(table, Ending.STOPPED, now)
     if user in standing:
         return Refusal(TableFault.ALREADY_VOTED)
     table = replace(table, stop_votes=tuple(votes.items()))
-    return Decision(table, () if standing else (StopAsked(table.seats[number].name),))
+    return Decision(table, () if standing else (StopAsked(table.seats[number].name, user),))
 
 
 def recount(table: AnyTable, now: float) -> Decision:
     """With fewer people playing, the votes already cast may be enough, or may no longer count."""
-    standing = _standing_votes(table, now)
+    standing = standing_votes(table, table.stop_votes, now)
     if standing and len(standing) >= votes_needed(table):
         return end(table, Ending.STOPPED, now)
     votes = tuple(standing.items())
     return Decision(table if votes == table.stop_votes else replace(table, stop_votes=votes))
 
 
-def _standing_votes(table: AnyTable, now: float) -> dict[UserId, float]:
+def standing_votes(
+    table: AnyTable, cast: Iterable[tuple[UserId, float]], now: float
+) -> dict[UserId, float]:
     voters = people_playing(table)
-    return {user: at for user, at in table.stop_votes if now - at < VOTE_SECONDS and user in voters}
+    return {user: at for user, at in cast if now - at < VOTE_SECONDS and user in voters}

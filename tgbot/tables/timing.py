@@ -19,6 +19,10 @@ class Timing:
     slow_turn: float = 10 * MINUTE
     # For so long after a move, its maker is taken to be looking.
     attention: float = MINUTE
+    # A group's board is brought to the bottom when its mover has not answered for so long,
+    # but only so early in a turn: later they have put their phone away.
+    lift: float = 15
+    lifting_ends: float = 2 * MINUTE
     idle_lobby: float = 15 * MINUTE
     paused_table: float = DAY
     idle_game: float = 7 * DAY

@@ -76,7 +76,7 @@ def undo(table: AnyTable, actor: Actor, act: UndoableAct, now: float) -> Decisio
     table = replace(table, undoable=others)
     if table.ending:
         table = replace(table, ending=None, touched=now, called=False, nudged=False)
-    decision = Decision(table, (TakenBack(actor.name, act),) if was_announced else ())
+    decision = Decision(table, (TakenBack(actor.name, act, actor.user),) if was_announced else ())
     if act == "stop":
         votes = tuple(vote for vote in table.stop_votes if vote[0] != offer.user)
         return decision._replace(table=replace(table, stop_votes=votes))

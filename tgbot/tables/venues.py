@@ -13,7 +13,7 @@ from typing import ClassVar, assert_never
 
 from msgspec import Struct, field
 
-from tgbot.tables.homes import ByLink, Home, InGroup, Inline, Lesson, Solo
+from tgbot.tables.homes import ByLink, Guided, Home, InGroup, Inline, Lesson, Solo
 from tgbot.tables.ids import NOBODY, NOWHERE, ChatId, UserId
 from tgbot.tables.model import Stamp
 from tgbot.tables.places import ChatPlace
@@ -37,6 +37,11 @@ class Shown(Struct, frozen=True, omit_defaults=True):
     # When the first write of this page was begun, and that write's date by Telegram's clock.
     page_at: float = 0
     first_date: int = 0
+    # Of a group's board: when it was last posted, when talk will have buried it if that goes on,
+    # and how often it had been lifted when talk was last seen. See `tables.lifting`.
+    posted: float = 0
+    buried_at: float = 0
+    lifts: int = 0
     announced: int = 0
     failures: int = 0
 
@@ -54,6 +59,8 @@ class _Message(Struct, frozen=True, omit_defaults=True, kw_only=True, tag_field=
     rewrites: int = 0
     # The repost that is to ring, as a call to whoever must act.
     call: int = 0
+    # For as long as the table stays at this moment, it shows its further buttons.
+    options_at: Stamp | None = None
     shown: Shown = NOTHING_SHOWN
 
     @property
@@ -67,6 +74,8 @@ class _Message(Struct, frozen=True, omit_defaults=True, kw_only=True, tag_field=
 
 
 class GroupBoard(_Message, frozen=True, tag="board"):
+    # How often it has been brought to the bottom for a mover who did not answer.
+    lifts: int = 0
     key: ClassVar = BOARD
     viewer: ClassVar = NOBODY
     follows: ClassVar = True
@@ -89,6 +98,9 @@ class _InPrivate(_Message, frozen=True, kw_only=True):
     viewer: UserId
     # What suited its viewer when they sat down. See `reception.language`.
     language: str = ""
+    # The language of its viewer's app, in which that words a countdown.
+    app_language: str = ""
+    is_first_table: bool = False
     # When its viewer last made a move, here or elsewhere.
     active: float = 0
     # The answer to its viewer's last typed move. It is shown while that page lasts.
@@ -151,7 +163,7 @@ def shared_messages(home: Home) -> Venues:
             return (GroupBoard(place=home.place),)
         case Inline():
             return (InlineMessage(place=home.place, handle=home.handle),)
-        case ByLink() | Solo() | Lesson():
+        case ByLink() | Solo() | Lesson() | Guided():
             return ()
     assert_never(home)
 
@@ -161,7 +173,7 @@ def own_message(home: Home, user: UserId, place: ChatPlace, language: str = "") 
     match home:
         case InGroup() | Inline():
             return HandMessage(place=place, viewer=user, language=language)
-        case ByLink() | Lesson():
+        case ByLink() | Lesson() | Guided():
             return SeatMessage(place=place, viewer=user, language=language)
         case Solo():
             return SoloMessage(place=home.place, viewer=user, language=language)

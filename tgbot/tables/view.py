@@ -5,8 +5,8 @@ from typing import assert_never
 
 from tgbot.games import game_named
 from tgbot.games.interface import Result
-from tgbot.tables import homes, lobby, progress, rematch, stopping
-from tgbot.tables.homes import ByLink, Home, InGroup, Inline, Lesson, Solo
+from tgbot.tables import breaks, guides, homes, lobby, play, progress, rematch, stopping
+from tgbot.tables.homes import ByLink, Guided, Home, InGroup, Inline, Lesson, Solo
 from tgbot.tables.ids import NOBODY, SeatId, TableId, UserId
 from tgbot.tables.model import AnyTable, Ending, Lineup, OfGame, Options, Seat, Stamp
 from tgbot.tables.places import ChatPlace
@@ -32,6 +32,16 @@ class TableView:
     full: bool
     stop_asked: bool
     stop_votes_missing: int
+    on_break: bool
+    # Who asks for a break, and how many more must agree.
+    break_askers: tuple[UserId, ...]
+    break_votes_missing: int
+    # More than one person has a seat.
+    has_rivals: bool
+    # In a lobby, those who have never sat at a table before.
+    novices: tuple[UserId, ...]
+    # In a guided game, the moves that may be made now.
+    scripted: tuple[OfGame, ...]
     # The spectator's view of the game; None in the lobby.
     play: OfGame
     # What closed the last page, if any.
@@ -55,7 +65,7 @@ class TableView:
         match self.home:
             case InGroup() | Solo():
                 return True
-            case Inline() | ByLink() | Lesson():
+            case Inline() | ByLink() | Lesson() | Guided():
                 return False
         assert_never(self.home)
 
@@ -86,11 +96,22 @@ def view_of(record: TableRecord, viewer: UserId = NOBODY) -> TableView:
         full=lobby.is_full(table),
         stop_asked=bool(table.stop_votes),
         stop_votes_missing=stopping.votes_missing(table),
+        on_break=table.on_break,
+        break_askers=tuple(user for user, _ in table.break_votes),
+        break_votes_missing=breaks.votes_missing(table) if table.break_votes else 0,
+        has_rivals=play.has_rivals(table),
+        novices=() if begun else _novices(record),
+        scripted=guides.scripted_moves(table),
         play=game.view(state) if begun else None,
         latest=record.news.latest,
         result=game.result(state) if table.ending and begun else None,
         lineup=rematch.lineup_of(table) if table.ending else None,
     )
+
+
+def _novices(record: TableRecord) -> tuple[UserId, ...]:
+    new = (each.viewer for each in record.private_messages if each.is_first_table)
+    return tuple(user for user in new if record.table.seat_of(user) is not None)
 
 
 def hand_of(table: AnyTable, seat: SeatId) -> OfGame:

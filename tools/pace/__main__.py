@@ -13,7 +13,9 @@ from tools.pace.run import PROJECT, TARGETS, measure, report
 async def compare(folder: Path, games: int, second: float, old_code: Path | None) -> None:
     runs = [measure(PROJECT, folder / "now", list(TARGETS), games, second)]
     if old_code:
-        known = [each for each in TARGETS if not each.limits and each.where != "link"]
+        known = [
+            each for each in TARGETS if not (each.limits or each.talk) and each.where != "link"
+        ]
         runs.append(measure(old_code, folder / "before", known, games, second))
     now, *before = await asyncio.gather(*runs)
     print(*report(now, before[0] if before else {}), sep="\n")

@@ -20,6 +20,9 @@ from tgbot.playground.telegram import Button, Chat, Message, Person, StandIn
 from tgbot.reception import intents
 
 SECONDS_TO_DECIDE = 3.5
+_SECONDS_BETWEEN_REMARKS = 4
+# Nobody scrolls: a board under more messages than this is not seen.
+_REMARKS_IN_SIGHT = 4
 _NAMES = ("Anna", "Boris", "Cyrus", "Dara")
 
 
@@ -30,11 +33,14 @@ class Scenario:
     computers: int = 0
     where: str = "group"
     limits: bool = False
+    # Someone else in the group keeps writing, unseen by the bot.
+    talk: bool = False
 
     def __str__(self) -> str:
         people = "1 person" if self.people == 1 else f"{self.people} people"
         computers = [f"{self.computers} computers"] * bool(self.computers)
-        return ", ".join([self.game, self.where, people, *computers, *["limits"] * self.limits])
+        habits = ["limits"] * self.limits + ["talk"] * self.talk
+        return ", ".join([self.game, self.where, people, *computers, *habits])
 
 
 @dataclass
@@ -53,7 +59,7 @@ class Party:
     def __init__(self, telegram: StandIn, scenario: Scenario, seed: int, second: float) -> None:
         self._telegram = telegram
         self._scenario = scenario
-        self._chance = Random(seed)
+        self._seed, self._chance = seed, Random(seed)
         self._second = second
         self._people = [telegram.add_person(name) for name in _NAMES[: scenario.people]]
         self._group = telegram.add_group("Friends", self._people, kind="supergroup", with_bot=True)
@@ -65,7 +71,9 @@ class Party:
         host, began = self._people[0], time.monotonic()
         self._presses.clear()
         await self._press(host, lobby, buttons_for(lobby, intents.Begin)[0])
+        talk = asyncio.create_task(self._talk())
         await asyncio.gather(*map(self._take_part, self._people))
+        talk.cancel()
         seconds = time.monotonic() - began
         # The picture and the last edits follow the result.
         await self._pause(12)
@@ -89,6 +97,12 @@ class Party:
             rings=ringing[self._group.id] + max(ringing[person.id] for person in self._people),
         )
 
+    async def _talk(self) -> None:
+        talker, chance = self._telegram.add_person("Emil"), Random(self._seed)
+        while self._scenario.talk:
+            await self._pause(chance.expovariate(1 / _SECONDS_BETWEEN_REMARKS))
+            self._telegram.say(talker, self._group, "Have you heard?")
+
     def _chat_of(self, person: Person) -> Chat:
         in_group = self._scenario.where == "group"
         return self._group if in_group else self._telegram.private_chat(person)
@@ -110,7 +124,9 @@ class Party:
                 await self._press(guest, lobby, buttons_for(lobby, intents.Join)[0])
         for _ in range(scenario.computers):
             await self._pause(2)
-            await self._press(host, lobby, buttons_for(lobby, intents.AddComputer)[1])
+            await self._press(
+                host, lobby, buttons_for(lobby, intents.AddComputer, level="medium")[0]
+            )
         await self._pause(2 * SECONDS_TO_DECIDE)
         return lobby
 
@@ -126,7 +142,8 @@ class Party:
             if result := newest_with(chat, intents.Rematch):
                 return result
             board = newest_with(chat, intents.Play)
-            if board and (has_limit_to_give(board) or asks(board, person)):
+            is_in_sight = board in chat.messages[-1 - _REMARKS_IN_SIGHT :]
+            if board and is_in_sight and (has_limit_to_give(board) or asks(board, person)):
                 return board if moment_of(board) != answered else None
             return None
 

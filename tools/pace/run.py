@@ -25,6 +25,8 @@ TARGETS: dict[Scenario, dict[str, float]] = {
     Scenario("society", 4, where="link"): {"waiting": 0.1},
     Scenario("digits", 4, where="link"): {"waiting": 0.1},
     Scenario("society", 4, limits=True): {"seconds": 300, "presses": 25, "group_writes": 60},
+    Scenario("society", 4, talk=True): {"waiting": 0.25},
+    Scenario("society", 4, limits=True, talk=True): {"seconds": 300, "presses": 25},
 }
 
 Measured = dict[Scenario, list[Figures]]

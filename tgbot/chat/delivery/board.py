@@ -16,7 +16,7 @@ from tgbot.screens.scene import Scene
 from tgbot.store.budgets import Urgency
 from tgbot.store.formats import NewerFormat, breaks_only
 from tgbot.store.jobs import Advance, JobKind
-from tgbot.tables.events import Announcement, Ended, Picture
+from tgbot.tables.events import Announcement, BreakOver, Ended, Picture
 from tgbot.tables.log import LogDoesNotReplay
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.rearranging import Repost
@@ -73,10 +73,10 @@ async def _reconcile(
     has_message = shown.message or is_inline
     if (not has_message) if final else computers_about_to_move(record, courier.timing):
         return Advance(shown)
-    # A rematch's lobby has taken the result's place, perhaps before everyone has read it.
     earlier = None
     with suppress(LogDoesNotReplay, NewerFormat):
-        earlier = await courier.tables.ended(table.follows) if is_inline and table.follows else None
+        if table.follows and not venue.viewer:
+            earlier = await courier.tables.ended(table.follows)
     with breaks_only(table.id):
         scene.earlier = scene_of_ended(earlier, scene.voice) if earlier else None
         screen = draw(record, venue, scene)
@@ -105,7 +105,7 @@ async def _edit_meanwhile(
         if result is None or Ended() not in record.unannounced(venue):
             return shown
         return await show(courier, record, venue, scene, result, final=True)
-    in_place = replace(venue, reposts=shown.reposts)
+    in_place = replace(venue, reposts=shown.reposts, shown=replace(shown, buried_at=0))
     return (await _reconcile(courier, record, in_place, scene, final=False)).shown or shown
 
 
@@ -122,13 +122,14 @@ async def _announce(
     if screen:
         await take_turn(courier, place.chat, scene.table.id, Urgency.NEEDED)
         is_result = isinstance(entry, Ended) and scene.table.result is not None
-        sent = await courier.api.send(place, Content.of(screen), rings=is_result)
+        rings = is_result or isinstance(entry, BreakOver)
+        sent = await courier.api.send(place, Content.of(screen), rings=rings)
         if is_result and not place.private and await courier.api.delete(place.chat, shown.message):
             # The result has all that the board would say, and deleting costs no allowance.
             shown = replace(shown, message=0)
         if place.private and isinstance(entry, Ended):
             await courier.store.chats.note_ended(place.chat, sent.message)
-        elif place.private:
+        elif place.private and not isinstance(entry, BreakOver):
             await courier.tables.rearrange([scene.table.id], Repost(place.chat))
     return replace(shown, announced=shown.announced + 1, failures=0)
 

@@ -18,11 +18,11 @@ from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Screen
 from tgbot.store.budgets import Urgency
 from tgbot.store.jobs import Advance
-from tgbot.tables import schedule
+from tgbot.tables import lifting, schedule
 from tgbot.tables.ids import NOBODY, ChatId
 from tgbot.tables.progress import awaited, turn_seconds
 from tgbot.tables.record import TableRecord
-from tgbot.tables.venues import InlineMessage, Shown, TableMessage
+from tgbot.tables.venues import GroupBoard, InlineMessage, Shown, TableMessage
 
 # Telegram's stated wait has been seen to be a second short.
 _FLOOD_MARGIN = 1
@@ -91,6 +91,7 @@ async def show(
     in_place = handle or (shown.message and shown.reposts == reposts)
     if in_place and shown.digest == digest:
         return shown
+    in_place = in_place and (final or not lifting.is_buried(shown, courier.now()))
     await take_turn(
         courier,
         venue.place.chat,
@@ -116,9 +117,11 @@ async def show(
             return replace(shown, message=0)
     else:
         rings = _is_call(record, venue)
-        message, date = await courier.api.send(venue.place, content, rings=rings)
+        message, date, ids = await courier.api.send(venue.place, content, rings=rings)
         if shown.message:
             courier.delete(venue.place.chat, shown.message)
+        if isinstance(venue, GroupBoard):
+            shown = lifting.after_posting(venue, message, ids, courier.now())
         shown = replace(shown, message=message, nudged=courier.now() if rings else shown.nudged)
     if scene.stamp.page != shown.stamp.page:
         # An edit that proves to have landed before has no date, but was no later than now.

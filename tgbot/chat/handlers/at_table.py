@@ -21,6 +21,8 @@ async def handle(request: Request, intent: intents.AtTable) -> Reply:
             if isinstance(visit, Refused)
             else await send_hand(request, visit)
         )
+    if isinstance(intent, intents.PostBoard) and request.pressed:
+        await request.reception.visits.limit_bystander(request.caller, "board")
     outcome = await request.reception.playing.ask(request.caller, intent)
     if isinstance(intent, intents.ShowActions) and isinstance(outcome, Granted):
         await _show_actions(request, outcome)
@@ -45,6 +47,9 @@ async def worded(request: Request, outcome: Outcome | None) -> Reply:
         and isinstance(caller.origin, FromInline)
     ):
         return done(notices.JOINED)
+    if isinstance(outcome, Granted) and isinstance(outcome.command, commands.Move):
+        # In private the hand itself keeps what a pop-up on the board must hold open.
+        reply.fleeting = caller.in_private
     # Whoever plays on an inline message is not pulled out of their chat.
     joins_group = isinstance(outcome.command, commands.Join) and isinstance(
         caller.origin, FromGroup

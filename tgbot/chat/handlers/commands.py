@@ -60,7 +60,7 @@ def _is_personal(name: str) -> bool:
 
 
 def is_known(name: str) -> bool:
-    others = ("start", "lang", "rules", "stop", "contest", LESSON.name)
+    others = ("start", "lang", "rules", "stop", "contest", "learn", LESSON.name)
     return name in (*_MENUS, *_AT_TABLE, *others) or _is_personal(name)
 
 
@@ -75,6 +75,8 @@ async def handle(request: Request, name: str, said: Said) -> Reply:
         return refused(notices.COMMAND_FIRST)
     if name in ("play", "rules", "invite") and fold(argument):
         return await _for_a_game(request, name, argument)
+    if name == "learn":
+        return await lessons.learn(request, find_game(argument) or "")
     if name == "top" and fold(argument):
         # The one choice there is, however it is spelt. The answer has a button for the other.
         return await in_chat.handle(request, intents.Show("week"))

@@ -10,11 +10,12 @@ from tgbot.reception.visits import Visit
 from tgbot.screens import contests as contest_screens
 from tgbot.screens import notices
 from tgbot.screens.confirming import offer_to_undo, question
+from tgbot.screens.names import named
 from tgbot.screens.replies import Reply, done, refused
 from tgbot.screens.screen import Screen
 from tgbot.screens.table import heading, votes_missing
 from tgbot.tables import commands, stopping
-from tgbot.tables.ids import TableId
+from tgbot.tables.ids import NOBODY, TableId
 from tgbot.tables.model import UndoableAct
 from tgbot.tables.undoing import UNDO_SECONDS
 
@@ -24,7 +25,7 @@ NeedsConfirming = intents.Stop | intents.Leave | intents.Unseat | intents.Erase 
 async def ask(request: Request, intent: NeedsConfirming) -> Reply:
     """Someone who would be refused is told so at once."""
     caller, reception, voice = request.caller, request.reception, await request.voice()
-    user, name = caller.user, caller.name
+    user, name = caller.user, named(voice.words, caller.name)
     if isinstance(intent, intents.Erase):
         screen = question(voice, "erase", user, name)
     elif isinstance(intent, intents.EndContest):
@@ -35,9 +36,10 @@ async def ask(request: Request, intent: NeedsConfirming) -> Reply:
         return request.reply_to(visit)
     else:
         voice = await request.voice(visit.language)
-        title = heading(request.scene(visit.record, voice))
+        scene = request.scene(visit.record, voice)
+        title, name = heading(scene), scene.person(user, caller.name)
         if isinstance(intent, intents.Unseat):
-            name = marked_seat(visit.table, intent.mark).name
+            name = scene.person(marked_seat(visit.table, intent.mark).user or NOBODY)
             screen = question(voice, "unseat", user, name, intent.table, title, intent.mark)
         else:
             act: intents.Act = "stop" if isinstance(intent, intents.Stop) else "leave"
@@ -103,9 +105,10 @@ async def part_at_once(request: Request, visit: Visit, act: UndoableAct) -> Repl
     # Only the first vote is announced, and not in a hand's chat.
     if act == "stop" and not table.ending and not (outcome.events and here and here.announces):
         remark = votes_missing(voice.words, stopping.votes_missing(table))
-    title = heading(request.scene(outcome.record, voice))
+    scene = request.scene(outcome.record, voice)
+    title, name = heading(scene), scene.person(request.caller.user, request.caller.name)
     undo = intents.Undo(table.id, act, asked_of(request))
-    await _offer(request, offer_to_undo(voice, title, request.caller.name, undo, remark))
+    await _offer(request, offer_to_undo(voice, title, name, undo, remark))
     return Reply()
 
 
@@ -113,10 +116,8 @@ async def end_contest_at_once(request: Request, contest: TableId) -> Reply:
     if refusal := await request.reception.contests.end(request.caller, contest, undoable=True):
         return request.reply_to(refusal)
     voice = await request.voice()
-    title = contest_screens.heading(voice.words)
-    await _offer(
-        request, offer_to_undo(voice, title, request.caller.name, intents.UndoEnd(contest))
-    )
+    title, name = contest_screens.heading(voice.words), named(voice.words, request.caller.name)
+    await _offer(request, offer_to_undo(voice, title, name, intents.UndoEnd(contest)))
     return Reply()
 
 

@@ -9,6 +9,7 @@ from tgbot.reception.choices import Choice
 from tgbot.reception.limits import EDIT, MESSAGE
 from tgbot.reception.outcomes import Refused, refuse
 from tgbot.screens import invitations, menus, notices, records
+from tgbot.screens.commands import help_
 from tgbot.screens.games import screens_for
 from tgbot.screens.lobby import join_button
 from tgbot.screens.replies import Reply, done, refused, to_private_chat
@@ -25,6 +26,8 @@ async def handle(request: Request, intent: intents.InChat) -> Reply:
             return await _show(request, intent)
         case intents.Open(LESSON.name):
             return await lessons.practice(request)
+        case intents.Learn(game):
+            return await lessons.learn(request, game)
         case intents.Open(game):
             await reception.playing.note_alias(caller)
             return await at_table.worded(
@@ -115,7 +118,9 @@ async def _menu(request: Request, menu: intents.Menu) -> Screen:
         case "me":
             here = await kept.standings(caller)
             return records.me(voice, caller.user, caller.name, here, *await kept.own(caller))
-    return menus.help_(voice)
+        case "greeting":
+            return menus.greeting(voice)
+    return help_(voice)
 
 
 async def rules(

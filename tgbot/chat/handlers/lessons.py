@@ -1,17 +1,29 @@
-"""Practice and the daily puzzle, and a learner's progress."""
+"""The guided game, practice and the daily puzzle, and a learner's progress."""
 
 from tgbot.chat.handlers.request import Request
+from tgbot.games import GAMES
 from tgbot.reception.outcomes import Denial, Outcome, Refused
 from tgbot.screens import menus, notices
 from tgbot.screens.pictures.progress import progress_picture
 from tgbot.screens.replies import Reply, done, to_private_chat
 from tgbot.screens.screen import Screen
+from tgbot.tables.guides import guide_to
 
 
 async def practice(request: Request) -> Reply:
     if not request.caller.in_private:
         return _in_private("practice")
     return worded(request, await request.reception.lessons.practise(request.caller))
+
+
+async def learn(request: Request, game: str) -> Reply:
+    """With no game, it asks which."""
+    if not request.caller.in_private:
+        return _in_private(menus.LEARN_PAYLOAD + game)
+    if game in GAMES and guide_to(game):
+        return request.reply_to(await request.reception.lessons.learn(request.caller, game))
+    await request.show("learn", menus.which_to_learn(await request.voice()))
+    return Reply()
 
 
 async def daily(request: Request) -> Reply:
@@ -31,7 +43,7 @@ def worded(request: Request, outcome: Outcome | None) -> Reply:
         Denial.DAILY_IS_DONE,
         Denial.CONTEST_IS_DONE,
     ):
-        reply.buttons = lambda voice: [menus.lesson_buttons(voice)[:1]]
+        reply.buttons = lambda voice: [[menus.practice_button(voice)]]
     return reply
 
 

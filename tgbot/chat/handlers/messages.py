@@ -23,6 +23,7 @@ from tgbot.reception.parts import Reception
 from tgbot.screens import menus, notices
 from tgbot.screens.commands import games_with_command
 from tgbot.screens.games import SCREENS, extras_of
+from tgbot.screens.names import named
 from tgbot.screens.replies import Reply, refused
 from tgbot.tables.ids import ChatId, TableId
 
@@ -124,7 +125,7 @@ async def _once(
         reply = refused(notices.FORWARD_IGNORED)
     elif not meant:
         reply = await choosing.lead_back(request, said.replied) or await in_chat.handle(
-            request, Show("help")
+            request, Show("greeting")
         )
     elif said.command is None:
         reply = await typed_moves.handle(request, said)
@@ -154,7 +155,7 @@ async def _post(request: Request, reply: Reply) -> None:
     buttons = reply.buttons(voice) if reply.buttons else []
     languages = menus.language_buttons(voice) if caller.is_new else []
     screen = voice.screen([reply.text(voice.words)], [*buttons, languages])
-    asker = voice.words.lines([f"↪️ {voice.words.name(caller.name)}"])
+    asker = voice.words.lines([f"↪️ {named(voice.words, caller.name)}"])
     await request.answering.letters.post(
         request.place, f"reply:{caller.action}", screen, reply_to=request.message, asker=asker
     )

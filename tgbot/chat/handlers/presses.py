@@ -99,7 +99,9 @@ class Presses:
             text = popup(words, words.say(notices.NOT_DONE if reply.refused else notices.SAVED))
             self._metrics.error("update")
             log.exception("Could not word an answer")
-        self._answering.tasks.start(self._send(press.id, text, reply.alert, url))
+        self._answering.tasks.start(
+            self._send(press.id, text, reply.alert and not reply.fleeting, url)
+        )
         self._metrics.press(outcome, time.monotonic() - received)
 
     async def _send(self, press: str, text: str, alert: bool, url: str | None) -> None:

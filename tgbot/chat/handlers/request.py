@@ -94,11 +94,13 @@ class Request:
     ) -> None:
         """Post a screen, or with `in_place` turn the pressed message into it."""
         letters, charge = self.answering.letters, self.reception.gate.charge
-        if self.caller.is_new and subject != "help":
+        if self.caller.is_new and subject not in ("greeting", "help"):
             screen.buttons.append(language_buttons(await self.voice()))
         if in_place and self.pressed and self.message:
             charge(self.caller, EDIT)
             await letters.post(self.place, f"edit:{self.message}", screen, replaces=self.message)
         else:
+            if self.pressed:
+                await self.reception.visits.limit_bystander(self.caller, subject)
             charge(self.caller, MESSAGE)
             await letters.post(self.place, f"{subject}:{self.place.topic}", screen, **traits)

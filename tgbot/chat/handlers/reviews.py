@@ -16,8 +16,8 @@ from tgbot.tables.ids import TableId
 async def history(request: Request, intent: intents.History) -> Reply:
     if not request.caller.in_private:
         return to_private_chat(done(notices.IN_PRIVATE, spoken=True), "history")
-    finishes = await request.reception.records.history(request.caller)
-    screen = reviews.history(await request.voice(), finishes, intent.leaf, request.reception.now())
+    leaf = await request.reception.records.history(request.caller, intent.leaf)
+    screen = reviews.history(await request.voice(), leaf, request.reception.now())
     await request.show("history", screen, in_place=intent.in_place)
     return Reply()
 

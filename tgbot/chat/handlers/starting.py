@@ -7,7 +7,9 @@ from tgbot.screens import invitations, menus, notices
 from tgbot.screens.contests import PAYLOAD_SIGN as CONTEST_SIGN
 from tgbot.screens.replies import Reply, done
 from tgbot.screens.reviews import PAYLOAD as REVIEW
-from tgbot.tables.ids import TableId
+from tgbot.tables.guides import guide_to
+from tgbot.tables.ids import TableId, UserId
+from tgbot.tables.record import TableRecord
 from tgbot.tables.venues import HandMessage
 
 _OWN_PAYLOADS = ("", "hand", "notify", "play")
@@ -24,7 +26,7 @@ async def start(request: Request, payload: str) -> Reply:
     caller, reception = request.caller, request.reception
     if not caller.in_private:
         if not payload:
-            return await _help(request)
+            return await _hello(request)
         # Telegram sends this by itself when the bot is added through a link.
         await greet(request)
         return Reply()
@@ -41,11 +43,22 @@ async def start(request: Request, payload: str) -> Reply:
         return await choosing.lead_back(request) or Reply()
     if any(record.table.state is not None for record in with_hand):
         return Reply()
-    return done(notices.HAND_WILL_COME, spoken=True) if with_hand else await _help(request)
+    return _hand_will_come(with_hand[0], caller.user) if with_hand else await _hello(request)
 
 
-async def _help(request: Request) -> Reply:
-    return await in_chat.handle(request, intents.Show("help"))
+def _hand_will_come(lobby: TableRecord, user: UserId) -> Reply:
+    reply, own, game = (
+        done(notices.HAND_WILL_COME, spoken=True),
+        lobby.venue_of(user),
+        lobby.table.game,
+    )
+    if own and own.is_first_table and guide_to(game):
+        reply.buttons = lambda voice: [[menus.learn_button(voice, game)]]
+    return reply
+
+
+async def _hello(request: Request) -> Reply:
+    return await in_chat.handle(request, intents.Show("greeting"))
 
 
 async def _follow(request: Request, payload: str) -> Reply:
@@ -53,7 +66,7 @@ async def _follow(request: Request, payload: str) -> Reply:
         case "report":
             # A letter that waited for Start is on its way now.
             is_coming = await request.reception.records.has_letters_waiting(request.caller)
-            return Reply() if is_coming else await _help(request)
+            return Reply() if is_coming else await _hello(request)
         case "status":
             return await in_chat.handle(request, intents.Show("status"))
         case "daily":
@@ -62,6 +75,8 @@ async def _follow(request: Request, payload: str) -> Reply:
             return await lessons.practice(request)
         case "history":
             return await reviews.history(request, intents.History())
+    if payload.startswith(menus.LEARN_PAYLOAD):
+        return await lessons.learn(request, payload.removeprefix(menus.LEARN_PAYLOAD))
     if payload.startswith(REVIEW):
         return await reviews.review(request, TableId(payload.removeprefix(REVIEW)))
     if payload.startswith(CONTEST_SIGN):

@@ -1,6 +1,6 @@
 """1111-9999: arrange four cards into the number closest to the one on the table."""
 
-from tgbot.games.digits import computer, rules, views
+from tgbot.games.digits import _guided, computer, rules, views
 from tgbot.games.digits.model import (
     FINISH_ROUND,
     WORK_IT_OUT,
@@ -8,6 +8,7 @@ from tgbot.games.digits.model import (
     Arrange,
     BackTo,
     Confirm,
+    DigitsFault,
     GoOn,
     Hint,
     Key,
@@ -16,7 +17,9 @@ from tgbot.games.digits.model import (
     Place,
     Round,
     State,
+    TakeBack,
 )
+from tgbot.games.interface import Refusal
 from tgbot.games.lessons import Progress
 
 
@@ -36,7 +39,9 @@ class Digits:
         GoOn,
         KeyLeft,
         Hint,
+        TakeBack,
     )
+    guide = _guided.GUIDE
 
     start = staticmethod(rules.start)
     legal_moves = staticmethod(rules.legal_moves)
@@ -54,6 +59,11 @@ class Digits:
     def progress(self, state: State, seat: int) -> Progress:
         tally = state.tallies[seat]
         return Progress(len(tally.scores), tally.closest, tally.sums, tally.right)
+
+    def unfair(self, state: State, move: Move) -> Refusal | None:
+        """Why a move may not be made where people compete. The coach gives everyone its hints."""
+        is_secret_help = isinstance(move, Hint) and not state.work_it_out
+        return Refusal(DigitsFault.NO_HINTS) if is_secret_help else None
 
     def awaited(self, state: State) -> int | None:
         return state.turn

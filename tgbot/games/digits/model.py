@@ -29,6 +29,10 @@ class BackTo(Struct, frozen=True, array_like=True, tag="u"):
     length: int
 
 
+class TakeBack(Struct, frozen=True, array_like=True, tag="t"):
+    """Take the last card off the draft. For the board, which cannot know how long that is."""
+
+
 class Confirm(Struct, frozen=True, array_like=True, tag="k"):
     """Play the draft, or hand in the answer, as it stands."""
 
@@ -63,7 +67,7 @@ class GoOn(Struct, frozen=True, array_like=True, tag="g"):
     """Leave the worked subtraction."""
 
 
-Move = Place | BackTo | Confirm | Arrange | Key | Answer | GoOn | KeyLeft | Hint
+Move = Place | BackTo | Confirm | Arrange | Key | Answer | GoOn | KeyLeft | Hint | TakeBack
 
 HINT_STEPS = 2
 

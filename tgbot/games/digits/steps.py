@@ -20,6 +20,7 @@ from tgbot.games.digits.model import (
     Order,
     Place,
     Question,
+    TakeBack,
 )
 from tgbot.games.interface import Refusal
 
@@ -40,6 +41,8 @@ def arranged(cards: Cards, draft: Draft, move: Move) -> Draft | Refusal:
             return _cannot_undo(placed)
         case BackTo(length):
             return replace(draft, order=placed[:length], ready=False)
+        case TakeBack():
+            return arranged(cards, draft, BackTo(len(placed) - 1))
         case Confirm() if len(placed) < len(cards):
             return Refusal(DigitsFault.UNFINISHED)
         case Confirm():

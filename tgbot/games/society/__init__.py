@@ -1,6 +1,6 @@
 """High Society: buy the finest luxuries without ending up the poorest."""
 
-from tgbot.games.society import computer, hindsight, rules, views
+from tgbot.games.society import _guided, computer, hindsight, rules, views
 from tgbot.games.society.model import (
     EQUAL_HANDS,
     SHORT_GAME,
@@ -8,8 +8,10 @@ from tgbot.games.society.model import (
     Bid,
     Limit,
     Move,
+    NextWay,
     Pass,
     Pay,
+    PayShown,
     PaySuggested,
     Sale,
     State,
@@ -23,7 +25,19 @@ class Society:
     house_rules: tuple[str, ...] = (EQUAL_HANDS, SHORT_GAME)
     state_type = State
     event_type = Sale
-    move_types: tuple[type[Move], ...] = (Bid, Pass, Pay, PaySuggested, Limit, AlwaysPay, Withdraw)
+    move_types: tuple[type[Move], ...] = (
+        Bid,
+        Pass,
+        Pay,
+        PaySuggested,
+        Limit,
+        AlwaysPay,
+        Withdraw,
+        NextWay,
+        PayShown,
+    )
+
+    guide = _guided.GUIDE
 
     start = staticmethod(rules.start)
     legal_moves = staticmethod(rules.legal_moves)

@@ -54,11 +54,23 @@ class AlwaysPay(Struct, frozen=True, array_like=True, tag="a"):
     on: bool
 
 
-class Withdraw(Struct, frozen=True, array_like=True, tag="w"):
-    """Take back the order for this lot, or failing that, `AlwaysPay`."""
+class Withdraw(
+    Struct, frozen=True, array_like=True, omit_defaults=True, repr_omit_defaults=True, tag="w"
+):
+    """Take back the order for this lot. Without `only_order`, failing that, `AlwaysPay`."""
+
+    only_order: bool = False
 
 
-Move = Bid | Pass | Pay | PaySuggested | Limit | AlwaysPay | Withdraw
+class NextWay(Struct, frozen=True, array_like=True, tag="y"):
+    """Look at another way to pay. With `PayShown`, a buyer chooses by buttons that all can see."""
+
+
+class PayShown(Struct, frozen=True, array_like=True, tag="z"):
+    """Pay in the way last looked at."""
+
+
+Move = Bid | Pass | Pay | PaySuggested | Limit | AlwaysPay | Withdraw | NextWay | PayShown
 
 # As an order, a limit that no bid is within.
 PASS_AHEAD = 0
@@ -72,6 +84,7 @@ class SocietyFault(StrEnum):
     WRONG_PAYMENT = "wrong_payment"
     LIMIT_TOO_LOW = "limit_too_low"  # numbers: the lowest limit allowed
     NO_ORDER = "no_order"
+    NO_WAY_SHOWN = "no_way_shown"
 
 
 class Call(Struct, frozen=True, array_like=True):
@@ -108,6 +121,8 @@ class State(Struct, frozen=True):
     always_paying: tuple[int, ...] = ()
     # For each of the latest sales, the most that each seat bid.
     reached: tuple[tuple[int, ...], ...] = ()
+    # Which of the ways to pay the buyer has last looked at.
+    way_shown: int | None = None
 
 
 class Hand(Struct, frozen=True):
@@ -118,6 +133,7 @@ class Hand(Struct, frozen=True):
     ways: tuple[Cards, ...] = ()
     order: int | None = None
     always_pays: bool = False
+    way_shown: int | None = None
 
 
 class Player(Struct, frozen=True):

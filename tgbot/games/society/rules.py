@@ -19,8 +19,10 @@ from tgbot.games.society.model import (
     Cards,
     Limit,
     Move,
+    NextWay,
     Pass,
     Pay,
+    PayShown,
     PaySuggested,
     Sale,
     SocietyFault,
@@ -31,6 +33,7 @@ from tgbot.games.society.model import (
 from tgbot.games.society.payments import next_bid, ways_to_pay, without
 
 Outcome = Step[State, Sale] | Refusal
+_Paying = Pay | PaySuggested | NextWay | PayShown
 
 
 def start(players: int, leader: int, seed: int, rules: Collection[str] = ()) -> State:
@@ -92,12 +95,10 @@ def apply(state: State, seat: int, move: Move) -> Step[State, Sale] | Refusal:
     return step if isinstance(step, Refusal) else _with_orders_carried_out(step)
 
 
-def _in_turn(state: State, seat: int, move: Bid | Pass | Pay | PaySuggested) -> Outcome:
+def _in_turn(state: State, seat: int, move: Bid | Pass | _Paying) -> Outcome:
     match move:
         case Bid() | Pass() if state.paying:
             return Refusal(SocietyFault.MUST_PAY)
-        case Pay() | PaySuggested() if not state.paying:
-            return Refusal(SocietyFault.NOTHING_TO_PAY)
         case Bid(amount) if amount <= price(state):
             return Refusal(SocietyFault.BID_TOO_LOW, (price(state) + 1,))
         case Bid(amount) if amount > sum(state.hands[seat]):
@@ -106,12 +107,25 @@ def _in_turn(state: State, seat: int, move: Bid | Pass | Pay | PaySuggested) -> 
             return _speak(state, Call(seat, amount))
         case Pass():
             return _speak(state, Call(seat, None))
-        case Pay(cards) if cards not in payments(state, seat):
+    return _pay(state, seat, move) if state.paying else Refusal(SocietyFault.NOTHING_TO_PAY)
+
+
+def _pay(state: State, seat: int, move: _Paying) -> Outcome:
+    ways = payments(state, seat)
+    match move:
+        case Pay(cards) if cards not in ways:
             return Refusal(SocietyFault.WRONG_PAYMENT)
         case Pay(cards):
             return _settle(state, seat, cards)
         case PaySuggested():
-            return _settle(state, seat, payments(state, seat)[0])
+            return _settle(state, seat, ways[0])
+        case NextWay():
+            following = ((state.way_shown or 0) + 1) % len(ways)
+            return Step(replace(state, way_shown=following), draft=True)
+        case PayShown():
+            if state.way_shown is None:
+                return Refusal(SocietyFault.NO_WAY_SHOWN)
+            return _settle(state, seat, ways[state.way_shown])
 
 
 def _order(state: State, seat: int, move: Limit | AlwaysPay | Withdraw) -> Outcome:
@@ -131,7 +145,7 @@ def _order(state: State, seat: int, move: Limit | AlwaysPay | Withdraw) -> Outco
             state = replace(state, always_paying=tuple(sorted(others | {seat} if on else others)))
         case Withdraw() if order_of(state, seat) is not None:
             state = _with_order(state, seat, None)
-        case Withdraw() if seat in state.always_paying:
+        case Withdraw(only_order=False) if seat in state.always_paying:
             return _order(state, seat, AlwaysPay(False))
         case Withdraw():
             return Refusal(SocietyFault.NO_ORDER)
@@ -198,7 +212,7 @@ def _settle(state: State, buyer: int | None, paid: Cards) -> Step[State, Sale]:
     bids = {call.seat: call.amount or max(call.earlier, default=0) for call in state.calls}
     reached = (*state.reached, tuple(bids.get(seat, 0) for seat in range(len(hands))))
     state = replace(state, hands=hands, sales=(*state.sales, sale), reached=reached, turn=turn)
-    return Step(replace(state, calls=(), paying=False, orders=()), (sale,))
+    return Step(replace(state, calls=(), paying=False, orders=(), way_shown=None), (sale,))
 
 
 def _first_with_money(

@@ -14,7 +14,8 @@ def page(state: State) -> int:
 def hand(state: State, seat: int) -> Hand:
     ways = rules.payments(state, seat)
     price, order = rules.price(state) if ways else 0, rules.order_of(state, seat)
-    return Hand(state.hands[seat], price, ways, order, seat in state.always_paying)
+    shown = state.way_shown if ways else None
+    return Hand(state.hands[seat], price, ways, order, seat in state.always_paying, shown)
 
 
 def view(state: State, seat: int | None = None) -> View:

@@ -180,7 +180,7 @@ class People(World):
     def open_topic(self, chat: Chat, name: str = "Topic") -> int:
         if chat.kind not in ("forum", "private"):
             raise ValueError(f"{chat} is not a forum")
-        topic = chat.last_message_id + 1
+        topic = self._next_message_id(chat)
         created = {"name": name, "icon_color": 0x6FB9F0}
         chat.topics[topic] = self._announce(chat, None, topic, forum_topic_created=created)
         return topic

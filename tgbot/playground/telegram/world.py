@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 _SUPERGROUP_IDS = -1_000_000_000_000
 _RECHECK_SECONDS = 0.05
+_NUMBERED_BY_ACCOUNT = ("private", "group")
 
 
 class World:
@@ -32,6 +33,7 @@ class World:
         self.changes = Changes()
         self._history = history
         self._ids = itertools.count(5_000_000_001)
+        self._last_own_id = 0
 
     def add_person(
         self,
@@ -101,7 +103,9 @@ class World:
             raise TimeoutError(f"the bot did not acknowledge {waiting}") from None
 
     def post(self, chat: Chat, sender: Person, age: float = 0, **fields: Any) -> Message:
-        chat.last_message_id += 1
+        chat.last_message_id = self._next_message_id(chat)
+        if chat.kind in _NUMBERED_BY_ACCOUNT:
+            self._last_own_id = chat.last_message_id
         date = int(time.time() - age)
         message = Message(chat.last_message_id, chat, sender, date, sender is self.bot, **fields)
         chat.messages.append(message)
@@ -109,6 +113,14 @@ class World:
             del chat.messages[: -self._history]
         self.changed(chat)
         return message
+
+    def _next_message_id(self, chat: Chat) -> int:
+        """Only a supergroup or a channel numbers its own messages.
+
+        Elsewhere each account has one series for all its chats, so a gap says nothing of one chat.
+        """
+        own = self._last_own_id if chat.kind in _NUMBERED_BY_ACCOUNT else 0
+        return max(own, chat.last_message_id) + 1
 
     def changed(self, chat: Chat) -> None:
         chat.changes.notify()

@@ -2,6 +2,7 @@
 
 from tgbot.games.digits.arithmetic import closest, digit_of, number_of, numbers_from
 from tgbot.games.digits.model import (
+    WORK_IT_OUT,
     Answer,
     Arrange,
     BackTo,
@@ -13,6 +14,7 @@ from tgbot.games.digits.model import (
     Place,
     Question,
     Review,
+    TakeBack,
 )
 from tgbot.i18n.loose_reading import tidied
 from tgbot.i18n.reading import Unreadable, read_cards
@@ -41,7 +43,8 @@ def card_buttons(
     ]
     whole = len(placed) == len(cards)
     confirm = Arrange(number_of(cards[at] for at in placed)) if whole else Confirm()
-    undo = BackTo(max(0, len(placed) - 1))
+    # Only the board names a seat, and it does not know what has been placed.
+    undo = BackTo(max(0, len(placed) - 1)) if seat == ANY_SEAT else TakeBack()
     return [
         row,
         [
@@ -50,6 +53,10 @@ def card_buttons(
         ],
         [scene.move_button("💡 " + words.say("Hint"), Hint())] if hints else [],
     ]
+
+
+def has_hints(scene: Scene) -> bool:
+    return not scene.table.has_rivals or WORK_IT_OUT in scene.table.options.rules
 
 
 def growing(words: Words, cards: Cards, placed: Order) -> str:

@@ -24,10 +24,11 @@ from tgbot.i18n.loose_reading import hints_at_number
 from tgbot.i18n.reading import Unreadable
 from tgbot.i18n.words import Words, later
 from tgbot.screens.chart import Bars, Chart
-from tgbot.screens.games import arranging, coach, digits_felt
+from tgbot.screens.games import arranging, coach, digits_felt, digits_guide
 from tgbot.screens.games.extras import Extras
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import GAP, Lines, Panel, Voice, aside, bold
+from tgbot.tables.homes import is_guided
 
 SIGN = "🔢"
 TITLE = later("1111-9999")
@@ -53,9 +54,11 @@ EXPLANATIONS: Mapping[StrEnum, str] = {
 }
 NEUTRAL_REFUSAL: str | None = None
 
-_CUT_SHORT = later(
-    "That ends the game in mid-round. For everyone to move, turn on “{rule}” in the lobby."
+_REACHED = (
+    later("{names} reaches {limit}, and that ends the game."),
+    later("{names} reach {limit}, and that ends the game."),
 )
+_CUT_SHORT = later("It ended in mid-round. For everyone to move, turn on “{rule}” under ⚙️.")
 
 
 def rules(voice: Voice) -> Lines:
@@ -91,11 +94,13 @@ def board(scene: Scene, view: View) -> Panel:
         number=view.round,
         cards=bold(_cards(words, view.centre)),
     )
-    lines: Lines = [f"{SIGN} {heading}"]
+    lines: Lines = [heading]
     plays = {play.seat: play for play in view.plays}
     for seat, target in enumerate(view.targets):
         if seat == 0 or target != view.targets[seat - 1]:
-            lines.append(aside(words, words.say("This side reads {number}", number=target)))
+            side = scene.listing(at for at, each in enumerate(view.targets) if each == target)
+            aim = words.say("{names}: target {number}", names=side, number=bold(words.row(target)))
+            lines.append(f"🎯 {aim}")
         shown = _in_short(words, plays[seat]) if seat in plays else _cards(words, view.hands[seat])
         score = words.number(view.tallies[seat].score)
         lines.append(f"{scene.name(seat)}: {shown}{GAP}🏁{score}")
@@ -111,7 +116,8 @@ def board(scene: Scene, view: View) -> Panel:
         return Panel(lines)
     # A hand below has the reader's own target.
     lines.append(None if scene.with_hand else _target(words, view.targets[view.turn]))
-    return Panel(lines, arranging.card_buttons(scene, view.hands[view.turn], (), view.turn))
+    cards, hints = view.hands[view.turn], arranging.has_hints(scene)
+    return Panel(lines, arranging.card_buttons(scene, cards, (), view.turn, hints))
 
 
 @lru_cache(maxsize=4096)
@@ -163,7 +169,9 @@ def hand(scene: Scene, hand: Hand, leaf: int) -> Panel:
         lines.append(
             words.pointed(bold(words.say("Your turn: tap the cards in order, then confirm.")))
         )
-    return Panel(lines, arranging.card_buttons(scene, hand.cards, hand.draft.order))
+    steps, hints = range(1, hand.draft.hints + 1), arranging.has_hints(scene)
+    lines += ("💡 " + arranging.hint(words, hand.cards, hand.target, step) for step in steps)
+    return Panel(lines, arranging.card_buttons(scene, hand.cards, hand.draft.order, hints=hints))
 
 
 def _review(words: Words, review: Review) -> list[str]:
@@ -182,7 +190,7 @@ def glance(words: Words, hand: Hand) -> str:
 
 def acknowledge(words: Words, move: Move, before: Hand, after: Hand) -> tuple[str, bool]:
     if after.review and after.review != before.review:
-        return arranging.scored(words, after.review, before.question), False
+        return arranging.scored(words, after.review, before.question), True
     if after.question:
         return coach.after_a_key(words, before.question, after.question)
     if isinstance(move, Hint):
@@ -212,14 +220,19 @@ def summary(scene: Scene, view: View, event: Round) -> Lines:
     words = scene.words
     heading = words.say("<b>Round {number}</b> is over", number=event.number)
     return [
-        f"{SIGN} {heading}",
+        heading,
         *(f"{scene.name(play.seat)}: {_played(words, play)}" for play in event.plays),
     ]
 
 
 def result(scene: Scene, view: View, result: Result) -> Lines:
-    words = scene.words
-    lines: Lines = []
+    words, over = scene.words, _at_limit(view)
+    lines: Lines = [
+        words.say(_REACHED[len(over) > 1], names=scene.listing(over), limit=view.limit),
+        words.say("The lowest score wins."),
+        "",
+        aside(words, words.say("🌟 how often the closest number was found")),
+    ]
     for seat in sorted(range(len(view.tallies)), key=result.places.__getitem__):
         tally = view.tallies[seat]
         found = "🌟 " + words.say("{part} of {whole}", part=tally.closest, whole=len(tally.scores))
@@ -227,26 +240,10 @@ def result(scene: Scene, view: View, result: Result) -> Lines:
         lines.append(
             words.divided(f"{sign} {scene.name(seat)}: {bold(words.number(tally.score))}", found)
         )
-    over = _at_limit(view)
-    names = scene.listing(result.winners)
-    if len(result.winners) > 1:
-        verdict = words.say("With the same lowest score, {names} share the win!", names=names)
-    else:
-        verdict = words.say("{name} wins with the lowest score!", name=names)
-    return [
-        *lines,
-        aside(words, words.say("🌟 how often the closest number was found")),
-        "",
-        words.say(
-            "Reached the limit of {limit}: {names}", limit=view.limit, names=scene.listing(over)
-        ),
-        "🎉 " + bold(verdict),
-        *(
-            ["", aside(words, words.say(_CUT_SHORT, rule=words.say(HOUSE_RULES[FINISH_ROUND][0])))]
-            if len(view.plays) < len(view.tallies)
-            else []
-        ),
-    ]
+    if len(view.plays) < len(view.tallies) and not is_guided(scene.table.home):
+        advice = words.say(_CUT_SHORT, rule=words.say(HOUSE_RULES[FINISH_ROUND][0]))
+        lines += ["", aside(words, advice)]
+    return lines
 
 
 def chart(words: Words, view: View) -> Chart:
@@ -287,4 +284,7 @@ EXTRAS = Extras(
         "is added to your score. When someone reaches the limit, the lowest score wins."
     ),
     clock_note=later("The four-digit game allows twice that."),
+    commands_in_menu=False,
+    guidance=digits_guide.guidance,
+    parting_words=digits_guide.parting_words,
 )

@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from tgbot.i18n.reading import is_pass, looks_numeric
+from tgbot.i18n.words import Words
 from tgbot.screens.felt import Felt
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import Lines, Rows
+from tgbot.screens.screen import Button, Lines, Panel, Rows
 from tgbot.tables.model import OfGame
 
 
@@ -57,3 +58,15 @@ class Extras:
     felt: Callable[[Scene, OfGame, OfGame], Felt] | None = None
     # Whether a move is a pass, which says nothing of the page that it was meant for.
     passes: Callable[[OfGame], bool] = lambda move: False
+    # For 👁, from a seat's whole view and its number. Without it, `glance`.
+    peek: Callable[[Words, OfGame, int], str] | None = None
+    # What a player of it may need under ☰.
+    menu_buttons: Callable[[Scene], list[Button]] = lambda scene: []
+    # House rules that the lobby advises only from so many seats on.
+    recommended_from: Mapping[str, int] = field(default_factory=dict)
+    # Whether Telegram's menu lists `commands`. /help always does.
+    commands_in_menu: bool = True
+    # For a game with a `guide`: what the learner is told under their hand, given the hand's leaf,
+    # with any buttons that replace its own; and what they are told under the result.
+    guidance: Callable[[Scene, int], Panel] | None = None
+    parting_words: Callable[[Scene], Lines] = lambda scene: []

@@ -5,6 +5,7 @@ from itertools import pairwise
 from tgbot.games.interface import Result
 from tgbot.i18n.words import Words
 from tgbot.screens.chart import Bars, Chart
+from tgbot.screens.names import SIGNS, Named, short_name, signs_of, whole_name
 from tgbot.screens.pictures.canvas import Canvas
 from tgbot.screens.pictures.lettering import drawable, shortened, width_of
 from tgbot.screens.pictures.palette import (
@@ -18,7 +19,7 @@ from tgbot.screens.pictures.palette import (
     TRACK,
     WINNER_BAND,
 )
-from tgbot.screens.scene import Scene, distinct_names
+from tgbot.screens.scene import Scene
 
 _CROWN = "M-14 10-16-8-7-1 0-12 7-1 16-8 14 10Z"
 
@@ -72,11 +73,18 @@ def _middle(row: int) -> int:
 
 
 def legible_names(scene: Scene) -> tuple[str, ...]:
-    """What is left of each name once it is drawable and fits, still each unlike the others."""
-    room = _NAME_ROOM - width_of(" 8", _NAME_SIZE)
-    fitted = (shortened(drawable(name), _NAME_SIZE, room) for name in scene.names)
-    legible = tuple(name if any(map(str.isalnum, name)) else "" for name in fitted)
-    return distinct_names(scene.words, legible)
+    """What is left of each label once it is drawable and fits, still each unlike the others."""
+    words = scene.words
+
+    def fitted(name: str, signs: str = "") -> str:
+        in_words = "".join(f" ({words.say(SIGNS[sign])})" for sign in signs)
+        room = max(2 * _NAME_SIZE, _NAME_ROOM - width_of(in_words, _NAME_SIZE))
+        kept = drawable(short_name(words, name))
+        legible = kept if any(map(str.isalnum, kept)) else whole_name(words, "")
+        return shortened(legible, _NAME_SIZE, room) + in_words
+
+    signs = signs_of([Named(each.id, fitted(each.name)) for each in scene.sitters])
+    return tuple(map(fitted, (each.name for each in scene.sitters), signs))
 
 
 def _column(

@@ -7,7 +7,7 @@ from tgbot.games.society.model import EQUAL_HANDS, SHORT_GAME, Pass, SocietyFaul
 from tgbot.i18n.loose_reading import hints_at_number, hints_at_pass
 from tgbot.i18n.words import later
 from tgbot.screens.games.extras import Extras
-from tgbot.screens.games.society import auction, ending, felt, holding, review, typed
+from tgbot.screens.games.society import auction, ending, felt, guide, holding, keys, review, typed
 from tgbot.screens.screen import Lines, Voice
 
 SIGN = "🎩"
@@ -24,7 +24,8 @@ EXPLANATIONS: Mapping[StrEnum, str] = {
     SocietyFault.MUST_PAY: later("The bidding is over. Now choose how to pay."),
     SocietyFault.NOTHING_TO_PAY: later("There is nothing to pay yet."),
     SocietyFault.LIMIT_TOO_LOW: later("That limit is too low. Name at least {first}, or pass."),
-    SocietyFault.NO_ORDER: later("You have no order to withdraw."),
+    SocietyFault.NO_ORDER: later("You have no limit on this lot."),
+    SocietyFault.NO_WAY_SHOWN: later("First press 🔀 to see which cards that would be."),
     SocietyFault.WRONG_PAYMENT: later("You cannot pay with those cards."),
 }
 NEUTRAL_REFUSAL: str | None = None
@@ -90,4 +91,11 @@ EXTRAS = Extras(
     hand_needs_board=True,
     warning_in_group=typed.warning_in_group,
     passes=lambda move: isinstance(move, Pass),
+    peek=holding.peek,
+    menu_buttons=lambda scene: [keys.stop_paying(scene)] if scene.voice.in_group else [],
+    # At seven seats, the richest hand is double the poorest in a third of the deals.
+    recommended_from={EQUAL_HANDS: 5},
+    commands_in_menu=False,
+    guidance=guide.guidance,
+    parting_words=guide.parting_words,
 )

@@ -5,7 +5,6 @@ from functools import lru_cache
 from tgbot.games.society.model import (
     LUXURY_POINTS,
     Call,
-    PaySuggested,
     Player,
     Sale,
     View,
@@ -22,44 +21,57 @@ from tgbot.screens.games.society.parts import (
 )
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Lines, Panel, aside, bold
+from tgbot.tables.homes import is_guided
 
 
 def board(scene: Scene, view: View) -> Panel:
     words = scene.words
     assert view.turn is not None
-    calls = {call.seat: call for call in view.calls}
+    calls, spent = {call.seat: call for call in view.calls}, [0] * len(view.players)
+    for sale in view.sales:
+        if sale.buyer is not None:
+            spent[sale.buyer] += sum(sale.paid)
     lines: Lines = [
-        scene.name(seat) + _standing(words, player, seat == view.banker, calls.get(seat))
-        for seat, player in enumerate(view.players)
+        warning(words) if end_is_near(view) and not is_guided(scene.table.home) else None,
+        aside(words, words.say("⭐ points · 💸 spent · 🏦 bids first")),
+        *(
+            scene.name(at) + _standing(words, player, spent[at], at == view.banker, calls.get(at))
+            for at, player in enumerate(view.players)
+        ),
+        "",
+        *lot_lines(words, view),
+        _highest(scene, view),
     ]
-    if view.number == 1:
-        lines.append(aside(words, words.say("⭐ points · 🃏 money cards · 🏦 banker")))
-    lines.append(warning(words) if view.number == 1 or end_is_near(view) else None)
-    lines += ["", *lot_lines(words, view), _highest(scene, view)]
     if not view.paying:
         prompt = scene.prompt(view.turn, later("{name}, bid or pass?"))
-        return Panel([*lines, prompt], keys.bidding(scene, view))
+        key = None if scene.with_hand else limits_explained(words)
+        return Panel([*lines, prompt, key], keys.bidding(scene, view))
     if scene.with_hand and scene.awaits_reader:
         # The hand below asks for the payment.
         return Panel(lines)
     prompt = scene.prompt(view.turn, later("{name}, it is yours! Pay {price}."), price=view.price)
-    pay = scene.move_button("💰 " + words.say("Pay the suggested way"), PaySuggested(), "success")
-    return Panel([*lines, prompt], [[pay], [keys.always_pay(scene)]])
+    return Panel([*lines, prompt], keys.paying_on_the_board(scene))
+
+
+def limits_explained(words: Words) -> str:
+    # Translators: explains the buttons "max {amount}". Keep it to about 30 letters.
+    return f"{keys.SECRET} " + aside(words, words.say("max: I bid for you, in secret"))
 
 
 @lru_cache(maxsize=4096)
-def _standing(words: Words, player: Player, is_banker: bool, call: Call | None) -> str:
+def _standing(words: Words, player: Player, spent: int, is_banker: bool, call: Call | None) -> str:
     # A Persian zero is only a dot, and would be lost against a sign.
-    gap = " " * words.language.right_to_left
-    money = words.say("no money") if player.broke else f"🃏{gap}{words.number(player.card_count)}"
-    if call is None:
+    gap = "\u00a0" * words.language.right_to_left
+    if player.broke:
+        said = words.say("no money")
+    elif call is None:
         said = "🏦" if is_banker else ""
     elif call.amount is None:
-        said = ("⏰ " if call.timed_out else "✖️ ") + words.say("pass")
+        said = ("⏰" if call.timed_out else "✖️") + gap + words.say("pass")
     else:
-        # Translators: after a player's name, what they last bid; keep it short.
-        said = words.say("bid {amount}", amount=call.amount)
-    return f": ⭐{gap}{words.number(player.points)} {money} {said}".rstrip()
+        said = f"🔨{gap}{words.number(call.amount)}"
+    points, paid = words.number(player.points), words.number(spent)
+    return f": ⭐{gap}{points} 💸{gap}{paid} {said}".rstrip()
 
 
 def _highest(scene: Scene, view: View) -> str:
@@ -71,6 +83,7 @@ def _highest(scene: Scene, view: View) -> str:
 
 
 def summary(scene: Scene, view: View, event: Sale) -> Lines:
+    """Three lines, which is what a folded block shows."""
     words, sale = scene.words, event
     lot = f"{sign_of(sale.luxury)} {name_of(words, sale.luxury)}"
     if sale.buyer is None:
@@ -80,18 +93,37 @@ def summary(scene: Scene, view: View, event: Sale) -> Lines:
     else:
         paid = words.say("Paid with {cards}", cards=sum_of(words, sale.paid))
     bought = words.say("{name} buys for {price}", name=scene.name(sale.buyer), price=sale.price)
-    return [lot, "🔨 " + bought, "💵 " + paid]
+    return [f"{lot}: {bought}", _outbid(scene, view, sale), "💵 " + paid]
+
+
+def _outbid(scene: Scene, view: View, sale: Sale) -> str | None:
+    """How far each of the others went. A game from format 1 has not kept that of early lots."""
+    words, lots_ago = scene.words, len(view.sales) - sale.number
+    if not 0 <= lots_ago < len(view.reached):
+        return None
+    bids = view.reached[-1 - lots_ago]
+    rivals = [seat for seat, bid in enumerate(bids) if bid and seat != sale.buyer]
+    if not rivals:
+        return "🔨 " + words.say("Nobody else bids")
+    rivals.sort(key=bids.__getitem__, reverse=True)
+    return "🔨 " + words.series(f"{scene.name(at)}: {words.number(bids[at])}" for at in rivals)
 
 
 def recap(scene: Scene, view: View) -> Lines:
-    """The last sale, and folded away under it the earlier ones, newest first."""
+    """The last sale. Folded away under it are the earlier ones, and how many cards each holds."""
+    words = scene.words
     if not view.sales:
         return []
     earlier = (
-        _in_short(scene.words, sale, None if sale.buyer is None else scene.name(sale.buyer))
+        _in_short(words, sale, None if sale.buyer is None else scene.name(sale.buyer))
         for sale in view.sales[-2::-1]
     )
-    return [*summary(scene, view, view.sales[-1]), *earlier]
+    held = words.series(
+        f"{scene.name(seat)}: {words.number(player.card_count)}"
+        for seat, player in enumerate(view.players)
+    )
+    cards = "🃏 " + words.say("Cards in hand: {counts}", counts=held)
+    return [*summary(scene, view, view.sales[-1]), *earlier, cards]
 
 
 @lru_cache(maxsize=16384)

@@ -21,30 +21,33 @@ _OUT = (
 
 def result(scene: Scene, view: View, result: Result) -> Lines:
     words, out = scene.words, poorest(view.players)
-    lines: Lines = []
+    if result.winners:
+        lines: Lines = [
+            "❌ " + words.say(_OUT[len(out) > 1], names=scene.listing(out)),
+            _verdict(scene, view, result, out),
+        ]
+    else:
+        lines = [words.say("All are equally poor, so all are out.")]
+    if len(view.sales) < view.lot_count:
+        lines.append(words.say("Nobody has money left, so the other lots are withdrawn."))
+    lines += ["", aside(words, words.say("⭐ points · 💰 money left"))]
     for seat in sorted(range(len(view.players)), key=result.places.__getitem__):
         player = view.players[seat]
         sign = "🏆" if seat in result.winners else "❌" if seat in out else "▫️"
         points, money = words.number(player.points), words.number(player.money or 0)
         lines.append(f"{sign} {scene.name(seat)}: ⭐ {bold(points)}{GAP}💰 {money}")
-    lines += [aside(words, words.say("⭐ points · 💰 money left")), ""]
-    if len(view.sales) < view.lot_count:
-        lines.append(words.say("Nobody has money left, so the other lots are withdrawn."))
-    if not result.winners:
-        return [*lines, bold(words.say("All are equally poor, so nobody wins."))]
-    lines.append(words.say(_OUT[len(out) > 1], names=scene.listing(out)))
-    return [*lines, "🎉 " + bold(_verdict(scene, view, result, out))]
+    return lines
 
 
 def _verdict(scene: Scene, view: View, result: Result, out: tuple[int, ...]) -> str:
-    words, names = scene.words, scene.listing(result.winners)
+    words = scene.words
     if len(result.winners) > 1:
-        return words.say("Equal in points and in money, {names} share the win!", names=names)
+        return words.say("The best of the rest are equal in points and in money.")
     best = view.players[result.winners[0]].points
     level = [seat for seat, player in enumerate(view.players) if player.points == best]
     if len(set(level) - set(out)) > 1:
-        return words.say("The points are equal, so {name} wins with more money!", name=names)
-    return words.say("{name} wins with the most points of the rest!", name=names)
+        return words.say("The best of the rest are equal in points, so more money wins.")
+    return words.say("Of the rest, the most points wins.")
 
 
 def chart(words: Words, view: View) -> Chart:

@@ -1,7 +1,6 @@
 """High Society on the live page."""
 
 from tgbot.games.society.model import LUXURY_POINTS, Call, Cards, Hand, Pay, View
-from tgbot.games.society.payments import exact_amounts
 from tgbot.games.society.views import poorest
 from tgbot.screens.felt import Card, Felt, Figure, Holding, Lot, Spot
 from tgbot.screens.games.society import auction, holding, keys, parts
@@ -62,9 +61,10 @@ def _add_hand(scene: Scene, view: View, hand: Hand, laid: Felt) -> None:
         return
     notes = [holding.order(words, hand), parts.warning(words) if parts.end_is_near(view) else None]
     laid.lines = [note for note in notes if note]
-    laid.buttons = [[keys.always_pay(scene, True)]] if hand.always_pays else []
     if holding.may_still_bid(view, scene.reader or 0):
-        laid.buttons += keys.bidding(scene, view, exact_amounts(hand.cards))
+        laid.buttons = keys.bidding(scene, view, hand)
+    elif hand.always_pays:
+        laid.buttons = [[keys.stop_paying(scene)]]
 
 
 def _positions(hand: Cards, way: Cards) -> list[int]:

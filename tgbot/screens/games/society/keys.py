@@ -4,50 +4,106 @@ from collections.abc import Collection
 
 from tgbot.games.society.model import (
     LUXURY_POINTS,
+    PASS_AHEAD,
     AlwaysPay,
     Bid,
+    Hand,
     Limit,
+    Move,
+    NextWay,
     Pass,
+    PayShown,
+    PaySuggested,
     View,
     Withdraw,
 )
+from tgbot.games.society.payments import exact_amounts
+from tgbot.reception.intents import Prefer
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import UNDO, Button, Rows
+from tgbot.screens.screen import CONFIRM, UNDO, Button, Rows, Style
 
-_NEXT_BIDS = 5
-_JUMPS = 4
+SECRET = "🤫"
+
+_NEXT_BIDS = 3
+_JUMPS = 2
 _JUMP = 5
-_LIMITS = 4
+_LIMITS = 3
 
 
-def bidding(scene: Scene, view: View, exact: Collection[int] = ()) -> Rows:
-    """Bids that the reader can pay exactly are marked."""
-    words, key, last = scene.words, scene.move_button, view.price + _NEXT_BIDS
-    first_jump = (last + 1) // _JUMP * _JUMP + _JUMP
-    bids = (range(view.price + 1, last + 1), range(first_jump, first_jump + _JUMPS * _JUMP, _JUMP))
-    return [
-        *(
-            [key(words.number(bid), Bid(bid), "success" if bid in exact else None) for bid in row]
-            for row in bids
-        ),
-        # Translators: a button that has the bot bid up to this amount; keep it very short.
-        [key(words.say("max {amount}", amount=limit), Limit(limit)) for limit in _limits(view)],
-        [
-            # Translators: takes back a limit, or a pass that was given ahead.
-            key(f"{UNDO} " + words.say("Withdraw"), Withdraw()),
-            key(words.say("Pass"), Pass(ahead=True), "danger"),
-        ],
-    ]
+def offered_bids(view: View) -> list[int]:
+    last = view.price + _NEXT_BIDS
+    jump = (last + 1) // _JUMP * _JUMP + _JUMP
+    return [*range(view.price + 1, last + 1), *range(jump, jump + _JUMPS * _JUMP, _JUMP)]
 
 
 def _limits(view: View) -> range:
-    """Multiples of the lot's points. Anyone may be aiming at one, so they change only together."""
+    """The next multiples of the lot's points."""
     assert view.luxury is not None
     step = max(2, LUXURY_POINTS[view.luxury])
-    passed = view.price // (_LIMITS * step) * _LIMITS * step
-    return range(passed + step, passed + (_LIMITS + 1) * step, step)
+    first = (view.price // step + 1) * step
+    return range(first, first + _LIMITS * step, step)
 
 
-def always_pay(scene: Scene, is_on: bool = False) -> Button:
-    label = ("🟢 " if is_on else "⚪ ") + scene.words.say("Always pay the suggested way")
-    return scene.move_button(label, AlwaysPay(not is_on))
+def moves_offered(scene: Scene, view: View, hand: Hand | None) -> list[list[Move]]:
+    """Row by row. Only a message that one person reads can leave out what they cannot afford."""
+    if scene.table.scripted:
+        return [[*scene.table.scripted]] if scene.awaits_reader else []
+    money = sum(hand.cards) if hand else None
+    bids = [bid for bid in offered_bids(view) if money is None or bid <= money]
+    # A limit beyond one's money stands for all of it, so the first is always of use.
+    limits = _limits(view) if bids else range(0)
+    return [[*map(Bid, bids)], [*map(Limit, limits)], [Pass(ahead=True)]]
+
+
+def bidding(scene: Scene, view: View, hand: Hand | None = None) -> Rows:
+    """With a hand, the bids that it pays exactly are marked."""
+    exact = exact_amounts(hand.cards) if hand else ()
+    rows = [[_key(scene, move, exact) for move in row] for row in moves_offered(scene, view, hand)]
+    if rows:
+        rows[-1][:0] = _taking_back(scene, hand)
+    return [row for row in rows if row]
+
+
+def _key(scene: Scene, move: Move, exact: Collection[int]) -> Button:
+    words = scene.words
+    if isinstance(move, Bid):
+        style: Style | None = "success" if move.amount in exact else None
+        return scene.move_button(words.number(move.amount), move, style)
+    if isinstance(move, Limit):
+        # Translators: a button that has the bot bid up to this amount; keep it very short.
+        return scene.move_button(f"{SECRET} " + words.say("max {amount}", amount=move.amount), move)
+    return scene.move_button(words.say("Pass"), move, "danger")
+
+
+def _taking_back(scene: Scene, hand: Hand | None) -> list[Button]:
+    """The board cannot know who has given a limit, so there it always stands."""
+    words = scene.words
+    if hand and hand.order is None:
+        return [stop_paying(scene)] if hand.always_pays else []
+    has_passed = hand and hand.order == PASS_AHEAD
+    # Translators: the first takes back a pass that was given ahead of one's turn.
+    label = words.say("Bid after all") if has_passed else words.say("Drop my limit")
+    return [scene.move_button(f"{UNDO} {label}", Withdraw(only_order=True))]
+
+
+def paying_on_the_board(scene: Scene) -> Rows:
+    """None of them names a card, nor shows how many ways there are."""
+    words, key = scene.words, scene.move_button
+    return [
+        [key("💰 " + words.say("Pay the suggested way"), PaySuggested(), "success")],
+        [
+            key("🔀 " + words.say("Other cards"), NextWay()),
+            key(f"{CONFIRM} " + words.say("Pay those"), PayShown()),
+        ],
+        [always_pay(scene)],
+    ]
+
+
+def always_pay(scene: Scene) -> Button:
+    return scene.move_button(scene.words.say("Always pay the suggested way"), AlwaysPay(True))
+
+
+def stop_paying(scene: Scene) -> Button:
+    # Translators: takes back "Always pay the suggested way".
+    label = f"{UNDO} " + scene.words.say("No auto-pay")
+    return scene.voice.button(label, Prefer(scene.table.id, AlwaysPay(False)))

@@ -1,0 +1,72 @@
+"""Keeping a group's board in sight while people talk. Privacy mode hides that talk from the bot.
+
+So when a mover does not answer, the board is lifted: posted anew, at the bottom. In a supergroup,
+the new message's id then shows how much was said in between. While it shows talk, lifting goes on.
+"""
+
+from enum import Enum, auto
+
+from msgspec.structs import replace
+
+from tgbot.tables.ids import SeatId
+from tgbot.tables.progress import stamp_of
+from tgbot.tables.record import TableRecord
+from tgbot.tables.timing import Timing
+from tgbot.tables.venues import GroupBoard, Shown
+
+# So many lifts in a row may find no talk. A quiet group gets no more in a whole game.
+_IDLE_LIFTS = 3
+# So many messages push a board's text off a phone's screen.
+_BURYING_MESSAGES = 4
+
+
+class Ids(Enum):
+    """Whose messages a chat's ids count."""
+
+    # A basic group's run through all of the bot's chats.
+    THE_BOTS = auto()
+    ALL_TOPICS = auto()
+    THIS_CHAT = auto()
+
+
+def after_posting(board: GroupBoard, message: int, ids: Ids, now: float) -> Shown:
+    """The board has just been posted as `message`."""
+    before = board.shown
+    shown = replace(before, message=message, posted=now, buried_at=0)
+    said = message - before.message - 1 if before.message and ids is not Ids.THE_BOTS else 0
+    if said < _BURYING_MESSAGES:
+        return shown
+    if ids is Ids.THIS_CHAT and before.posted:
+        shown = replace(shown, buried_at=now + (now - before.posted) * _BURYING_MESSAGES / said)
+    return replace(shown, lifts=board.lifts)
+
+
+def is_buried(shown: Shown, now: float) -> bool:
+    """Then the next edit is better made as a new message, which costs the group the same."""
+    return 0 < shown.buried_at <= now
+
+
+def board_to_lift(record: TableRecord, mover: SeatId) -> GroupBoard | None:
+    """If the mover plays by it."""
+    board, user = record.board, record.table.seats[mover].user
+    own = record.venue_of(user)
+    if (own and own.follows and not own.shut) or record.is_on_page(user):
+        return None
+    is_worth_it = isinstance(board, GroupBoard) and board.lifts - board.shown.lifts < _IDLE_LIFTS
+    return board if isinstance(board, GroupBoard) and is_worth_it else None
+
+
+def is_up_to_date(record: TableRecord, board: GroupBoard) -> bool:
+    return (board.shown.stamp, board.shown.reposts) == (stamp_of(record.table), board.reposts)
+
+
+def lift_time(
+    record: TableRecord, board: GroupBoard, mover: SeatId, timing: Timing, resumed: float
+) -> float | None:
+    """None if it has been posted in this turn already, and no talk has shown."""
+    shown, own = board.shown, record.venue_of(record.table.seats[mover].user)
+    if shown.posted > shown.at and not shown.buried_at:
+        return None
+    # Someone who is placing cards can see the board, and would lose a tap.
+    last_seen = max(shown.at, shown.posted, own.active if own else 0, resumed)
+    return max(last_seen + timing.lift, shown.buried_at if shown.posted > shown.at else 0)
