@@ -15,7 +15,7 @@ QUICK := $(wildcard tests/games/test_*_rules.py) tests/tables tests/screens \
 # The tests start hundreds of Python processes, each of which would compile the bot anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help run test quick lint catalogs screenshots train tournament chaos flood pace bench lock
+.PHONY: help run test quick lint catalogs screens screenshots train tournament chaos flood pace bench lock
 .NOTPARALLEL:
 
 help: ## this list
@@ -41,6 +41,9 @@ lint: $(VENV)/.dev ## style, types and import layers
 
 catalogs: $(VENV)/.dev ## bring the translations' files up to date with the source
 	$(BIN)/python -m tools.catalogs update
+
+screens: $(VENV)/.dev $(CATALOGS) ## write a language's screens to one page, as in ARGS=fa
+	$(BIN)/python -m tools.proofs $(ARGS)
 
 screenshots: $(VENV)/.dev $(CATALOGS) ## take the README's pictures again
 	$(BIN)/python -m tools.screenshots $(ARGS)

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from tests.support.players import buttons_for, choose_presses, intent_of, move_buttons, newest_with
+from tests.support.players import buttons_for, choose_presses, intent_of, move_buttons
 from tests.support.stage import explains, readable, says
 from tgbot.games import GAMES
 from tgbot.games.interface import Refusal
@@ -19,25 +19,23 @@ MOST_PRESSES = 15
 async def learn(stage, solo, pick=0):
     """Gives each screen that asked for something, the number of presses, and the result."""
     screens, presses, chance = [], 0, Random(pick)
-    while True:
-        await stage.until(lambda: "🎓" in solo.last.text or newest_with(solo.chat, intents.Show))
-        await stage.settle()
-        if not (board := solo.board):
-            return screens, presses, solo.last
-        if "The game is over" in board.text or not (keys := board.buttons[0]):
-            continue
+
+    def news():
+        _, is_told, advice = readable(solo.last.text).partition("🎓")
+        return is_told and not any(screen.endswith(advice) for screen in screens)
+
+    while await stage.until(news) and not buttons_for(board := solo.last, intents.Show):
         screens.append(readable(board.text))
         if answers := buttons_for(board, intents.Browse):
             turn = [max(answers, key=lambda answer: intent_of(answer).leaf)]
+        elif move_buttons(board, "c"):
+            turn = choose_presses(board, chance)
         else:
-            turn = choose_presses(board, chance) if move_buttons(board, "c") else [keys[pick]]
-        before = board.text
+            turn = [board.buttons[0][pick]]
         for button in turn:
             await solo.tap(solo.admin, board, button)
         presses += len(turn)
-        await stage.until(
-            lambda: board.text != before and ("🎓" in board.text or not board.buttons)
-        )
+    return screens, presses, board
 
 
 @pytest.mark.parametrize(("language", "pick"), [("en", 0), ("fa", -1), ("ru", -1)])

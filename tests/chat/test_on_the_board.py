@@ -57,7 +57,7 @@ async def test_the_board_shows_what_each_has_spent_and_how_the_last_lot_went(par
     for move in (Bid(1), Bid(3), Bid(5), Pass(), Pass()):
         await party.move(party.mover, move)
     lines = readable(party.board.text).splitlines()
-    assert {"🔨 Борис: 3, Anna: 1", "سارا: ⭐8 💸15", "Борис: ⭐0 💸0"} <= set(lines)
+    assert {"🔨 Борис: 3, Anna: 1", "سارا ⭐8 💸15", "Борис ⭐0 💸0"} <= set(lines)
 
 
 async def test_each_undo_takes_back_only_what_it_names(party):

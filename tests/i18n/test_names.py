@@ -47,8 +47,8 @@ def test_a_list(language, listed):
 
 
 def test_short_names_are_still_told_apart():
-    names = ("Dr Anna Orlova", "سید علی رضایی", "Mohammad Reza Karimi", "Mohammad Reza Kazemi")
-    short = (*names[:2], "Mohammad Reza…\u00a0🍒", "Mohammad Reza…\u00a0🍉")
+    names = ("Dr Ann Orlov", "سید علی رضا", "Mohammad Reza Karimi", "Mohammad Reza Kazemi")
+    short = (*names[:2], "Mohammad Re…\u00a0🍒", "Mohammad Re…\u00a0🍉")
     assert short_names(words_in("en"), names) == short
 
 

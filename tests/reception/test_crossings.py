@@ -47,9 +47,9 @@ def test_every_choice_between_homes_ends_in_assert_never():
 
 
 def can_be_tried(crossing):
-    """A page has no menu of the chat's and no ↩️, and a lesson takes 100 deals to finish."""
+    """A page has no menu of the chat's and no ↩️, and these players can finish no lesson."""
     not_on_a_page = crossing.front == "page" and crossing.action in ("rules", "undo")
-    too_long = crossing.home == "lesson" and crossing.action in ("rematch", "review")
+    too_long = crossing.home in ("lesson", "guided") and crossing.action in ("rematch", "review")
     not_inline = (crossing.home, crossing.front, crossing.action) == ("inline", "chat", "rules")
     return EXPECTED[crossing] != CANNOT_ARISE and not (not_on_a_page or too_long or not_inline)
 

@@ -39,11 +39,11 @@ def test_the_auction_board_has_a_line_a_player_and_ends_with_what_matters():
         "🎩 High Society",
         "⚠️ Keep some money: at the end the poorest is out.",
         "⭐ points · 💸 spent · 🏦 bids first",
-        "Ann: ⭐0 💸0 ✖️pass",
-        "Bob: ⭐0 💸0 🔨8",
-        "Cy: ⭐0 💸0 ✖️pass",
-        "Di: ⭐0 💸0 🔨7",
-        "Lot 1 of 1",
+        "Ann ⭐0 💸0 pass",
+        "Bob ⭐0 💸0 🔨8",
+        "Cy ⭐0 💸0 pass",
+        "Di ⭐0 💸0 🔨7",
+        "─── Lot 1 of 1 ───",
         "🛥️ Yacht · 8 points",
         "🔨 Highest bid: 8, Bob",
         "👉 Di, bid or pass?",
@@ -54,7 +54,7 @@ def test_the_auction_board_has_a_line_a_player_and_ends_with_what_matters():
 
 def test_a_hand_shows_its_total_and_what_it_can_pay_exactly():
     lines = lines_of(auction(*[(10, 2, 1, 0)] * 3), "hand 1")
-    assert {"💵 10 2 1 0", "Your money: 13", "You can pay exactly: 1–3, 10–13"} <= set(lines)
+    assert {"💵 10 2 1 0", "💰 Your money: 13", "You can pay exactly: 1–3, 10–13"} <= set(lines)
 
 
 def test_an_overpayment_is_announced():

@@ -10,7 +10,7 @@ from tests.store import recordings
 from tests.store.recordings import RELEASED
 from tests.support.finishing import finish_table, stored_record
 from tests.support.pages import keys_of
-from tests.support.players import buttons_for, link_in, newest_with
+from tests.support.players import buttons_for, link_in, moment_of, newest_with
 from tests.support.redis_server import HOST, free_port
 from tests.support.stage import NAMES, Party
 from tgbot.reception import intents
@@ -91,6 +91,11 @@ async def play_every_kind_of_table(stage, cast):
     await cast.classroom.say(cast.classroom.admin, "/stop")
     await stage.until(lambda: stage.redis.keys(f"*:mail:{cast.classroom.admin.id}"))
 
+    await cast.say("solo", "/learn society")
+    for person in cast.without_bot.people:
+        pause = intents.Pause(moment_of(inline)[0], True)
+        await cast.without_bot.tap(person, inline, intents.button_data(pause))
+
     await cast.paged.begin("society", computers=2)
     front = stage.service.courier
     await front.tables.rearrange(
@@ -123,8 +128,9 @@ async def test_every_kind_of_table_plays_on_to_its_result(stage, path):
     )
     live = stage.redis.smembers(stage.prefix + "live")
     records = [stored_record(stage.redis, stage.prefix, each) for each in live]
+    guided = [("Guided", "society")] * (path.stem >= "elsewhere-4")
     assert sorted((type(each.table.home).__name__, each.table.game) for each in records) == [
-        *[("ByLink", "digits"), ("ByLink", "society"), ("InGroup", "society")],
+        *[("ByLink", "digits"), ("ByLink", "society"), *guided, ("InGroup", "society")],
         *[("Inline", "society"), *[("Lesson", "practice")] * 3, *[("Solo", "society")] * 2],
     ]
     assert sum(len(each.pages) for each in records) == 1

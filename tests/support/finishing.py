@@ -43,11 +43,14 @@ def _next_presses(telegram, record, chance):
     table = record.table
     people = [seat.user for seat in table.seats if seat.playing]
     user = table.seats[awaited(table)].user if table.state else table.host or people[0]
+    user = people[0] if table.on_break else user
     if user not in people or (message := _message_for(telegram, record, user)) is None:
         return None, None, []
     if table.state is None:
         kind = intents.AddComputer if lobby.missing_players(table) else intents.Begin
         return telegram.people[user], message, buttons_for(message, kind, table=table.id)[:1]
+    if table.on_break:
+        return telegram.people[user], message, buttons_for(message, intents.Pause, on=False)
     now = (table.id, stamp_of(table).page, table.moves)
     if not buttons_for(message, intents.Play) or moment_of(message) != now:
         return None, None, []

@@ -69,7 +69,9 @@ def choose_presses(board, chance):
     if go_on := move_buttons(board, "g"):
         return go_on
     bids = move_buttons(board, "b")[:5]
-    return [chance.choice(bids)] if chance.random() >= 0.5 and bids else move_buttons(board, "x")
+    # A guided game offers only one kind of move.
+    otherwise = move_buttons(board, "x") or buttons_for(board, intents.Play)[:1]
+    return [chance.choice(bids)] if chance.random() >= 0.5 and bids else otherwise
 
 
 async def play_to_result(telegram, chat, topic=None, seed=0, turns=None, patience=30):

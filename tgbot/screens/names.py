@@ -16,7 +16,8 @@ from tgbot.i18n.words import Words, later
 
 COMPUTER = "🤖"
 
-_LONGEST = 14
+# With more, seven seats and the lot no longer fit a small phone's screen.
+_LONGEST = 12
 _BETWEEN_PARTS = re.compile(f"[ {ZWNJ}-]")
 _COMPUTER_NAMES = (
     # Translators: computer players. In turn, an animal that your folk tales know as bold, one

@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable
 from random import Random
 from typing import Any
 
+from msgspec.structs import replace
+
 from tests.support.players import (
     REMATCH,
     buttons_for,
@@ -85,7 +87,7 @@ class Party:
         await self._until(outcome)
         return press
 
-    def _choose(self, person: Person, board: Message) -> Button:
+    def _choose(self, person: Person, board: Message) -> Button | str:
         buttons: dict[tuple[Any, ...], Button] = {
             tuple(intent_of(each).move): each for each in buttons_for(board, intents.Play)
         }
@@ -95,9 +97,12 @@ class Party:
         hand = self._telegram.private_chat(person).messages[-1:]
         money = _MONEY.search(hand[0].text) if hand else None
         bid = choose_bid(least, int(money[1]) if money else 0, self._chance)
-        return buttons["b", bid] if bid else move_buttons(board, "x")[0]
+        if not bid:
+            return move_buttons(board, "x")[0]
+        # Every release is given the same bids, whichever of them its board has buttons for.
+        return intents.button_data(replace(intent_of(buttons["b", least]), move=["b", bid]))
 
-    async def _press(self, person: Person, message: Message, button: Button) -> Press:
+    async def _press(self, person: Person, message: Message, button: Button | str) -> Press:
         press = self._telegram.press(person, message, button)
         await press.answered(PATIENCE)
         return press

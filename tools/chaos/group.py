@@ -7,6 +7,7 @@ from random import Random
 from typing import Any
 
 from tests.support.players import buttons_for, intent_of
+from tgbot.games.interface import Level
 from tgbot.playground.telegram import Button, Chat, Message, Person, StandIn
 from tgbot.reception import intents
 from tools.chaos.answers import Verdict, verdict_of
@@ -54,16 +55,33 @@ class Group:
 
     async def start(self, lobby: Message, computers: int) -> None:
         host = self.people[0]
-        add = self.chance.choice(buttons_for(lobby, intents.AddComputer))
+        add = intents.AddComputer(self.tables[-1], self.chance.choice(list(Level)))
         (begin,) = buttons_for(lobby, intents.Begin)
         for _ in range(computers):
-            await self.insist(host, lobby, add)
+            await self.insist(host, lobby, Button("", intents.button_data(add)))
         # During a failover, a worker that still reads the old primary can refuse wrongly.
         while not self.board() and await self.press(host, lobby, begin) is not Verdict.ACCEPTED:
             await self.watch(self.board, _RETRY_SECONDS)
 
     async def finish(self) -> None:
         """End whatever outlasts a game."""
+
+    async def take_up_hand(self, person: Person) -> None:
+        """A hand that shows only its cards has one button, to play there."""
+        chat = self.telegram.private_chat(person)
+        if hand := newest(chat, intents.SendHand, table=self.tables[-1]):
+            await self.press(person, hand, buttons_for(hand, intents.SendHand)[0])
+
+    async def ask_for_a_break(self, board: Message) -> None:
+        """All at once, by the menu's button."""
+        button = Button("", intents.button_data(intents.Pause(self.tables[-1], True)))
+        messages = (board if board.chat is self.chat else self.hand(each) for each in self.people)
+        asking = zip(self.people, messages, strict=True)
+        await asyncio.gather(*(self.press(*each, button) for each in asking if each[1]))
+
+    async def end_any_break(self) -> None:
+        if shown := newest(self.chats_told()[0], intents.Pause, table=self.tables[-1], on=False):
+            await self.press(self.people[0], shown, buttons_for(shown, intents.Pause, on=False)[0])
 
     def command(self, person: Person, name: str, argument: object = "") -> Message:
         text = f"/{name}@{self.telegram.bot_username} {argument}"

@@ -23,6 +23,7 @@ from tools.chaos.group import Group
 
 _ORDERS = 0.3
 _TYPED = 0.08
+_BREAKS = 0.005
 _IN_PRIVATE = 0.3
 _TWO_AT_ONCE = 0.12
 _THINKING_SECONDS = 0.15
@@ -57,6 +58,7 @@ class Players:
             await group.begin(game, computers)
             tried = set()
             while not group.has_result():
+                await group.end_any_break()
                 board, accepted = group.board(), True
                 moment = self._moment()
                 is_new = moment not in tried
@@ -78,6 +80,12 @@ class Players:
     async def _take_turn(self, board: Message, may_type: bool) -> bool:
         group, chance = self.group, self._chance
         mover = mover_on(group.telegram, board)
+        if chance.random() < _BREAKS:
+            self.presses_at_once["a break"] += 1
+            await group.ask_for_a_break(board)
+            return False
+        if chance.random() < _IN_PRIVATE:
+            await group.take_up_hand(mover)
         hand = group.hand(mover)
         message = hand if hand and chance.random() < _IN_PRIVATE else board
         buttons = choose_presses(message, chance)

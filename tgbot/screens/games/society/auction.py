@@ -20,7 +20,7 @@ from tgbot.screens.games.society.parts import (
     warning,
 )
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import Lines, Panel, aside, bold
+from tgbot.screens.screen import GAP, Lines, Panel, aside, bold
 from tgbot.tables.homes import is_guided
 
 
@@ -38,7 +38,6 @@ def board(scene: Scene, view: View) -> Panel:
             scene.name(at) + _standing(words, player, spent[at], at == view.banker, calls.get(at))
             for at, player in enumerate(view.players)
         ),
-        "",
         *lot_lines(words, view),
         _highest(scene, view),
     ]
@@ -67,11 +66,12 @@ def _standing(words: Words, player: Player, spent: int, is_banker: bool, call: C
     elif call is None:
         said = "🏦" if is_banker else ""
     elif call.amount is None:
-        said = ("⏰" if call.timed_out else "✖️") + gap + words.say("pass")
+        said = "⏰" * call.timed_out + words.say("pass")
     else:
         said = f"🔨{gap}{words.number(call.amount)}"
     points, paid = words.number(player.points), words.number(spent)
-    return f": ⭐{gap}{points} 💸{gap}{paid} {said}".rstrip()
+    between = GAP if gap else " "
+    return between.join(("", f"⭐{gap}{points}", f"💸{gap}{paid}", said)).rstrip()
 
 
 def _highest(scene: Scene, view: View) -> str:

@@ -158,7 +158,7 @@ def order(words: Words, hand: Hand) -> str | None:
 
 
 def _money(words: Words, hand: Hand) -> str:
-    total = words.say("Your money: {total}", total=bold(words.number(sum(hand.cards))))
+    total = "💰 " + words.say("Your money: {total}", total=bold(words.number(sum(hand.cards))))
     return f"💵 {bold(words.row(*hand.cards, between=GAP))}\n{total}" if any(hand.cards) else total
 
 

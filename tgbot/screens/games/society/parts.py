@@ -48,7 +48,8 @@ def luxury_line(words: Words, luxury: int) -> str:
 def lot_lines(words: Words, view: View) -> Lines:
     assert view.luxury is not None
     count = words.say("Lot {number} of {total}", number=view.number, total=view.lot_count)
-    return [count, luxury_line(words, view.luxury)]
+    # It parts the seats from the lot, and takes less room than a blank line would.
+    return [f"─── {count} ───", luxury_line(words, view.luxury)]
 
 
 def sum_of(words: Words, cards: Cards) -> str:
