@@ -26,6 +26,7 @@ from tgbot.screens.screen import CONFIRM
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 SIDE_BY_SIDE = {"width": 860, "height": 780}
+RESULT = {"width": 430, "height": 780}
 LARGEST_TABLE = {"society": 7, "digits": 8}
 # A passing pop-up would cover part of the chat.
 NO_TOASTS = "() => document.querySelectorAll('.toast').forEach(toast => toast.replaceChildren())"
@@ -70,6 +71,11 @@ async def for_readme(browser):
                     await player.tap(hand.locator(".key").nth(position))
                 await expect(hand.locator(".key[data-style=primary]")).to_have_count(2)
             await save(player.tab, IMAGES / f"{game}.png")
+    async with in_lobby(browser, "society", "ru", 4, 3, viewport=RESULT) as player:
+        await player.begin()
+        await player.play(bids=12)
+        await expect(player.tab.group.locator(".bubble img")).to_be_visible()
+        await save(player.tab, IMAGES / "result.png")
     with tempfile.TemporaryDirectory() as folder:
         for game, language, dark in (("society", "fa", True), ("digits", "ru", False)):
             await live_table(browser, Path(folder), game, language, dark, 4)

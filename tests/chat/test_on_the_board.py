@@ -44,8 +44,8 @@ async def test_a_buyer_chooses_how_to_pay_and_the_group_sees_nothing_of_it(stage
     assert explains(await party.move(buyer, PayShown()), SocietyFault.NO_WAY_SHOWN, game="society")
     assert "4 + 1" not in (await party.move(party.waiting, NextWay())).text
     shown = [readable((await party.move(buyer, NextWay())).text) for _ in range(2)]
-    assert "✅ pays: 4 + 1 (way 2 of 3)" in shown[0]
-    assert "✅ pays: 3 + 2 (way 3 of 3)" in shown[1]
+    assert "💳 pays: 4 + 1 (way 2 of 3)" in shown[0]
+    assert "💳 pays: 3 + 2 (way 3 of 3)" in shown[1]
     assert not stage.writes_to(party.chat, calls)
 
     await party.move(buyer, PayShown())

@@ -10,7 +10,7 @@ from tests.screens.test_seen_order import NAME, visible
 from tgbot.games import GAMES
 from tgbot.games.digits.model import Arrange, BackTo, Confirm, GoOn, TakeBack
 from tgbot.games.interface import Refusal
-from tgbot.games.society.model import PayShown, Withdraw
+from tgbot.games.society.model import Withdraw
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import words_in
 from tgbot.playground.telegram.text import MAX_ENTITIES, is_blank, parse_html
@@ -100,7 +100,6 @@ def test_the_three_signs_stand_on_their_own_buttons_alone(language):
         BackTo: UNDO,
         TakeBack: UNDO,
         Prefer: UNDO,
-        PayShown: CONFIRM,
         Withdraw: UNDO,
         Rematch: REMATCH,
         Undo: UNDO,

@@ -128,7 +128,7 @@ def _ended(scene: Scene) -> Screen:
         return voice.screen(lines, [[group_button(voice)], [play_button(voice)]])
     own_buttons = extras.after_the_end
     buttons = own_buttons(scene, table.play) if own_buttons else [result_buttons(scene)]
-    return voice.screen([*ending(scene), _last_page(scene)], buttons)
+    return voice.screen([*ending(scene), "", _last_page(scene)], buttons)
 
 
 def _last_page(scene: Scene) -> str | None:

@@ -142,7 +142,7 @@ def _way_shown(words: Words, hand: Hand) -> str | None:
     if hand.way_shown is None:
         return None
     return words.say(
-        "✅ pays: {cards} (way {number} of {total})",
+        "💳 pays: {cards} (way {number} of {total})",
         cards=sum_of(words, hand.ways[hand.way_shown]),
         number=hand.way_shown + 1,
         total=len(hand.ways),

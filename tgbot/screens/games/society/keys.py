@@ -20,7 +20,7 @@ from tgbot.games.society.model import (
 from tgbot.games.society.payments import exact_amounts
 from tgbot.reception.intents import Prefer
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import CONFIRM, UNDO, Button, Rows, Style
+from tgbot.screens.screen import UNDO, Button, Rows, Style
 
 SECRET = "🤫"
 
@@ -93,7 +93,7 @@ def paying_on_the_board(scene: Scene) -> Rows:
         [key("💰 " + words.say("Pay the suggested way"), PaySuggested(), "success")],
         [
             key("🔀 " + words.say("Other cards"), NextWay()),
-            key(f"{CONFIRM} " + words.say("Pay those"), PayShown()),
+            key("💳 " + words.say("Pay those"), PayShown()),
         ],
         [always_pay(scene)],
     ]
