@@ -41,7 +41,7 @@ async def test_most_stop_the_clock_until_one_goes_on_and_all_are_called(stage, p
     assert explains(await party.tap(mover, party.board, go_on), TableFault.NO_BREAK)
     call, board = party.chat.messages[-2:]
     assert (call.silent, board) == (False, party.board)
-    assert sum("user" in entity for entity in call.entities) == 3
+    assert sum("user" in entity for entity in call.entities) == 2
     await stage.skip(25)
     await party.move(mover, Bid(1))
     assert party.state.calls[0].amount == 1
@@ -59,3 +59,32 @@ async def test_a_break_that_nobody_ends_closes_the_table(stage, party):
     await party.press(party.people[2], intents.Pause, party.board)
     await stage.skip(DAY + 1)
     await stage.until(lambda: party.table is None)
+
+
+async def test_a_request_that_has_lapsed_leaves_the_board(stage):
+    await stage.start(default_turn=3600)
+    party = await stage.party(3)
+    await party.auction()
+    await party.press(party.people[1], intents.ShowActions)
+    await party.press(party.people[1], intents.Pause)
+    await party.say(party.people[2], "/stop")
+    await stage.skip(182)
+    assert "asks for a break" not in party.board.text
+    assert (party.table.break_votes, party.table.stop_votes) == ((), ())
+
+
+async def test_a_typed_move_is_told_of_the_break(party):
+    mover = party.mover
+    await party.press(party.people[2], intents.Pause, party.board)
+    assert explains((await party.say(mover, "/bid 7"))[0], TableFault.ON_BREAK)
+
+
+async def test_someone_who_plays_computers_is_not_rung_for_their_own_press(stage):
+    party = await stage.party(1)
+    await party.begin("society", computers=2)
+    await stage.until(lambda: party.mover)
+    await party.press(party.people[0], intents.ShowActions)
+    for on in (True, False):
+        await party.press(party.people[0], intents.Pause, on=on)
+    assert party.mover
+    assert all(each.silent for each in party.chat.messages if each.from_bot)

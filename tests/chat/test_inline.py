@@ -100,7 +100,10 @@ async def test_stop_asks_in_a_pop_up_and_the_vote_stands_on_the_message(party):
 async def test_a_player_carries_on_in_private(party):
     message = await begin(party, "society")
     mover = mover_on(party.telegram, message)
-    await party.press(mover, intents.ShowOptions)
+    other = next(person for person in party.people if person is not mover)
+    keys = message.buttons[:-1]
+    await party.press(other, intents.ShowOptions)
+    assert message.buttons[-1 - len(keys) : -1] == keys, "the menu leaves the mover's buttons alone"
     answer = await party.press(mover, intents.SendHand)
     await party.whisper(mover, "/start " + answer.opens.partition("=")[2])
 

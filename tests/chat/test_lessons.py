@@ -75,7 +75,7 @@ async def test_hints_come_in_steps_and_in_a_pop_up(coached):
 async def test_the_lobby_recommends_finishing_the_round(stage):
     party = await stage.party(2)
     await party.lobby("digits")
-    assert "Recommended: Finish the round" in party.board.text
+    assert "Recommended, under ⚙️ — Finish the round" in party.board.text
     await party.set_up(party.people[1], intents.TableRule, rule="finish_round")
     assert ("Recommended" in party.board.text, party.table.options.rules) == (
         False,

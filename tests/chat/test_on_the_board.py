@@ -155,3 +155,24 @@ async def test_a_hand_counts_down_only_in_the_language_of_the_app(stage):
         each["date_time_format"] for hand in hands for each in hand.entities if "unix_time" in each
     ]
     assert forms == ["T", "r"]
+
+
+async def test_a_typed_bid_that_would_cost_more_is_answered_in_the_hand(stage):
+    party = await stage.party(3)
+    await party.auction((15, 15, 13, 12, 1, 0), RICH_HAND, RICH_HAND)
+    bidder = party.mover
+    assert await party.say(bidder, "/bid 2") == []
+    assert "costs you 12" in party.hand(bidder).text
+
+
+async def test_a_namesake_keeps_her_sign_when_the_other_has_left_or_not_yet_come(stage):
+    party = await stage.party(3, names=("Anna", "Борис", "Anna"))
+    first, _, other = party.people
+    await party.lobby("digits")
+    label = readable(party.board.text).partition("👤 ")[2].splitlines()[0]
+    await party.press(first, intents.Begin)
+    await party.say(other, "/leave")
+    assert f"{label}: " in readable(party.board.text)
+    await party.play()
+    await party.press(first, intents.Rematch)
+    assert f"👤 {label}" in readable(party.board.text)

@@ -11,7 +11,7 @@ from tgbot.games.society.model import AlwaysPay, Bid, Limit, Pass, PaySuggested,
 from tgbot.i18n.language import LANGUAGES
 from tgbot.reception import intents
 
-WILL_PASS = "I will pass for you when your turn comes. ↩️ takes that back."
+WILL_PASS = "I will pass for you when your turn comes. The ↩️ button takes that back too."
 
 
 @pytest.fixture

@@ -90,7 +90,7 @@ from tgbot.tables.contests import Contest, Pupil
 from tgbot.tables.events import Ended, Picture, StandIn
 from tgbot.tables.faults import TableFault
 from tgbot.tables.guides import guide_to, scripted_moves
-from tgbot.tables.homes import ByLink, Guided, Inline, Lesson
+from tgbot.tables.homes import ByLink, Guided, Inline, Lesson, has_one_message
 from tgbot.tables.log import opening_of
 from tgbot.tables.model import Ending, Presence, Stamp
 from tgbot.tables.places import ChatPlace
@@ -202,7 +202,8 @@ def _drawn(table, language, viewer=1, earlier=None, first_table=False, **traits)
     record, voices = record_of(table, first_table), Voices(BOT, language, PAGE_KEY)
     venue = replace(record.venue_of(viewer) or record.board, **traits)
     scene = scene_in(voices, record, venue)
-    scene.earlier = earlier and scene_of_ended(earlier, scene.voice)
+    if earlier:
+        scene.follow(scene_of_ended(earlier, scene.voice))
     return scene, draw(record, venue, scene)
 
 
@@ -229,7 +230,9 @@ def _crowded(language, names):
             yield "hand", _drawn(table, language, languages_page=stamp.page, **follows)[1]
             yield "hand", _drawn(table, language, app_language="xx", **follows)[1]
             if not viewer:
-                yield "board", _drawn(table, language, None, options_at=stamp)[1]
+                yield "board", _drawn(table, language, None)[1]
+            if has_one_message(home):
+                yield "options", _drawn(table, language, None, options_at=stamp)[1]
 
 
 def guided(game, names=NAMES):

@@ -3,11 +3,12 @@
 import pytest
 
 from tests.screens.gallery import every_screen
-from tests.screens.tables import HOSTILE_NAMES, NAMES, course, lobby_of, scene_of
+from tests.screens.tables import HOSTILE_NAMES, NAMES, course, lobby_of, moved, scene_of
+from tests.screens.test_boards import auction
 from tests.screens.test_seen_order import visible
 from tgbot.games import GAMES
 from tgbot.games.digits.model import KeyLeft
-from tgbot.games.society.model import Limit
+from tgbot.games.society.model import Bid, Limit
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import words_in
 from tgbot.reception.intents import Begin, Play, read_button
@@ -84,5 +85,21 @@ def test_no_limit_at_or_below_the_high_bid_is_offered(seed):
 )
 def test_equal_hands_are_recommended_from_five_seats_and_named_when_on(seats, rules, advised):
     text = plain(screens.board(scene_of(lobby_of("society", NAMES, seats, rules))).text)
-    assert text.count("Recommended: Equal hands") == advised
+    assert text.count("Recommended, under ⚙️ — Equal hands") == advised
     assert ("📜 Equal hands" in text) == bool(rules)
+
+
+@pytest.mark.parametrize(
+    ("price", "limits"),
+    [
+        (0, [8, 16, 24]),
+        (7, [8, 16, 24]),
+        (10, [13, 16, 24]),
+        (18, [20, 22, 24]),
+        (24, [32, 40, 48]),
+    ],
+)
+def test_a_limit_that_still_stands_keeps_its_place(price, limits):
+    table = auction(*[(15, 15, 10)] * 3)
+    board = screens.board(scene_of(moved(table, Bid(price)) if price else table))
+    assert [each.amount for each in moves_on(board, "society") if isinstance(each, Limit)] == limits

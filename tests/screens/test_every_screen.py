@@ -136,7 +136,9 @@ def test_a_name_never_becomes_markup_a_command_or_a_call(language):
         assert [each["type"] for each in entities].count("url") == text.count("https://t.me/")
         if kind == "lobby" and "Ann" in text:
             assert "<i>Ann</i>" in text
-            assert "&lt;i&gt;Ann" in screen.text
+            # An inline rematch has the last result, with its italics and a call to those who played.
+            is_rematch = "🔁" in text
+            assert is_rematch or {entity["type"] for entity in entities} <= {"bold", "url"}
 
 
 @each_language

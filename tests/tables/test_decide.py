@@ -45,7 +45,7 @@ FIELDS = {
     "seen": st.none() | st.builds(Stamp, st.integers(0, 3), st.integers(0, 9)),
     "seat": st.none() | st.integers(0, 3),
 }
-ONLY_THE_HOUSE = (c.ComputerMoves, c.Remind, c.Summon, c.TimeOut, c.Expire)
+ONLY_THE_HOUSE = (c.ComputerMoves, c.Remind, c.Summon, c.Recount, c.TimeOut, c.Expire)
 ENDERS = (c.Expire, c.AskToStop, c.Leave, c.Unseat, c.StepAway)
 
 

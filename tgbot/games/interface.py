@@ -88,7 +88,11 @@ class Guide(Struct, Generic[StateT, MoveT], frozen=True):
 
 
 class Game(Protocol[StateT, MoveT, EventT, ViewT, HandT_co]):
-    """Rules over immutable states. Seats are numbered clockwise from 0."""
+    """Rules over immutable states. Seats are numbered clockwise from 0.
+
+    A game may also have a `guide`, and a method `unfair(move, house_rules)`, which refuses help
+    that would not be fair where people compete.
+    """
 
     name: str
     players: range

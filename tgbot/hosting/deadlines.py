@@ -25,6 +25,7 @@ from tgbot.tables.commands import (
     Command,
     ComputerMoves,
     Expire,
+    Recount,
     Remind,
     Summon,
     TimeOut,
@@ -43,6 +44,7 @@ _COMMANDS: dict[Duty, Command] = {
     Duty.SUMMON: Summon(),
     Duty.NUDGE: Remind(),
     Duty.TIME_OUT: TimeOut(),
+    Duty.RECOUNT: Recount(),
     Duty.EXPIRE: Expire(),
 }
 

@@ -172,7 +172,7 @@ class Rooms:
             shown = frame(scene, None if seat is None or not view.play else hand_of(table, seat))
             if (digest := hash(msgspec.json.encode(shown))) != page.digest:
                 page.digest, shown.unfolds = digest, unfolds
-                if is_last and awaits_person(table) and view.turn_seconds:
+                if is_last and awaits_person(table) and view.turn_seconds and not table.on_break:
                     shown.clock = schedule.deadline(record, now) - now, view.turn_seconds
                 page.post(shown)
 

@@ -65,7 +65,7 @@ class Pause(AtTable, frozen=True, tag="P"):
 
 
 class ShowOptions(AtTable, frozen=True, tag="S"):
-    """Turn a lobby to its options, or an inline board to its menu, or back."""
+    """Turn a lobby to its options, or unfold an inline board's menu; or undo that."""
 
     shown: bool
 

@@ -147,8 +147,9 @@ class Playing:
 
     async def _move(self, visit: Visit, command: commands.Move) -> Outcome:
         """Even a refused press in the hand shows that its owner wants to play there."""
-        caller = visit.caller
-        if visit.seat is not None and (refusal := play.unfair(visit.table, command.move)):
+        caller, table = visit.caller, visit.table
+        refusal = play.unfair(table.game, table.seats, table.options, command.move)
+        if refusal and visit.seat is not None:
             return Refused(refusal, visit.record, visit.language, command)
         outcome = await self._visits.execute(visit, command, Note(caller.user), visit.attending)
         if isinstance(outcome, Refused) and caller.in_private:

@@ -8,7 +8,7 @@ from tgbot.screens.results import outcome
 from tgbot.screens.reviews import review_button
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import REMATCH, UNDO, Button, Lines, Rows, Screen, folded
-from tgbot.screens.table import ENDINGS, heading, votes_missing
+from tgbot.screens.table import heading, votes_missing, why_it_ended
 from tgbot.screens.table_keys import come_back_button
 from tgbot.tables.events import (
     Announcement,
@@ -20,7 +20,7 @@ from tgbot.tables.events import (
     TakenBack,
 )
 from tgbot.tables.homes import has_one_message, is_guided
-from tgbot.tables.ids import NOBODY
+from tgbot.tables.ids import NOBODY, UserId
 from tgbot.tables.model import Presence
 
 
@@ -39,8 +39,8 @@ def announcement(scene: Scene, entry: Announcement) -> Screen | None:
             return _new_host(scene, entry)
         case TakenBack():
             return _taken_back(scene, entry)
-        case BreakOver() if not scene.table.on_break:
-            return _break_over(scene)
+        case BreakOver(user) if not scene.table.on_break:
+            return _break_over(scene, user)
     return None
 
 
@@ -50,9 +50,12 @@ def _notice(scene: Scene, lines: Lines, buttons: Rows | None = None) -> Screen:
     return scene.voice.screen([title, *lines], buttons or ())
 
 
-def _break_over(scene: Scene) -> Screen:
+def _break_over(scene: Scene, ender: UserId) -> Screen | None:
     words, seats = scene.words, scene.table.seats
-    names = words.listing([scene.mention(at) for at, seat in enumerate(seats) if seat.playing])
+    others = [at for at, seat in enumerate(seats) if seat.playing and seat.user != ender]
+    if not others or scene.reader not in (None, *others):
+        return None
+    names = words.listing([scene.mention(at) for at in others])
     return _notice(scene, ["☕ " + words.say("{names}, the break is over!", names=names)])
 
 
@@ -138,10 +141,9 @@ def _last_page(scene: Scene) -> str | None:
 
 
 def ending(scene: Scene) -> Lines:
-    words, table = scene.words, scene.table
-    assert table.ending is not None
+    table = scene.table
     if table.result is None:
-        return ["🛑 " + words.say(ENDINGS[table.ending])]
+        return ["🛑 " + why_it_ended(scene)]
     return outcome(scene, table.result)
 
 

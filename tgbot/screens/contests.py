@@ -10,7 +10,7 @@ from tgbot.games.lessons import Progress
 from tgbot.i18n.words import Words
 from tgbot.reception.intents import CountContest, EndContest, SetContest
 from tgbot.screens.games.practice import mistake_name
-from tgbot.screens.scene import distinct_names
+from tgbot.screens.names import Named, told_apart, whole_name
 from tgbot.screens.screen import Lines, Screen, Voice, bold, in_rows
 from tgbot.screens.settings import switch
 from tgbot.tables.contests import Contest, Pupil, best_of, mistakes_of, ranked
@@ -89,7 +89,7 @@ def closed(voice: Voice) -> Screen:
 def results(voice: Voice, contest: Contest, pupils: Sequence[Pupil]) -> Screen:
     words, best = voice.words, best_of(contest, pupils)[:_MOST_NAMED]
     finished = sum(len(pupil.marks) == contest.deals for pupil in pupils)
-    names = distinct_names(words, [pupil.name for pupil in best])
+    names = _names(words, best)
     lines: Lines = [
         heading(words),
         words.say("The contest is over."),
@@ -116,10 +116,15 @@ def report(voice: Voice, contest: Contest, pupils: Sequence[Pupil]) -> list[Scre
         lines += [f"{mistake_name(words, name)}: {words.number(count)}" for name, count in common]
     if not pupils:
         lines.append(words.say("Nobody took part."))
-    names = distinct_names(words, [pupil.name for pupil in in_order])
+    names = _names(words, in_order)
     rows = [_pupil(words, contest, *each) for each in zip(names, in_order, strict=True)]
     first, *more = in_rows(rows, _PUPILS_TO_A_MESSAGE) or [[]]
     return [voice.screen([*lines, "", *first]), *map(voice.screen, more)]
+
+
+def _names(words: Words, pupils: Sequence[Pupil]) -> tuple[str, ...]:
+    """Uncut, for a teacher who has a register to go by."""
+    return told_apart([Named(each.user, whole_name(words, each.name)) for each in pupils])
 
 
 def _pupil(words: Words, contest: Contest, name: str, pupil: Pupil) -> str:
@@ -149,9 +154,7 @@ def spreadsheet(words: Words, contest: Contest, pupils: Sequence[Pupil]) -> str:
             *(words.say("Deal {number}", number=number + 1) for number in range(contest.deals)),
         ]
     )
-    for name, pupil in zip(
-        distinct_names(words, [each.name for each in in_order]), in_order, strict=True
-    ):
+    for name, pupil in zip(_names(words, in_order), in_order, strict=True):
         progress = Progress.of(pupil.marks)
         mistakes = [
             f"{mistake_name(words, each)} ({count})" for each, count in mistakes_of([pupil])

@@ -99,7 +99,7 @@ def _call_to_rematch(scene: Scene) -> str | None:
     if earlier is None:
         return None
     absent = (user for user in company_of(earlier.table.seats) if user not in seated)
-    names = scene.words.listing([earlier.person(user, calls=True) for user in absent])
+    names = scene.words.listing([scene.person(user, calls=True) for user in absent])
     return (
         f"{REMATCH} " + scene.words.say("{names}, one more game?", names=names) if names else None
     )
@@ -110,7 +110,7 @@ def _terms(scene: Scene) -> Lines:
     clock = turn_time(words, table.turn_seconds)
     options: Lines = ["📜 " + house_rule(words, table.game, rule) for rule in table.options.rules]
     options += [
-        "👍 " + words.say("Recommended: {rule}", rule=house_rule(words, table.game, rule))
+        "👍 " + words.say("Recommended, under ⚙️ — {rule}", rule=house_rule(words, table.game, rule))
         for rule in _recommended(scene)
         if rule not in table.options.rules
     ]
@@ -191,7 +191,7 @@ def _buttons(scene: Scene) -> Rows:
     last = [*([] if languages else live_buttons(scene)), _begin(scene)]
     if scene.shows_options:
         join = [_join(scene)] if scene.reader is None else []
-        return [join, *_setting_up(scene), [*_remove(scene), back_button(scene)], last]
+        return [join, *_setting_up(scene), [*_remove(scene), _back(scene)], last]
     rules = button("📖 " + words.say("Rules"), Show("rules", table.game))
     learn = [learn_button(scene.voice, table.game)] if _is_for_a_novice(scene) else []
     if scene.reader is None:
@@ -212,7 +212,7 @@ def live_buttons(scene: Scene) -> list[Button]:
     return scene.voice.page_buttons(scene.table.id, scene.words.say("Live"))
 
 
-def back_button(scene: Scene) -> Button:
+def _back(scene: Scene) -> Button:
     return scene.voice.button("⬅️ " + scene.words.say("Back"), ShowOptions(scene.table.id, False))
 
 

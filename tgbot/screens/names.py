@@ -1,7 +1,7 @@
 """What people are called on every screen: short, and never like someone else.
 
-A label depends on its owner alone, and not on their seat or rank, so it is the same at a table
-and in the standings. Those who would look alike each get a sign, which follows from their id.
+A name is cut in one way wherever it stands. Those who would look alike each get a sign, which
+follows from their id and not from their seat or rank, so they do not swap signs between screens.
 """
 
 import re

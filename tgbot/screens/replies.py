@@ -115,6 +115,9 @@ def _success(outcome: Granted, user: UserId) -> Reply:
             return _glance(outcome.record, user, seat)
         case commands.Join() | commands.Accept() if table.state is not None:
             return done(notices.WELCOME_BACK)
+        case commands.Undo("leave") if table.state is not None and not table.solo:
+            # The computer's moves stand, so not all is as it was.
+            return done(notices.WELCOME_BACK)
         case commands.Pause(on=True) if not table.on_break:
             return Reply(lambda words: votes_missing(words, breaks.votes_missing(table)))
         case commands.Pause(on):

@@ -12,11 +12,11 @@ def outcome(scene: Scene, result: Result) -> Lines:
     """The winner comes first, since that is all that a notification shows. Then comes why."""
     words, table = scene.words, scene.table
     title = words.say("{game}: the result", game=game_title(words, table.game))
-    head = [bold(title)] if lesson_of(table.home) else [bold(_winners(scene, result)), title]
+    head = [bold(title)] if lesson_of(table.home) else [bold(winners(scene, result)), title]
     return [*head, "", *screens_for(table.game).result(scene, table.play, result)]
 
 
-def _winners(scene: Scene, result: Result) -> str:
+def winners(scene: Scene, result: Result) -> str:
     words, names = scene.words, scene.listing(result.winners)
     if len(result.winners) > 1:
         return "🏆 " + words.say("{names} share the win!", names=names)

@@ -48,7 +48,8 @@ def review_picture(scene: Scene, found: Retrospect) -> str:
     money = extras_of(scene.table.game).money
     if money is None:
         return ""
-    return money_picture(scene.words, legible_names(scene), money(found.findings), found.seat)
+    names = [f"{name} ({sign})" if sign else name for name, sign in legible_names(scene)]
+    return money_picture(scene.words, names, money(found.findings), found.seat)
 
 
 def history(voice: Voice, leaf: HistoryLeaf, now: float) -> Screen:

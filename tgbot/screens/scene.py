@@ -36,11 +36,29 @@ class Scene:
         self.earlier: Scene | None = None
         # Whether what has been drawn so far has buttons to move by.
         self.has_moves = False
-        self.sitters = tuple(_sitter(self.words, *each) for each in enumerate(table.seats))
-        # `names` is plain text, each unlike the others.
-        self.names, self._marked = _names(
-            self.words, self.sitters, tuple(seat.playing for seat in table.seats)
+        # Those who have left still count, so that a namesake's label does not change in mid-game.
+        self._bystanders = tuple(
+            Named(seat.user, seat.name) for seat in table.seats if seat.presence is Presence.LEFT
         )
+        self.sitters = tuple(_sitter(self.words, *each) for each in enumerate(table.seats))
+        self._label()
+
+    def _label(self) -> None:
+        playing = tuple(seat.playing for seat in self.table.seats)
+        # `names` is plain text, each unlike the others.
+        self.names, self._marked = _names(self.words, self.everyone, playing)
+
+    @property
+    def everyone(self) -> tuple[Named, ...]:
+        """The sitters first."""
+        return self.sitters + self._bystanders
+
+    def follow(self, earlier: "Scene") -> None:
+        """In a rematch's lobby, those who have yet to sit down keep their namesakes' signs on."""
+        seated = {each.id for each in self.sitters} | {None}
+        self.earlier = earlier
+        self._bystanders = tuple(each for each in earlier.everyone if each.id not in seated)
+        self._label()
 
     def name(self, seat: int) -> str:
         """Short enough for a line that holds more than a name, and the same on every screen."""
@@ -50,9 +68,11 @@ class Scene:
 
     def person(self, user: UserId, name: str = "", *, calls: bool = False) -> str:
         """Their own label, though a computer may play their seat, or they may have none."""
-        people = {seat.user: Named(seat.user, seat.name) for seat in self.table.seats if seat.user}
-        everyone = {user: Named(user, name)} | (people if user else {})
-        return self.words.name(labels(self.words, [*everyone.values()])[0], user if calls else None)
+        everyone = [*self.everyone]
+        if all(each.id != user for each in everyone):
+            everyone.append(Named(user, name))
+        own = dict(zip((each.id for each in everyone), labels(self.words, everyone), strict=True))
+        return self.words.name(own[user], user if calls else None)
 
     def mention(self, seat: int) -> str:
         sitter = self.table.seats[seat]
@@ -94,10 +114,10 @@ def _sitter(words: Words, number: int, seat: Seat) -> Named:
 
 @lru_cache(maxsize=_TABLES_REMEMBERED)
 def _names(
-    words: Words, sitters: tuple[Named, ...], playing: tuple[bool, ...]
+    words: Words, everyone: tuple[Named, ...], playing: tuple[bool, ...]
 ) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """Each seat's name as plain text, and as markup."""
-    names = labels(words, sitters)
+    names = labels(words, everyone)[: len(playing)]
     return names, tuple(
         words.name(name) if is_person else f"{COMPUTER}\u00a0{words.name(name)}"
         for name, is_person in zip(names, playing, strict=True)

@@ -7,6 +7,7 @@ from tgbot.screens.games import extras_of, screens_for
 from tgbot.screens.invitations import friends_button
 from tgbot.screens.lobby import lobby, menu_button
 from tgbot.screens.menus import language_buttons
+from tgbot.screens.results import winners
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Lines, Panel, Screen, bold, folded
 from tgbot.screens.table_keys import come_back_button
@@ -22,6 +23,15 @@ ENDINGS = {
 }
 
 
+def why_it_ended(scene: Scene) -> str:
+    words, table = scene.words, scene.table
+    assert table.ending is not None
+    if table.result and not lesson_of(table.home):
+        return f"{words.say(ENDINGS[table.ending])} {winners(scene, table.result)}"
+    is_alone = table.solo and table.ending is Ending.DESERTED
+    return words.say(notices.LEFT if is_alone else ENDINGS[table.ending])
+
+
 def heading(scene: Scene) -> str:
     return bold(table_name(scene.voice, scene.table))
 
@@ -30,20 +40,19 @@ def board(scene: Scene, own_hand: OfGame = None, note: str | None = None) -> Scr
     """In a private chat the board and the reader's hand share one message."""
     words, table = scene.words, scene.table
     if table.ending:
-        return scene.voice.screen([heading(scene), words.say(ENDINGS[table.ending])])
+        return scene.voice.screen([heading(scene), why_it_ended(scene)])
     if table.play is None:
         return lobby(scene)
     if own_hand is not None:
         return _for_one_reader(scene, own_hand, note)
-    panel, rows = game_board(scene), table_keys.shared_row(scene)
+    panel = game_board(scene)
     # No announcement can be posted beside an inline message.
     news = [None if table.in_a_chat else stop_votes(scene), break_votes(scene), _deserted(scene)]
-    buttons = table_keys.inline_menu(scene) if _shows_menu(scene) else [*panel.buttons, rows]
-    return scene.voice.screen([heading(scene), *panel.lines, *news], buttons)
-
-
-def _shows_menu(scene: Scene) -> bool:
-    return scene.shows_options and not scene.table.in_a_chat
+    # Above the game's buttons, which so stay under the mover's finger.
+    menu = table_keys.inline_menu(scene) if scene.shows_options and not table.in_a_chat else []
+    return scene.voice.screen(
+        [heading(scene), *panel.lines, *news], [*menu, *panel.buttons, table_keys.shared_row(scene)]
+    )
 
 
 def _for_one_reader(scene: Scene, own_hand: OfGame, note: str | None) -> Screen:
@@ -130,9 +139,8 @@ def board_and_hand(scene: Scene, own_hand: OfGame) -> Panel:
     if guidance and is_guided(table.home) and scene.awaits_reader:
         told = guidance(scene, table.seats[reader].hand_leaf)
         if told.buttons:
-            # The guide asks a question of its own, and the move must wait.
-            shown = [line for line in panel.lines if not isinstance(line, Prompt)]
-            return Panel([*shown, *told.lines], told.buttons)
+            # The guide asks a question, to which the board would give the answer away.
+            return Panel(["", *told.lines], told.buttons)
         return Panel([*panel.lines, "", *own.lines, "", *told.lines], buttons)
     return Panel([*panel.lines, "", *own.lines], buttons)
 
@@ -166,7 +174,7 @@ def hand(scene: Scene, number: int, own: OfGame, note: str | None = None) -> Scr
     title: Lines = [heading(scene), ""]
     if table.ending:
         last = screens_for(table.game).hand(scene, own, seat.hand_leaf)
-        return scene.voice.screen([*title, *last.lines, words.say(ENDINGS[table.ending])])
+        return scene.voice.screen([*title, *last.lines, why_it_ended(scene)])
     if seat.presence is Presence.AWAY:
         away = words.say("A computer plays for you until you come back.")
         return scene.voice.screen([*title, away], [[come_back_button(scene)]])

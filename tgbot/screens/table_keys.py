@@ -15,7 +15,7 @@ from tgbot.reception.intents import (
     mark_of,
 )
 from tgbot.screens.games import SCREENS, extras_of
-from tgbot.screens.lobby import back_button, is_guest, live_buttons, menu_button
+from tgbot.screens.lobby import is_guest, live_buttons, menu_button
 from tgbot.screens.menus import language_buttons
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Button, Rows, in_rows, plain
@@ -36,7 +36,8 @@ def shared_row(scene: Scene) -> list[Button]:
     glance = voice.button(
         "👁 " + (words.say("Hand") if further else words.say("My hand")), Glance(table.id)
     )
-    menu = menu_button(scene, None if table.in_a_chat else ShowOptions(table.id, True))
+    unfolding = ShowOptions(table.id, not scene.shows_options)
+    menu = menu_button(scene, None if table.in_a_chat else unfolding)
     return [glance, menu, *further[:1]]
 
 
@@ -89,14 +90,19 @@ def go_on_button(scene: Scene) -> Button:
 
 
 def inline_menu(scene: Scene) -> Rows:
-    """No second message can be posted, so the board itself turns into the menu."""
+    """No second message can be posted, so the board itself unfolds its menu until the next move."""
     words, table, button = scene.words, scene.table, scene.voice.button
     return [
         [button("🛑 " + words.say("Stop"), Stop(table.id)), _leave(scene)],
         [*break_buttons(scene), button("📖 " + words.say("Rules"), Show("rules", table.game))],
-        extras_of(table.game).menu_buttons(scene),
-        [back_button(scene), button("💬 " + words.say("In private"), SendHand(table.id))],
+        [button("💬 " + words.say("In private"), SendHand(table.id)), *_of_the_game(scene)],
     ]
+
+
+def _of_the_game(scene: Scene) -> list[Button]:
+    table = scene.table
+    is_in_play = table.play is not None and not (table.on_break or is_guided(table.home))
+    return extras_of(table.game).menu_buttons(scene) if is_in_play else []
 
 
 def menu(scene: Scene) -> Rows:
@@ -104,8 +110,7 @@ def menu(scene: Scene) -> Rows:
     words, table, button = scene.words, scene.table, scene.voice.button
     stop = button("🛑 " + words.say("Stop the game"), Stop(table.id), "danger")
     choices = [stop] * may_stop(scene) + [_leave(scene)] * (not table.solo) + break_buttons(scene)
-    if table.play is not None and not is_guided(table.home):
-        choices += extras_of(table.game).menu_buttons(scene)
+    choices += _of_the_game(scene)
     if scene.voice.in_group and table.play is not None:
         choices.append(button("💬 " + words.say("Send my hand"), SendHand(table.id)))
         choices += scene.voice.page_buttons(table.id)

@@ -225,7 +225,8 @@ class ContestStore:
         for name, value in fields.items():
             if (user := name.removeprefix("pupil:")) != name:
                 marks = _MARKS.decode(fields.get(f"marks:{user}", b"[]"))
-                pupils[UserId(int(user))] = replace(read_whole(_PUPIL, value), marks=marks)
+                id_ = UserId(int(user))
+                pupils[id_] = replace(read_whole(_PUPIL, value), marks=marks, user=id_)
         return StoredContest(
             contest=read_whole(_CONTEST, fields["contest"]),
             pupils=pupils,

@@ -5,11 +5,11 @@ from msgspec.structs import replace
 from tgbot.games.interface import Refusal
 from tgbot.tables.events import BreakOver
 from tgbot.tables.faults import TableFault
-from tgbot.tables.ids import SeatId
+from tgbot.tables.ids import NOBODY, SeatId
 from tgbot.tables.model import AnyTable
 from tgbot.tables.progress import Decision, people_playing
 from tgbot.tables.seats import seated_again
-from tgbot.tables.stopping import standing_votes
+from tgbot.tables.votes import standing_votes
 
 
 def votes_missing(table: AnyTable) -> int:
@@ -42,5 +42,6 @@ def finish(table: AnyTable, number: SeatId, now: float) -> Decision | Refusal:
     """The mover gets a whole turn's time."""
     if not table.on_break:
         return Refusal(TableFault.NO_BREAK)
+    user = table.seats[number].user or NOBODY
     table = replace(table, on_break=False, touched=now, called=False, nudged=False)
-    return Decision(seated_again(table, number, now), (BreakOver(),))
+    return Decision(seated_again(table, number, now), (BreakOver(user),))

@@ -140,6 +140,10 @@ class Summon(_Command, frozen=True, tag="summon"):
     """Call the awaited person, who may have put their phone away."""
 
 
+class Recount(_Command, frozen=True, tag="recount"):
+    """Drop the requests to stop, or for a break, that have lapsed."""
+
+
 class TimeOut(_Command, frozen=True, tag="timeout"):
     pass
 
@@ -171,6 +175,7 @@ Command = (
     | ComputerMoves
     | Remind
     | Summon
+    | Recount
     | TimeOut
     | Expire
 )

@@ -8,7 +8,7 @@ from msgspec import Struct
 from tgbot.games.lessons import Mark
 from tgbot.games.practice.model import State as LessonState
 from tgbot.tables.homes import lesson_of
-from tgbot.tables.ids import TableId, UserId
+from tgbot.tables.ids import NOBODY, TableId, UserId
 from tgbot.tables.model import AnyTable
 from tgbot.tables.places import ChatPlace
 
@@ -34,6 +34,7 @@ class Pupil(Struct, frozen=True):
     name: str
     table: TableId
     marks: tuple[Mark, ...] = ()
+    user: UserId = NOBODY
 
     @property
     def score(self) -> int:

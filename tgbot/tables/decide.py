@@ -46,6 +46,8 @@ def _for_the_house(table: AnyTable, role: Role, command: Command, now: float) ->
             return end(table, Ending.EXPIRED, now)
         case Role.OPERATOR, c.AskToStop():
             return end(table, Ending.STOPPED, now)
+        case Role.CLOCK, c.Recount():
+            return stopping.recount(breaks.recount(table, now), now)
         case Role.CLOCK, c.Remind() if awaits_person(table):
             return Decision(replace(table, nudged=True))
         case Role.CLOCK, c.Summon() if awaits_person(table):

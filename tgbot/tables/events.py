@@ -42,7 +42,8 @@ class TakenBack(Struct, frozen=True, tag="taken_back"):
 
 
 class BreakOver(Struct, frozen=True, tag="break_over"):
-    pass
+    # Who ended it, and so need not be told.
+    user: UserId
 
 
 class Ended(Struct, frozen=True, tag="ended"):

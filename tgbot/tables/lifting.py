@@ -25,6 +25,7 @@ class Ids(Enum):
 
     # A basic group's run through all of the bot's chats.
     THE_BOTS = auto()
+    # Talk may have been in another topic, so only a mover who does not answer is served.
     ALL_TOPICS = auto()
     THIS_CHAT = auto()
 
@@ -38,7 +39,7 @@ def after_posting(board: GroupBoard, message: int, ids: Ids, now: float) -> Show
         return shown
     if ids is Ids.THIS_CHAT and before.posted:
         shown = replace(shown, buried_at=now + (now - before.posted) * _BURYING_MESSAGES / said)
-    return replace(shown, lifts=board.lifts)
+    return replace(shown, lifts_at_talk=board.lifts)
 
 
 def is_buried(shown: Shown, now: float) -> bool:
@@ -52,8 +53,9 @@ def board_to_lift(record: TableRecord, mover: SeatId) -> GroupBoard | None:
     own = record.venue_of(user)
     if (own and own.follows and not own.shut) or record.is_on_page(user):
         return None
-    is_worth_it = isinstance(board, GroupBoard) and board.lifts - board.shown.lifts < _IDLE_LIFTS
-    return board if isinstance(board, GroupBoard) and is_worth_it else None
+    if isinstance(board, GroupBoard) and board.lifts - board.shown.lifts_at_talk < _IDLE_LIFTS:
+        return board
+    return None
 
 
 def is_up_to_date(record: TableRecord, board: GroupBoard) -> bool:

@@ -15,7 +15,7 @@ from tgbot.tables.events import Moved, PageClosed, StandIn
 from tgbot.tables.faults import TableFault
 from tgbot.tables.guides import scripted_moves
 from tgbot.tables.ids import SeatId
-from tgbot.tables.model import AnyTable, Ending, OfGame, Presence
+from tgbot.tables.model import AnyTable, Ending, OfGame, Options, Presence, Seat
 from tgbot.tables.progress import Decision, awaited, awaits_person, end, stamp_of, with_seat
 
 MISSED_TURNS_UNTIL_AWAY = 2
@@ -68,19 +68,15 @@ def _move(table: AnyTable, number: SeatId, command: Move, now: float) -> Decisio
     return _take(table, number, chosen, step, now)
 
 
-def has_rivals(table: AnyTable) -> bool:
-    return sum(seat.user is not None for seat in table.seats) > 1
-
-
-def unfair(table: AnyTable, written: object) -> Refusal | None:
+def unfair(game: str, seats: Sequence[Seat], options: Options, written: object) -> Refusal | None:
     """Why a move is barred where people compete, by a game that has a method `unfair`.
 
     It is no part of `decide`, since older logs hold such moves and must still replay.
     """
-    judge = getattr(game_named(table.game), "unfair", None)
-    if judge is None or table.state is None or table.ending or not has_rivals(table):
+    judge = getattr(game_named(game), "unfair", None)
+    if judge is None or sum(seat.user is not None for seat in seats) < 2:
         return None
-    refusal: Refusal | None = judge(table.state, read_move(table.game, written))
+    refusal: Refusal | None = judge(read_move(game, written), options.rules)
     return refusal
 
 

@@ -11,6 +11,7 @@ from tgbot.tables.progress import awaited, awaits_person, people_playing, stamp_
 from tgbot.tables.record import TableRecord
 from tgbot.tables.timing import Timing
 from tgbot.tables.venues import TableMessage
+from tgbot.tables.votes import next_lapse
 
 _SOONEST_LOOK, _LATEST_LOOK = 0.03, 10
 
@@ -22,6 +23,7 @@ class Duty(Enum):
     LIFT = auto()
     NUDGE = auto()
     TIME_OUT = auto()
+    RECOUNT = auto()
     EXPIRE = auto()
     CLEAR_AWAY = auto()
     DROP_PAGES = auto()
@@ -39,6 +41,8 @@ def plan(record: TableRecord, timing: Timing, now: float, resumed: float = 0) ->
     if record.table.ending:
         return NextDuty(now, Duty.CLEAR_AWAY)
     duty = _for_the_game(record, timing, now, resumed)
+    if (recount := next_lapse(record.table)) and recount < duty.at:
+        duty = NextDuty(recount, Duty.RECOUNT)
     # A page whose worker has died cannot say that it is closed.
     lapse = min([page.until for page in record.pages], default=duty.at)
     return NextDuty(lapse, Duty.DROP_PAGES) if lapse < duty.at else duty

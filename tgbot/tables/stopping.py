@@ -1,7 +1,5 @@
 """Stopping a table before its end."""
 
-from collections.abc import Iterable
-
 from msgspec.structs import replace
 
 from tgbot.games.interface import Refusal
@@ -9,12 +7,10 @@ from tgbot.tables.commands import Actor, Role
 from tgbot.tables.events import StopAsked
 from tgbot.tables.faults import TableFault
 from tgbot.tables.homes import group_of
-from tgbot.tables.ids import UserId
 from tgbot.tables.model import AnyTable, Ending
 from tgbot.tables.progress import Decision, end, people_playing
 from tgbot.tables.seats import seated_again
-
-VOTE_SECONDS = 180
+from tgbot.tables.votes import standing_votes
 
 
 def votes_needed(table: AnyTable) -> int:
@@ -53,10 +49,3 @@ def recount(table: AnyTable, now: float) -> Decision:
         return end(table, Ending.STOPPED, now)
     votes = tuple(standing.items())
     return Decision(table if votes == table.stop_votes else replace(table, stop_votes=votes))
-
-
-def standing_votes(
-    table: AnyTable, cast: Iterable[tuple[UserId, float]], now: float
-) -> dict[UserId, float]:
-    voters = people_playing(table)
-    return {user: at for user, at in cast if now - at < VOTE_SECONDS and user in voters}

@@ -41,7 +41,7 @@ class Shown(Struct, frozen=True, omit_defaults=True):
     # and how often it had been lifted when talk was last seen. See `tables.lifting`.
     posted: float = 0
     buried_at: float = 0
-    lifts: int = 0
+    lifts_at_talk: int = 0
     announced: int = 0
     failures: int = 0
 

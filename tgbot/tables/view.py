@@ -36,8 +36,6 @@ class TableView:
     # Who asks for a break, and how many more must agree.
     break_askers: tuple[UserId, ...]
     break_votes_missing: int
-    # More than one person has a seat.
-    has_rivals: bool
     # In a lobby, those who have never sat at a table before.
     novices: tuple[UserId, ...]
     # In a guided game, the moves that may be made now.
@@ -49,6 +47,9 @@ class TableView:
     result: Result | None
     # Public, for a game's own screens.
     lineup: Lineup | None
+
+    def is_fair(self, move: object) -> bool:
+        return play.unfair(self.game, self.seats, self.options, move) is None
 
     @property
     def solo(self) -> bool:
@@ -99,7 +100,6 @@ def view_of(record: TableRecord, viewer: UserId = NOBODY) -> TableView:
         on_break=table.on_break,
         break_askers=tuple(user for user, _ in table.break_votes),
         break_votes_missing=breaks.votes_missing(table) if table.break_votes else 0,
-        has_rivals=play.has_rivals(table),
         novices=() if begun else _novices(record),
         scripted=guides.scripted_moves(table),
         play=game.view(state) if begun else None,

@@ -222,7 +222,7 @@ def _bid_or_pay(board: Message, cap_for_a_point: float) -> list[Button]:
     if payment := move_buttons(board, "s") or move_buttons(board, "p"):
         return payment
     bids, points = move_buttons(board, "b"), int(re.findall(r"(\d+) point", board.text)[0])
-    is_worth_it = intent_of(bids[0]).move[1] <= cap_for_a_point * points
+    is_worth_it = bids and intent_of(bids[0]).move[1] <= cap_for_a_point * points
     return bids if is_worth_it else move_buttons(board, "x")
 
 

@@ -78,7 +78,8 @@ async def _reconcile(
         if table.follows and not venue.viewer:
             earlier = await courier.tables.ended(table.follows)
     with breaks_only(table.id):
-        scene.earlier = scene_of_ended(earlier, scene.voice) if earlier else None
+        if earlier:
+            scene.follow(scene_of_ended(earlier, scene.voice))
         screen = draw(record, venue, scene)
     if screen is None:
         return Advance(shown)

@@ -106,6 +106,8 @@ async def _in_group(request: Request, visit: Visit, command: Move) -> Reply:
     reply, table = request.reply_to(outcome), _table_after(visit, outcome)
     if (isinstance(outcome, Granted) and outcome.repeated) or not outcome.record or table.ending:
         return reply
+    if isinstance(outcome, Refused) and outcome.reason is TableFault.ON_BREAK:
+        return reply
     if extras_of(table.game).is_private(command.move):
         await _in_the_hand(request, visit, reply, table)
         return await _point_to_the_hand(request)
@@ -126,7 +128,7 @@ def _table_after(visit: Visit, outcome: Outcome) -> AnyTable:
 async def _keep_secret(request: Request, visit: Visit, command: Move, reply: Reply) -> Reply:
     """The group sees the same whether the move was refused or not, unless it is only a draft."""
     warning = extras_of(visit.table.game).warning_in_group(command.move)
-    if reply.refused or (reply.draft and warning):
+    if reply.refused or (reply.draft and warning) or _must_be_read(request, visit, reply):
         await _in_the_hand(request, visit, reply)
     if warning:
         warned = done(warning, spoken=True)
@@ -136,6 +138,12 @@ async def _keep_secret(request: Request, visit: Visit, command: Move, reply: Rep
         reply.spoken = True
         return reply
     return await _point_to_the_hand(request)
+
+
+def _must_be_read(request: Request, visit: Visit, reply: Reply) -> bool:
+    """Whether a button would have got an alert, which only wording the answer shows."""
+    words = request.answering.voices(visit.language, request.place).words
+    return bool(reply.text and reply.text(words) and reply.alert)
 
 
 async def _point_to_the_hand(request: Request) -> Reply:

@@ -1,5 +1,7 @@
 """1111-9999: arrange four cards into the number closest to the one on the table."""
 
+from collections.abc import Collection
+
 from tgbot.games.digits import _guided, computer, rules, views
 from tgbot.games.digits.model import (
     FINISH_ROUND,
@@ -60,9 +62,9 @@ class Digits:
         tally = state.tallies[seat]
         return Progress(len(tally.scores), tally.closest, tally.sums, tally.right)
 
-    def unfair(self, state: State, move: Move) -> Refusal | None:
+    def unfair(self, move: Move, rules: Collection[str]) -> Refusal | None:
         """Why a move may not be made where people compete. The coach gives everyone its hints."""
-        is_secret_help = isinstance(move, Hint) and not state.work_it_out
+        is_secret_help = isinstance(move, Hint) and WORK_IT_OUT not in rules
         return Refusal(DigitsFault.NO_HINTS) if is_secret_help else None
 
     def awaited(self, state: State) -> int | None:

@@ -2,7 +2,6 @@
 
 from tgbot.games.digits.arithmetic import closest, digit_of, number_of, numbers_from
 from tgbot.games.digits.model import (
-    WORK_IT_OUT,
     Answer,
     Arrange,
     BackTo,
@@ -53,10 +52,6 @@ def card_buttons(
         ],
         [scene.move_button("💡 " + words.say("Hint"), Hint())] if hints else [],
     ]
-
-
-def has_hints(scene: Scene) -> bool:
-    return not scene.table.has_rivals or WORK_IT_OUT in scene.table.options.rules
 
 
 def growing(words: Words, cards: Cards, placed: Order) -> str:
@@ -110,6 +105,9 @@ def praise(words: Words, review: Review) -> str:
         verdict = words.say("Time ran out. The closest number was {number}.", number=review.closest)
     else:
         verdict = words.say("Good try! {number} would be even closer.", number=review.closest)
+    if review.closest // 10 == review.play.target // 10:
+        # Only the last digit differs, so there is no rest to speak of.
+        return f"💡 {verdict}"
     return f"💡 {verdict} {_the_rest(words, review.closest, review.play.target)}"
 
 

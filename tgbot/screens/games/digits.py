@@ -54,9 +54,11 @@ EXPLANATIONS: Mapping[StrEnum, str] = {
 }
 NEUTRAL_REFUSAL: str | None = None
 
+_ROUND_OVER = later("<b>Round {number}</b> is over")
+_ROUND_CUT_SHORT = later("<b>Round {number}</b> is cut short")
 _REACHED = (
-    later("{names} reaches {limit}, and that ends the game."),
-    later("{names} reach {limit}, and that ends the game."),
+    later("{names} reaches the limit of {limit}, and that ends the game."),
+    later("{names} reach the limit of {limit}, and that ends the game."),
 )
 _CUT_SHORT = later("It ended in mid-round. For everyone to move, turn on “{rule}” under ⚙️.")
 
@@ -116,7 +118,7 @@ def board(scene: Scene, view: View) -> Panel:
         return Panel(lines)
     # A hand below has the reader's own target.
     lines.append(None if scene.with_hand else _target(words, view.targets[view.turn]))
-    cards, hints = view.hands[view.turn], arranging.has_hints(scene)
+    cards, hints = view.hands[view.turn], scene.table.is_fair(Hint())
     return Panel(lines, arranging.card_buttons(scene, cards, (), view.turn, hints))
 
 
@@ -169,7 +171,7 @@ def hand(scene: Scene, hand: Hand, leaf: int) -> Panel:
         lines.append(
             words.pointed(bold(words.say("Your turn: tap the cards in order, then confirm.")))
         )
-    steps, hints = range(1, hand.draft.hints + 1), arranging.has_hints(scene)
+    steps, hints = range(1, hand.draft.hints + 1), scene.table.is_fair(Hint())
     lines += ("💡 " + arranging.hint(words, hand.cards, hand.target, step) for step in steps)
     return Panel(lines, arranging.card_buttons(scene, hand.cards, hand.draft.order, hints=hints))
 
@@ -218,7 +220,8 @@ def _why_not_now(view: View, seat: int) -> str | None:
 
 def summary(scene: Scene, view: View, event: Round) -> Lines:
     words = scene.words
-    heading = words.say("<b>Round {number}</b> is over", number=event.number)
+    is_whole = len(event.plays) == len(event.scores)
+    heading = words.say(_ROUND_OVER if is_whole else _ROUND_CUT_SHORT, number=event.number)
     return [
         heading,
         *(f"{scene.name(play.seat)}: {_played(words, play)}" for play in event.plays),

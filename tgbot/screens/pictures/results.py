@@ -7,7 +7,7 @@ from tgbot.i18n.words import Words
 from tgbot.screens.chart import Bars, Chart
 from tgbot.screens.names import SIGNS, Named, short_name, signs_of, whole_name
 from tgbot.screens.pictures.canvas import Canvas
-from tgbot.screens.pictures.lettering import drawable, shortened, width_of
+from tgbot.screens.pictures.lettering import drawable, shortened
 from tgbot.screens.pictures.palette import (
     BAND,
     COLUMN_COLOURS,
@@ -50,7 +50,10 @@ def draw(scene: Scene, title: str, chart: Chart, result: Result) -> str:
         else:
             place = words.number(result.places[seat] + 1)
             canvas.text(_MARGIN + 14, y, place, 22, FAINT, "middle")
-        canvas.text(_NAME_AT, y, names[seat], _NAME_SIZE, colour)
+        name, sign = names[seat]
+        canvas.text(_NAME_AT, y - 8 * bool(sign), name, _NAME_SIZE, colour)
+        if sign:
+            canvas.text(_NAME_AT, y + 14, sign, 16, FAINT)
     width = (_WIDTH - _MARGIN - _COLUMNS_AT + _GAP) / len(chart.columns)
     for number, bars in enumerate(chart.columns):
         usual = COLUMN_COLOURS[number % len(COLUMN_COLOURS)]
@@ -72,19 +75,18 @@ def _middle(row: int) -> int:
     return _FIRST_ROW + _ROW * row + _ROW // 2
 
 
-def legible_names(scene: Scene) -> tuple[str, ...]:
-    """What is left of each label once it is drawable and fits, still each unlike the others."""
+def legible_names(scene: Scene) -> list[tuple[str, str]]:
+    """What is left of each name once it is drawable and fits, and in words any sign that it has."""
     words = scene.words
 
-    def fitted(name: str, signs: str = "") -> str:
-        in_words = "".join(f" ({words.say(SIGNS[sign])})" for sign in signs)
-        room = max(2 * _NAME_SIZE, _NAME_ROOM - width_of(in_words, _NAME_SIZE))
+    def fitted(name: str) -> str:
         kept = drawable(short_name(words, name))
         legible = kept if any(map(str.isalnum, kept)) else whole_name(words, "")
-        return shortened(legible, _NAME_SIZE, room) + in_words
+        return shortened(legible, _NAME_SIZE, _NAME_ROOM)
 
-    signs = signs_of([Named(each.id, fitted(each.name)) for each in scene.sitters])
-    return tuple(map(fitted, (each.name for each in scene.sitters), signs))
+    everyone = [Named(each.id, fitted(each.name)) for each in scene.everyone]
+    in_words = (" ".join(words.say(SIGNS[sign]) for sign in own) for own in signs_of(everyone))
+    return [*zip((each.name for each in everyone), in_words, strict=True)][: len(scene.sitters)]
 
 
 def _column(

@@ -92,7 +92,7 @@ EXTRAS = Extras(
     warning_in_group=typed.warning_in_group,
     passes=lambda move: isinstance(move, Pass),
     peek=holding.peek,
-    menu_buttons=lambda scene: [keys.stop_paying(scene)] if scene.voice.in_group else [],
+    menu_buttons=keys.for_the_menu,
     # At seven seats, the richest hand is double the poorest in a third of the deals.
     recommended_from={EQUAL_HANDS: 5},
     commands_in_menu=False,

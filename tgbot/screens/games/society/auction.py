@@ -49,7 +49,8 @@ def board(scene: Scene, view: View) -> Panel:
         # The hand below asks for the payment.
         return Panel(lines)
     prompt = scene.prompt(view.turn, later("{name}, it is yours! Pay {price}."), price=view.price)
-    return Panel([*lines, prompt], keys.paying_on_the_board(scene))
+    key = aside(words, words.say("🔀 shows you other cards, and 💳 pays with them."))
+    return Panel([*lines, prompt, key], keys.paying_on_the_board(scene))
 
 
 def limits_explained(words: Words) -> str:

@@ -48,7 +48,7 @@ def parting_words(scene: Scene) -> Lines:
         f"{LEARN} {bold(moral)}",
         words.say(
             "A real game has 16 lots, and you choose every move. In a group, 👁 shows your cards "
-            "to you alone."
+            "to you alone, and 💰 pays."
         ),
         words.say("Unlike the boxed game, hands are dealt by chance and a bid is just a number."),
     ]

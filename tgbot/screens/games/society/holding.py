@@ -50,7 +50,7 @@ def hand(scene: Scene, hand: Hand, leaf: int) -> Panel:
             _money(words, hand),
             words.say("You can pay exactly: {amounts}", amounts=exact),
             "",
-            words.say("Bid on the group's board, or press 🎮 to play here."),
+            words.say("Bid on the shared board, or press 🎮 to play here."),
         ]
         follow = scene.voice.button("🎮 " + words.say("Play here"), SendHand(scene.table.id))
         return Panel(lines, [[follow], stop_paying])
@@ -153,7 +153,9 @@ def order(words: Words, hand: Hand) -> str | None:
     if hand.order is None:
         return None
     if hand.order == PASS_AHEAD:
-        return "🤫 " + words.say("I will pass for you when your turn comes. ↩️ takes that back.")
+        return "🤫 " + words.say(
+            "I will pass for you when your turn comes. The ↩️ button takes that back too."
+        )
     return "🤫 " + words.say("I bid for you on this lot, up to {limit}.", limit=hand.order)
 
 
@@ -185,7 +187,7 @@ def acknowledge(words: Words, move: Move, before: Hand, after: Hand) -> tuple[st
     if before.always_pays != after.always_pays or isinstance(move, AlwaysPay):
         if after.always_pays:
             return words.say("For the rest of this game I pay the suggested way for you."), False
-        return words.say("You choose how to pay again."), False
+        return words.say("From now on you choose how to pay."), False
     if isinstance(move, Withdraw):
         if before.order == PASS_AHEAD:
             return words.say("I will not pass for you. You decide when your turn comes."), False

@@ -1,6 +1,6 @@
 """High Society's buttons. Within a lot, each row keeps its place."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from tgbot.games.society.model import (
     LUXURY_POINTS,
@@ -36,12 +36,19 @@ def offered_bids(view: View) -> list[int]:
     return [*range(view.price + 1, last + 1), *range(jump, jump + _JUMPS * _JUMP, _JUMP)]
 
 
-def _limits(view: View) -> range:
-    """The next multiples of the lot's points."""
+def _limits(view: View) -> Sequence[int]:
+    """Multiples of the lot's points, all above the price.
+
+    Anyone may be aiming at one, so while there is room they keep their places, and one that the
+    bidding has overtaken gives way to an amount below the next.
+    """
     assert view.luxury is not None
-    step = max(2, LUXURY_POINTS[view.luxury])
-    first = (view.price // step + 1) * step
-    return range(first, first + _LIMITS * step, step)
+    step, price = max(2, LUXURY_POINTS[view.luxury]), view.price
+    following = (price // step + 1) * step
+    overtaken = price // step % _LIMITS
+    gap = (following - price) // (overtaken + 1)
+    fillers = [following - gap * back for back in range(overtaken, 0, -1)] if gap else []
+    return [*fillers, *range(following, following + (_LIMITS - len(fillers)) * step, step)]
 
 
 def moves_offered(scene: Scene, view: View, hand: Hand | None) -> list[list[Move]]:
@@ -51,7 +58,7 @@ def moves_offered(scene: Scene, view: View, hand: Hand | None) -> list[list[Move
     money = sum(hand.cards) if hand else None
     bids = [bid for bid in offered_bids(view) if money is None or bid <= money]
     # A limit beyond one's money stands for all of it, so the first is always of use.
-    limits = _limits(view) if bids else range(0)
+    limits = _limits(view) if bids else ()
     return [[*map(Bid, bids)], [*map(Limit, limits)], [Pass(ahead=True)]]
 
 
@@ -107,3 +114,9 @@ def stop_paying(scene: Scene) -> Button:
     # Translators: takes back "Always pay the suggested way".
     label = f"{UNDO} " + scene.words.say("No auto-pay")
     return scene.voice.button(label, Prefer(scene.table.id, AlwaysPay(False)))
+
+
+def for_the_menu(scene: Scene) -> list[Button]:
+    """A hand has this itself. A group's menu cannot know who needs it, once anyone has paid."""
+    has_sold = any(sale.paid for sale in scene.table.play.sales)
+    return [stop_paying(scene)] if scene.voice.in_group and has_sold else []
