@@ -87,6 +87,7 @@ async def test_seven_long_names_leave_the_lot_the_bid_and_every_seat_in_view(
         tab = await open_tab(address, viewport=PHONE, locale=language)
         await tab.add_bot()
         group = next(chat for chat in telegram.chats.values() if chat.id < 0)
+        await telegram.until(lambda: newest_with(group, intents.SetLanguage))
         first, *others = [telegram.add_person(name) for name in names]
         for text in (f"/lang {language}", "/society"):
             telegram.say(first, group, text)

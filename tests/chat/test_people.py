@@ -12,7 +12,7 @@ from tgbot.screens import notices
 from tgbot.tables.commands import Actor, Move, Role
 from tgbot.tables.faults import TableFault
 from tgbot.tables.model import Presence, Stamp
-from tgbot.tables.stopping import VOTE_SECONDS
+from tgbot.tables.votes import VOTE_SECONDS
 
 
 @pytest.mark.parametrize("way", ["leaves", "is removed", "sends /leave"])

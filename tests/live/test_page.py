@@ -75,7 +75,7 @@ async def test_it_reconnects_in_mid_auction_and_pays_with_tapped_cards(stage, ph
     await party.auction()
     first, second, third = party.people
     phone = await phone_for(first, party.board, viewport={"width": 320, "height": 568})
-    await phone.tap(phone.key("b").nth(4))
+    await phone.tap(phone.key("b").nth(3))
     await expect(phone.page.locator(".own .name")).to_have_text("<img src=x>")
 
     await stage.stop()

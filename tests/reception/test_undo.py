@@ -31,7 +31,9 @@ async def test_the_table_comes_back_as_it_was_and_plays_on(stage, party, home, c
 
     await at.say(at.opener, command)
     assert at.table.ending or at.table.seat_of(at.opener.id) is None
-    assert says(await at.undo(at.opener), notices.UNDONE)
+    computer_played = command == "/leave" and begun and not at.table.solo
+    told = notices.WELCOME_BACK if computer_played else notices.UNDONE
+    assert says(await at.undo(at.opener), told)
 
     assert [(seat.user, seat.hosts, seat.presence) for seat in at.table.seats] == seats
     assert live_tables(stage) == {at.id}
@@ -128,7 +130,7 @@ async def test_two_who_have_left_can_both_come_back(stage, party, first):
     for person in party.people:
         await at.say(person, "/leave")
     for person in (party.people[first], party.people[1 - first]):
-        assert says(await at.undo(person), notices.UNDONE)
+        assert says(await at.undo(person), notices.WELCOME_BACK)
         assert at.table.host is not None
     assert all(seat.playing for seat in at.table.seats)
 

@@ -95,8 +95,8 @@ def test_equal_hands_are_recommended_from_five_seats_and_named_when_on(seats, ru
         (0, [8, 16, 24]),
         (7, [8, 16, 24]),
         (10, [13, 16, 24]),
-        (18, [20, 22, 24]),
-        (24, [32, 40, 48]),
+        (18, [24, 32, 40]),
+        (24, [28, 32, 40]),
     ],
 )
 def test_a_limit_that_still_stands_keeps_its_place(price, limits):

@@ -132,11 +132,11 @@ def test_a_name_never_becomes_markup_a_command_or_a_call(language):
     for kind, screen in every_screen(language, names):
         text, entities = parse_html(screen.text)
         assert "@admin" not in text
-        assert "/stop" not in text
+        assert kind == "help_" or "/stop" not in text
         assert [each["type"] for each in entities].count("url") == text.count("https://t.me/")
         if kind == "lobby" and "Ann" in text:
             assert "<i>Ann</i>" in text
-            # An inline rematch has the last result, with its italics and a call to those who played.
+            # A rematch calls those who played, and may hold the last result.
             is_rematch = "🔁" in text
             assert is_rematch or {entity["type"] for entity in entities} <= {"bold", "url"}
 

@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+# Names that it no longer uses were released with this module, and stay.
+from tgbot.i18n.direction import tidy_name  # noqa: F401
+from tgbot.i18n.lookalikes import looks_of  # noqa: F401
 from tgbot.i18n.words import Words, later
 from tgbot.reception.intents import ANY_SEAT, Play, button_data
 from tgbot.screens.names import COMPUTER as COMPUTER

@@ -38,7 +38,7 @@ def heading(scene: Scene) -> str:
 
 def board(scene: Scene, own_hand: OfGame = None, note: str | None = None) -> Screen:
     """In a private chat the board and the reader's hand share one message."""
-    words, table = scene.words, scene.table
+    table = scene.table
     if table.ending:
         return scene.voice.screen([heading(scene), why_it_ended(scene)])
     if table.play is None:

@@ -64,6 +64,5 @@ def _add_hand(scene: Scene, hand: Hand, laid: Felt) -> None:
     picked = list(hand.draft.order)
     laid.holding = Holding(cards, asked, "order", picked, picks, words.say("Confirm"))
     laid.lines = [aside(words, words.say("A 10 counts as 1."))] if 10 in hand.cards else []
-    laid.buttons = [[scene.move_button("💡 " + words.say("Hint"), Hint())]] * arranging.has_hints(
-        scene
-    )
+    if scene.table.is_fair(Hint()):
+        laid.buttons = [[scene.move_button("💡 " + words.say("Hint"), Hint())]]

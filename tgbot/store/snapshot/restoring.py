@@ -1,5 +1,6 @@
 """Putting a backup in the place of what Redis holds: all of it, or else nothing changes."""
 
+import asyncio
 import logging
 import time
 from asyncio import CancelledError
@@ -163,7 +164,12 @@ async def _save_old_data(url: str, bot_id: int, folders: Sequence[Path]) -> Path
 async def _replace_all(keys: Keyspace, backup: Backup | None, put: Script) -> None:
     await keys.run_through(_DELETE_SOME)
     for arguments in _calls(backup) if backup else ():
-        await keys.run(put, *arguments)
+        call = asyncio.ensure_future(keys.run(put, *arguments))
+        try:
+            await asyncio.shield(call)
+        finally:
+            # Even if interrupted: a call on its way could land after the old data is back.
+            await asyncio.gather(call, return_exceptions=True)
 
 
 def _calls(backup: Backup) -> Iterator[list[Argument]]:

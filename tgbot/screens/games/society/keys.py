@@ -39,16 +39,15 @@ def offered_bids(view: View) -> list[int]:
 def _limits(view: View) -> Sequence[int]:
     """Multiples of the lot's points, all above the price.
 
-    Anyone may be aiming at one, so while there is room they keep their places, and one that the
-    bidding has overtaken gives way to an amount below the next.
+    Anyone may be aiming at one. So when the bidding overtakes the first, an amount below the second
+    takes its place, and the row moves on only with the second.
     """
     assert view.luxury is not None
     step, price = max(2, LUXURY_POINTS[view.luxury]), view.price
     following = (price // step + 1) * step
-    overtaken = price // step % _LIMITS
-    gap = (following - price) // (overtaken + 1)
-    fillers = [following - gap * back for back in range(overtaken, 0, -1)] if gap else []
-    return [*fillers, *range(following, following + (_LIMITS - len(fillers)) * step, step)]
+    halfway = (price + following + 1) // 2
+    first = [halfway] if price // step % 2 and halfway < following else []
+    return [*first, *range(following, following + (_LIMITS - len(first)) * step, step)]
 
 
 def moves_offered(scene: Scene, view: View, hand: Hand | None) -> list[list[Move]]:
