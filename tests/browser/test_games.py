@@ -39,7 +39,7 @@ async def test_two_tabs_sit_at_one_table(address, open_tab):
     await second.choose(Join)
     await second.tab.private.locator(".welcome button").click()
     await first.begin()
-    await expect(second.tab.private.get_by_role("button", name="✅")).to_be_visible()
+    await expect(second.tab.private.get_by_role("button", name="✅").last).to_be_visible()
     await expect(first.tab.private.locator(".from-bot")).to_have_count(0)
 
 

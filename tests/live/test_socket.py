@@ -234,3 +234,15 @@ async def test_the_check_tries_the_address_and_notices_public_metrics(live):
     assert "/metrics is public" in problem
     assert "does not serve the page" in (await problems_at(live.url + "else/"))[0]
     assert "cannot reach" in (await problems_at(f"http://{HOST}:{free_port()}/app/"))[0]
+
+
+async def test_a_page_shows_no_clock_during_a_break_and_can_end_it(live, party):
+    page = await live.open(party.mover, page_key(party.board))
+    pause = intents.button_data(intents.Pause(party.table_id, True))
+    await party.tap(party.people[1], party.board, pause)
+    await page.press(pause)
+    await page.until(lambda: not keys_of(page.frame))
+    assert page.frame["clock"] is None
+
+    await page.press(keys_of(page.frame, intents.Pause)[0])
+    await page.until(lambda: keys_of(page.frame) and page.frame["clock"])

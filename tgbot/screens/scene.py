@@ -128,7 +128,7 @@ def _names(
 
 
 def short_names(words: Words, names: Sequence[str | None]) -> tuple[str, ...]:
-    """The labels of people who are known only by their names. None is a computer."""
+    """For a game's own screens: labels for people known only by name. None is a computer."""
     return labels(words, _by_position(words, names))
 
 

@@ -1,4 +1,4 @@
-"""Play at a person's pace and the default rates, beside the last release."""
+"""Play at a person's pace and the default rates, beside an earlier commit."""
 
 import argparse
 import asyncio
@@ -7,37 +7,43 @@ from pathlib import Path
 
 from tools import release
 from tools.pace.contest import run_contest
+from tools.pace.players import Scenario
 from tools.pace.run import PROJECT, TARGETS, measure, report
 
 
-async def compare(folder: Path, games: int, second: float, old_code: Path | None) -> None:
+async def compare(folder: Path, games: int, second: float, beside: str | None) -> None:
     runs = [measure(PROJECT, folder / "now", list(TARGETS), games, second)]
-    if old_code:
-        known = [
-            each for each in TARGETS if not (each.limits or each.talk) and each.where != "link"
-        ]
-        runs.append(measure(old_code, folder / "before", known, games, second))
+    if beside:
+        old_code = release.install_release(folder, beside)
+        runs.append(measure(old_code, folder / "before", _known_to(beside), games, second))
     now, *before = await asyncio.gather(*runs)
     print(*report(now, before[0] if before else {}), sep="\n")
-    if before:
-        print(f"\nIn brackets: {release.RELEASE}.")
+    if beside:
+        print(f"\nIn brackets: {beside}.")
+
+
+def _known_to(commit: str) -> list[Scenario]:
+    """The first release had no limits and no links, and lost its board to talk."""
+    if commit != release.RELEASE:
+        return list(TARGETS)
+    return [each for each in TARGETS if not (each.limits or each.talk) and each.where != "link"]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.pace", description=__doc__)
     parser.add_argument("--games", type=int, default=3, help="of each kind; default: %(default)s")
     parser.add_argument("--second", type=float, default=1, help="scales every duration and rate")
-    parser.add_argument("--alone", action="store_true", help="leave the last release out")
+    parser.add_argument("--beside", default=release.RELEASE, help="a commit; default: %(default)s")
+    parser.add_argument("--alone", action="store_true", help="compare with no other commit")
     parser.add_argument("--contest", action="store_true", help="instead, a contest of thirty")
     arguments = parser.parse_args()
-    print("Playing in real time, for up to a quarter of an hour.", flush=True)
+    print("Playing in real time, for a quarter of an hour or more.", flush=True)
     with tempfile.TemporaryDirectory(prefix="tgbot-pace-") as name:
         if arguments.contest:
             print(*asyncio.run(run_contest(Path(name))), sep="\n")
             return
-        folder, beside = Path(name), not arguments.alone and release.is_in_history()
-        old_code = release.install_release(folder) if beside else None
-        asyncio.run(compare(folder, arguments.games, arguments.second, old_code))
+        beside = None if arguments.alone or not release.is_in_history() else arguments.beside
+        asyncio.run(compare(Path(name), arguments.games, arguments.second, beside))
 
 
 if __name__ == "__main__":
