@@ -61,12 +61,14 @@ async def test_amid_talk_a_move_is_shown_at_the_bottom_for_the_same_one_write(st
     await party.move(party.mover, Bid(1))
     assert (is_in_sight(party), len(stage.writes_to(party.chat, calls))) == (True, 1)
 
-    await stage.skip(5)
-    await party.move(party.mover, Bid(2))
-    calls = len(stage.telegram.calls)
-    await stage.skip(5)
-    await party.move(party.mover, Bid(3))
-    assert not posts(party, calls), "the talk has ended"
+    # When the talk has ended, so does that.
+    posted = []
+    for _ in range(30):
+        calls = len(stage.telegram.calls)
+        await stage.skip(10)
+        await party.move(party.mover, Pass())
+        posted.append(len(posts(party, calls)))
+    assert (posted[0], sum(posted[20:])) == (1, 0)
 
 
 @pytest.mark.parametrize("kind", ["group", "supergroup"])

@@ -5,19 +5,23 @@ the new message's id then shows how much was said in between. While it shows tal
 """
 
 from enum import Enum, auto
+from math import inf
 
 from msgspec.structs import replace
 
 from tgbot.tables.ids import SeatId
 from tgbot.tables.progress import stamp_of
 from tgbot.tables.record import TableRecord
-from tgbot.tables.timing import Timing
+from tgbot.tables.timing import MINUTE, Timing
 from tgbot.tables.venues import GroupBoard, Shown
 
 # So many lifts in a row may find no talk. A quiet group gets no more in a whole game.
 _IDLE_LIFTS = 3
 # So many messages push a board's text off a phone's screen.
 _BURYING_MESSAGES = 4
+# Fewer, since talk comes in bursts.
+_MESSAGES_BETWEEN_POSTS = 1.5
+_SLOWING = 1.4
 
 
 class Ids(Enum):
@@ -35,11 +39,15 @@ def after_posting(board: GroupBoard, message: int, ids: Ids, now: float) -> Show
     before = board.shown
     shown = replace(before, message=message, posted=now, buried_at=0)
     said = message - before.message - 1 if before.message and ids is not Ids.THE_BOTS else 0
-    if said < _BURYING_MESSAGES:
-        return shown
-    if ids is Ids.THIS_CHAT and before.posted:
-        shown = replace(shown, buried_at=now + (now - before.posted) * _BURYING_MESSAGES / said)
-    return replace(shown, lifts_at_talk=board.lifts)
+    # Once talk is known, the board is posted so often that few messages lie between two posts.
+    is_talk = said >= (1 if before.buried_at else _BURYING_MESSAGES)
+    if ids is Ids.THIS_CHAT and before.posted and (is_talk or before.buried_at):
+        since = now - before.posted
+        lasts = since * _MESSAGES_BETWEEN_POSTS / said if said else inf
+        # A lull slows the posts only step by step, since talk may go on at any moment.
+        lasts = min(lasts, since * _SLOWING)
+        shown = replace(shown, buried_at=now + lasts if lasts < MINUTE else 0)
+    return replace(shown, lifts_at_talk=board.lifts) if is_talk else shown
 
 
 def is_buried(shown: Shown, now: float) -> bool:
