@@ -27,7 +27,7 @@ from tgbot.service import Tuning, serving
 from tgbot.settings import Settings
 from tgbot.tables.events import Ended
 from tgbot.tables.record import TableRecord
-from tgbot.tables.venues import TableMessage
+from tgbot.tables.venues import InlineMessage, TableMessage
 from tools import overload
 from tools.chaos.group import Group
 from tools.chaos.groupless import KINDS
@@ -226,7 +226,8 @@ async def measure(
         had_ended = arguments[1] is not None and arguments[1].table.ending
         if isinstance(stored, TableRecord) and not had_ended:
             for venue in stored.messages:
-                chat = chat_of(venue.handle) if venue.handle else venue.place.chat
+                is_inline = isinstance(venue, InlineMessage)
+                chat = chat_of(venue.handle) if is_inline else venue.place.chat
                 if chat in gauges:
                     gauges[chat].stored(_due_text(service.courier.voice, stored, venue), now())
         return stored

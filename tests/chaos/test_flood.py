@@ -18,6 +18,7 @@ async def test_games_end_within_a_groups_allowance(tmp_path):
     (a_minute, minute), (burst, _) = GROUP_LIMITS
     for gauge in measures.gauges.values():
         assert gauge.games >= 1
+        assert gauge.changes >= 2, "the lobby and the result, at the least"
         assert 0 < gauge.writes <= burst + a_minute * measures.seconds / minute
 
 

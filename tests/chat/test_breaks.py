@@ -77,6 +77,9 @@ async def test_a_typed_move_is_told_of_the_break(party):
     mover = party.mover
     await party.press(party.people[2], intents.Pause, party.board)
     assert explains((await party.say(mover, "/bid 7"))[0], TableFault.ON_BREAK)
+    assert explains((await party.whisper(mover, "7"))[0], TableFault.ON_BREAK)
+    await party.press(mover, intents.Pause, party.board)
+    assert "break" not in (await party.play_in_private(mover)).text
 
 
 async def test_someone_who_plays_computers_is_not_rung_for_their_own_press(stage):

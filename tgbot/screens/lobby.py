@@ -34,6 +34,7 @@ from tgbot.screens.screen import (
     Voice,
     bold,
     folded,
+    in_rows,
 )
 from tgbot.screens.settings import switch
 from tgbot.screens.titles import LEVELS, game_heading, house_rule, turn_time
@@ -75,7 +76,7 @@ def lobby_on_page(scene: Scene) -> Screen:
     if scene.reader is None:
         is_open_to_all = not (table.solo or has_host(table.home))
         return scene.voice.screen(lines, [[_join(scene)] if is_open_to_all else []])
-    rows = [_share(scene), *_setting_up(scene), _remove(scene), [_begin(scene)]]
+    rows = [_share(scene), *_setting_up(scene), [_begin(scene)]]
     return scene.voice.screen(lines, rows)
 
 
@@ -191,7 +192,7 @@ def _buttons(scene: Scene) -> Rows:
     last = [*([] if languages else live_buttons(scene)), _begin(scene)]
     if scene.shows_options:
         join = [_join(scene)] if scene.reader is None else []
-        return [join, *_setting_up(scene), [*_remove(scene), _back(scene)], last]
+        return [join, *_setting_up(scene), [_back(scene)], last]
     rules = button("📖 " + words.say("Rules"), Show("rules", table.game))
     learn = [learn_button(scene.voice, table.game)] if _is_for_a_novice(scene) else []
     if scene.reader is None:
@@ -225,7 +226,8 @@ def _share(scene: Scene) -> list[Button]:
 
 
 def _setting_up(scene: Scene) -> Rows:
-    computers = computer_buttons(scene.voice, scene.table.id)
+    # Three to a row would be cut on a phone.
+    computers = in_rows([*computer_buttons(scene.voice, scene.table.id)[0], *_remove(scene)], 2)
     return computers if is_guest(scene) else computers + _option_buttons(scene)
 
 

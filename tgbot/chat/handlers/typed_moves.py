@@ -96,9 +96,16 @@ async def _in_private(request: Request, visit: Visit, command: Move) -> Reply:
     foreseen = await visits.foresee(visit, command)
     changes = _noting(request, visit, _table_after(visit, foreseen), request.reply_to(foreseen))
     outcome = await visits.execute(visit, command, *changes)
+    if _met_a_break(outcome):
+        return request.reply_to(outcome)
     if isinstance(outcome, Refused):
         return await _in_the_hand(request, visit, request.reply_to(outcome))
     return Reply()
+
+
+def _met_a_break(outcome: Outcome) -> bool:
+    """That is no secret, and in the hand it would still stand when the break is over."""
+    return isinstance(outcome, Refused) and outcome.reason is TableFault.ON_BREAK
 
 
 async def _in_group(request: Request, visit: Visit, command: Move) -> Reply:
@@ -106,7 +113,7 @@ async def _in_group(request: Request, visit: Visit, command: Move) -> Reply:
     reply, table = request.reply_to(outcome), _table_after(visit, outcome)
     if (isinstance(outcome, Granted) and outcome.repeated) or not outcome.record or table.ending:
         return reply
-    if isinstance(outcome, Refused) and outcome.reason is TableFault.ON_BREAK:
+    if _met_a_break(outcome):
         return reply
     if extras_of(table.game).is_private(command.move):
         await _in_the_hand(request, visit, reply, table)
