@@ -110,9 +110,8 @@ class Api:
             self.clock.read(message["date"])
             if username := message.get("from", {}).get("username"):
                 self.on_own_name(username)
-            return Sent(
-                int(message["message_id"]), int(message["date"]), _ids_in(message["chat"], place)
-            )
+            ids = Ids.at(place, message["chat"]["type"], message["chat"].get("is_forum", False))
+            return Sent(int(message["message_id"]), int(message["date"]), ids)
         except (KeyError, TypeError, ValueError):
             raise CallError("the reply to sendMessage is no message") from None
 
@@ -184,12 +183,6 @@ class Api:
     ) -> None:
         listed = [{"command": name, "description": description} for name, description in commands]
         await self.call("setMyCommands", commands=listed, scope=scope, language_code=language)
-
-
-def _ids_in(chat: dict[str, Any], place: ChatPlace) -> Ids:
-    if chat["type"] != "supergroup":
-        return Ids.THE_BOTS
-    return Ids.ALL_TOPICS if chat.get("is_forum") or place.thread else Ids.THIS_CHAT
 
 
 def _to(place: ChatPlace, reply_to: int = 0) -> dict[str, Any]:

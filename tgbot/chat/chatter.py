@@ -10,12 +10,10 @@ from tgbot.store.formats import BrokenTable
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.tables import TableStore
 from tgbot.tables.ids import ChatId
+from tgbot.tables.lifting import SCREEN_LINES, Ids, is_off_screen
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.rearranging import Repost
 
-# About a phone's screen. A message takes its own lines, and two more for its frame.
-_BURYING_LINES = 21
-_FRAME_LINES = 2
 _PLACES_REMEMBERED = 10_000
 
 
@@ -29,18 +27,18 @@ class Chatter:
         self._tasks = tasks
         self._seen: OrderedDict[tuple[ChatId, int], deque[tuple[int, int]]] = OrderedDict()
 
-    def note(self, place: ChatPlace, message: int, lines: int, ids_count: bool = False) -> None:
+    def note(self, place: ChatPlace, message: int, lines: int, ids: Ids = Ids.THE_BOTS) -> None:
         """A message has appeared in a chat."""
         if place.private:
             return
         key = place.chat, place.topic
-        self._seen.setdefault(key, deque(maxlen=_BURYING_LINES)).append((message, lines))
+        self._seen.setdefault(key, deque(maxlen=SCREEN_LINES)).append((message, lines))
         self._seen.move_to_end(key)
         if len(self._seen) > _PLACES_REMEMBERED:
             self._seen.popitem(last=False)
-        self._tasks.start(self._repost_if_buried(place, ids_count))
+        self._tasks.start(self._repost_if_buried(place, ids))
 
-    async def _repost_if_buried(self, place: ChatPlace, ids_count: bool) -> None:
+    async def _repost_if_buried(self, place: ChatPlace, ids: Ids) -> None:
         with suppress(StoreUnavailable, BrokenTable):
             table_id = await self._store.at(place)
             loaded = await self._store.load(table_id) if table_id else None
@@ -48,17 +46,7 @@ class Chatter:
             if loaded is None or board is None or board.shut:
                 return
             is_posted = board.shown.message and board.shown.reposts == board.reposts
-            is_buried = is_posted and self._buries(place, board.shown.message, ids_count)
+            seen = self._seen.get((place.chat, place.topic), ())
+            is_buried = is_posted and is_off_screen(board.shown.message, seen, ids)
             if is_buried and self._limits.may_repost_buried(place):
                 await self._tables.rearrange([loaded.table.id], Repost(place.chat))
-
-    def _buries(self, place: ChatPlace, board: int, ids_count: bool) -> bool:
-        """Privacy mode hides most talk. Where the ids count one chat's messages, gaps show it."""
-        seen = {
-            id_: lines
-            for id_, lines in self._seen.get((place.chat, place.topic), ())
-            if id_ > board
-        }
-        hidden = max(seen) - board - len(seen) if seen and ids_count else 0
-        depth = sum(seen.values()) + hidden + _FRAME_LINES * (len(seen) + hidden)
-        return depth >= _BURYING_LINES

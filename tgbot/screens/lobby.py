@@ -38,7 +38,6 @@ from tgbot.screens.screen import (
 )
 from tgbot.screens.settings import switch
 from tgbot.screens.titles import LEVELS, game_heading, house_rule, turn_time
-from tgbot.tables.guides import guide_to
 from tgbot.tables.homes import has_host
 from tgbot.tables.ids import TableId
 from tgbot.tables.preferences import TURN_CHOICES
@@ -159,7 +158,7 @@ def _next_step(scene: Scene) -> Lines:
 def _is_for_a_novice(scene: Scene) -> bool:
     table, reader = scene.table, scene.reader
     readers = table.seats if reader is None else table.seats[reader : reader + 1]
-    return bool(guide_to(table.game)) and any(seat.user in table.novices for seat in readers)
+    return any(seat.user in table.novices for seat in readers)
 
 
 def _link(scene: Scene) -> Lines:

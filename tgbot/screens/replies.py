@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 from tgbot.games.interface import Fault, Refusal
 from tgbot.i18n.words import Words
@@ -36,6 +37,14 @@ _NOTICES: dict[type, str] = {
 }
 
 
+def always(_: Words) -> bool:
+    return True
+
+
+def never(_: Words) -> bool:
+    return False
+
+
 @dataclass(slots=True)
 class Reply:
     """A pop-up for a press, or a message for something typed.
@@ -46,9 +55,8 @@ class Reply:
     text: Callable[[Words], str] | None = None
     refused: bool = False
     spoken: bool = False
-    alert: bool = False
-    # A message says the same, so not even an alert need be dismissed.
-    fleeting: bool = False
+    # Whether a pop-up must be dismissed. A game's screens say so together with the words.
+    alert: Callable[[Words], bool] = never
     # The move only added to a draft.
     draft: bool = False
     # A press opens the private chat with this payload, instead of showing the text.
@@ -102,7 +110,7 @@ def _refusal(outcome: Refused, user: UserId) -> Reply:
         case Denial.REPORTS_WAIT:
             to_private_chat(reply, "report")
         case Denial.TABLE_SET_ASIDE:
-            reply.alert = True
+            reply.alert = always
     return reply
 
 
@@ -140,7 +148,7 @@ def _glance(record: TableRecord, user: UserId, seat: SeatId) -> Reply:
             return peek(words, seat_view_of(table, seat), seat)
         return screens_for(table.game).glance(words, hand_of(table, seat))
 
-    return Reply(lambda words: "\n".join(filter(None, (note, hand(words)))), alert=True)
+    return Reply(lambda words: "\n".join(filter(None, (note, hand(words)))), alert=always)
 
 
 def _acknowledgement(outcome: Granted) -> Reply:
@@ -150,9 +158,10 @@ def _acknowledgement(outcome: Granted) -> Reply:
         return done(notices.SAVED if outcome.repeated else notices.WELCOME_BACK)
     hands = [hand_in(game, state, moved.seat) for state in (moved.before, moved.after)]
 
-    def said(words: Words) -> str:
-        text, reply.alert = screens_for(game).acknowledge(words, moved.move, *hands)
-        return text
+    @cache
+    def said(words: Words) -> tuple[str, bool]:
+        return screens_for(game).acknowledge(words, moved.move, *hands)
 
-    reply = Reply(said, draft=moved.draft)
-    return reply
+    return Reply(
+        lambda words: said(words)[0], alert=lambda words: said(words)[1], draft=moved.draft
+    )

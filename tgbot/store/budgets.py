@@ -160,6 +160,8 @@ class BudgetStore:
         self._paces = rates.paces()
         self._memory = rates.memory
         self._empty_at = 0.0
+        # The seconds from one write to a group to the next, once its burst is spent.
+        self.group_interval = self._paces.group.interval
 
     async def spend(
         self, chat: ChatId, writer: str, urgency: Urgency, is_new: bool = True

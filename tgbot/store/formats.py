@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from tgbot.tables.ids import TableId
 
-FORMAT = 4
+FORMAT = 5
 
 T = TypeVar("T")
 

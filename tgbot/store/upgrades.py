@@ -113,8 +113,9 @@ def _only(fields: Json, *names: str) -> Json:
 TABLE_UPGRADES: dict[int, Callable[[Fields], Fields]] = {
     1: _part_table_from_chat,
     2: _store_the_home,
-    # Format 4 only added fields, each with a default.
+    # To a table, formats 4 and 5 only added fields, each with a default.
     3: lambda fields: fields,
+    4: lambda fields: fields,
 }
 
 

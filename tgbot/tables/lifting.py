@@ -4,12 +4,14 @@ So when a mover does not answer, the board is lifted: posted anew, at the bottom
 the new message's id then shows how much was said in between. While it shows talk, lifting goes on.
 """
 
+from collections.abc import Iterable
 from enum import Enum, auto
 from math import inf
 
 from msgspec.structs import replace
 
 from tgbot.tables.ids import SeatId
+from tgbot.tables.places import ChatPlace
 from tgbot.tables.progress import stamp_of
 from tgbot.tables.record import TableRecord
 from tgbot.tables.timing import MINUTE, Timing
@@ -17,9 +19,12 @@ from tgbot.tables.venues import GroupBoard, Shown
 
 # So many lifts in a row may find no talk. A quiet group gets no more in a whole game.
 _IDLE_LIFTS = 3
-# So many messages push a board's text off a phone's screen.
+# A phone's screen. A message takes its own lines, and two more for its frame.
+SCREEN_LINES = 21
+_FRAME_LINES = 2
+# Fewer push only the board's text out of sight, which is enough to explain a silent mover.
 _BURYING_MESSAGES = 4
-# Fewer, since talk comes in bursts.
+# Fewer still, since talk comes in bursts.
 _MESSAGES_BETWEEN_POSTS = 1.5
 _SLOWING = 1.4
 
@@ -32,6 +37,19 @@ class Ids(Enum):
     # Talk may have been in another topic, so only a mover who does not answer is served.
     ALL_TOPICS = auto()
     THIS_CHAT = auto()
+
+    @classmethod
+    def at(cls, place: ChatPlace, chat_type: str, is_forum: bool) -> "Ids":
+        if chat_type != "supergroup":
+            return cls.THE_BOTS
+        return cls.ALL_TOPICS if is_forum or place.thread else cls.THIS_CHAT
+
+
+def is_off_screen(board: int, seen: Iterable[tuple[int, int]], ids: Ids) -> bool:
+    """By the messages that the bot has seen, each an id and its lines, and the gaps between."""
+    later = {message: lines for message, lines in seen if message > board}
+    hidden = max(later) - board - len(later) if later and ids is Ids.THIS_CHAT else 0
+    return sum(later.values()) + hidden + _FRAME_LINES * (len(later) + hidden) >= SCREEN_LINES
 
 
 def after_posting(board: GroupBoard, message: int, ids: Ids, now: float) -> Shown:

@@ -3,6 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
+from tgbot.games import game_named
 from tgbot.tables import lifting
 from tgbot.tables.homes import has_host
 from tgbot.tables.ids import NOBODY, SeatId
@@ -70,6 +71,18 @@ def computers_about_to_move(record: TableRecord, timing: Timing) -> bool:
     table = record.table
     is_their_turn = awaited(table) is not None and not awaits_person(table)
     return is_their_turn and timing.computer_pause <= timing.short_pause and not paused(record)
+
+
+def mover_about_to_move(record: TableRecord, venue: TableMessage) -> bool:
+    """By a game's method `moves_unasked`. A shared board that has the page's buttons already need
+    not ask them at once: that write would keep the next one back, and ask what they have answered.
+    """
+    table = record.table
+    is_only_a_prompt = venue.shown.stamp.page == stamp_of(table).page
+    if venue.viewer or not is_only_a_prompt or venue.shown.reposts != venue.reposts:
+        return False
+    moves_unasked = getattr(game_named(table.game), "moves_unasked", None)
+    return bool(moves_unasked and awaits_person(table) and moves_unasked(table.state))
 
 
 def expires_at(record: TableRecord, timing: Timing, resumed: float = 0) -> float:

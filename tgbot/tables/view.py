@@ -36,7 +36,7 @@ class TableView:
     # Who asks for a break, and how many more must agree.
     break_askers: tuple[UserId, ...]
     break_votes_missing: int
-    # In a lobby, those who have never sat at a table before.
+    # In a lobby, those to whom the guided game is offered.
     novices: tuple[UserId, ...]
     # In a guided game, the moves that may be made now.
     scripted: tuple[OfGame, ...]
@@ -100,18 +100,13 @@ def view_of(record: TableRecord, viewer: UserId = NOBODY) -> TableView:
         on_break=table.on_break,
         break_askers=tuple(user for user, _ in table.break_votes),
         break_votes_missing=breaks.votes_missing(table) if table.break_votes else 0,
-        novices=() if begun else _novices(record),
+        novices=guides.offered_to(record),
         scripted=guides.scripted_moves(table),
         play=game.view(state) if begun else None,
         latest=record.news.latest,
         result=game.result(state) if table.ending and begun else None,
         lineup=rematch.lineup_of(table) if table.ending else None,
     )
-
-
-def _novices(record: TableRecord) -> tuple[UserId, ...]:
-    new = (each.viewer for each in record.private_messages if each.is_first_table)
-    return tuple(user for user in new if record.table.seat_of(user) is not None)
 
 
 def hand_of(table: AnyTable, seat: SeatId) -> OfGame:

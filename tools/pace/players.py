@@ -4,7 +4,6 @@ import asyncio
 import re
 import time
 from collections import Counter
-from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 
@@ -157,34 +156,16 @@ class Party:
             if cards := move_buttons(board, "c"):
                 await self._arrange(person, board, cards)
             else:
-                is_limit = has_limit_to_give(board)
-                if not (board := await self._decide(chat, board, is_limit)):
+                await self._pause(SECONDS_TO_DECIDE)
+                # Amid talk it may have been posted anew.
+                if not (board := newest_with(chat, intents.Play)):
                     continue
-                if is_limit and not move_buttons(board, "l"):
-                    continue
-                if is_limit:
+                if has_limit_to_give(board):
                     limited, choices = page, [self._chance.choice(move_buttons(board, "l")[:3])]
                 else:
                     choices = _bid_or_pay(board, caps.setdefault(page, self._chance.uniform(1, 3)))
                 self._deciding.append((began, time.monotonic()))
                 await self._try(person, board, choices)
-
-    async def _decide(self, chat: Chat, board: Message, is_limit: bool) -> Message | None:
-        """The board to press on, or None if it has meanwhile stopped asking that.
-
-        It may lag, and ask someone for whom their limit has already spoken.
-        """
-        parts = 2 if is_limit else 3
-        question = moment_of(board)[:parts]
-
-        def is_over() -> bool:
-            newest = newest_with(chat, intents.Play)
-            return newest is None or moment_of(newest)[:parts] != question
-
-        with suppress(TimeoutError):
-            await chat.changes.until(is_over, SECONDS_TO_DECIDE * self._second)
-            return None
-        return newest_with(chat, intents.Play)
 
     async def _arrange(self, person: Person, board: Message, cards: list[Button]) -> None:
         """The taps are spread over the time that deciding takes."""

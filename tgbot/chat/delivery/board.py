@@ -21,12 +21,14 @@ from tgbot.tables.log import LogDoesNotReplay
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.rearranging import Repost
 from tgbot.tables.record import TableRecord
-from tgbot.tables.schedule import computers_about_to_move
+from tgbot.tables.schedule import computers_about_to_move, mover_about_to_move
 from tgbot.tables.venues import InlineMessage, Shown, TableMessage
 
 log = logging.getLogger(__name__)
 
 _PICTURE_ATTEMPTS = 3
+# Two seconds at the default rate. With the rates lifted, a write keeps nothing back.
+_SHARE_OF_A_WRITE_TO_WAIT = 0.6
 
 
 async def deliver_board(
@@ -73,6 +75,9 @@ async def _reconcile(
     has_message = shown.message or is_inline
     if (not has_message) if final else computers_about_to_move(record, courier.timing):
         return Advance(shown)
+    patience = table.touched + courier.store.budgets.group_interval * _SHARE_OF_A_WRITE_TO_WAIT
+    if courier.now() < patience and mover_about_to_move(record, venue):
+        return Advance(shown, patience, held_up=True)
     earlier = None
     with suppress(LogDoesNotReplay, NewerFormat):
         if table.follows and not venue.viewer:

@@ -7,7 +7,7 @@ from tgbot.reception.outcomes import Granted, Outcome, Refused
 from tgbot.reception.visits import Visit
 from tgbot.screens import notices
 from tgbot.screens import table as table_screens
-from tgbot.screens.replies import Reply, done, to_private_chat
+from tgbot.screens.replies import Reply, done, never, to_private_chat
 from tgbot.tables import commands
 from tgbot.tables.faults import TableFault
 from tgbot.tables.homes import place_of
@@ -47,9 +47,10 @@ async def worded(request: Request, outcome: Outcome | None) -> Reply:
         and isinstance(caller.origin, FromInline)
     ):
         return done(notices.JOINED)
-    if isinstance(outcome, Granted) and isinstance(outcome.command, commands.Move):
+    is_move = isinstance(outcome, Granted) and isinstance(outcome.command, commands.Move)
+    if is_move and caller.in_private:
         # In private the hand itself keeps what a pop-up on the board must hold open.
-        reply.fleeting = caller.in_private
+        reply.alert = never
     # Whoever plays on an inline message is not pulled out of their chat.
     joins_group = isinstance(outcome.command, commands.Join) and isinstance(
         caller.origin, FromGroup

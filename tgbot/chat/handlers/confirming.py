@@ -11,7 +11,7 @@ from tgbot.screens import contests as contest_screens
 from tgbot.screens import notices
 from tgbot.screens.confirming import offer_to_undo, question
 from tgbot.screens.names import named
-from tgbot.screens.replies import Reply, done, refused
+from tgbot.screens.replies import Reply, always, done, refused
 from tgbot.screens.screen import Screen
 from tgbot.screens.table import heading, votes_missing
 from tgbot.tables import commands, stopping
@@ -56,7 +56,7 @@ async def by_pressing_again(request: Request, intent: intents.Stop | intents.Lea
     if await request.reception.gate.is_pressed_again(request.caller, intent):
         return await at_table.handle(request, intent)
     reply = done(notices.PRESS_AGAIN)
-    reply.alert, reply.language = True, visit.language
+    reply.alert, reply.language = always, visit.language
     return reply
 
 
@@ -70,7 +70,7 @@ async def answered(request: Request, answer: intents.Confirmation) -> Reply:
         reply = refused(notices.UNKNOWN_BUTTON)
     elif answer.table is None:
         reply = done(notices.ERASED)
-        reply.alert, reply.language = True, await reception.profiles.own_language(caller)
+        reply.alert, reply.language = always, await reception.profiles.own_language(caller)
         await reception.choices.erase(caller)
     elif answer.was_typed:
         reply = await _as_typed(request, answer.act, answer.table)

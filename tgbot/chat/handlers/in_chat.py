@@ -12,7 +12,7 @@ from tgbot.screens import invitations, menus, notices, records
 from tgbot.screens.commands import help_
 from tgbot.screens.games import screens_for
 from tgbot.screens.lobby import join_button
-from tgbot.screens.replies import Reply, done, refused, to_private_chat
+from tgbot.screens.replies import Reply, always, done, refused, to_private_chat
 from tgbot.screens.screen import Screen
 from tgbot.screens.settings import settings
 from tgbot.tables.faults import TableFault
@@ -150,7 +150,10 @@ async def _rules_aside(request: Request, game: str, language: str) -> Reply:
         screen = menus.rules(answering.voices(language, place), game)
         await answering.letters.post(place, "rules", screen)
     return Reply(
-        lambda words: menus.brief_rules(words, game), alert=True, spoken=not sent, language=language
+        lambda words: menus.brief_rules(words, game),
+        alert=always,
+        spoken=not sent,
+        language=language,
     )
 
 

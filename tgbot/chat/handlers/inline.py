@@ -15,7 +15,7 @@ from tgbot.reception.callers import Caller, FromPrivate
 from tgbot.reception.profiles import Profiles
 from tgbot.screens import invitations, menus, notices
 from tgbot.screens.games import SCREENS, screens_for
-from tgbot.screens.replies import Reply, refused
+from tgbot.screens.replies import Reply, always, refused
 from tgbot.screens.screen import plain
 from tgbot.screens.titles import find_game, game_title
 from tgbot.screens.voices import Voices
@@ -57,7 +57,7 @@ async def handle_press(request: Request, intent: intents.Intent) -> Reply:
                 request, await reception.rematches.ask_here(caller, intent)
             )
         case intents.Show("rules", game) if game in GAMES:
-            return Reply(lambda words: menus.brief_rules(words, game), alert=True)
+            return Reply(lambda words: menus.brief_rules(words, game), alert=always)
         case intents.Stop() | intents.Leave():
             return await confirming.by_pressing_again(request, intent)
         case intents.AtTable() if not isinstance(intent, intents.ShowActions | intents.Unseat):

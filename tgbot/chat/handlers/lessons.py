@@ -1,13 +1,11 @@
 """The guided game, practice and the daily puzzle, and a learner's progress."""
 
 from tgbot.chat.handlers.request import Request
-from tgbot.games import GAMES
 from tgbot.reception.outcomes import Denial, Outcome, Refused
 from tgbot.screens import menus, notices
 from tgbot.screens.pictures.progress import progress_picture
 from tgbot.screens.replies import Reply, done, to_private_chat
 from tgbot.screens.screen import Screen
-from tgbot.tables.guides import guide_to
 
 
 async def practice(request: Request) -> Reply:
@@ -20,8 +18,9 @@ async def learn(request: Request, game: str) -> Reply:
     """With no game, it asks which."""
     if not request.caller.in_private:
         return _in_private(menus.LEARN_PAYLOAD + game)
-    if game in GAMES and guide_to(game):
-        return request.reply_to(await request.reception.lessons.learn(request.caller, game))
+    outcome = await request.reception.lessons.learn(request.caller, game)
+    if not (isinstance(outcome, Refused) and outcome.reason is Denial.UNKNOWN_BUTTON):
+        return request.reply_to(outcome)
     await request.show("learn", menus.which_to_learn(await request.voice()))
     return Reply()
 

@@ -26,6 +26,7 @@ from tgbot.screens.games import SCREENS, extras_of
 from tgbot.screens.names import named
 from tgbot.screens.replies import Reply, refused
 from tgbot.tables.ids import ChatId, TableId
+from tgbot.tables.lifting import Ids
 
 log = logging.getLogger(__name__)
 
@@ -64,9 +65,8 @@ class Messages:
             await self._answer(request, said, edited=edited, borrowed=borrowed)
         if not edited:
             lines = (message.text or "").count("\n") + 1
-            # Elsewhere other chats, topics or threads draw on the same ids.
-            ids_count = chat.type == chat.SUPERGROUP and not (chat.is_forum or caller.place.thread)
-            self._chatter.note(caller.place, message.id, lines, ids_count)
+            ids = Ids.at(caller.place, chat.type, bool(chat.is_forum))
+            self._chatter.note(caller.place, message.id, lines, ids)
 
     async def _answer(self, request: Request, said: Said, *, edited: bool, borrowed: bool) -> None:
         gate, caller, meant = self._reception.gate, request.caller, _is_for_us(request, said)

@@ -94,14 +94,14 @@ class Presses:
         words, url = voice.words, reply.payload and voice.start_link(reply.payload)
         try:
             text = popup(words, reply.text(words)) if reply.text else ""
+            alert = reply.alert(words)
         except Exception:
             # What was asked is settled by now, whatever has become of the words for it.
             text = popup(words, words.say(notices.NOT_DONE if reply.refused else notices.SAVED))
+            alert = False
             self._metrics.error("update")
             log.exception("Could not word an answer")
-        self._answering.tasks.start(
-            self._send(press.id, text, reply.alert and not reply.fleeting, url)
-        )
+        self._answering.tasks.start(self._send(press.id, text, alert, url))
         self._metrics.press(outcome, time.monotonic() - received)
 
     async def _send(self, press: str, text: str, alert: bool, url: str | None) -> None:

@@ -7,7 +7,7 @@ from tgbot.screens import invitations, menus, notices
 from tgbot.screens.contests import PAYLOAD_SIGN as CONTEST_SIGN
 from tgbot.screens.replies import Reply, done
 from tgbot.screens.reviews import PAYLOAD as REVIEW
-from tgbot.tables.guides import guide_to
+from tgbot.tables import guides
 from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.record import TableRecord
 from tgbot.tables.venues import HandMessage
@@ -47,13 +47,9 @@ async def start(request: Request, payload: str) -> Reply:
 
 
 def _hand_will_come(lobby: TableRecord, user: UserId) -> Reply:
-    reply, own, game = (
-        done(notices.HAND_WILL_COME, spoken=True),
-        lobby.venue_of(user),
-        lobby.table.game,
-    )
-    if own and own.is_first_table and guide_to(game):
-        reply.buttons = lambda voice: [[menus.learn_button(voice, game)]]
+    reply = done(notices.HAND_WILL_COME, spoken=True)
+    if user in guides.offered_to(lobby):
+        reply.buttons = lambda voice: [[menus.learn_button(voice, lobby.table.game)]]
     return reply
 
 

@@ -135,7 +135,8 @@ def _table_after(visit: Visit, outcome: Outcome) -> AnyTable:
 async def _keep_secret(request: Request, visit: Visit, command: Move, reply: Reply) -> Reply:
     """The group sees the same whether the move was refused or not, unless it is only a draft."""
     warning = extras_of(visit.table.game).warning_in_group(command.move)
-    if reply.refused or (reply.draft and warning) or _must_be_read(request, visit, reply):
+    words = request.answering.voices(visit.language, request.place).words
+    if reply.refused or (reply.draft and warning) or reply.alert(words):
         await _in_the_hand(request, visit, reply)
     if warning:
         warned = done(warning, spoken=True)
@@ -145,12 +146,6 @@ async def _keep_secret(request: Request, visit: Visit, command: Move, reply: Rep
         reply.spoken = True
         return reply
     return await _point_to_the_hand(request)
-
-
-def _must_be_read(request: Request, visit: Visit, reply: Reply) -> bool:
-    """Whether a button would have got an alert, which only wording the answer shows."""
-    words = request.answering.voices(visit.language, request.place).words
-    return bool(reply.text and reply.text(words) and reply.alert)
 
 
 async def _point_to_the_hand(request: Request) -> Reply:

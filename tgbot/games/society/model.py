@@ -123,6 +123,9 @@ class State(Struct, frozen=True):
     reached: tuple[tuple[int, ...], ...] = ()
     # Which of the ways to pay the buyer has last looked at.
     way_shown: int | None = None
+    # The seats that have given an order on this lot, and those that did on the last.
+    ordering: tuple[int, ...] = ()
+    ordered: tuple[int, ...] = ()
 
 
 class Hand(Struct, frozen=True):

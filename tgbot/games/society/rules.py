@@ -159,7 +159,10 @@ def _is_bidding(state: State, seat: int) -> bool:
 
 def _with_order(state: State, seat: int, limit: int | None) -> State:
     others = tuple(order for order in state.orders if order[0] != seat)
-    return replace(state, orders=others if limit is None else (*others, (seat, limit)))
+    if limit is None:
+        return replace(state, orders=others)
+    ordering = tuple(sorted({*state.ordering, seat}))
+    return replace(state, orders=(*others, (seat, limit)), ordering=ordering)
 
 
 def _with_orders_carried_out(step: Step[State, Sale]) -> Step[State, Sale]:
@@ -212,6 +215,7 @@ def _settle(state: State, buyer: int | None, paid: Cards) -> Step[State, Sale]:
     bids = {call.seat: call.amount or max(call.earlier, default=0) for call in state.calls}
     reached = (*state.reached, tuple(bids.get(seat, 0) for seat in range(len(hands))))
     state = replace(state, hands=hands, sales=(*state.sales, sale), reached=reached, turn=turn)
+    state = replace(state, ordering=(), ordered=state.ordering)
     return Step(replace(state, calls=(), paying=False, orders=(), way_shown=None), (sale,))
 
 

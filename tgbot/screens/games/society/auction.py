@@ -44,7 +44,9 @@ def board(scene: Scene, view: View) -> Panel:
     if not view.paying:
         prompt = scene.prompt(view.turn, later("{name}, bid or pass?"))
         key = None if scene.with_hand else limits_explained(words)
-        return Panel([*lines, prompt, key], keys.bidding(scene, view))
+        return Panel(
+            [*lines, prompt, key], keys.bidding(scene, keys.moves_offered(scene, view, None))
+        )
     if scene.with_hand and scene.awaits_reader:
         # The hand below asks for the payment.
         return Panel(lines)

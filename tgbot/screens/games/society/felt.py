@@ -62,7 +62,7 @@ def _add_hand(scene: Scene, view: View, hand: Hand, laid: Felt) -> None:
     notes = [holding.order(words, hand), parts.warning(words) if parts.end_is_near(view) else None]
     laid.lines = [note for note in notes if note]
     if holding.may_still_bid(view, scene.reader or 0):
-        laid.buttons = keys.bidding(scene, view, hand)
+        laid.buttons = keys.bidding(scene, keys.moves_offered(scene, view, hand), hand)
     elif hand.always_pays:
         laid.buttons = [[keys.stop_paying(scene)]]
 

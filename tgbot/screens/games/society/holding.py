@@ -56,11 +56,12 @@ def hand(scene: Scene, hand: Hand, leaf: int) -> Panel:
         return Panel(lines, [[follow], stop_paying])
     if not may_still_bid(view, seat):
         return Panel([_money(words, hand)], [stop_paying])
-    offered = [move for row in keys.moves_offered(scene, view, hand) for move in row]
+    rows = keys.moves_offered(scene, view, hand)
+    offered = [move for row in rows for move in row]
     costs = _costs(words, hand, [move.amount for move in offered if isinstance(move, Bid)])
     has_limits = any(isinstance(move, Limit) for move in offered)
     secret = order(words, hand) or (limits_explained(words) if has_limits else None)
-    return Panel([_money(words, hand), *costs, secret], keys.bidding(scene, view, hand))
+    return Panel([_money(words, hand), *costs, secret], keys.bidding(scene, rows, hand))
 
 
 def _paying(scene: Scene, hand: Hand, leaf: int) -> Panel:
@@ -153,10 +154,12 @@ def order(words: Words, hand: Hand) -> str | None:
     if hand.order is None:
         return None
     if hand.order == PASS_AHEAD:
-        return "🤫 " + words.say(
+        return f"{keys.SECRET} " + words.say(
             "I will pass for you when your turn comes. The ↩️ button takes that back too."
         )
-    return "🤫 " + words.say("I bid for you on this lot, up to {limit}.", limit=hand.order)
+    return f"{keys.SECRET} " + words.say(
+        "I bid for you on this lot, up to {limit}.", limit=hand.order
+    )
 
 
 def _money(words: Words, hand: Hand) -> str:

@@ -61,10 +61,10 @@ def moves_offered(scene: Scene, view: View, hand: Hand | None) -> list[list[Move
     return [[*map(Bid, bids)], [*map(Limit, limits)], [Pass(ahead=True)]]
 
 
-def bidding(scene: Scene, view: View, hand: Hand | None = None) -> Rows:
+def bidding(scene: Scene, offered: list[list[Move]], hand: Hand | None = None) -> Rows:
     """With a hand, the bids that it pays exactly are marked."""
     exact = exact_amounts(hand.cards) if hand else ()
-    rows = [[_key(scene, move, exact) for move in row] for row in moves_offered(scene, view, hand)]
+    rows = [[_key(scene, move, exact) for move in row] for row in offered]
     if rows:
         rows[-1][:0] = _taking_back(scene, hand)
     return [row for row in rows if row]
