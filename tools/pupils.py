@@ -4,9 +4,9 @@ They work as on paper, and share no code with the coach.
 """
 
 import argparse
+from collections import Counter
 from collections.abc import Callable, Iterator
 from random import Random
-from typing import NamedTuple
 
 from tgbot.games.digits.arithmetic import closest
 from tgbot.games.digits.mistakes import Mistake, mistake_in
@@ -72,67 +72,66 @@ PUPILS: dict[Mistake, Pupil] = {
 }
 
 
-class Row(NamedTuple):
-    wrong: int
-    named: int
-    # Of the wrong answers, those that no other pupil gives.
-    only_theirs: int
-    only_theirs_named: int
+COMMONEST = (Mistake.SMALLER_FROM_LARGER, Mistake.NOT_REDUCED)
+SIZES = (2, 3, 4)
+# For each pupil, how often the coach named each mistake. None is for naming only the column.
+Named = dict[Mistake, Counter[Mistake | None]]
 
 
-def _sums(deals: int) -> Iterator[tuple[int, int]]:
-    """From practice with four cards. Half are of the closest number, and half of any."""
+def sums(size: int, deals: int) -> Iterator[tuple[int, int]]:
+    """From practice with so many cards. Half are of the closest number, and half of any."""
     for number in range(deals):
-        cards, target = deal(1, number, Plan(cards=4))
-        made = (
-            closest(cards, target)
-            if number % 2
-            else closest(cards, Random(number).randrange(1000, 9999))
-        )
+        cards, target = deal(1, number, Plan(cards=size))
+        aim = target if number % 2 else Random(number).randrange(10 ** (size - 1), 10**size)
+        made = closest(cards, aim)
         yield max(made, target), min(made, target)
 
 
-def _is_a_slip(right: int, answer: int) -> bool:
-    gaps = [abs(int(a) - int(b)) for a, b in zip(f"{right:05}", f"{abs(answer):05}", strict=True)]
-    return answer >= 0 and sum(gaps) == 1
-
-
-def measure(deals: int) -> tuple[dict[Mistake, Row], float]:
-    """And the share of random wrong answers for which a mistake is claimed."""
-    chance, counts, claimed = Random(1), {mistake: [0] * 4 for mistake in PUPILS}, 0
-    for larger, smaller in _sums(deals):
+def measure(size: int, deals: int) -> tuple[Named, Named, int]:
+    """Of all wrong answers; of those that no other pupil gives, slips aside; and for how many
+    random wrong answers a mistake is claimed.
+    """
+    chance, claimed = Random(1), 0
+    named: Named = {mistake: Counter() for mistake in PUPILS}
+    alone: Named = {mistake: Counter() for mistake in PUPILS}
+    for larger, smaller in sums(size, deals):
         right = larger - smaller
         given = {mistake: pupil(larger, smaller, chance) for mistake, pupil in PUPILS.items()}
         for mistake, answer in given.items():
             if answer != right:
-                others = [
-                    each for other, each in given.items() if other not in (mistake, Mistake.SLIP)
-                ]
-                alone = answer not in others and (
-                    mistake is Mistake.SLIP or not _is_a_slip(right, answer)
-                )
-                named = mistake_in(larger, smaller, answer) is mistake
-                for at, counted in enumerate((True, named, alone, alone and named)):
-                    counts[mistake][at] += counted
-        guess = (right + chance.randrange(1, 10_000)) % 10_000
+                said = mistake_in(larger, smaller, answer)
+                named[mistake][said] += 1
+                others = (each for by, each in given.items() if by not in (mistake, Mistake.SLIP))
+                alone[mistake][said] += answer not in others
+        guess = (right + chance.randrange(1, 10**size)) % 10**size
         claimed += mistake_in(larger, smaller, guess) is not None
-    return {mistake: Row(*row) for mistake, row in counts.items()}, claimed / deals
+    return named, alone, claimed
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.pupils", description=__doc__)
-    parser.add_argument("--deals", type=int, default=2000, help="default: %(default)s")
-    rows, claimed = measure(parser.parse_args().deals)
-    print(
-        "| mistake | wrong answers | named | explained by it alone | named |\n|---|---|---|---|---|"
-    )
-    for mistake, row in rows.items():
-        alone = f"{row.only_theirs_named / row.only_theirs:.1%}" if row.only_theirs else "-"
-        name = mistake.replace("_", " ")
+    parser.add_argument("--deals", type=int, default=4000, help="of each size (%(default)s)")
+    deals = parser.parse_args().deals
+    measured = {size: measure(size, deals) for size in SIZES}
+    print("| mistake | wrong answers | named | column only | another | by it alone | named |")
+    print("|---" * 7 + "|")
+    for mistake in PUPILS:
+        said = sum((named[mistake] for named, _, _ in measured.values()), Counter())
+        own = sum((alone[mistake] for _, alone, _ in measured.values()), Counter())
+        counts = said[mistake], said[None], said.total() - said[mistake] - said[None]
+        shares = " | ".join(f"{count / said.total():.0%}" for count in counts)
         print(
-            f"| {name} | {row.wrong} | {row.named / row.wrong:.0%} | {row.only_theirs} | {alone} |"
+            f"| {mistake.replace('_', ' ')} | {said.total()} | {shares} | {own.total()} | "
+            f"{own[mistake] / max(1, own.total()):.1%} |"
         )
-    print(f"\nA mistake is claimed for {claimed:.1%} of random wrong answers.")
+    for size, (named, _, claimed) in measured.items():
+        answers = sum(named[each].total() for each in COMMONEST)
+        wrongly = answers - sum(named[each][each] + named[each][None] for each in COMMONEST)
+        print(
+            f"\n{size} cards: {wrongly} of the {answers} answers with the two commonest mistakes "
+            f"are put down to another. A mistake is claimed for {claimed / deals:.1%} of random "
+            "wrong answers."
+        )
 
 
 if __name__ == "__main__":

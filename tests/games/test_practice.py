@@ -22,6 +22,11 @@ from tools import pupils
         (5278, 4239, 9301, Mistake.BACKWARDS),
         (5278, 4239, 1029, Mistake.SLIP),
         (5278, 4239, 7777, None),
+        (4149, 3189, 1060, Mistake.NOT_REDUCED),
+        (91, 55, 46, Mistake.NOT_REDUCED),
+        (91, 47, 56, Mistake.SMALLER_FROM_LARGER),
+        # The two commonest mistakes both give this.
+        (91, 46, 55, None),
         (703, 678, 125, Mistake.ZERO_LENDS_FREELY),
         (904, 237, 577, Mistake.SKIPS_ZERO),
         (904, 237, 677, Mistake.STOPS_AT_ZERO),
@@ -33,12 +38,20 @@ def test_a_mistake_worked_by_hand(larger, smaller, answer, mistake):
     assert mistake_in(smaller, larger, answer) is mistake
 
 
+@pytest.mark.parametrize("size", pupils.SIZES)
+def test_the_two_commonest_mistakes_are_never_put_down_to_another(size):
+    named, _, _ = pupils.measure(size, 1000)
+    for mistake in pupils.COMMONEST:
+        assert set(named[mistake]) == {mistake, None}
+        assert named[mistake][mistake] > 200
+
+
 def test_simulated_pupils_are_told_their_own_mistake():
-    rows, claimed = pupils.measure(2000)
-    assert set(rows) == set(Mistake)
-    assert all(row.only_theirs_named >= 0.95 * row.only_theirs for row in rows.values())
-    assert all(row.wrong > 20 for row in rows.values())
-    assert claimed <= 0.05
+    named, alone, claimed = pupils.measure(4, 2500)
+    assert set(named) == set(Mistake)
+    assert all(said[mistake] >= 0.95 * said.total() for mistake, said in alone.items())
+    assert all(said.total() >= 200 for said in alone.values())
+    assert claimed <= 0.05 * 2500
 
 
 def after(state, *moves):

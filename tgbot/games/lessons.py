@@ -21,6 +21,9 @@ class Plan(Struct, frozen=True, omit_defaults=True):
     streak: int = 0
     # Only in format 2. A table now says itself what it is part of.
     contest: str = ""
+    # Practice begun before format 5 brings back the first mistake that fits an answer, and not the
+    # likeliest. Its deals follow from that, so its log replays in no other way.
+    first_fit: bool = False
 
     def as_rules(self) -> tuple[str, ...]:
         return (msgspec.json.encode(self).decode(),)

@@ -8,7 +8,7 @@ from msgspec.json import Decoder
 
 from tgbot.store.formats import FORMAT, check_format, read_whole
 from tgbot.store.keyspace import Keyspace, reads, writes
-from tgbot.store.upgrades import opening_with_home
+from tgbot.store.upgrades import opening_with_home, with_first_fit
 from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.log import Entry, Log, Opening
 
@@ -80,9 +80,11 @@ def log_line(line: Opening | Entry | None) -> bytes:
 def _opening(line: bytes) -> Opening:
     stored_as = msgspec.json.decode(line, type=_Stamped).format
     check_format(str(stored_as), "a log")
-    if stored_as < 3:
+    if stored_as < 5:
         first = msgspec.json.decode(line)
-        line = msgspec.json.encode(first | {"opening": opening_with_home(first["opening"])})
+        opening = opening_with_home(first["opening"]) if stored_as < 3 else first["opening"]
+        opening |= {"home": with_first_fit(opening["home"])}
+        line = msgspec.json.encode(first | {"opening": opening})
     return read_whole(_FIRST_LINE, line).opening
 
 

@@ -110,12 +110,26 @@ def _only(fields: Json, *names: str) -> Json:
 
 
 # Each step turns a table in one format into one in the next.
+def _keep_first_fit(fields: Fields) -> Fields:
+    table: Json = msgspec.json.decode(fields[b"record"])
+    if table["home"]["kind"] != "lesson":
+        return fields
+    table |= {name: with_first_fit(table[name]) for name in ("home", "state")}
+    return fields | {b"record": msgspec.json.encode(table)}
+
+
+def with_first_fit(planned: Json) -> Json:
+    """A home, or a lesson's state. See `Plan.first_fit`."""
+    is_practice = "plan" in planned and planned["plan"].get("kind", "practice") == "practice"
+    return planned | {"plan": planned["plan"] | {"first_fit": True}} if is_practice else planned
+
+
 TABLE_UPGRADES: dict[int, Callable[[Fields], Fields]] = {
     1: _part_table_from_chat,
     2: _store_the_home,
-    # To a table, formats 4 and 5 only added fields, each with a default.
+    # Format 4 only added fields, each with a default.
     3: lambda fields: fields,
-    4: lambda fields: fields,
+    4: _keep_first_fit,
 }
 
 

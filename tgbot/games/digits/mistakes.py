@@ -10,8 +10,6 @@ from tgbot.games.digits.arithmetic import joined
 
 
 class Mistake(StrEnum):
-    """Where several explain an answer, the first is named."""
-
     SWAPPED = "swapped"
     ADDED = "added"
     SMALLER_FROM_LARGER = "smaller_from_larger"
@@ -26,6 +24,15 @@ class Mistake(StrEnum):
     SKIPS_ZERO = "skips_zero"
     BACKWARDS = "backwards"
     SLIP = "slip"
+
+
+_COMMONEST = (Mistake.SMALLER_FROM_LARGER, Mistake.NOT_REDUCED)
+# A slip can give any of several answers, so it is the least likely cause of each.
+_BY_LIKELIHOOD = (
+    _COMMONEST,
+    tuple(each for each in Mistake if each not in (*_COMMONEST, Mistake.SLIP)),
+    (Mistake.SLIP,),
+)
 
 
 def _digits(number: int, width: int) -> list[int]:
@@ -85,4 +92,9 @@ def answers_with(mistake: Mistake, first: int, second: int) -> set[int]:
 
 
 def mistake_in(first: int, second: int, answer: int) -> Mistake | None:
-    return next((each for each in Mistake if answer in answers_with(each, first, second)), None)
+    """The likeliest that explains the answer. None if none does, or two are as likely."""
+    for equally_likely in _BY_LIKELIHOOD:
+        fitting = [each for each in equally_likely if answer in answers_with(each, first, second)]
+        if fitting:
+            return fitting[0] if len(fitting) == 1 else None
+    return None

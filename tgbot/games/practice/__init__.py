@@ -22,6 +22,7 @@ from tgbot.games.digits.model import (
 )
 from tgbot.games.interface import Fault, Level, Refusal, Result, Step
 from tgbot.games.lessons import Mark, Plan, Progress
+from tgbot.games.practice._sheet import Work
 from tgbot.games.practice.dealing import deal
 from tgbot.games.practice.model import Done, State, View
 
@@ -136,8 +137,18 @@ def _marked(state: State, play: Play, wrong: tuple[int, ...] | None) -> Step[Sta
     review = Review(len(state.marks) + 1, play, best)
     state = replace(state, marks=(*state.marks, mark), last=review)
     if state.plan.kind == "practice":
-        state = _adapted(state, play, mark)
+        made = _first_fits(play, wrong or ()) if state.plan.first_fit else mark.mistakes
+        state = _adapted(state, play, replace(mark, mistakes=made))
+    elif state.plan.kind == "contest":
+        work = Work(state.cards, state.target, play.number, best, wrong or ())
+        state = replace(state, sheet=(*state.sheet, work))
     return Step(_dealt(state), (Done(review, mark),))
+
+
+def _first_fits(play: Play, wrong: tuple[int, ...]) -> tuple[str, ...]:
+    fits = {str(each): answers_with(each, play.number, play.target) for each in Mistake}
+    named = (next((each for each in fits if answer in fits[each]), "") for answer in wrong)
+    return tuple(dict.fromkeys(filter(None, named)))
 
 
 def _adapted(state: State, play: Play, mark: Mark) -> State:

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from tgbot.games.digits.model import Cards, Draft, Question, Review
 from tgbot.games.lessons import Mark, Plan
+from tgbot.games.practice._sheet import Work
 
 
 class Done(Struct, frozen=True, array_like=True):
@@ -23,6 +24,8 @@ class State(Struct, frozen=True):
     last: Review | None = None
     # Successes in a row at this many cards, or below 0 failures.
     run: int = 0
+    # In a contest, one for each mark. Deals done before format 5 have none.
+    sheet: tuple[Work, ...] = ()
 
 
 class View(Struct, frozen=True):

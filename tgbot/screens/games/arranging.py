@@ -63,7 +63,17 @@ def hint(words: Words, cards: Cards, target: int, step: int) -> str:
     best = closest(cards, target)
     first, wanted = int(str(best)[0]), int(str(target)[0])
     if step > 1:
-        return _the_rest(words, best, target)
+        return _the_rest(words, best, target) or words.say(
+            "After {start}, only one card is left. It goes last.", start=best // 10
+        )
+    # As far above the target as `best` is below it.
+    twin = 2 * target - best
+    if twin in numbers_from(cards) and (other := int(str(twin)[0])) != first:
+        return words.say(
+            "Begin with {digit} or with {other}: both can come just as close.",
+            digit=first,
+            other=other,
+        )
     if first == wanted:
         return words.say("Begin with {digit}, just as the target does.", digit=first)
     if any(
@@ -72,7 +82,7 @@ def hint(words: Words, cards: Cards, target: int, step: int) -> str:
         if digit_of(card) != first
     ):
         return words.say(
-            "Begin with {digit}. Another card is as near to the target's {wanted}, but the rest "
+            "Begin with {digit}. Another card is near the target's {wanted} too, but the rest "
             "would then fit less well.",
             digit=first,
             wanted=wanted,
@@ -84,11 +94,14 @@ def hint(words: Words, cards: Cards, target: int, step: int) -> str:
     )
 
 
-def _the_rest(words: Words, best: int, target: int) -> str:
+def _the_rest(words: Words, best: int, target: int) -> str | None:
+    """None if it would leave no choice: there is one card after the start, or none."""
     if best == target:
         return words.say("Your cards can make the target itself.")
     parting = next(at for at, digit in enumerate(str(best)) if digit != str(target)[at])
-    start = int(str(best)[: parting + 1])
+    start, rest = int(str(best)[: parting + 1]), str(best)[parting + 1 :]
+    if len(rest) < 2:
+        return None
     if best > target:
         return words.say(
             "Starting with {start} is above the target, so the rest must be small.", start=start
@@ -105,10 +118,8 @@ def praise(words: Words, review: Review) -> str:
         verdict = words.say("Time ran out. The closest number was {number}.", number=review.closest)
     else:
         verdict = words.say("Good try! {number} would be even closer.", number=review.closest)
-    if review.closest // 10 == review.play.target // 10:
-        # Only the last digit differs, so there is no rest to speak of.
-        return f"💡 {verdict}"
-    return f"💡 {verdict} {_the_rest(words, review.closest, review.play.target)}"
+    reason = _the_rest(words, review.closest, review.play.target)
+    return " ".join(filter(None, ("💡", verdict, reason)))
 
 
 def scored(words: Words, review: Review, question: Question | None) -> str:

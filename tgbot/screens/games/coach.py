@@ -22,7 +22,7 @@ _LOOK_AGAIN = (
 # What the learner is told, and what a teacher's report calls it.
 MISTAKES = {
     Mistake.SWAPPED: (
-        later("It looks as if the numbers changed places. Take the smaller from the larger."),
+        later("It looks as if the numbers changed places. Take the bottom one from the top one."),
         later("took the larger number from the smaller"),
     ),
     Mistake.ADDED: (
@@ -79,11 +79,12 @@ MISTAKES = {
         later("wrote the digits in reverse order"),
     ),
     Mistake.SLIP: (
-        later("Very close: one column is out by 1."),
+        later("Only that digit is wrong, and only by 1."),
         later("was out by 1 in one column"),
     ),
 }
 _OF_THE_WHOLE_SUM = (Mistake.SWAPPED, Mistake.ADDED, Mistake.BACKWARDS)
+_UNDER_A_ZERO = (Mistake.ZERO_MINUS_N_IS_N, Mistake.ZERO_MINUS_N_IS_ZERO)
 # Telegram trims ordinary spaces at the ends of a line.
 _BLANK = "\u00a0"
 
@@ -157,13 +158,19 @@ def hint(words: Words, question: Question) -> str:
     if mistake in _OF_THE_WHOLE_SUM:
         return words.say(MISTAKES[mistake][0])
     if answer < 0:
-        return words.say("A difference is never below 0. Take the smaller from the larger.")
+        return words.say("A difference is never below 0. Take the bottom number from the top one.")
+    if len(str(answer)) > len(str(larger := max(play.number, play.target))):
+        return words.say(
+            "That is too many digits. The answer cannot be more than {number}.", number=larger
+        )
     column = first_wrong_column(play.number, play.target, answer)
     advice = [words.say(_LOOK_AGAIN[column.place])]
+    if mistake in _UNDER_A_ZERO and _first_zero_is_a_one(play):
+        advice.append(words.say("The 1 on top has lent, so it is 0 now."))
     if mistake:
         return "\n".join([*advice, words.say(MISTAKES[mistake][0])])
     if column.lent:
-        advice.append(words.say("Remember the 1 that this column lent."))
+        advice.append(words.say("This column has to lend 1 to the one on its right."))
     if column.borrows:
         advice.append(words.say("The top digit is too small, so borrow 1 from the left."))
     elif not column.lent:
@@ -171,26 +178,54 @@ def hint(words: Words, question: Question) -> str:
     return "\n".join(advice)
 
 
+def _first_zero_is_a_one(play: Play) -> bool:
+    """The child would look for that 0 in vain."""
+    worked = columns(play.number, play.target)
+    return next((each.lent for each in worked if each.bottom and each.top == each.lent), False)
+
+
 def after_a_key(words: Words, before: Question | None, after: Question) -> tuple[str, bool]:
     """A pop-up, and whether it must be dismissed."""
     if before is None or after.wrong == before.wrong:
         return posed(words, after), False
     if after.revealed:
-        return "\n".join(worked(words, after.play)), True
+        return "\n".join(_worked_briefly(words, after.play)), True
     return hint(words, after), True
 
 
-def worked(words: Words, play: Play) -> list[str]:
-    steps = [_step(words, column) for column in columns(play.number, play.target)]
-    return [*steps, bold(subtraction(words, play))]
+def _worked_briefly(words: Words, play: Play) -> list[str]:
+    """For a pop-up, which holds 200 characters."""
+    worked, lines = columns(play.number, play.target), []
+    for column in worked:
+        terms = [column.top + 10 * column.borrows, *("−", 1) * column.lent, "−", column.bottom]
+        lines.append(f"{words.say(_PLACES[column.place])}: {words.row(*terms, '=', column.answer)}")
+    if any(column.lent and not column.top for column in worked):
+        lines.append(words.say("A 0 borrows to become 10, lends 1, and is 9."))
+    return [*lines, bold(subtraction(words, play))]
 
 
 def _step(words: Words, column: Column) -> str:
-    sum_ = words.row(column.available, "−", column.bottom, "=", column.answer)
-    place = words.say(_PLACES[column.place])
-    if column.borrows:
-        return words.say("{place}: borrow 1, {sum}", place=place, sum=sum_)
-    return f"{place}: {sum_}"
+    """It says how the top digit became the number that is taken from."""
+    top, now, left = column.top, column.available, column.top - 1
+    if column.lent and not top:
+        how = words.say(
+            "0 has nothing to lend, so it borrows and becomes 10. It lends 1, and 9 is left."
+        )
+    elif column.lent and column.borrows:
+        how = words.say(
+            "{top} has lent 1, and is {left}. That is too small, so it borrows and becomes {now}.",
+            top=top,
+            left=left,
+            now=now,
+        )
+    elif column.lent:
+        how = words.say("{top} has lent 1, and is {left}.", top=top, left=left)
+    elif column.borrows:
+        how = words.say("{top} is too small, so it borrows and becomes {now}.", top=top, now=now)
+    else:
+        how = ""
+    sum_ = words.row(now, "−", column.bottom, "=", column.answer)
+    return " ".join(filter(None, (f"{words.say(_PLACES[column.place])}:", how, sum_)))
 
 
 def keypad(scene: Scene, question: Question, seat: int = ANY_SEAT) -> Rows:
