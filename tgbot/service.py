@@ -14,7 +14,6 @@ from aiohttp import web
 
 from tgbot.chat.api import Api
 from tgbot.chat.chatter import Chatter
-from tgbot.chat.delivery.contests import tending
 from tgbot.chat.delivery.courier import Courier
 from tgbot.chat.delivery.dispatcher import Dispatcher
 from tgbot.chat.failures import CallError, TokenRefusedError
@@ -38,9 +37,11 @@ from tgbot.chat.web import Health, listening
 from tgbot.connections import capacity
 from tgbot.health import TroubleKind
 from tgbot.hosting.aside import Quarantine
-from tgbot.hosting.background import Alarm, Pump, Tasks
+from tgbot.hosting.background import Alarm, Tasks
 from tgbot.hosting.commits import Commits
+from tgbot.hosting.competitions import CompetitionRunner
 from tgbot.hosting.deadlines import Deadlines, Intake
+from tgbot.hosting.heartbeat import BEAT_SECONDS, Heartbeat
 from tgbot.hosting.runner import TableRunner
 from tgbot.live.presses import PagePresses
 from tgbot.live.rooms import Rooms
@@ -59,7 +60,7 @@ from tgbot.store.keyspace import Keyspace
 from tgbot.store.redis.connection import Connection, StoreUnavailable
 from tgbot.store.snapshot.restoring import unfinished_restore
 from tgbot.store.store import Store
-from tgbot.tables.ids import ChatId, TableId
+from tgbot.tables.ids import ChatId
 from tgbot.tables.timing import Timing
 from tgbot.upkeep.backups import DailyBackups
 from tgbot.upkeep.erasures import rewrite_after_erasures
@@ -68,7 +69,6 @@ from tgbot.upkeep.watch import Owners, Watch
 log = logging.getLogger(__name__)
 
 _DRAIN_SECONDS = 10
-_HEARTBEAT_SECONDS = 1
 _REFUSED_TOKEN = "Telegram refuses TGBOT_TOKEN. Copy it again from @BotFather (/mybots, API Token)."
 
 
@@ -101,7 +101,6 @@ class Service:
     commits: Commits
     dispatcher: Dispatcher
     deadlines: Deadlines
-    contests: Pump[TableId]
     arrivals: Arrivals
 
     def __init__(self, settings: Settings, tuning: Tuning, connection: Connection) -> None:
@@ -132,7 +131,8 @@ class Service:
         self._letters = Letters(self._store, self._timing, self._deliveries, self._metrics)
         self._owners = settings.owner if tuning.owners is None else tuning.owners
         self._is_signed_in = False
-        self._name = secrets.token_hex(6)
+        self._name = self._keys.worker
+        self._heartbeat = Heartbeat(self._store, self._name, self._deliveries)
         self._webhook = None
         if settings.webhook_url and settings.webhook_secret:
             self._webhook = Webhook(settings.webhook_url, settings.webhook_secret, self._metrics)
@@ -245,10 +245,12 @@ class Service:
         self.commits = commits = Commits(store, timing)
         quarantine = Quarantine(store, commits, timing, metrics, partial(draw_everywhere, voices))
         tables, tasks = TableRunner(store, commits, quarantine, timing, metrics), Tasks()
+        competitions = CompetitionRunner(store, tables, timing, commits.deadline, self._deliveries)
         limits = Limits(self._rates, self._tuning.clock, self._tuning.tap_guard)
         self.reception = Reception(
             store=store,
             tables=tables,
+            competitions=competitions,
             groups=TelegramGroups(api),
             messenger=ChatMessenger(self._letters, voices),
             limits=limits,
@@ -263,6 +265,7 @@ class Service:
             api=api,
             store=store,
             tables=tables,
+            competitions=competitions,
             membership=self.reception.membership,
             letters=self._letters,
             voice=voices,
@@ -274,12 +277,11 @@ class Service:
             owners=self._owners,
         )
         self.dispatcher = Dispatcher(self.courier, commits.claimed, self._deliveries)
-        self.contests = tending(self.courier)
         self.arrivals = Arrivals(api, store, timing)
         api.on_failure = self.arrivals.doubt
         intake = Intake(self._takes_updates, self.arrivals.has_caught_up)
         self.deadlines = Deadlines(
-            store, tables, commits.deadline, timing, self._tuning.chance, intake
+            store, tables, competitions, commits.deadline, timing, self._tuning.chance, intake
         )
 
     def _handlers(self) -> Handlers:
@@ -311,15 +313,14 @@ class Service:
             self.courier.tasks,
             self.dispatcher.pump.tasks,
             self.deadlines.pump.tasks,
-            self.contests.tasks,
         ):
             stack.push_async_callback(tasks.drain, _DRAIN_SECONDS)
-        for pump in (self.dispatcher.pump, self.deadlines.pump, self.contests):
+        for pump in (self.dispatcher.pump, self.deadlines.pump):
             loops.start(self._essential(pump.run()))
 
     async def _keep_in_touch(self) -> None:
         while True:
-            await asyncio.sleep(_HEARTBEAT_SECONDS)
+            await asyncio.sleep(BEAT_SECONDS)
             await self._beat()
 
     async def _beat(self) -> None:
@@ -327,7 +328,7 @@ class Service:
             await self._store.clock.agree()
             if why_not := await unfinished_restore(self._keys):
                 raise StartupError(why_not)
-            await self._store.controls.beat(self._name)
+            await self._heartbeat.beat()
 
     async def _retire(self) -> None:
         with suppress(StoreUnavailable):

@@ -1,6 +1,7 @@
 """What must arrive does, however full a mailbox is."""
 
 import pytest
+from tgbot.tables.contests import Pupil
 
 from tests.chat.test_lessons import contest_in, pupil_of, solve
 from tests.support.players import buttons_for
@@ -9,7 +10,6 @@ from tgbot.reception import contests, intents
 from tgbot.screens import notices
 from tgbot.screens.screen import Screen
 from tgbot.store.mail import LETTERS_PER_CHAT
-from tgbot.tables.contests import Pupil
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.timing import DAY, HOUR
 

@@ -6,6 +6,7 @@ from itertools import count, cycle, product, takewhile
 from random import Random
 
 from msgspec.structs import replace
+from tgbot.tables.contests import Contest, Pupil
 
 from tests.screens.tables import (
     BOT,
@@ -86,7 +87,6 @@ from tgbot.tables.commands import (
     Undo,
     Unseat,
 )
-from tgbot.tables.contests import Contest, Pupil
 from tgbot.tables.events import Ended, Picture, StandIn
 from tgbot.tables.faults import TableFault
 from tgbot.tables.guides import guide_to, scripted_moves

@@ -50,7 +50,7 @@ async def restore(settings: Settings, file: Path, *, replace: bool) -> None:
             async with restoring(
                 url, settings.bot_id, saved, replace=replace, safe_folders=safe_folders
             ):
-                if (await store.jobs.census()).live_tables or await store.contests.count():
+                if (await store.jobs.census()).live_tables or await store.competitions.count():
                     await say_wound_back(console_on(redis, settings))
     print(f"Restored games, standings and preferences from {file}")
 

@@ -91,7 +91,7 @@ async def announce(console: Console, text: str) -> None:
 async def say_wound_back(console: Console) -> None:
     """After a restore, each table says so, and it and each contest post their messages again."""
     told = set[ChatPlace]()
-    await console.store.contests.show_all_again()
+    await console.store.competitions.show_all_again()
     async for listed in console.store.tables.all_live():
         if listed.record:
             await _tell(

@@ -26,9 +26,9 @@ class Traits(TypedDict, total=False):
     rings: bool
     vanishes: float
     bulk: bool
-    slot: str
     picture: str
     file_name: str
+    file: bytes
 
 
 class Letters:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tgbot.games import game_named
+from tgbot.games.lessons import Progress
 from tgbot.hosting.background import Alarm
 from tgbot.store.formats import breaks_only
 from tgbot.store.jobs import Delivery
@@ -52,6 +53,7 @@ class Commits:
         log: Opening | Entry | None = None,
         resumes: bool = False,
         succession: Succession | None = None,
+        noted: dict[UserId, Progress] | None = None,
     ) -> TableRecord | Rejected:
         """`mark` is the action's fingerprint.
 
@@ -62,7 +64,7 @@ class Commits:
         with breaks_only(record.table.id):
             due = schedule.plan(record, self._timing, self._store.clock()).at
             owed = deliveries_owed(None if resumes or not base else base.record, record)
-        commit = Commit(record, due, owed, log, resumes, succession)
+        commit = Commit(record, due, owed, log, resumes, succession, noted)
         try:
             claimed = await self._store.tables.commit(commit, base, self._timing.lease)
         except StoreUnavailable:

@@ -1,4 +1,4 @@
-"""Doing what has fallen due at a table."""
+"""Doing what has fallen due at a table, or in a competition."""
 
 import asyncio
 import logging
@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from tgbot.hosting.aside import TableSetAside
 from tgbot.hosting.background import Alarm, Pump
+from tgbot.hosting.competitions import CompetitionRunner
 from tgbot.hosting.learning import note_progress
 from tgbot.hosting.runner import TableRunner
 from tgbot.store.formats import BrokenTable, NewerFormat, breaks_only
-from tgbot.store.jobs import Claimed, DueTable
+from tgbot.store.jobs import Claimed, DueCompetition, DueTable
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
 from tgbot.store.tables import Loaded
@@ -62,6 +63,7 @@ class Deadlines:
         self,
         store: Store,
         tables: TableRunner,
+        competitions: CompetitionRunner,
         alarm: Alarm,
         timing: Timing,
         chance: Random,
@@ -69,19 +71,27 @@ class Deadlines:
     ) -> None:
         self._store = store
         self._tables = tables
+        self._competitions = competitions
         self._timing = timing
         self._chance = chance
         self._intake = intake
         self.pump = Pump(self._claim, self._attend, alarm)
 
-    async def _claim(self, most: int) -> Claimed[DueTable]:
+    async def _claim(self, most: int) -> Claimed[DueTable | DueCompetition]:
         """While no updates are taken, all clocks stand still, and it counts as an outage."""
         if not self._intake.is_running():
             return Claimed([], inf)
         timing = self._timing
-        return await self._store.jobs.claim_tables(most, timing.deadline_lease, timing.outage)
+        return await self._store.jobs.claim_due(most, timing.deadline_lease, timing.outage)
 
-    async def _attend(self, due: DueTable) -> None:
+    async def _attend(self, due: DueTable | DueCompetition) -> None:
+        if isinstance(due, DueTable):
+            await self._attend_table(due)
+            return
+        with suppress(StoreUnavailable, NewerFormat):
+            await self._competitions.do_duty(due.id)
+
+    async def _attend_table(self, due: DueTable) -> None:
         # In either case the table is claimed again when its lease runs out.
         with suppress(StoreUnavailable, TableSetAside):
             loaded = await self._tables.load(due.table_id)
@@ -164,6 +174,7 @@ class Deadlines:
         table, group = loaded.table, group_of(loaded.table.home)
         if is_guided(table.home):
             return True
+        await self._competitions.table_ended(table)
         if not await note_progress(self._store, loaded, self._timing):
             return False
         if table.ending is not Ending.FINISHED:

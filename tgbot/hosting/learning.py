@@ -1,15 +1,13 @@
-"""Noting what a table that has ended says of its learners."""
-
-import msgspec
+"""Noting what a table says of its learners."""
 
 from tgbot.games import game_named
 from tgbot.games.lessons import progress_in
 from tgbot.store.learners import ProgressNote
 from tgbot.store.store import Store
 from tgbot.store.tables import Loaded
-from tgbot.tables.contests import lesson_at
 from tgbot.tables.homes import lesson_of
 from tgbot.tables.ids import UserId
+from tgbot.tables.lessons import lesson_at
 from tgbot.tables.model import AnyTable, Ending, Presence
 from tgbot.tables.timing import Timing
 
@@ -31,11 +29,13 @@ async def note_progress(store: Store, loaded: Loaded, timing: Timing) -> bool:
     ]
     if not notes:
         return True
-    marks = msgspec.json.encode(lesson_at(table).marks if is_lesson else ())
-    # A table may be closed a week after it was last played.
-    opening = await store.logs.opening(table.id) if is_lesson else None
-    week = timing.week_of(opening.at if opening else table.touched)
-    return await store.learners.note(loaded, week, notes, table.part_of or "", marks)
+    return await store.learners.note(loaded, timing.week_of(table.touched), notes)
+
+
+def crosses_a_week(table: AnyTable, timing: Timing, now: float) -> bool:
+    """A lesson is noted before anything is done in it in a new week, so no deal counts for that."""
+    is_going_on = lesson_of(table.home) is not None and not table.ending
+    return is_going_on and timing.week_of(table.touched) != timing.week_of(now)
 
 
 async def _fields(store: Store, lesson: AnyTable, user: UserId) -> dict[str, object]:

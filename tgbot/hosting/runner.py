@@ -9,16 +9,19 @@ from string import ascii_letters
 
 from msgspec.structs import replace
 
+from tgbot.games import game_named
 from tgbot.games.interface import Refusal
+from tgbot.games.lessons import Progress, progress_in
 from tgbot.hosting.aside import Quarantine, TableSetAside
 from tgbot.hosting.commits import Commits
+from tgbot.hosting.learning import crosses_a_week, note_progress
 from tgbot.metrics import Metrics
 from tgbot.store.formats import BrokenTable, breaks_only
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
 from tgbot.store.tables import TABLES_PER_CHAT, TABLES_PER_PERSON, Loaded, Rejected, Succession
 from tgbot.tables import lobby, log
-from tgbot.tables.commands import OPERATOR, Actor, AskToStop, Command, Leave, Role, Unrank
+from tgbot.tables.commands import OPERATOR, Actor, AskToStop, Command, Leave, Resume, Role, Unrank
 from tgbot.tables.decide import decide
 from tgbot.tables.events import Event
 from tgbot.tables.faults import TableFault
@@ -143,6 +146,25 @@ class TableRunner:
             return Executed(other.record, other, repeated=True)
         return Executed(other.record if other else None, other, refusal=_REFUSALS[stored])
 
+    async def reopen(self, record: TableRecord, actor: Actor, action: str) -> Executed:
+        """Store a lesson that has been cleared away, as its log left it, and go on with it.
+
+        `record` gives its id and its new venues.
+        """
+        table, now = await self.ended(record.table.id), log.exact(self._store.clock())
+        decision = decide(table, actor, Resume(), now) if table else Refusal(TableFault.GONE)
+        if table is None or isinstance(decision, Refusal):
+            return Executed(None, refusal=Refusal(TableFault.GONE))
+        line = log.line_for(table, actor, Resume(), decision, now) if table.ending else None
+        noted = {actor.user: progress_in(game_named(table.game), table.state, 0) or Progress()}
+        record = replace(record, table=decision.table)
+        stored = await self._commits.save(record, None, _fingerprint(action), line, noted=noted)
+        if stored is Rejected.CONFLICT:
+            return Executed(None, repeated=True)
+        if isinstance(stored, Rejected):
+            return Executed(None, refusal=_REFUSALS[stored])
+        return Executed(stored)
+
     async def execute(
         self,
         table_id: TableId,
@@ -201,6 +223,9 @@ class TableRunner:
     ) -> Executed | None:
         """One try, on the table as it was read. None if it has changed since."""
         before, table, now = loaded.record, loaded.table, log.exact(self._store.clock())
+        must_note = command and crosses_a_week(table, self._timing, now)
+        if must_note and not await note_progress(self._store, loaded, self._timing):
+            return None
         try:
             with breaks_only(table.id):
                 decision = decide(table, actor, command, now) if command else Decision(table)
@@ -272,7 +297,6 @@ class TableRunner:
             except TableSetAside:
                 await store.tables.note_erased(table_id, user)
         await store.logs.erase(user)
-        await store.contests.erase(user)
         await store.chats.erase(user)
 
 

@@ -1,4 +1,5 @@
 """What a caller may see or do at a table. It depends on the table's home, and on nothing else.
+A competition's group counts as a table's does.
 
 Knowing a link proves only that one was given it. What a role may then ask of the table, such as
 an admin or its host, is for `tables.decide` to say.
@@ -13,9 +14,11 @@ from tgbot.reception.callers import Caller, FromGroup, FromInline, FromPage, Fro
 from tgbot.reception.outcomes import Denial
 from tgbot.tables import commands
 from tgbot.tables.commands import Actor, Command, Role
+from tgbot.tables.competitions import commands as asks
+from tgbot.tables.competitions.model import Competition
 from tgbot.tables.faults import TableFault
 from tgbot.tables.homes import ByLink, Guided, InGroup, Inline, Lesson, Solo, place_of
-from tgbot.tables.ids import NOBODY
+from tgbot.tables.ids import NOBODY, ChatId
 from tgbot.tables.model import AnyTable
 
 
@@ -59,10 +62,8 @@ def belonging(table: AnyTable, caller: Caller, wish: Wish, blocked: Container[in
 
 def _in_group(table: AnyTable, home: InGroup, caller: Caller, wish: Wish) -> Belonging:
     match origin := caller.origin:
-        case FromGroup() if origin.place.chat in (home.place.chat, home.former_chat):
-            return Belonging.ADMIN if origin.sender is Sender.ANONYMOUS_ADMIN else Belonging.INSIDE
         case FromGroup() | FromInline():
-            return Belonging.OUTSIDE
+            return _from_a_chat(origin, home.place.chat, home.former_chat)
         case FromPrivate() | FromPage():
             # Whoever leaves the group loses their seat, but only while the game goes on.
             if table.seat_of(caller.user) is not None and not _comes_back(wish):
@@ -71,6 +72,34 @@ def _in_group(table: AnyTable, home: InGroup, caller: Caller, wish: Wish) -> Bel
             needs_it = wish is not Afterwards.REVIEW
             return Belonging.UNSURE if may_be_member and needs_it else Belonging.OUTSIDE
     assert_never(origin)
+
+
+def _from_a_chat(origin: FromGroup | FromInline, *group: ChatId) -> Belonging:
+    """`group` has its id, and the one that it had before it became a supergroup."""
+    if not isinstance(origin, FromGroup) or origin.place.chat not in group:
+        return Belonging.OUTSIDE
+    return Belonging.ADMIN if origin.sender is Sender.ANONYMOUS_ADMIN else Belonging.INSIDE
+
+
+def belonging_to(
+    competition: Competition, caller: Caller, has_link: bool, blocked: Container[int]
+) -> Belonging:
+    place, user = competition.place, caller.user
+    if user in blocked or place.chat in blocked:
+        return Belonging.BLOCKED
+    if isinstance(caller.origin, FromGroup | FromInline):
+        return _from_a_chat(caller.origin, place.chat, competition.former_chat)
+    if user in competition.people:
+        return Belonging.UNSURE if user in competition.departed else Belonging.INSIDE
+    if not has_link:
+        return Belonging.OUTSIDE
+    return Belonging.INSIDE if place.private or competition.open_to_all else Belonging.UNSURE
+
+
+def matters_to_be_admin_of(competition: Competition, caller: Caller, wish: asks.FromPeople) -> bool:
+    if isinstance(wish, asks.UndoEnd):
+        return competition.closing is not None and competition.closing.undo_by == NOBODY
+    return isinstance(wish, asks.End) and caller.user != competition.opener
 
 
 def _comes_back(wish: Wish) -> bool:
@@ -86,14 +115,21 @@ def matters_to_be_admin(table: AnyTable, wish: Wish) -> bool:
 
 def admit(table: AnyTable, caller: Caller, wish: Wish, stands: Belonging) -> Actor | Refusal:
     """The caller in their role at this table, or why they have none for this wish."""
-    if stands is Belonging.BLOCKED:
-        return Refusal(Denial.BLOCKED)
+    actor = actor_for(caller, stands)
+    if isinstance(actor, Refusal):
+        return actor
     if wish is Afterwards.REVIEW and table.seat_held_by(caller.user) is None:
         return Refusal(Denial.ONLY_PLAYERS_REVIEW)
-    if stands is Belonging.UNSURE:
-        return Refusal(Denial.MEMBERS_UNKNOWN)
     if _comes_back(wish) and (refusal := _refusal_to_come_back(table, caller, wish, stands)):
         return refusal
+    return actor
+
+
+def actor_for(caller: Caller, stands: Belonging) -> Actor | Refusal:
+    if stands is Belonging.BLOCKED:
+        return Refusal(Denial.BLOCKED)
+    if stands is Belonging.UNSURE:
+        return Refusal(Denial.MEMBERS_UNKNOWN)
     roles = {Belonging.INSIDE: Role.MEMBER, Belonging.ADMIN: Role.ADMIN}
     user = NOBODY if caller.sender is Sender.ANONYMOUS_ADMIN else caller.user
     return Actor(roles.get(stands, Role.OUTSIDER), user, caller.name)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from tgbot.hosting.competitions import CompetitionRunner
 from tgbot.reception.callers import Caller
 from tgbot.reception.contests import Contests
 from tgbot.reception.outcomes import Denial, Refused, refuse
@@ -15,6 +16,7 @@ from tgbot.reception.profiles import Profiles
 from tgbot.reception.visits import Visit, Visits
 from tgbot.store.store import Store
 from tgbot.tables.commands import AskToStop
+from tgbot.tables.competitions.commands import End
 from tgbot.tables.faults import TableFault
 from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.progress import stamp_of
@@ -59,9 +61,15 @@ Meant = Visit | Unclear | Refused
 
 class Addressing:
     def __init__(
-        self, store: Store, visits: Visits, contests: Contests, profiles: Profiles
+        self,
+        store: Store,
+        competitions: CompetitionRunner,
+        visits: Visits,
+        contests: Contests,
+        profiles: Profiles,
     ) -> None:
         self._store = store
+        self._competitions = competitions
         self._visits = visits
         self._contests = contests
         self._profiles = profiles
@@ -93,10 +101,10 @@ class Addressing:
 
     async def of_stop(self, caller: Caller, replied: Replied | None) -> Meant | TableId:
         """/stop may mean the contest here too, whose id is then given."""
-        stored = await self._store.contests.at(caller.place)
-        if stored is None:
+        held = await self._competitions.open_at(caller.place)
+        if held is None:
             return await self.of_command(caller, replied)
-        contest, message = stored.contest.id, await self._store.mail.in_slot(stored.contest.id)
+        contest, message = held.competition.id, held.shown.message
         if replied and replied.message == message:
             return contest
         visits, some_aside = await self._within_reach(caller)
@@ -104,7 +112,7 @@ class Addressing:
             return meant
         if visits and not caller.in_private:
             # It is not meant for what they could not stop anyway.
-            if await self._contests.refusal_to_end(caller, contest):
+            if isinstance(await self._contests.foresee(caller, contest, End()), Refused):
                 return visits[0]
             if isinstance(await self._visits.foresee(visits[0], AskToStop()), Refused):
                 return contest

@@ -1,6 +1,7 @@
 """What a chat or a person chooses: language, settings, notices, and to be forgotten."""
 
 from tgbot.games import GAMES
+from tgbot.hosting.competitions import CompetitionRunner
 from tgbot.hosting.runner import TableRunner
 from tgbot.i18n.language import LANGUAGES
 from tgbot.reception import intents
@@ -12,6 +13,8 @@ from tgbot.reception.telegram import Messenger
 from tgbot.reception.visits import Visits
 from tgbot.store.chats import Parting
 from tgbot.store.store import Store
+from tgbot.tables.commands import Actor, Role
+from tgbot.tables.competitions import commands as facts
 from tgbot.tables.preferences import TURN_CHOICES, Preferences
 from tgbot.tables.rearranging import Reopen, Repost, Translate
 
@@ -23,6 +26,7 @@ class Choices:
         self,
         store: Store,
         tables: TableRunner,
+        competitions: CompetitionRunner,
         gate: Gate,
         visits: Visits,
         profiles: Profiles,
@@ -30,6 +34,7 @@ class Choices:
     ) -> None:
         self._store = store
         self._tables = tables
+        self._competitions = competitions
         self._gate = gate
         self._visits = visits
         self._profiles = profiles
@@ -66,6 +71,8 @@ class Choices:
             for seat in record.table.seats:
                 if seat.user and seat.ranked and not record.table.ending:
                     await store.chats.note_played(seat.user, code)
+        still_open = [each for each in await self._competitions.in_chat(chat) if not each.closing]
+        await self._competitions.tell_all(still_open, facts.Translate(code))
         if caller.place.private:
             elsewhere = set(await store.tables.of_person(caller.user)) - set(here)
             await self._tables.rearrange(elsewhere, Reopen(chat) if at_table else Repost(chat))
@@ -77,6 +84,9 @@ class Choices:
     async def erase(self, caller: Caller) -> None:
         store, user = self._store, caller.user
         before = await store.tables.of_person(user)
+        competitions = await self._competitions.of_person(user)
+        await self._competitions.tell_all(competitions, facts.Erase(), Actor(Role.OUTSIDER, user))
+        await store.competitions.unlist(user)
         await self._tables.erase(user)
         if 0 < len(await store.tables.of_person(user)) < len(before):
             # A lesson has ended, and an answer to it must not become a move at another table.

@@ -1,41 +1,31 @@
-"""Opening a contest, enrolling in it, ending it, and taking that back."""
+"""Opening a contest, and everything that a person can ask of one."""
 
 from collections.abc import Callable
 from hmac import compare_digest
-from typing import NamedTuple
 
-from msgspec.structs import replace
-
+from tgbot.games.interface import Refusal
+from tgbot.hosting.competitions import CompetitionRunner
 from tgbot.hosting.runner import TableRunner, new_table_id
+from tgbot.i18n.direction import tidy_name
 from tgbot.metrics import Metrics
-from tgbot.reception import intents
-from tgbot.reception.callers import Caller, Sender
+from tgbot.reception.callers import LONGEST_TITLE, Caller, FromGroup
 from tgbot.reception.gate import Gate
-from tgbot.reception.limits import EDIT, MESSAGE
+from tgbot.reception.limits import MESSAGE
 from tgbot.reception.outcomes import Denial, Refused, refuse
 from tgbot.reception.playing import new_invitation
 from tgbot.reception.profiles import Profiles
 from tgbot.reception.table_ids import TableIds
 from tgbot.reception.visits import Visits
-from tgbot.store.contests import StoredContest
 from tgbot.store.store import Store
-from tgbot.tables.commands import OPERATOR, Undo
-from tgbot.tables.contests import MOST_DEALS, Contest, Pupil
+from tgbot.tables.commands import OPERATOR, CutShort
+from tgbot.tables.competitions import commands
+from tgbot.tables.competitions.decide import decide
+from tgbot.tables.competitions.model import Competition, CompetitionFault, Contest
 from tgbot.tables.faults import TableFault
-from tgbot.tables.ids import NOBODY, TableId
-from tgbot.tables.timing import DAY
-from tgbot.tables.undoing import UNDO_SECONDS
+from tgbot.tables.ids import TableId
 
-_LIFE = 7 * DAY
 # No report is ever dropped, so whoever never takes theirs cannot go on opening contests.
 _MOST_LETTERS_WAITING = 100
-
-
-class Enrolment(NamedTuple):
-    contest: Contest
-    # The pupil's own.
-    table: TableId
-    language: str
 
 
 class Contests:
@@ -43,6 +33,7 @@ class Contests:
         self,
         store: Store,
         tables: TableRunner,
+        competitions: CompetitionRunner,
         gate: Gate,
         visits: Visits,
         profiles: Profiles,
@@ -52,6 +43,7 @@ class Contests:
         self._store = store
         self._ids = TableIds(store)
         self._tables = tables
+        self._competitions = competitions
         self._gate = gate
         self._visits = visits
         self._profiles = profiles
@@ -59,105 +51,114 @@ class Contests:
         self._new_seed = new_seed
 
     async def open(self, caller: Caller, deals: int) -> Refused | None:
-        store, language = self._store, await self._profiles.chat_language(caller)
+        store, origin = self._store, caller.origin
+        language = await self._profiles.chat_language(caller)
         if await store.mail.count(caller.private_place.chat) >= _MOST_LETTERS_WAITING:
             return refuse(Denial.REPORTS_WAIT)
         self._gate.charge(caller, MESSAGE)
-        if await store.contests.at(caller.place):
-            return refuse(Denial.CONTEST_IS_OPEN)
+        if await self._competitions.open_at(caller.place):
+            return refuse(CompetitionFault.PLACE_TAKEN)
         if fault := await store.controls.admit():
             self._metrics.turned_away(fault)
             return refuse(fault)
-        contest = Contest(
+        competition = Competition(
             id=new_table_id(),
             code=new_invitation(),
+            programme=Contest(deals),
+            seed=self._new_seed(),
             opener=caller.user,
             opener_name=caller.name,
             place=caller.place,
+            title=tidy_name(origin.title, LONGEST_TITLE) if isinstance(origin, FromGroup) else "",
             language=language,
-            seed=self._new_seed(),
-            closes=store.clock() + _LIFE,
-            deals=deals,
+            opened=store.clock(),
         )
-        if await store.contests.open(contest):
-            return None
-        await store.controls.give_back()
-        return refuse(Denial.CONTEST_IS_OPEN)
-
-    async def enrol(self, caller: Caller, contest_id: TableId, code: str) -> Enrolment | Refused:
-        contests = self._store.contests
-        stored = await contests.read(contest_id)
-        if not stored or stored.ended:
-            return refuse(Denial.CONTEST_IS_OVER)
-        if not compare_digest(code.encode(errors="replace"), stored.contest.code.encode()):
-            return refuse(Denial.CONTEST_IS_OVER)
-        table_id = await self._ids.own_id(f"{contest_id} {caller.user}")
-        if not await contests.join(contest_id, caller.user, Pupil(caller.name, table_id)):
-            return refuse(Denial.CONTEST_IS_FULL)
-        # Only now can its settings no longer change.
-        contest = (await contests.read(contest_id) or stored).contest
-        return Enrolment(
-            contest, table_id, await self._profiles.own_language(caller, contest.language)
-        )
-
-    async def count(self, caller: Caller, contest_id: TableId) -> tuple[int, int] | Refused:
-        """How many have joined, and how many finished."""
-        stored = await self._open_here(caller, contest_id)
-        return stored if isinstance(stored, Refused) else (len(stored.pupils), stored.finished)
-
-    async def change(self, caller: Caller, intent: intents.SetContest) -> Refused | None:
-        stored = await self._open_here(caller, intent.contest)
-        if isinstance(stored, Refused):
-            return stored
-        if caller.user != stored.contest.opener:
-            return refuse(Denial.OPENER_ONLY)
-        self._gate.charge(caller, EDIT)
-        changed = replace(stored.contest, deals=min(intent.deals, MOST_DEALS))
-        if not intent.deals:
-            changed = replace(stored.contest, differences=intent.differences)
-        is_changed = await self._store.contests.change(changed)
-        return None if is_changed else refuse(Denial.CONTEST_HAS_BEGUN)
-
-    async def _open_here(self, caller: Caller, contest_id: TableId) -> StoredContest | Refused:
-        stored = await self._store.contests.read(contest_id)
-        if stored and not stored.ended and stored.contest.place.chat == caller.place.chat:
-            return stored
-        return refuse(Denial.CONTEST_IS_OVER)
-
-    async def refusal_to_end(self, caller: Caller, contest_id: TableId) -> Refused | None:
-        stored = await self._open_here(caller, contest_id)
-        if isinstance(stored, Refused):
-            return stored
-        is_opener = caller.user == stored.contest.opener
-        may_end = is_opener or await self._visits.is_admin(caller, caller.place)
-        return None if may_end else refuse(Denial.OPENER_ONLY)
-
-    async def end(self, caller: Caller, contest_id: TableId, undoable: bool) -> Refused | None:
-        if refused := await self.refusal_to_end(caller, contest_id):
-            return refused
-        by = caller.user if caller.sender is Sender.PERSON else NOBODY
-        until = self._store.clock() + UNDO_SECONDS if undoable else 0
-        await self._store.contests.end(contest_id, by if undoable else NOBODY, until)
+        if refusal := await self._competitions.open(competition):
+            await store.controls.give_back()
+            return Refused(refusal)
         return None
 
-    async def undo_end(self, caller: Caller, contest_id: TableId) -> Refused | None:
-        stored = await self._store.contests.read(contest_id)
-        is_here = stored and stored.contest.place.chat == caller.place.chat
-        if stored and is_here and not stored.ended:
-            return refuse(TableFault.UNDONE_ALREADY)
-        if not stored or not is_here or self._store.clock() >= stored.undo_until:
-            return refuse(TableFault.TOO_LATE_TO_UNDO)
-        by_an_admin = stored.undo_by == NOBODY and await self._visits.is_admin(caller, caller.place)
-        if caller.user != stored.undo_by and not by_an_admin:
-            return refuse(TableFault.NOT_YOURS_TO_UNDO)
-        self._gate.charge(caller, MESSAGE)
-        if not stored.reported:
-            # Its tables are being stopped at this very moment.
-            return refuse(Denial.TOO_FAST)
-        if await self._store.contests.at(caller.place):
-            return refuse(Denial.CONTEST_IS_OPEN)
-        # The contest comes last, so that after a failure the button can be pressed again.
-        pupils = [pupil.table for pupil in stored.pupils.values()]
-        await self._tables.execute_all(pupils, OPERATOR, Undo("stop"))
-        is_open = await self._store.contests.reopen(stored.contest)
-        return None if is_open else refuse(Denial.CONTEST_IS_OPEN)
+    async def foresee(
+        self, caller: Caller, contest_id: TableId, command: commands.FromPeople
+    ) -> Competition | Refused:
+        """What a command would lead to. Nothing is stored."""
+        return await self._ask(caller, contest_id, command, stores=False)
+
+    async def execute(
+        self, caller: Caller, contest_id: TableId, command: commands.FromPeople, cost: float = 0
+    ) -> Competition | Refused:
+        """Only what is granted costs anything."""
+        return await self._ask(caller, contest_id, command, stores=True, cost=cost)
+
+    async def _ask(
+        self,
+        caller: Caller,
+        contest_id: TableId,
+        command: commands.FromPeople,
+        stores: bool,
+        cost: float = 0,
+        has_link: bool = False,
+    ) -> Competition | Refused:
+        if (held := await self._competitions.load(contest_id)) is None:
+            is_undo = isinstance(command, commands.UndoEnd)
+            return refuse(TableFault.TOO_LATE_TO_UNDO if is_undo else CompetitionFault.OVER)
+        admitted = await self._visits.admit_to(caller, held.competition, command, has_link)
+        if isinstance(admitted, Refusal):
+            return Refused(admitted)
+        after = decide(held.competition, admitted.actor, command, self._store.clock())
+        if stores and not isinstance(after, Refusal):
+            if cost:
+                self._gate.charge(caller, cost)
+            after = await self._competitions.execute(contest_id, admitted.actor, command)
+        if not isinstance(after, Refusal):
+            return after
+        needs_admin = after.reason in (CompetitionFault.OPENER_ONLY, TableFault.ADMINS_ONLY)
+        is_unsure = needs_admin and admitted.is_doubtful
+        return refuse(Denial.ADMINS_UNKNOWN) if is_unsure else Refused(after)
+
+    async def enter(
+        self, caller: Caller, contest_id: TableId, code: str | None = None
+    ) -> Competition | Refused:
+        """With no `code`, by a button: in its group, or of someone who has entered before."""
+        if (held := await self._competitions.load(contest_id)) is None:
+            return refuse(CompetitionFault.OVER)
+        competition, typed = held.competition, (code or "").encode(errors="replace")
+        if competition.closing or not (
+            code is None or compare_digest(typed, competition.code.encode())
+        ):
+            return refuse(CompetitionFault.OVER)
+        table_id = await self._ids.own_id(f"{contest_id} {caller.user}")
+        if not competition.entrant(caller.user) and await self._store.logs.opening(table_id):
+            # They have erased their data since. They know the deals, so cannot begin again.
+            return refuse(Denial.CONTEST_IS_DONE)
+        entry = commands.Enter(table_id)
+        return await self._ask(caller, contest_id, entry, stores=True, has_link=code is not None)
+
+    async def catch_up(self, contest_id: TableId, table_id: TableId) -> None:
+        """For a table that has just been opened, which an end at that very moment has missed."""
+        held = await self._competitions.load(contest_id)
+        if held is None or held.competition.closing:
+            await self._tables.execute_all([table_id], OPERATOR, CutShort())
+
+    async def results(self, caller: Caller, contest_id: TableId) -> Competition | Refused:
+        """For its opener: as they stand, or as it ended."""
+        found = await self.foresee(caller, contest_id, commands.Look(at_results=True))
+        if isinstance(found, Refused) or found.has_result:
+            return found
+        if found.closing:
+            return refuse(CompetitionFault.UNSETTLED)
+        return await self._competitions.as_it_stands(found)
+
+    async def opened_by(self, caller: Caller) -> list[Competition]:
+        """The open ones first, and the newest. A group is shown only its own, that are open."""
+        own = [
+            each
+            for each in await self._competitions.of_person(caller.user)
+            if each.opener == caller.user
+            if caller.in_private or (each.place.chat == caller.place.chat and not each.closing)
+        ]
+        return sorted(own, key=lambda each: (each.closing is not None, -each.opened))
+
+    async def here(self, caller: Caller) -> TableId | None:
+        held = await self._competitions.open_at(caller.place)
+        return held.competition.id if held else None

@@ -198,7 +198,14 @@ class SetContest(InChat, frozen=True, tag="K"):
     differences: bool = True
 
 
-class CountContest(InChat, frozen=True, tag="N"):
+class ShowContest(InChat, frozen=True, tag="N"):
+    """Its opener is shown the pupils' progress, or the report. Anyone else gets the count."""
+
+    contest: CheckedTableId
+    in_place: bool = False
+
+
+class TakePart(InChat, frozen=True, tag="Q"):
     contest: CheckedTableId
 
 
@@ -304,7 +311,8 @@ Intent = (
     | RematchHere
     | OpenHere
     | SetContest
-    | CountContest
+    | ShowContest
+    | TakePart
     | EndContest
     | Review
     | History

@@ -12,11 +12,13 @@ from tgbot.reception.table_ids import TableIds
 from tgbot.reception.visits import Visit, Visits
 from tgbot.store.learners import WEEKS_KEPT
 from tgbot.store.store import Store
-from tgbot.tables.contests import Contest, is_practice, lesson_at
+from tgbot.tables.commands import Resume
+from tgbot.tables.competitions.model import Competition
 from tgbot.tables.faults import TableFault
 from tgbot.tables.guides import guide_to
 from tgbot.tables.homes import Guided, Lesson, is_guided, lesson_of
 from tgbot.tables.ids import TableId
+from tgbot.tables.lessons import Learning, is_practice, lesson_at
 from tgbot.tables.model import AnyTable, Seat
 from tgbot.tables.timing import Timing
 
@@ -78,9 +80,10 @@ class Lessons:
         return await self._once(caller, table_id, wanted, Denial.DAILY_IS_DONE)
 
     async def take_part(
-        self, caller: Caller, contest: Contest, table_id: TableId, note: str
+        self, caller: Caller, contest: Competition, table_id: TableId, note: str
     ) -> Outcome:
-        plan = Plan(kind="contest", deals=contest.deals, differences=contest.differences)
+        programme = contest.programme
+        plan = Plan(kind="contest", deals=programme.deals, differences=programme.differences)
         wanted = Wanted(
             Lesson(plan),
             LESSON.name,
@@ -98,28 +101,28 @@ class Lessons:
         visit = await self._visits.to(caller, table_id)
         if isinstance(visit, Visit) and not visit.table.ending:
             return await self._visits.show(visit)
-        if isinstance(visit, Visit) or await self._store.logs.opening(table_id):
-            return refuse(when_done)
-        return await self._new_tables.start(caller, wanted)
+        if isinstance(visit, Visit):
+            outcome = await self._visits.execute(visit, Resume(), visit.attending)
+        else:
+            has_begun = await self._store.logs.opening(table_id) is not None
+            outcome = await self._new_tables.start(caller, wanted._replace(reopens=has_begun))
+        is_done = isinstance(outcome, Refused) and outcome.reason is TableFault.GONE
+        return refuse(when_done) if is_done else outcome
 
     async def _going_on(self, caller: Caller) -> list[Visit]:
         visits = (await self._visits.seated(caller)).visits
         return [visit for visit in visits if lesson_of(visit.table.home)]
 
-    async def progress(self, caller: Caller) -> list[tuple[int, Progress]]:
-        """By how many weeks ago, with the lessons that are still going on."""
-        this_week = self._timing.week_of(self._store.clock())
-        weeks = (await self._store.learners.read(caller.user)).weeks
+    async def progress(self, caller: Caller) -> Learning:
+        now, learner = self._store.clock(), await self._store.learners.read(caller.user)
+        weeks, cards = learner.weeks, learner.cards
         for visit in await self._going_on(caller):
             table, noted = visit.table, visit.loaded.noted.get(caller.user, Progress())
             if table.seats[0].ranked:
-                week, made = (
-                    self._timing.week_of(table.touched),
-                    LESSON.progress(lesson_at(table), 0),
-                )
-                weeks[week] = weeks.get(week, Progress()) + made - noted
-        return [
-            (ago, weeks[this_week - ago])
-            for ago in range(WEEKS_KEPT)
-            if weeks.get(this_week - ago, Progress()).deals
-        ]
+                week, lesson = self._timing.week_of(table.touched), lesson_at(table)
+                weeks[week] = weeks.get(week, Progress()) + LESSON.progress(lesson, 0) - noted
+                cards = lesson.plan.cards if is_practice(table) else cards
+        this_week = self._timing.week_of(now)
+        recent = [(ago, weeks.get(this_week - ago, Progress())) for ago in range(WEEKS_KEPT)]
+        streak = learner.streak if learner.day >= self._timing.day_of(now) - 1 else 0
+        return Learning([each for each in recent if each[1].deals], cards, streak)

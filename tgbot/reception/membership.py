@@ -1,12 +1,14 @@
-"""The bot and its players coming and going, and what becomes of their tables."""
+"""The bot and its players coming and going, and what becomes of their tables and competitions."""
 
+from tgbot.hosting.competitions import CompetitionRunner
 from tgbot.hosting.runner import TableRunner
 from tgbot.i18n.direction import tidy_name
 from tgbot.reception.callers import LONGEST_TITLE, Caller
 from tgbot.reception.telegram import Messenger
 from tgbot.store.chats import Parting
 from tgbot.store.store import Store
-from tgbot.tables.commands import Actor, Leave, Role, StepAway
+from tgbot.tables.commands import OPERATOR, Actor, AskToStop, Leave, Role, StepAway
+from tgbot.tables.competitions import commands as facts
 from tgbot.tables.ids import ChatId, UserId
 from tgbot.tables.rearranging import (
     Attend,
@@ -23,9 +25,16 @@ from tgbot.tables.venues import HandMessage, SeatMessage, TableMessage
 
 
 class Membership:
-    def __init__(self, store: Store, tables: TableRunner, messenger: Messenger) -> None:
+    def __init__(
+        self,
+        store: Store,
+        tables: TableRunner,
+        competitions: CompetitionRunner,
+        messenger: Messenger,
+    ) -> None:
         self._store = store
         self._tables = tables
+        self._competitions = competitions
         self._messenger = messenger
 
     async def _change_all(self, chat: ChatId, change: VenueChange) -> None:
@@ -42,6 +51,8 @@ class Membership:
         """A group has become a supergroup. Any of several signs may say so first."""
         await self._store.chats.move(old_chat, new_chat)
         await self._change_all(old_chat, Relocate(old_chat, new_chat))
+        competitions = await self._competitions.in_chat(old_chat)
+        await self._competitions.tell_all(competitions, facts.Relocate(old_chat, new_chat))
         await self._messenger.renew_menu(new_chat)
 
     async def person_left(self, chat: ChatId, user: UserId) -> None:
@@ -52,6 +63,12 @@ class Membership:
             await store.chats.note_parted(user, Parting(store.clock(), was_removed=False))
         await self._tables.unseat_from_stopped(set(here) - seats, user)
         await store.chats.subscribe(chat, user, False)
+        theirs = [
+            each for each in await self._competitions.of_person(user) if each.place.chat == chat
+        ]
+        await self._competitions.tell_all(theirs, facts.Depart(), Actor(Role.OUTSIDER, user))
+        own_tables = [entrant.table for each in theirs if (entrant := each.entrant(user))]
+        await self._tables.execute_all(own_tables, OPERATOR, AskToStop())
 
     async def welcome(self, caller: Caller, *, only_if_lost: bool = False) -> list[TableRecord]:
         """A person has opened the private chat: send their hands. Gives the tables they sit at."""

@@ -31,7 +31,7 @@ from tgbot.reception.telegram import Messenger
 from tgbot.reception.visits import Visit, Visits
 from tgbot.store.store import Store
 from tgbot.store.tables import Succession
-from tgbot.tables.commands import Join
+from tgbot.tables.commands import Actor, Join, Role
 from tgbot.tables.faults import TableFault
 from tgbot.tables.homes import (
     NO_PLACE,
@@ -74,6 +74,8 @@ class Wanted(NamedTuple):
     rings: bool = False
     # With a seed it has no lobby.
     seed: int | None = None
+    # It is a lesson that has been cleared away, and goes on as its log left it.
+    reopens: bool = False
     # The language of whoever invited the caller, and what their message first tells them.
     inviter: str = ""
     note: str = ""
@@ -185,6 +187,9 @@ class NewTables:
         record = await self._new_record(caller, wanted, language)
 
         async def store() -> Executed:
+            if wanted.reopens:
+                learner = Actor(Role.MEMBER, caller.user, caller.name)
+                return await self._tables.reopen(record, learner, caller.action)
             return await self._tables.open(record, caller.action, wanted.seed, wanted.succession)
 
         stored = await store()

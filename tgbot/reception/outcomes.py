@@ -34,13 +34,8 @@ class Denial(StrEnum):
     REVIEW_UNDER_WAY = auto()
     REVIEW_FAILED = auto()
     DAILY_IS_DONE = auto()
-    CONTEST_IS_OPEN = auto()
-    CONTEST_IS_OVER = auto()
-    CONTEST_IS_FULL = auto()
-    CONTEST_HAS_BEGUN = auto()
     CONTEST_IS_DONE = auto()
     REPORTS_WAIT = auto()
-    OPENER_ONLY = auto()
 
 
 @dataclass(slots=True)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 
 from tgbot.hosting.background import Tasks
+from tgbot.hosting.competitions import CompetitionRunner
 from tgbot.hosting.runner import TableRunner
 from tgbot.metrics import Metrics
 from tgbot.reception.addressing import Addressing
@@ -31,6 +32,7 @@ class Reception:
         *,
         store: Store,
         tables: TableRunner,
+        competitions: CompetitionRunner,
         groups: Groups,
         messenger: Messenger,
         limits: Limits,
@@ -54,8 +56,10 @@ class Reception:
         )
         self.rematches = Rematches(store, tables, visits, seating, new_tables, profiles, messenger)
         self.lessons = Lessons(store, visits, new_tables, timing, new_seed)
-        self.contests = Contests(store, tables, gate, visits, profiles, metrics, new_seed)
-        self.addressing = Addressing(store, visits, self.contests, profiles)
-        self.choices = Choices(store, tables, gate, visits, profiles, messenger)
+        self.contests = Contests(
+            store, tables, competitions, gate, visits, profiles, metrics, new_seed
+        )
+        self.addressing = Addressing(store, competitions, visits, self.contests, profiles)
+        self.choices = Choices(store, tables, competitions, gate, visits, profiles, messenger)
         self.records = Records(store, visits, metrics, owners)
-        self.membership = Membership(store, tables, messenger)
+        self.membership = Membership(store, tables, competitions, messenger)

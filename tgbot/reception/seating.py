@@ -9,10 +9,10 @@ from tgbot.reception.visits import Visit, Visits
 from tgbot.store.chats import Parting
 from tgbot.store.store import Store
 from tgbot.tables import commands
-from tgbot.tables.contests import is_practice
 from tgbot.tables.faults import TableFault
 from tgbot.tables.homes import group_of, has_host, language_of
 from tgbot.tables.ids import TableId, UserId
+from tgbot.tables.lessons import is_practice
 from tgbot.tables.model import UndoableAct
 from tgbot.tables.rearranging import Attach, OfferLanguages, Repost, Ring, VenueChange
 from tgbot.tables.timing import Timing

@@ -17,6 +17,8 @@ from tgbot.reception.telegram import Groups
 from tgbot.store.store import Store
 from tgbot.store.tables import Loaded
 from tgbot.tables.commands import Actor, Command, Look
+from tgbot.tables.competitions.commands import FromPeople
+from tgbot.tables.competitions.model import Competition
 from tgbot.tables.faults import TableFault
 from tgbot.tables.homes import group_of, place_of
 from tgbot.tables.ids import SeatId, TableId
@@ -131,16 +133,37 @@ class Visits:
         stands = access.belonging(table, caller, wish, self._store.controls.blocked)
         if is_let_in and stands in (Belonging.OUTSIDE, Belonging.UNSURE):
             stands = Belonging.INSIDE
-        group, is_admin = group_of(table.home), None
-        if group and stands is Belonging.UNSURE:
-            self._may_look_up(caller, group.place)
-            is_member = await self._groups.is_member(group.place.chat, caller.user)
-            stands = {True: Belonging.INSIDE, False: Belonging.OUTSIDE, None: stands}[is_member]
-        asks = stands is Belonging.INSIDE and access.matters_to_be_admin(table, wish)
-        if group and asks and (is_admin := await self.is_admin(caller, group.place)):
-            stands = Belonging.ADMIN
+        is_doubtful = False
+        if group := group_of(table.home):
+            as_admin = access.matters_to_be_admin(table, wish)
+            stands, is_doubtful = await self._look_up(caller, group.place, stands, as_admin)
         actor = access.admit(table, caller, wish, stands)
-        return actor if isinstance(actor, Refusal) else Admission(actor, asks and is_admin is None)
+        return actor if isinstance(actor, Refusal) else Admission(actor, is_doubtful)
+
+    async def admit_to(
+        self, caller: Caller, competition: Competition, wish: FromPeople, has_link: bool
+    ) -> Admission | Refusal:
+        """The same for a competition."""
+        stands = access.belonging_to(competition, caller, has_link, self._store.controls.blocked)
+        is_doubtful = False
+        if not competition.place.private:
+            as_admin = access.matters_to_be_admin_of(competition, caller, wish)
+            stands, is_doubtful = await self._look_up(caller, competition.place, stands, as_admin)
+        actor = access.actor_for(caller, stands)
+        return actor if isinstance(actor, Refusal) else Admission(actor, is_doubtful)
+
+    async def _look_up(
+        self, caller: Caller, group: ChatPlace, stands: Belonging, as_admin: bool
+    ) -> tuple[Belonging, bool]:
+        """How they stand by Telegram's word, and whether it would not say if they are an admin."""
+        if stands is Belonging.UNSURE:
+            self._may_look_up(caller, group)
+            is_member = await self._groups.is_member(group.chat, caller.user)
+            stands = {True: Belonging.INSIDE, False: Belonging.OUTSIDE, None: stands}[is_member]
+        if stands is not Belonging.INSIDE or not as_admin:
+            return stands, False
+        is_admin = await self.is_admin(caller, group)
+        return Belonging.ADMIN if is_admin else stands, is_admin is None
 
     async def is_admin(self, caller: Caller, place: ChatPlace) -> bool | None:
         """Everyone is the admin of their own private chat. None if Telegram will not say."""

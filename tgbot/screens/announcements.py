@@ -120,12 +120,14 @@ def _stop_asked(scene: Scene, asker: str) -> Screen | None:
 
 
 def _ended(scene: Scene) -> Screen:
-    table, voice = scene.table, scene.voice
+    table, voice, extras = scene.table, scene.voice, extras_of(scene.table.game)
     if table.result is None:
+        if extras.when_stopped and table.play is not None:
+            panel = extras.when_stopped(scene, table.play)
+            return _notice(scene, [*ending(scene), *panel.lines], panel.buttons)
         is_inline = voice.in_group and has_one_message(table.home)
         again = open_here_button(voice, table.game) if is_inline else play_button(voice)
         return _notice(scene, ending(scene), [[again]])
-    extras = extras_of(table.game)
     if is_guided(table.home):
         lines = [*ending(scene), "", *extras.parting_words(scene)]
         return voice.screen(lines, [[group_button(voice)], [play_button(voice)]])

@@ -8,6 +8,7 @@ from tgbot.i18n.reading import Unreadable
 from tgbot.i18n.words import Words, later
 from tgbot.reception.outcomes import Denial
 from tgbot.screens.games import screens_for
+from tgbot.tables.competitions.model import CompetitionFault
 from tgbot.tables.faults import TableFault
 
 _EXPLANATIONS: Mapping[StrEnum, str] = {
@@ -125,6 +126,10 @@ CONTEST_IS_OVER = later("This contest is over, or the link is mistyped.")
 CONTEST_IS_FULL = later("This contest is full.")
 CONTEST_HAS_BEGUN = later("Someone has begun already, so that can no longer change.")
 CONTEST_IS_DONE = later("You have taken part in this contest already.")
+CONTEST_IS_A_GROUPS = later(
+    "This contest is for the members of its group. If you are one, press “Take part” there."
+)
+CONTEST_IS_UNSETTLED = later("The pupils' results are being gathered. Try again in a moment.")
 CONTEST_SIZES = later("A contest has from 1 to 20 deals.")
 REPORTS_WAIT = later(
     "The reports of your earlier contests are waiting. Get them in our private chat first."
@@ -147,7 +152,7 @@ SAVED = later("Saved.")
 WILL_NOTIFY = later("I will tell you in private when the next table opens here.")
 ERASED = later("Your data is erased.")
 
-_DENIALS = {
+_DENIALS: dict[StrEnum, str] = {
     Denial.BLOCKED: BLOCKED,
     Denial.TOO_FAST: TOO_FAST,
     Denial.SECOND_TAP: SECOND_TAP,
@@ -168,13 +173,15 @@ _DENIALS = {
     Denial.REVIEW_UNDER_WAY: REVIEW_UNDER_WAY,
     Denial.REVIEW_FAILED: REVIEW_FAILED,
     Denial.DAILY_IS_DONE: DAILY_IS_DONE,
-    Denial.CONTEST_IS_OPEN: CONTEST_IS_OPEN,
-    Denial.CONTEST_IS_OVER: CONTEST_IS_OVER,
-    Denial.CONTEST_IS_FULL: CONTEST_IS_FULL,
-    Denial.CONTEST_HAS_BEGUN: CONTEST_HAS_BEGUN,
     Denial.CONTEST_IS_DONE: CONTEST_IS_DONE,
     Denial.REPORTS_WAIT: REPORTS_WAIT,
-    Denial.OPENER_ONLY: OPENER_ONLY,
+    CompetitionFault.PLACE_TAKEN: CONTEST_IS_OPEN,
+    CompetitionFault.OVER: CONTEST_IS_OVER,
+    CompetitionFault.FULL: CONTEST_IS_FULL,
+    CompetitionFault.HAS_BEGUN: CONTEST_HAS_BEGUN,
+    CompetitionFault.OPENER_ONLY: OPENER_ONLY,
+    CompetitionFault.MEMBERS_ONLY: CONTEST_IS_A_GROUPS,
+    CompetitionFault.UNSETTLED: CONTEST_IS_UNSETTLED,
 }
 
 
@@ -191,7 +198,7 @@ def explain(words: Words, refusal: Refusal, game: str | None = None) -> str:
             "{n} more players are needed. A 🤖 button adds a computer player.",
             refusal.numbers[0],
         )
-    if isinstance(refusal.reason, Denial):
+    if isinstance(refusal.reason, Denial | CompetitionFault):
         return words.say(_DENIALS[refusal.reason])
     template = (
         _EXPLANATIONS.get(refusal.reason) or screens_for(game or "").EXPLANATIONS[refusal.reason]

@@ -3,13 +3,16 @@
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
+from tgbot.games.lessons import Progress
 from tgbot.i18n.words import Words
 from tgbot.reception.intents import Erase, Show
+from tgbot.screens.games import practice
 from tgbot.screens.names import Named, labels, named
 from tgbot.screens.reviews import history_button
 from tgbot.screens.screen import Button, Lines, Screen, Voice, aside, bold
 from tgbot.screens.titles import game_title
 from tgbot.tables.ids import UserId
+from tgbot.tables.lessons import Learning
 from tgbot.tables.ratings import Finish, Rivalry, Standing, ranked, ranked_by_wins, rating
 
 _TOP_LENGTH = 10
@@ -93,6 +96,7 @@ def me(
     here: ByGame,
     everywhere: Mapping[str, Sequence[Standing]],
     rivals: Sequence[Rivalry] = (),
+    learning: Learning | None = None,
 ) -> Screen:
     """A group is told nothing about a person's other groups."""
     words = voice.words
@@ -118,9 +122,26 @@ def me(
             *_rivalries(words, rivals),
         ]
     heading = "📈 " + bold(_labels(words, here).get(user) or named(words, name))
-    empty = [words.say("You have not finished a game yet.")]
     buttons = [history_button(voice)] if lines and not voice.in_group else []
-    return voice.screen([heading, *(lines or empty)], [buttons])
+    if learning and learning.weeks:
+        lines += ["", *_lessons(words, learning)]
+    empty = (
+        words.say("You have not finished a game in this group yet.")
+        if voice.in_group
+        else words.say("You have not finished a game yet.")
+    )
+    return voice.screen([heading, *(lines or [empty])], [buttons])
+
+
+def _lessons(words: Words, learning: Learning) -> Lines:
+    done = sum((progress for _, progress in learning.weeks), Progress())
+    return [
+        bold(words.say("Subtraction")),
+        "🃏 " + words.count("Level: {n} card", "Level: {n} cards", learning.cards),
+        practice.streak(words, learning.streak) if learning.streak else None,
+        words.say("Deals in the last 12 weeks: {number}", number=done.deals),
+        *practice.successes(words, done),
+    ]
 
 
 def _rivalries(words: Words, rivals: Sequence[Rivalry]) -> Lines:
@@ -155,7 +176,7 @@ def privacy(voice: Voice) -> Screen:
             words.say("For games by link or inline, I keep your record against each opponent."),
             words.say(
                 "For the subtraction game I keep your weekly progress, level, usual mistakes and "
-                "daily streak, and your answers in a contest until it ends."
+                "daily streak, and your answers in a contest until 30 days after it ends."
             ),
             words.say(
                 "I keep each game's deal, players, moves and group for 30 days after it ends."

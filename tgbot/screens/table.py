@@ -20,6 +20,7 @@ ENDINGS = {
     Ending.STOPPED: later("This game was stopped."),
     Ending.DESERTED: later("Everyone has left, so the table is closed."),
     Ending.EXPIRED: later("Nobody played for a long time, so the table is closed."),
+    Ending.CUT_SHORT: later("The contest is over."),
 }
 
 
@@ -39,6 +40,9 @@ def heading(scene: Scene) -> str:
 def board(scene: Scene, own_hand: OfGame = None, note: str | None = None) -> Screen:
     """In a private chat the board and the reader's hand share one message."""
     table = scene.table
+    if lesson_of(table.home) and table.ending in (Ending.STOPPED, Ending.CUT_SHORT):
+        # The message under it says why.
+        return scene.voice.screen(game_board(scene).lines)
     if table.ending:
         return scene.voice.screen([heading(scene), why_it_ended(scene)])
     if table.play is None:

@@ -15,7 +15,8 @@ _FOR_TABLES = 0.8
 
 # By Redis's own time, since the operator's commands may run on another host.
 _ALIVE = f"""
-local moment = tonumber(redis.call('TIME')[1])
+local time = redis.call('TIME')
+local moment = time[1] + time[2] / 1e6
 local workers, oldest = prefix .. 'workers', moment - {HEARTBEAT_SECONDS}
 """
 

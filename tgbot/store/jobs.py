@@ -1,6 +1,6 @@
-"""Work that any worker may take up: deliveries owed, and tables whose time has come.
+"""Work that any worker may take up: deliveries owed, and whatever has fallen due.
 
-Each is claimed under a lease. If its worker dies, the lease runs out and another claims it.
+Each is claimed under a lease. If its worker dies, another claims it.
 """
 
 import secrets
@@ -38,11 +38,11 @@ return {claimed, earliest(owed) or 'inf'}
 )
 
 _REPORT = writes_even_if_full(
-    "job, lease, lease_seconds, next_at, id, field, shown, held_up",
+    "job, lease, lease_seconds, next_at, name, field, shown, held_up",
     """
 local holder = redis.call('HGET', leases, job)
 if holder ~= lease and holder ~= lease .. '!' then return 0 end
-local key = prefix .. 'table:' .. id
+local key = prefix .. name
 if shown ~= '' and redis.call('EXISTS', key) == 1 then redis.call('HSET', key, field, shown) end
 if held_up == '0' then
   if next_at == '' and holder == lease then
@@ -62,23 +62,54 @@ return 0
 """,
 )
 
-_CLAIM_TABLES = writes_even_if_full(
+_CLAIM_DUE = writes_even_if_full(
     "most, lease_seconds, outage_seconds",
     _EARLIEST
     + """
-local pulse, due = prefix .. 'pulse', prefix .. 'due'
+local pulse = prefix .. 'pulse'
 local silence = now - (redis.call('HGET', pulse, 'at') or 0)
 if silence > tonumber(outage_seconds) then redis.call('HSET', pulse, 'resumed', ARGV[2]) end
 if silence > outage_seconds / 4 then
   redis.call('HSET', pulse, 'at', ARGV[2])
   redis.call('EXPIRE', pulse, MONTH)
 end
-local claimed = {}
-for _, id in ipairs(redis.call('ZRANGE', due, '-inf', now, 'BYSCORE', 'LIMIT', 0, most)) do
-  redis.call('ZADD', due, now + lease_seconds, id)
-  claimed[#claimed + 1] = id
+local function claim(due)
+  local claimed = redis.call('ZRANGE', due, '-inf', now, 'BYSCORE', 'LIMIT', 0, most)
+  for _, id in ipairs(claimed) do redis.call('ZADD', due, now + lease_seconds, id) end
+  return {claimed, earliest(due) or 'inf'}
 end
-return {claimed, earliest(due) or 'inf', redis.call('HGET', pulse, 'resumed') or '0'}
+local resumed = redis.call('HGET', pulse, 'resumed') or '0'
+return {claim(prefix .. 'due'), claim(prefix .. 'contests'), resumed}
+""",
+)
+
+# Telegram may yet make a dead worker's last write, and on top of ours. So each delivery that is
+# taken over is checked once more when its old lease would have run out.
+_TAKE_OVER = writes_even_if_full(
+    "silence",
+    """
+local time, doubts = redis.call('TIME'), prefix .. 'doubts'
+local oldest, held, freed = time[1] + time[2] / 1e6 - silence, redis.call('HGETALL', leases), 0
+local function free(job)
+  redis.call('HSET', leases, job, 'abandoned')
+  redis.call('ZADD', owed, now, job)
+  freed = freed + 1
+end
+for at = 1, #held, 2 do
+  local job, worker = held[at], held[at + 1]:match('^(%x+)%.')
+  if worker and tonumber(redis.call('ZSCORE', prefix .. 'workers', worker) or 0) < oldest then
+    redis.call('ZADD', doubts, redis.call('ZSCORE', owed, job) or now, job)
+    redis.call('EXPIRE', doubts, MONTH)
+    free(job)
+  end
+end
+for _, job in ipairs(redis.call('ZRANGE', doubts, '-inf', now, 'BYSCORE')) do
+  if redis.call('HEXISTS', leases, job) == 0 then
+    redis.call('ZREM', doubts, job)
+    free(job)
+  end
+end
+return freed
 """,
 )
 
@@ -117,10 +148,11 @@ class JobKind(StrEnum):
     BOARD = "board"
     HAND = "hand"
     MAIL = "mail"
+    POSTER = "poster"
 
 
 class Job(NamedTuple):
-    """Bringing one of a table's venues up to date, or sending one chat's mail."""
+    """Bringing a table's venue or a competition's message up to date, or sending a chat's mail."""
 
     kind: JobKind
     table_id: TableId = TableId("")
@@ -143,6 +175,13 @@ class Job(NamedTuple):
     def venue(self) -> str:
         """Its key."""
         return BOARD if self.kind is JobKind.BOARD else f"{self.kind}:{self.chat}"
+
+    @property
+    def noted_in(self) -> tuple[str, str]:
+        """The key and the field that say how far it has got."""
+        if self.kind is JobKind.POSTER:
+            return f"contest:{self.table_id}", "shown"
+        return f"table:{self.table_id}", self.venue
 
 
 class Delivery(NamedTuple):
@@ -169,6 +208,10 @@ class DueTable(NamedTuple):
     resumed: float
 
 
+class DueCompetition(NamedTuple):
+    id: TableId
+
+
 Work = TypeVar("Work")
 
 
@@ -177,8 +220,8 @@ class Claimed(NamedTuple, Generic[Work]):
     next_at: float
 
 
-def new_lease() -> str:
-    return secrets.token_hex(6)
+def new_lease(keys: Keyspace) -> str:
+    return f"{keys.worker}.{secrets.token_hex(4)}"
 
 
 class JobStore:
@@ -186,7 +229,7 @@ class JobStore:
         self._keys = keys
 
     async def claim_deliveries(self, most: int, lease_seconds: float) -> Claimed[Delivery]:
-        lease = new_lease()
+        lease = new_lease(self._keys)
         claimed, next_at = await self._keys.run(
             _CLAIM_DELIVERIES, most, lease, lease_seconds, f" {' '.join(JobKind)} "
         )
@@ -204,23 +247,30 @@ class JobStore:
             delivery.lease,
             lease_seconds,
             "" if progress.next_at is None else progress.next_at,
-            job.table_id,
-            job.venue,
+            *job.noted_in,
             b"" if progress.shown is None else msgspec.json.encode(progress.shown),
             int(progress.held_up),
         )
         return bool(again)
 
-    async def claim_tables(
+    async def claim_due(
         self, most: int, lease_seconds: float, outage_seconds: float
-    ) -> Claimed[DueTable]:
+    ) -> Claimed[DueTable | DueCompetition]:
         """Also keeps the pulse: a silence of all workers for `outage_seconds` was an outage."""
-        claimed, next_at, resumed = await self._keys.run(
-            _CLAIM_TABLES, most, lease_seconds, outage_seconds
+        (tables, next_table), (competitions, next_competition), resumed = await self._keys.run(
+            _CLAIM_DUE, most, lease_seconds, outage_seconds
         )
         return Claimed(
-            [DueTable(each.decode(), float(resumed)) for each in claimed], float(next_at)
+            [
+                *(DueTable(each.decode(), float(resumed)) for each in tables),
+                *(DueCompetition(each.decode()) for each in competitions),
+            ],
+            min(float(next_table), float(next_competition)),
         )
+
+    async def take_over(self, silence: float) -> bool:
+        """Free the deliveries of workers that have been silent for so long. False if none."""
+        return bool(await self._keys.run(_TAKE_OVER, silence))
 
     async def note_outage(self) -> None:
         """Players cannot be heard just now. Every turn is timed from when that was last so."""

@@ -1,5 +1,6 @@
 """One bot's keys in Redis, and the Lua that its scripts share."""
 
+import secrets
 import time
 from collections.abc import AsyncIterator
 from typing import Any, Literal, NamedTuple
@@ -50,11 +51,11 @@ SAVED_KEYS = (
     Key("week:<chat>", "zset", "the same for a chat, of seven days"),
     Key("rivals:<user>", "hash", "format; <other>:name, :ahead, :behind, :level; never expires"),
     Key("progress:<user>", "hash", "format, <week>:<n>, cards, weak, day, streak; never expires"),
-    Key("contest:<id>", "hash", "format, the contest, its counters, pupil:<user>, marks:<user>"),
-    Key("contests", "zset", "when each contest is next looked at"),
-    Key("contests:<user>", "set", "a person's contests"),
-    Key("contest_at:<chat>:<topic>", "string", "the contest that was last opened there"),
-    Key("slot:<name>", "string", "the message that letters to one slot are written into"),
+    Key("contest:<id>", "hash", "a competition: format, rev, record, ended, and what is shown"),
+    Key("contests", "zset", "when each competition is next looked at"),
+    Key("contests:<id>", "set", "a person's competitions, or a group's"),
+    Key("contest_at:<chat>:<topic>", "string", "the competition that was last opened there"),
+    Key("slot:<id>", "string", "the message of a contest that was opened before format 5"),
     Key("rematch:<id>", "string", "the successor of a finished game, or of a person's last link"),
     Key("alias:<chat>", "string", "the group whose allowance a chat's inline messages draw on"),
     Key("chats:<user>", "set", "the chats that keep a standing or a notice for a person"),
@@ -70,6 +71,7 @@ SAVED_KEYS = (
 UNSAVED_KEYS = (
     Key("changes", "stream", "the last minute's commits, for live pages"),
     Key("workers", "zset", "each running worker's last heartbeat"),
+    Key("doubts", "zset", "deliveries taken from a dead worker, and when each is checked again"),
     Key("load", "hash", "the tables' writes a second, as a moving average"),
     Key("budget:<chat>", "string", "when a chat's allowance is whole again; also budget:all"),
     Key("queue:<chat>", "zset", "who waits for that allowance"),
@@ -180,6 +182,8 @@ class Keyspace:
         self._prefix = f"tgbot:{bot_id}:"
         self.clock = SharedClock(connection, self._prefix + "clock", clock or time.time)
         self.clock.agreed = clock is None
+        # This process's name, in its heartbeats and its leases.
+        self.worker = secrets.token_hex(6)
 
     async def scan(self, script: Script, *arguments: Argument) -> AsyncIterator[Any]:
         """Run a script until it is through, so that Redis serves the games in between.

@@ -22,12 +22,12 @@ return redis.call('HGETALL', key)
 )
 
 _NOTE = writes(
-    "id, rev, week, notes, totals, contest, marks",
+    "id, rev, week, notes, earlier, totals, is_last",
     f"""
 local table_key, people = prefix .. 'table:' .. id, cjson.decode(notes)
-local stored = redis.call('HMGET', table_key, 'rev', 'noted')
+local stored = redis.call('HMGET', table_key, 'rev', 'noted', 'progress')
 if stored[2] then return 1 end
-if stored[1] ~= rev then return 0 end
+if stored[1] ~= rev or (stored[3] or '{{}}') ~= earlier then return 0 end
 for _, one in ipairs(people) do must_know(prefix .. 'progress:' .. one.user) end
 for _, one in ipairs(people) do
   local key = prefix .. 'progress:' .. one.user
@@ -38,13 +38,9 @@ for _, one in ipairs(people) do
       redis.call('HDEL', key, field)
     end
   end
-  local held = prefix .. 'contest:' .. contest
-  if redis.call('HEXISTS', held, 'pupil:' .. one.user) == 1 then
-    redis.call('HSET', held, 'marks:' .. one.user, marks)
-    redis.call('ZADD', prefix .. 'contests', 'LT', redis.call('HGET', held, 'quiet_until'), contest)
-  end
 end
-redis.call('HSET', table_key, 'noted', 1, 'progress', totals)
+redis.call('HSET', table_key, 'progress', totals)
+if is_last == '1' then redis.call('HSET', table_key, 'noted', 1) end
 return 1
 """,
 )
@@ -89,15 +85,8 @@ class LearnerStore:
         day, streak = int(fields.get("day", 0)), int(fields.get("streak", 0))
         return Learner(weeks, int(fields.get("cards", 2)), weak, day, streak)
 
-    async def note(
-        self,
-        loaded: Loaded,
-        week: int,
-        notes: list[ProgressNote],
-        contest: str,
-        marks: bytes,
-    ) -> bool:
-        """Once each time that a table ends. False if it has changed since it was read."""
+    async def note(self, loaded: Loaded, week: int, notes: list[ProgressNote]) -> bool:
+        """Add what is new since its last note. False if the table has changed since it was read."""
         written = [
             {
                 "user": str(note.user),
@@ -107,9 +96,9 @@ class LearnerStore:
             for note in notes
         ]
         totals = {note.user: note.progress for note in notes}
-        encoded = msgspec.json.encode(written), msgspec.json.encode(totals)
-        arguments = loaded.table.id, loaded.revision, week, *encoded, contest, marks
-        return bool(await self._keys.run(_NOTE, *arguments))
+        encoded = map(msgspec.json.encode, (written, loaded.noted, totals))
+        table_id, is_last = loaded.table.id, int(loaded.table.ending is not None)
+        return bool(await self._keys.run(_NOTE, table_id, loaded.revision, week, *encoded, is_last))
 
     async def secret(self) -> bytes:
         """This installation's own, made at first use. The daily deals come from it."""

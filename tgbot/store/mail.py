@@ -58,12 +58,6 @@ if redis.call('HLEN', box) == 1 then redis.call('DEL', box) end
 )
 
 
-_SLOT = reads("slot", "return redis.call('GET', prefix .. 'slot:' .. slot) or 0")
-_FILL_SLOT = writes_even_if_full(
-    "slot, message", "redis.call('SET', prefix .. 'slot:' .. slot, message, 'EX', MONTH)"
-)
-
-
 class Letter(Struct, frozen=True, omit_defaults=True, kw_only=True):
     """A message that belongs to no table: a greeting, a menu, a reply to a command."""
 
@@ -82,11 +76,12 @@ class Letter(Struct, frozen=True, omit_defaults=True, kw_only=True):
     vanishes: float = 0
     # One of many that nobody waits for.
     bulk: bool = False
-    # Letters to one slot share a message: the first is sent, and the rest edit it.
+    # Only before format 5: the contest whose message this was to be.
     slot: str = ""
-    # Instead of a message: a picture in SVG, or with a name a file whose content is `text`.
+    # Instead of a message: a picture in SVG, or a file. Before format 5 a file was in `text`.
     picture: str = ""
     file_name: str = ""
+    file: bytes = b""
     # Instead of a message: set the chat's command menu in its language.
     sets_menu: bool = False
 
@@ -151,12 +146,6 @@ class MailStore:
             if subject != b"format"
         ]
         return sorted(letters, key=lambda each: each.letter.due)
-
-    async def in_slot(self, slot: str) -> int:
-        return int(await self._keys.run(_SLOT, slot))
-
-    async def fill_slot(self, slot: str, message: int) -> None:
-        await self._keys.run(_FILL_SLOT, slot, message)
 
     async def discard(self, chat: ChatId, waiting: Waiting) -> None:
         """Unless it has been replaced meanwhile."""

@@ -2,7 +2,7 @@
 
 from tgbot.store.budgets import BudgetStore, Rates
 from tgbot.store.chats import ChatStore
-from tgbot.store.contests import ContestStore
+from tgbot.store.competitions import CompetitionStore
 from tgbot.store.controls import ControlStore
 from tgbot.store.jobs import JobStore
 from tgbot.store.keyspace import Keyspace
@@ -24,7 +24,7 @@ class Store:
         self.jobs = JobStore(keys)
         self.budgets = BudgetStore(keys, rates)
         self.controls = ControlStore(keys, rates)
-        self.contests = ContestStore(keys)
+        self.competitions = CompetitionStore(keys)
         self.learners = LearnerStore(keys)
         self.mail = MailStore(keys)
         self.chats = ChatStore(keys)

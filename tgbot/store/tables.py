@@ -87,7 +87,7 @@ end
 
 _COMMIT = writes(
     "id, rev, valid_until, resumes, game, record, venues, news, applied, entry_json, "
-    "due, lease, lease_seconds, jobs, line, logged, told, succeeds, instead_of",
+    "due, lease, lease_seconds, jobs, line, logged, told, succeeds, instead_of, noted",
     _INDEXES
     + KEEP_LOG
     + TELL_OF_CHANGE
@@ -136,6 +136,7 @@ if succeeds ~= '' then redis.call('SET', succession, id, 'EX', MONTH) end
 
 redis.call('HSET', key, 'format', FORMAT, 'game', game, 'rev', rev + 1, 'record', record,
   'venues', venues, 'news', news, 'applied', applied)
+if noted ~= '' then redis.call('HSET', key, 'progress', noted) end
 redis.call('ZADD', prefix .. 'due', due, id)
 keep_log(id, line, logged, reindex)
 if told ~= '' then tell_of_change(id, rev + 1, told == 'run' and line or '') end
@@ -297,6 +298,8 @@ class Commit:
     # The table was set aside or had ended, and goes on if its place is still free.
     resumes: bool = False
     succession: Succession | None = None
+    # For a table that is stored again after it was cleared away. See `Loaded.noted`.
+    noted: dict[UserId, Progress] | None = None
 
 
 class Listed(NamedTuple):
@@ -358,7 +361,7 @@ class TableStore:
         self, commit: Commit, base: Loaded | None, lease_seconds: float
     ) -> list[tuple[Delivery, Shown]] | Rejected:
         """Gives the deliveries that this worker has taken on, each with how far it had got."""
-        lease, table = new_lease(), commit.record.table
+        lease, table = new_lease(self._keys), commit.record.table
         is_run = isinstance(commit.log, Entry) and isinstance(commit.log.command, ComputerMoves)
         reply = await self._keys.run(
             _COMMIT,
@@ -377,6 +380,7 @@ class TableStore:
             " ".join([str(seat.user) for seat in table.seats if seat.user and seat.ranked]),
             ("run" if is_run else "change") if self.tells_of_changes else "",
             *(part or "" for part in commit.succession or ("", "")),
+            msgspec.json.encode(commit.noted) if commit.noted else "",
             replicated=True,
         )
         if isinstance(reply, bytes):

@@ -1,4 +1,4 @@
-"""Bringing an older table or log up to date. It is read that way, and saved so when it changes."""
+"""Bringing an older record up to date. It is read that way, and saved so when it changes."""
 
 from collections.abc import Callable
 from typing import Any
@@ -142,3 +142,36 @@ def opening_with_home(opening: Json) -> Json:
     elif any(seat.get("hosts") for seat in opening["seats"]):
         home = {"kind": "link"}
     return opening | {"home": home} | _lesson(opening)
+
+
+def competition_from_contest(fields: Fields) -> bytes:
+    """Before format 5 a contest had a field for each counter, each pupil and each one's marks."""
+    old: Json = msgspec.json.decode(fields[b"contest"])
+    entrants = [
+        _only(msgspec.json.decode(pupil), "name", "table")
+        | {
+            "user": int(user),
+            "answers": {"marks": msgspec.json.decode(fields.get(b"marks:" + user, b"[]"))},
+        }
+        for name, pupil in fields.items()
+        if (user := name.removeprefix(b"pupil:")) != name
+    ]
+    has_ended, opener = fields[b"ended"] == b"1", int(fields[b"opener"])
+    opened = old["closes"] - 7 * 86400
+    # When it ended was not stored. Its closing time is no earlier, and its key expires anyway.
+    closing = {"at": old["closes"] if opener else 0, "undo_by": int(fields.get(b"undo_by", 0))}
+    closing["undo_until"] = float(fields.get(b"undo_until", 0))
+    return msgspec.json.encode(
+        {name: old[name] for name in ("id", "code", "seed", "place", "language")}
+        | {
+            "programme": {"kind": "contest"} | {n: old[n] for n in ("deals", "differences")},
+            "opener": opener,
+            "opener_name": old["opener_name"] if opener else "",
+            "opened": opened,
+            "open_to_all": True,
+            "entrants": entrants,
+            "closing": closing if has_ended else None,
+            "ends": int(fields.get(b"reopenings", 0)) + has_ended,
+            "settled": not has_ended,
+        }
+    )

@@ -108,6 +108,16 @@ class AskToStop(_Command, frozen=True, omit_defaults=True, tag="stop"):
     undoable: bool = False
 
 
+class CutShort(_Command, frozen=True, omit_defaults=True, tag="cut"):
+    """The competition that it is part of has ended."""
+
+    undoable: bool = False
+
+
+class Resume(_Command, frozen=True, tag="resume"):
+    """Go on with a lesson that ended before its last deal."""
+
+
 class Pause(_Command, frozen=True, tag="pause"):
     """Ask for a break, or end one."""
 
@@ -168,6 +178,8 @@ Command = (
     | Browse
     | ComeBack
     | AskToStop
+    | CutShort
+    | Resume
     | Pause
     | Undo
     | Look

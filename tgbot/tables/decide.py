@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tgbot.games.interface import Refusal
-from tgbot.tables import breaks, lobby, play, seats, stopping, undoing
+from tgbot.tables import breaks, lessons, lobby, play, seats, stopping, undoing
 from tgbot.tables import commands as c
 from tgbot.tables.commands import Actor, Command, Role
 from tgbot.tables.faults import TableFault
@@ -19,6 +19,12 @@ def decide(table: AnyTable, actor: Actor, command: Command, now: float) -> Decis
         return seats.unrank(table, actor.user)
     if isinstance(command, c.Undo):
         decision = undoing.undo(table, actor, command.act, now)
+    elif isinstance(command, c.Resume):
+        decision = lessons.resume(table, actor.user, now)
+    elif isinstance(command, c.CutShort) and actor.role is Role.OPERATOR:
+        decision = lessons.cut_short(table, now)
+        if table.ending:
+            return decision
     elif table.ending:
         seat = table.seat_of(actor.user)
         if table.undoable and command == c.Leave(forced=True) and seat is not None:
@@ -35,7 +41,7 @@ def decide(table: AnyTable, actor: Actor, command: Command, now: float) -> Decis
         decision = decision.then(stopping.recount(decision.table, now))
     if decision.table.break_votes:
         decision = decision._replace(table=breaks.recount(decision.table, now))
-    if isinstance(command, c.Leave | c.AskToStop) and command.undoable:
+    if isinstance(command, c.Leave | c.AskToStop | c.CutShort) and command.undoable:
         return decision._replace(table=undoing.offered(table, decision.table, actor, command, now))
     return decision
 

@@ -94,6 +94,8 @@ def line_for(
             command = c.ComeBack()
         case c.AskToStop() if actor.role is Role.ADMIN:
             seat = None
+        case c.Resume():
+            seat = table.seat_held_by(actor.user)
         case c.Undo(act):
             offer = undoing.offer_for(table, actor, act, now)
             if isinstance(offer, Undoable) and offer.by_admin:

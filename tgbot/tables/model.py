@@ -53,6 +53,8 @@ class Ending(StrEnum):
     STOPPED = "stopped"
     DESERTED = "deserted"
     EXPIRED = "expired"
+    # The competition that it is part of has ended first.
+    CUT_SHORT = "cut_short"
 
 
 class Lineup(Struct, frozen=True, array_like=True):
@@ -91,7 +93,7 @@ class Table(Struct, Generic[StateT], frozen=True, omit_defaults=True, kw_only=Tr
     id: TableId
     game: str
     home: Home
-    # The contest that it is played for.
+    # The competition that it is played for.
     part_of: TableId | None = None
     options: Options
     seats: tuple[Seat, ...]

@@ -64,4 +64,4 @@ def end(table: AnyTable, ending: Ending, now: float) -> Decision:
     table = replace(table, ending=ending, touched=now, stop_votes=(), break_votes=(), undoable=())
     if ending is Ending.FINISHED:
         return Decision(table, (Ended(), Picture()))
-    return Decision(table, (Ended(),) if ending is Ending.STOPPED else ())
+    return Decision(table, (Ended(),) if ending in (Ending.STOPPED, Ending.CUT_SHORT) else ())

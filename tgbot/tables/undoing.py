@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from tgbot.games.interface import Refusal
 from tgbot.tables import lobby, seats
-from tgbot.tables.commands import Actor, AskToStop, Leave, Role
+from tgbot.tables.commands import Actor, AskToStop, CutShort, Leave, Role
 from tgbot.tables.events import TakenBack
 from tgbot.tables.faults import TableFault
 from tgbot.tables.homes import has_host
@@ -18,7 +18,11 @@ _ADMINS = (Role.ADMIN, Role.OPERATOR)
 
 
 def offered(
-    before: AnyTable, after: AnyTable, actor: Actor, command: Leave | AskToStop, now: float
+    before: AnyTable,
+    after: AnyTable,
+    actor: Actor,
+    command: Leave | AskToStop | CutShort,
+    now: float,
 ) -> AnyTable:
     user, until = actor.user, now + UNDO_SECONDS
     if isinstance(command, Leave):

@@ -18,6 +18,7 @@ class TableView:
     id: TableId
     game: str
     home: Home
+    part_of: TableId | None
     # Empty for anyone who has no seat: it would give them one.
     invitation: str
     # Those to whom nothing can be sent in private.
@@ -85,6 +86,7 @@ def view_of(record: TableRecord, viewer: UserId = NOBODY) -> TableView:
         id=table.id,
         game=table.game,
         home=table.home,
+        part_of=table.part_of,
         invitation=table.invitation if table.seat_of(viewer) is not None else "",
         unreachable=tuple(each.viewer for each in record.messages if each.shut and each.viewer),
         options=table.options,

@@ -9,6 +9,7 @@ from tgbot.chat.chatter import Chatter
 from tgbot.chat.letters import Letters
 from tgbot.chat.painter import Painter
 from tgbot.hosting.background import Tasks
+from tgbot.hosting.competitions import CompetitionRunner
 from tgbot.hosting.runner import TableRunner
 from tgbot.metrics import Metrics
 from tgbot.reception.membership import Membership
@@ -25,6 +26,7 @@ class Courier:
     api: Api
     store: Store
     tables: TableRunner
+    competitions: CompetitionRunner
     membership: Membership
     letters: Letters
     voice: Voices

@@ -10,6 +10,7 @@ from tgbot.chat.delivery.board import deliver_board
 from tgbot.chat.delivery.courier import Courier
 from tgbot.chat.delivery.hand import deliver_hand
 from tgbot.chat.delivery.mail import deliver_mail
+from tgbot.chat.delivery.poster import deliver_poster
 from tgbot.hosting.aside import TableSetAside
 from tgbot.hosting.background import Alarm, Pump
 from tgbot.hosting.commits import Handover
@@ -56,6 +57,8 @@ class Dispatcher:
         try:
             if job.kind is JobKind.MAIL:
                 return await deliver_mail(courier, job.chat)
+            if job.kind is JobKind.POSTER:
+                return await deliver_poster(courier, job.table_id, delivery.abandoned)
             try:
                 return await self._update_venue(delivery, handover)
             except BrokenTable as trouble:

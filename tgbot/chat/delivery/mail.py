@@ -22,7 +22,7 @@ from tgbot.screens.commands import command_menu
 from tgbot.store.budgets import Urgency
 from tgbot.store.jobs import Advance, JobKind
 from tgbot.store.mail import Letter, Waiting
-from tgbot.tables.ids import ChatId, UserId
+from tgbot.tables.ids import ChatId, TableId, UserId
 from tgbot.tables.places import ChatPlace
 
 log = logging.getLogger(__name__)
@@ -39,9 +39,7 @@ async def deliver_mail(courier: Courier, chat: ChatId) -> Advance:
         return await _deliver_first(courier, chat, letters)
     except OnlyEdits as wait:
         now = courier.now()
-        edits = [
-            each for each in letters if each.letter.due <= now and await _is_edit(courier, each)
-        ]
+        edits = [each for each in letters if each.letter.due <= now and _is_edit(each.letter)]
         with suppress(OnlyEdits):
             if edits:
                 progress = await _deliver_first(courier, chat, edits[:1])
@@ -49,10 +47,8 @@ async def deliver_mail(courier: Courier, chat: ChatId) -> Advance:
         return Advance(next_at=wait.at, held_up=True)
 
 
-async def _is_edit(courier: Courier, waiting: Waiting) -> bool:
-    letter = waiting.letter
-    is_in_slot = letter.slot and await courier.store.mail.in_slot(letter.slot)
-    return bool(letter.replaces or letter.sets_menu or is_in_slot)
+def _is_edit(letter: Letter) -> bool:
+    return bool(letter.replaces or letter.sets_menu)
 
 
 async def _deliver_first(courier: Courier, chat: ChatId, letters: list[Waiting]) -> Advance:
@@ -149,35 +145,24 @@ async def _send(courier: Courier, place: ChatPlace, letter: Letter) -> None:
         menu = command_menu(voice.words, voice.in_group, for_owner=place.chat in courier.owners)
         await courier.api.set_commands(menu, scope)
         return
-    edited = letter.replaces or (
-        await courier.store.mail.in_slot(letter.slot) if letter.slot else 0
-    )
+    if letter.slot:
+        await courier.store.competitions.show(TableId(letter.slot))
+        return
     urgency = Urgency.ASIDE if letter.bulk else Urgency.REPLY
-    await take_turn(courier, place.chat, JobKind.MAIL, urgency, is_new=not edited)
+    await take_turn(courier, place.chat, JobKind.MAIL, urgency, is_new=not letter.replaces)
     content = Content(letter.text, letter.keyboard)
     if letter.picture:
         await _send_picture(courier, place, letter.picture)
     elif letter.file_name:
-        await courier.api.send_file(place, letter.file_name, letter.text.encode(errors="replace"))
+        await courier.api.send_file(place, letter.file_name, letter.file or letter.text.encode())
     elif letter.replaces:
         await courier.api.edit(place.chat, letter.replaces, content)
-    elif not edited or not await _could_edit(courier, place, edited, content):
-        if edited:
-            await courier.store.mail.fill_slot(letter.slot, 0)
+    else:
         sent = await courier.api.send(place, content, letter.reply_to, rings=letter.rings)
         courier.chatter.note(place, sent.message, letter.text.count("\n") + 1)
         if letter.vanishes:
             later = asyncio.get_running_loop().call_later
             later(letter.vanishes, courier.delete, place.chat, sent.message)
-        if letter.slot:
-            await courier.store.mail.fill_slot(letter.slot, sent.message)
-
-
-async def _could_edit(courier: Courier, place: ChatPlace, message: int, content: Content) -> bool:
-    with suppress(MessageGoneError):
-        await courier.api.edit(place.chat, message, content)
-        return True
-    return False
 
 
 async def _send_picture(courier: Courier, place: ChatPlace, svg: str) -> None:

@@ -104,10 +104,14 @@ async def handle(request: Request, name: str, said: Said) -> Reply:
         case "hand" if caller.in_private:
             return await _all_hands(request, replied)
         case "board" if caller.in_private:
-            return await choosing.lead_back(request, replied) or request.reply_to(
-                refuse(TableFault.NO_TABLE)
-            )
+            return await _all_boards(request, replied)
     return await _at_a_table(request, name, said, unseating)
+
+
+async def _all_boards(request: Request, replied: Replied | None) -> Reply:
+    has_contests = not replied and await contests.list_own(request)
+    nothing = Reply() if has_contests else request.reply_to(refuse(TableFault.NO_TABLE))
+    return await choosing.lead_back(request, replied) or nothing
 
 
 async def _at_a_table(request: Request, name: str, said: Said, unseating: bool) -> Reply:
@@ -125,7 +129,8 @@ async def _at_a_table(request: Request, name: str, said: Said, unseating: bool) 
 
     meant = await _table_meant(request, name, said.replied)
     if isinstance(meant, Refused):
-        return request.reply_to(meant)
+        finds_contest = name == "board" and meant.reason is TableFault.NO_TABLE
+        return (finds_contest and await contests.bring_up(request)) or request.reply_to(meant)
     if isinstance(meant, Unclear):
         if name in ("begin", "computer"):
             meant.visits = [each for each in meant.visits if not each.table.state] or meant.visits

@@ -4,17 +4,19 @@ from tgbot.chat.handlers import at_table
 from tgbot.chat.handlers.choosing import asked_of
 from tgbot.chat.handlers.request import Request
 from tgbot.reception import intents
+from tgbot.reception.limits import MESSAGE
 from tgbot.reception.outcomes import Refused
 from tgbot.reception.playing import marked_seat
 from tgbot.reception.visits import Visit
-from tgbot.screens import contests as contest_screens
 from tgbot.screens import notices
 from tgbot.screens.confirming import offer_to_undo, question
+from tgbot.screens.contests import poster
 from tgbot.screens.names import named
 from tgbot.screens.replies import Reply, always, done, refused
 from tgbot.screens.screen import Screen
 from tgbot.screens.table import heading, votes_missing
 from tgbot.tables import commands, stopping
+from tgbot.tables.competitions.commands import End, UndoEnd
 from tgbot.tables.ids import NOBODY, TableId
 from tgbot.tables.model import UndoableAct
 from tgbot.tables.undoing import UNDO_SECONDS
@@ -29,8 +31,9 @@ async def ask(request: Request, intent: NeedsConfirming) -> Reply:
     if isinstance(intent, intents.Erase):
         screen = question(voice, "erase", user, name)
     elif isinstance(intent, intents.EndContest):
-        if refusal := await reception.contests.refusal_to_end(caller, intent.contest):
-            return request.reply_to(refusal)
+        foreseen = await reception.contests.foresee(caller, intent.contest, End())
+        if isinstance(foreseen, Refused):
+            return request.reply_to(foreseen)
         screen = question(voice, "contest", user, name, intent.contest)
     elif isinstance(visit := await reception.playing.foresee(caller, intent), Refused):
         return request.reply_to(visit)
@@ -75,7 +78,8 @@ async def answered(request: Request, answer: intents.Confirmation) -> Reply:
     elif answer.was_typed:
         reply = await _as_typed(request, answer.act, answer.table)
     elif answer.act == "contest":
-        reply = request.reply_to(await reception.contests.end(caller, answer.table, undoable=False))
+        ended = await reception.contests.execute(caller, answer.table, End())
+        reply = request.reply_to(ended if isinstance(ended, Refused) else None)
     elif answer.act == "unseat":
         reply = await at_table.handle(request, intents.Unseat(answer.table, answer.mark))
     else:
@@ -113,10 +117,11 @@ async def part_at_once(request: Request, visit: Visit, act: UndoableAct) -> Repl
 
 
 async def end_contest_at_once(request: Request, contest: TableId) -> Reply:
-    if refusal := await request.reception.contests.end(request.caller, contest, undoable=True):
-        return request.reply_to(refusal)
+    ended = await request.reception.contests.execute(request.caller, contest, End(undoable=True))
+    if isinstance(ended, Refused):
+        return request.reply_to(ended)
     voice = await request.voice()
-    title, name = contest_screens.heading(voice.words), named(voice.words, request.caller.name)
+    title, name = poster.heading(voice.words), named(voice.words, request.caller.name)
     await _offer(request, offer_to_undo(voice, title, name, intents.UndoEnd(contest)))
     return Reply()
 
@@ -137,8 +142,9 @@ async def undo(request: Request, intent: intents.Undo | intents.UndoEnd) -> Repl
     if isinstance(intent, intents.Undo):
         reply = await at_table.handle(request, intent)
     else:
-        refusal = await request.reception.contests.undo_end(request.caller, intent.contest)
-        reply = request.reply_to(refusal) if refusal else done(notices.UNDONE)
+        contests = request.reception.contests
+        undone = await contests.execute(request.caller, intent.contest, UndoEnd(), MESSAGE)
+        reply = request.reply_to(undone) if isinstance(undone, Refused) else done(notices.UNDONE)
     if not reply.refused:
         _take_down(request)
     return reply

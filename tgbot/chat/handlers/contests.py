@@ -1,20 +1,26 @@
-"""Opening a contest, its buttons, and taking part in it."""
+"""Opening a contest, its buttons, taking part in it, and finding it again."""
 
 from tgbot.chat.handlers import lessons
 from tgbot.chat.handlers.request import Request
+from tgbot.chat.reports import post_report
 from tgbot.i18n.reading import read_number
 from tgbot.reception import intents
 from tgbot.reception.callers import Sender
+from tgbot.reception.limits import EDIT, MESSAGE
 from tgbot.reception.outcomes import Refused
-from tgbot.screens import contests as screens
 from tgbot.screens import notices
+from tgbot.screens.contests import poster, report
 from tgbot.screens.invitations import read_payload
-from tgbot.screens.replies import Reply, done, refused
-from tgbot.tables.contests import MOST_DEALS
+from tgbot.screens.replies import Reply, done, refused, to_private_chat
+from tgbot.tables.competitions import commands
+from tgbot.tables.competitions.model import MOST_DEALS, CompetitionFault, Contest
+from tgbot.tables.ids import TableId
+
+Press = intents.SetContest | intents.ShowContest | intents.TakePart
 
 
 async def open_contest(request: Request, argument: str = "") -> Reply:
-    deals = read_number(argument) if argument else 5
+    deals = read_number(argument) if argument else Contest().deals
     if request.caller.sender is not Sender.PERSON:
         return refused(notices.USE_THE_BUTTON)
     if not isinstance(deals, int) or not 1 <= deals <= MOST_DEALS:
@@ -22,24 +28,77 @@ async def open_contest(request: Request, argument: str = "") -> Reply:
     return request.reply_to(await request.reception.contests.open(request.caller, deals))
 
 
-async def take_part(request: Request, payload: str) -> Reply:
+async def follow_link(request: Request, payload: str) -> Reply:
+    return await _take_part(request, *read_payload(payload, poster.PAYLOAD_SIGN))
+
+
+async def handle_press(request: Request, intent: Press) -> Reply:
+    if isinstance(intent, intents.TakePart):
+        return await _take_part(request, intent.contest)
+    if isinstance(intent, intents.ShowContest):
+        return await show_results(request, intent.contest, intent.in_place)
+    chosen = commands.Configure(intent.deals or None, None if intent.deals else intent.differences)
+    outcome = await request.reception.contests.execute(request.caller, intent.contest, chosen, EDIT)
+    return request.reply_to(outcome) if isinstance(outcome, Refused) else done(notices.SAVED)
+
+
+async def _take_part(request: Request, contest_id: TableId, code: str | None = None) -> Reply:
     caller, reception = request.caller, request.reception
-    enrolled = await reception.contests.enrol(caller, *read_payload(payload, screens.PAYLOAD_SIGN))
-    if isinstance(enrolled, Refused):
-        return request.reply_to(enrolled)
-    told = screens.who_sees((await request.voice(enrolled.language)).words, enrolled.contest)
-    outcome = await reception.lessons.take_part(caller, enrolled.contest, enrolled.table, told)
+    contest = await reception.contests.enter(caller, contest_id, code)
+    if isinstance(contest, Refused):
+        return lessons.worded(request, contest)
+    if not caller.in_private:
+        return to_private_chat(done(notices.ALONE_IN_PRIVATE), poster.payload_of(contest))
+    entrant = contest.entrant(caller.user)
+    assert entrant is not None
+    language = await reception.profiles.own_language(caller, contest.language)
+    told = poster.who_sees((await request.voice(language)).words, contest)
+    outcome = await reception.lessons.take_part(caller, contest, entrant.table, told)
+    await reception.contests.catch_up(contest_id, entrant.table)
     return lessons.worded(request, outcome)
 
 
-async def handle_press(
-    request: Request, intent: intents.SetContest | intents.CountContest
-) -> Reply:
+async def show_results(request: Request, contest_id: TableId, in_place: bool = False) -> Reply:
+    caller, reception = request.caller, request.reception
+    contest = await reception.contests.results(caller, contest_id)
+    if isinstance(contest, Refused):
+        is_for_others = contest.reason is CompetitionFault.OPENER_ONLY and request.pressed
+        return await _count(request, contest_id) if is_for_others else request.reply_to(contest)
+    if not caller.in_private:
+        return to_private_chat(done(notices.ALONE_IN_PRIVATE), poster.REPORT_PAYLOAD + contest_id)
+    voice, time_zone = await request.voice(), reception.timing.time_zone
+    if not contest.closing:
+        pages = report.progress(voice, contest, time_zone)
+        for number, page in enumerate(pages):
+            subject = f"progress:{contest_id}:{number}"
+            await request.show(subject, page, in_place=in_place and len(pages) == 1)
+    elif not await reception.records.has_letter_about(caller, contest_id):
+        reception.gate.charge(caller, MESSAGE)
+        await post_report(request.answering.letters, request.place, voice, contest, time_zone)
+    return Reply()
+
+
+async def _count(request: Request, contest_id: TableId) -> Reply:
+    contest = await request.reception.contests.foresee(request.caller, contest_id, commands.Look())
+    if not isinstance(contest, Refused):
+        return Reply(lambda words: poster.counts(words, contest.tally))
+    is_over = contest.reason is CompetitionFault.OVER
+    return refused(notices.OPENER_ONLY) if is_over else request.reply_to(contest)
+
+
+async def list_own(request: Request) -> bool:
+    """The contests that the caller has opened. False if there is none."""
+    own = await request.reception.contests.opened_by(request.caller)
+    if own:
+        screen = report.own_contests(await request.voice(), own, request.reception.timing.time_zone)
+        await request.show(f"contests:{request.caller.user}", screen, alone=True)
+    return bool(own)
+
+
+async def bring_up(request: Request) -> Reply | None:
+    """For /board in a group's chat or topic that has no table. None if it has no contest either."""
     caller, contests = request.caller, request.reception.contests
-    if isinstance(intent, intents.SetContest):
-        refusal = await contests.change(caller, intent)
-        return request.reply_to(refusal) if refusal else done(notices.SAVED)
-    counted = await contests.count(caller, intent.contest)
-    if isinstance(counted, Refused):
-        return request.reply_to(counted)
-    return Reply(lambda words: screens.counts(words, *counted))
+    if here := await contests.here(caller):
+        outcome = await contests.execute(caller, here, commands.Repost(), MESSAGE)
+        return request.reply_to(outcome if isinstance(outcome, Refused) else None)
+    return Reply() if await list_own(request) else None

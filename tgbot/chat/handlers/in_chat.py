@@ -12,6 +12,7 @@ from tgbot.screens import invitations, menus, notices, records
 from tgbot.screens.commands import help_
 from tgbot.screens.games import screens_for
 from tgbot.screens.lobby import join_button
+from tgbot.screens.pictures.progress import progress_picture
 from tgbot.screens.replies import Reply, always, done, refused, to_private_chat
 from tgbot.screens.screen import Screen
 from tgbot.screens.settings import settings
@@ -45,7 +46,7 @@ async def handle(request: Request, intent: intents.InChat) -> Reply:
             return await at_table.worded(
                 request, await reception.rematches.ask_here(caller, intent)
             )
-        case intents.SetContest() | intents.CountContest():
+        case intents.SetContest() | intents.ShowContest() | intents.TakePart():
             return await contests.handle_press(request, intent)
         case intents.Review(table):
             return await reviews.review(request, table)
@@ -90,10 +91,22 @@ async def _show(request: Request, intent: intents.Show) -> Reply:
             return _links_are_private()
         case "games" if here := await reception.visits.in_the_way(caller):
             return await at_table.worded(request, await reception.new_tables.point_to(here))
-    subject = f"me:{caller.user}" if intent.menu == "me" else intent.menu
-    await request.show(subject, await _menu(request, intent.menu), in_place=intent.in_place)
-    if intent.menu == "me" and caller.in_private:
-        await lessons.send_progress(request)
+        case "me":
+            return await _me(request, intent.in_place)
+    await request.show(intent.menu, await _menu(request, intent.menu), in_place=intent.in_place)
+    return Reply()
+
+
+async def _me(request: Request, in_place: bool) -> Reply:
+    """A group is told nothing of anyone's lessons."""
+    caller, kept, voice = request.caller, request.reception.records, await request.voice()
+    learning = await request.reception.lessons.progress(caller) if caller.in_private else None
+    here, own = await kept.standings(caller), await kept.own(caller)
+    screen = records.me(voice, caller.user, caller.name, here, *own, learning)
+    await request.show(f"me:{caller.user}", screen, in_place=in_place)
+    if learning and learning.weeks:
+        picture = progress_picture(voice.words, learning.weeks)
+        await request.answering.letters.post(request.place, "progress", Screen(""), picture=picture)
     return Reply()
 
 
@@ -115,9 +128,6 @@ async def _menu(request: Request, menu: intents.Menu) -> Screen:
             return records.top(voice, await kept.standings(caller))
         case "week":
             return records.top_of_week(voice, await kept.standings(caller), await kept.week(caller))
-        case "me":
-            here = await kept.standings(caller)
-            return records.me(voice, caller.user, caller.name, here, *await kept.own(caller))
         case "greeting":
             return menus.greeting(voice)
     return help_(voice)

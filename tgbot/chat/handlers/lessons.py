@@ -1,11 +1,9 @@
-"""The guided game, practice and the daily puzzle, and a learner's progress."""
+"""The guided game, practice and the daily puzzle."""
 
 from tgbot.chat.handlers.request import Request
 from tgbot.reception.outcomes import Denial, Outcome, Refused
 from tgbot.screens import menus, notices
-from tgbot.screens.pictures.progress import progress_picture
 from tgbot.screens.replies import Reply, done, to_private_chat
-from tgbot.screens.screen import Screen
 
 
 async def practice(request: Request) -> Reply:
@@ -44,9 +42,3 @@ def worded(request: Request, outcome: Outcome | None) -> Reply:
     ):
         reply.buttons = lambda voice: [[menus.practice_button(voice)]]
     return reply
-
-
-async def send_progress(request: Request) -> None:
-    if recent := await request.reception.lessons.progress(request.caller):
-        picture = progress_picture((await request.voice()).words, recent)
-        await request.answering.letters.post(request.place, "progress", Screen(""), picture=picture)

@@ -4,7 +4,8 @@ from tgbot.chat.handlers import choosing, contests, in_chat, lessons, reviews
 from tgbot.chat.handlers.request import Request
 from tgbot.reception import intents
 from tgbot.screens import invitations, menus, notices
-from tgbot.screens.contests import PAYLOAD_SIGN as CONTEST_SIGN
+from tgbot.screens.contests.poster import PAYLOAD_SIGN as CONTEST_SIGN
+from tgbot.screens.contests.poster import REPORT_PAYLOAD
 from tgbot.screens.replies import Reply, done
 from tgbot.screens.reviews import PAYLOAD as REVIEW
 from tgbot.tables import guides
@@ -62,7 +63,9 @@ async def _follow(request: Request, payload: str) -> Reply:
         case "report":
             # A letter that waited for Start is on its way now.
             is_coming = await request.reception.records.has_letters_waiting(request.caller)
-            return Reply() if is_coming else await _hello(request)
+            return (
+                Reply() if is_coming or await contests.list_own(request) else await _hello(request)
+            )
         case "status":
             return await in_chat.handle(request, intents.Show("status"))
         case "daily":
@@ -73,10 +76,12 @@ async def _follow(request: Request, payload: str) -> Reply:
             return await reviews.history(request, intents.History())
     if payload.startswith(menus.LEARN_PAYLOAD):
         return await lessons.learn(request, payload.removeprefix(menus.LEARN_PAYLOAD))
+    if payload.startswith(REPORT_PAYLOAD):
+        return await contests.show_results(request, TableId(payload.removeprefix(REPORT_PAYLOAD)))
     if payload.startswith(REVIEW):
         return await reviews.review(request, TableId(payload.removeprefix(REVIEW)))
     if payload.startswith(CONTEST_SIGN):
-        return await contests.take_part(request, payload)
+        return await contests.follow_link(request, payload)
     table_id, code = invitations.read_payload(payload)
     reply = request.reply_to(
         await request.reception.seating.follow_link(request.caller, table_id, code)

@@ -70,3 +70,5 @@ class Extras:
     # with any buttons that replace its own; and what they are told under the result.
     guidance: Callable[[Scene, int], Panel] | None = None
     parting_words: Callable[[Scene], Lines] = lambda scene: []
+    # What is said, and offered in place of a new game, when it is stopped in the middle.
+    when_stopped: Callable[[Scene, OfGame], Panel] | None = None

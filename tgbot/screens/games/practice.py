@@ -12,12 +12,13 @@ from tgbot.games.practice.model import Done, View
 from tgbot.i18n.loose_reading import hints_at_number
 from tgbot.i18n.reading import Unreadable
 from tgbot.i18n.words import Words, later
-from tgbot.reception.intents import Open
+from tgbot.reception.intents import Open, Show, TakePart
 from tgbot.screens.chart import Bars, Chart
 from tgbot.screens.games import arranging, coach, digits
 from tgbot.screens.games.extras import Extras
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import GAP, Lines, Panel, Rows, Voice, aside, bold, plain
+from tgbot.screens.screen import GAP, Button, Lines, Panel, Rows, Voice, aside, bold, plain
+from tgbot.tables.model import Ending
 
 SIGN = digits.SIGN
 TITLE = digits.TITLE
@@ -108,38 +109,52 @@ def summary(scene: Scene, view: View, event: Done) -> Lines:
     return [sum_, arranging.praise(words, event.review)]
 
 
+def successes(words: Words, progress: Progress) -> list[str]:
+    closest = words.say(
+        "Closest number: {part} of {whole}", part=progress.closest, whole=progress.deals
+    )
+    right = words.say(
+        "Right at the first try: {part} of {whole}", part=progress.right, whole=progress.sums
+    )
+    return [*[f"✏️ {right}"] * bool(progress.sums), f"🌟 {closest}"]
+
+
 def result(scene: Scene, view: View, result: Result) -> Lines:
-    words, progress = scene.words, Progress.of(view.marks)
-    lines: Lines = [
-        words.row(*map(_square, view.marks), between="") if view.plan.kind != "practice" else None,
-        "🌟 "
-        + words.say(
-            "Closest number: {part} of {whole}", part=progress.closest, whole=progress.deals
-        ),
-        words.say(
-            "Distance beyond the best: {distance}", distance=sum(mark.beyond for mark in view.marks)
-        ),
-    ]
-    if progress.sums:
-        lines.append(
-            "✏️ "
-            + words.say(
-                "Right at the first try: {part} of {whole}",
-                part=progress.right,
-                whole=progress.sums,
-            )
-        )
+    words, lines = scene.words, _so_far(scene.words, view)
     if view.plan.kind == "daily":
-        lines += [_streak(words, view), words.say("The next puzzle comes tomorrow.")]
+        lines += [streak(words, view.plan.streak), words.say("The next puzzle comes tomorrow.")]
     return lines
+
+
+def _so_far(words: Words, view: View) -> Lines:
+    squares = words.row(*map(_square, view.marks), between="")
+    lines: Lines = [squares if view.plan.kind != "practice" else None]
+    return [*lines, *successes(words, Progress.of(view.marks))]
+
+
+def _when_stopped(scene: Scene, view: View) -> Panel:
+    """What has been done is not lost, and can be gone on with."""
+    words, table, done = scene.words, scene.table, len(view.marks)
+    lines = _so_far(words, view) if done else []
+    if view.plan.kind != "practice":
+        count = words.say("Deals done: {part} of {whole}", part=done, whole=view.plan.deals)
+        lines.insert(0, count)
+    if view.plan.kind == "practice" or table.ending is Ending.CUT_SHORT:
+        return Panel(lines, [[_practice_button(scene.voice)]])
+    again = TakePart(table.part_of) if table.part_of else Show("daily")
+    return Panel(lines, [[scene.voice.button("▶️ " + words.say("Carry on"), again)]])
+
+
+def _practice_button(voice: Voice) -> Button:
+    return voice.button("✏️ " + voice.words.say("Practice"), Open(LESSON.name))
 
 
 def _square(mark: Mark) -> str:
     return "🟥" if mark.beyond > _NEAR else "🟨" if mark.beyond else "🟩"
 
 
-def _streak(words: Words, view: View) -> str:
-    return "🔥 " + words.count("{n} day in a row", "{n} days in a row", view.plan.streak)
+def streak(words: Words, days: int) -> str:
+    return "🔥 " + words.count("{n} day in a row", "{n} days in a row", days)
 
 
 def chart(words: Words, view: View) -> Chart:
@@ -154,13 +169,16 @@ def chart(words: Words, view: View) -> Chart:
 
 def _after_the_end(scene: Scene, view: View) -> Rows:
     words, voice = scene.words, scene.voice
-    rows = [[voice.button("✏️ " + words.say("Practice"), Open(LESSON.name))]]
+    rows = [[_practice_button(voice)]]
     if view.plan.kind == "daily":
         # It tells how each deal went, and nothing of its cards.
         title = words.say("Daily puzzle {number}", number=view.plan.day - _FIRST_DAY)
-        text = plain("\n".join((title, "".join(map(_square, view.marks)), _streak(words, view))))
+        squares = "".join(map(_square, view.marks))
+        text = plain("\n".join((title, squares, streak(words, view.plan.streak))))
         rows.insert(0, [voice.share(words.say("Share"), voice.start_link("daily"), text)])
     return rows
 
 
-EXTRAS = Extras(is_attempt=hints_at_number, after_the_end=_after_the_end)
+EXTRAS = Extras(
+    is_attempt=hints_at_number, after_the_end=_after_the_end, when_stopped=_when_stopped
+)

@@ -1,0 +1,183 @@
+"""The way of a command to a competition, and where a competition meets its tables."""
+
+import asyncio
+import logging
+from collections.abc import Iterable
+from contextlib import suppress
+from weakref import WeakValueDictionary
+
+from tgbot.games.interface import Refusal
+from tgbot.hosting.aside import TableSetAside
+from tgbot.hosting.background import Alarm
+from tgbot.hosting.runner import TableRunner
+from tgbot.store.competitions import BrokenCompetition, Held
+from tgbot.store.redis.connection import StoreUnavailable
+from tgbot.store.store import Store
+from tgbot.store.tables import Rejected
+from tgbot.tables.commands import CLOCK, OPERATOR, Actor, CutShort, Undo
+from tgbot.tables.competitions import commands, schedule
+from tgbot.tables.competitions.decide import decide
+from tgbot.tables.competitions.model import Answers, Competition, CompetitionFault, Entrant
+from tgbot.tables.competitions.schedule import Duty
+from tgbot.tables.ids import ChatId, TableId, UserId
+from tgbot.tables.lessons import lesson_at
+from tgbot.tables.log import LogDoesNotReplay
+from tgbot.tables.model import AnyTable
+from tgbot.tables.places import ChatPlace
+from tgbot.tables.timing import HOUR, Timing
+
+log = logging.getLogger(__name__)
+
+_ATTEMPTS = 20
+
+
+class CompetitionRunner:
+    """Its methods raise NewerFormat for a competition that a later release has written."""
+
+    def __init__(
+        self, store: Store, tables: TableRunner, timing: Timing, deadlines: Alarm, deliveries: Alarm
+    ) -> None:
+        self._store = store
+        self._tables = tables
+        self._timing = timing
+        self._deadlines = deadlines
+        self._deliveries = deliveries
+        # A class that comes at once takes turns, rather than undo each other's attempts.
+        self._queues: WeakValueDictionary[TableId, asyncio.Lock] = WeakValueDictionary()
+
+    async def load(self, competition_id: TableId) -> Held | None:
+        try:
+            return await self._store.competitions.load(competition_id)
+        except BrokenCompetition:
+            log.exception("A competition cannot be read", extra={"table": competition_id})
+            await self._store.competitions.set_aside(competition_id)
+            return None
+
+    async def open_at(self, place: ChatPlace) -> Held | None:
+        last = await self._store.competitions.last_at(place)
+        held = await self.load(last) if last else None
+        is_here = held and held.competition.place.chat == place.chat
+        return held if held and is_here and not held.competition.closing else None
+
+    async def of_person(self, user: UserId) -> list[Competition]:
+        return await self._load_all(await self._store.competitions.listed_for(user))
+
+    async def in_chat(self, chat: ChatId) -> list[Competition]:
+        """One from before format 5 is not listed for its group until it has changed."""
+        kept = self._store.competitions
+        ids = {*await kept.listed_for(chat), await kept.last_at(ChatPlace(chat))}
+        return [each for each in await self._load_all(filter(None, ids)) if each.place.chat == chat]
+
+    async def _load_all(self, ids: Iterable[TableId]) -> list[Competition]:
+        return [held.competition for each in ids if (held := await self.load(each))]
+
+    async def open(self, competition: Competition) -> Refusal | None:
+        return (
+            Refusal(CompetitionFault.PLACE_TAKEN) if await self._save(competition, None) else None
+        )
+
+    async def execute(
+        self, competition_id: TableId, actor: Actor, command: commands.Command
+    ) -> Competition | Refusal:
+        """On return the change is stored, with its deadline and its delivery."""
+        async with self._queues.setdefault(competition_id, asyncio.Lock()):
+            for _ in range(_ATTEMPTS):
+                if (held := await self.load(competition_id)) is None:
+                    return Refusal(CompetitionFault.OVER)
+                after = decide(held.competition, actor, command, self._store.clock())
+                if isinstance(after, Refusal) or after == held.competition:
+                    return after
+                rejected = await self._save(after, held)
+                if rejected is not Rejected.CONFLICT:
+                    return Refusal(CompetitionFault.PLACE_TAKEN) if rejected else after
+        raise StoreUnavailable(f"{competition_id} changed under {_ATTEMPTS} attempts in a row")
+
+    async def tell_all(
+        self, competitions: Iterable[Competition], fact: commands.Fact, actor: Actor = OPERATOR
+    ) -> None:
+        for each in competitions:
+            await self.execute(each.id, actor, fact)
+
+    async def _save(self, after: Competition, base: Held | None) -> Rejected | None:
+        due, now = schedule.plan(after).at, self._store.clock()
+        is_news = schedule.is_news(base.competition if base else None, after)
+        rejected = await self._store.competitions.commit(after, base, max(due, now), is_news)
+        self._deadlines.set(due)
+        self._deliveries.set(now)
+        return rejected
+
+    async def table_ended(self, table: AnyTable) -> None:
+        if table.part_of:
+            ended = commands.TableEnded(table.id, _answers_at(table))
+            await self.execute(table.part_of, OPERATOR, ended)
+
+    async def as_it_stands(self, competition: Competition) -> Competition:
+        """With what has been done at the tables that are still in play. Nothing is stored."""
+        playing = [
+            each.table for each in competition.entrants if not competition.has_finished(each)
+        ]
+        for loaded in await self._tables.load_all(playing):
+            so_far = commands.TableEnded(loaded.table.id, _answers_at(loaded.table))
+            after = decide(competition, OPERATOR, so_far, self._store.clock())
+            competition = competition if isinstance(after, Refusal) else after
+        return competition
+
+    async def do_duty(self, competition_id: TableId) -> None:
+        """Each step may be repeated. One that is left undone comes again with the next lease."""
+        kept, now = self._store.competitions, self._store.clock()
+        if (held := await self.load(competition_id)) is None:
+            await kept.set_aside(competition_id)
+            return
+        duty, at = schedule.plan(held.competition)
+        if at > now:
+            await kept.postpone(held, at)
+            self._deadlines.set(at)
+        elif duty is Duty.SETTLE:
+            await self._settle(held.competition)
+        elif duty is Duty.CLEAR_AWAY:
+            if not await kept.clear_away(held):
+                await kept.postpone(held, now + self._timing.first_retry)
+        else:
+            command = commands.End() if duty is Duty.END else commands.Recount()
+            await self.execute(competition_id, CLOCK, command)
+
+    async def _settle(self, competition: Competition) -> None:
+        closing, answers = competition.closing, {}
+        if closing:
+            stop, waits = CutShort(undoable=self._store.clock() < closing.undo_until), False
+            for entrant in competition.entrants:
+                try:
+                    answers[entrant.table] = await self._stop(entrant, stop)
+                except TableSetAside as aside:
+                    waits |= self._is_worth_waiting(aside, entrant)
+            if waits:
+                return
+        else:
+            tables = [each.table for each in competition.entrants]
+            await self._tables.execute_all(tables, OPERATOR, Undo("stop"))
+        settle = commands.Settle(competition.ends, closing is not None, answers)
+        await self.execute(competition.id, CLOCK, settle)
+
+    def _is_worth_waiting(self, aside: TableSetAside, entrant: Entrant) -> bool:
+        if self._store.clock() - aside.since < HOUR:
+            return True
+        log.warning("A contest's report lacks a pupil's marks", extra={"table": entrant.table})
+        return False
+
+    async def _stop(self, entrant: Entrant, stop: CutShort) -> Answers:
+        table = (await self._tables.execute(entrant.table, OPERATOR, stop)).table
+        answers = _answers_at(table) if table else entrant.answers
+        if len(answers.sheet) == len(answers.marks) and (table or answers.marks):
+            return answers
+        # An earlier release kept no sums, and may not have handed over the marks. The log has both.
+        with suppress(LogDoesNotReplay):
+            replayed = await self._tables.ended(entrant.table)
+            if replayed and len(lesson_at(replayed).marks) >= len(answers.marks):
+                return _answers_at(replayed)
+        return answers
+
+
+def _answers_at(table: AnyTable) -> Answers:
+    lesson = lesson_at(table)
+    is_whole = len(lesson.sheet) == len(lesson.marks)
+    return Answers(lesson.marks, lesson.sheet if is_whole else ())

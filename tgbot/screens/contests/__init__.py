@@ -1,0 +1,1 @@
+"""What a contest shows: its own message, its opener's report, and the spreadsheets."""

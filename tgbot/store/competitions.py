@@ -1,0 +1,215 @@
+"""Reading a competition, and the one compare-and-set that changes it.
+
+Its keys are named for the contest, which was the first kind of competition.
+"""
+
+from dataclasses import dataclass
+
+import msgspec
+from msgspec.json import Decoder
+
+from tgbot.store.formats import read_whole
+from tgbot.store.keyspace import Keyspace, reads, writes, writes_even_if_full
+from tgbot.store.table_fields import read_shown
+from tgbot.store.tables import Rejected
+from tgbot.store.upgrades import Fields, competition_from_contest
+from tgbot.tables.competitions.model import Competition
+from tgbot.tables.ids import TableId, UserId
+from tgbot.tables.places import ChatPlace
+from tgbot.tables.venues import Shown
+
+_COMPETITION = Decoder(Competition)
+
+_KEYS = """
+local key, due = prefix .. 'contest:' .. id, prefix .. 'contests'
+local job = 'poster:' .. id .. ':0'
+-- Before format 5 it had no revision, and gained a field with nearly every change.
+local function revision()
+  return tonumber(redis.call('HGET', key, 'rev') or -redis.call('HLEN', key))
+end
+"""
+
+_LOAD = reads(
+    "id",
+    _KEYS
+    + """
+must_know(key)
+return {redis.call('HGETALL', key), revision(), redis.call('GET', prefix .. 'slot:' .. id) or 0}
+""",
+)
+
+_COMMIT = writes(
+    "id, rev, record, ended, place, must_be_free, due_at, is_news, listed, unlisted",
+    _KEYS
+    + """
+if revision() ~= tonumber(rev) then return 'conflict' end
+local here = prefix .. 'contest_at:' .. place
+local other = redis.call('GET', here) or id
+local is_taken = other ~= id and redis.call('HGET', prefix .. 'contest:' .. other, 'ended') == '0'
+if is_taken and must_be_free == '1' then return 'place_taken' end
+if not is_taken and ended == '0' then redis.call('SET', here, id, 'EX', MONTH) end
+
+if tonumber(rev) < 0 then redis.call('DEL', key) end
+redis.call('HSET', key, 'format', FORMAT, 'rev', math.max(0, rev) + 1, 'record', record,
+  'ended', ended)
+redis.call('EXPIRE', key, MONTH)
+redis.call('ZADD', due, due_at, id)
+if is_news == '1' then owe(job, now) end
+for owner in listed:gmatch('%S+') do
+  redis.call('SADD', due .. ':' .. owner, id)
+  redis.call('EXPIRE', due .. ':' .. owner, MONTH)
+end
+for owner in unlisted:gmatch('%S+') do redis.call('SREM', due .. ':' .. owner, id) end
+""",
+)
+
+_POSTPONE = writes_even_if_full(
+    "id, rev, at",
+    _KEYS + "if revision() == tonumber(rev) then redis.call('ZADD', due, at, id) end",
+)
+
+_REMOVE = writes_even_if_full(
+    "id, rev, unlisted",
+    _KEYS
+    + """
+if revision() ~= tonumber(rev) or redis.call('ZSCORE', owed, job) then return 0 end
+for owner in unlisted:gmatch('%S+') do redis.call('SREM', due .. ':' .. owner, id) end
+redis.call('DEL', key, prefix .. 'slot:' .. id)
+redis.call('ZREM', due, id)
+return 1
+""",
+)
+
+_SET_ASIDE = writes_even_if_full(
+    "id",
+    _KEYS
+    + """
+if redis.call('EXISTS', key) == 1 then redis.call('HSET', key, 'ended', 1) end
+redis.call('ZREM', due, id)
+""",
+)
+
+_SHOW = writes_even_if_full("id", _KEYS + "owe(job, now)")
+
+# Its message may have been rewritten since, or deleted, so a new one is posted.
+_SHOW_ALL_AGAIN = writes(
+    "cursor",
+    """
+local batch = redis.call('ZSCAN', prefix .. 'contests', cursor, 'COUNT', 200)
+for at = 1, #batch[2], 2 do
+  local id = batch[2][at]
+  if redis.call('HGET', prefix .. 'contest:' .. id, 'ended') == '0' then
+    redis.call('DEL', prefix .. 'slot:' .. id)
+    redis.call('HDEL', prefix .. 'contest:' .. id, 'shown')
+    owe('poster:' .. id .. ':0', now)
+  end
+end
+return {batch[1], 0}
+""",
+)
+
+_AT = reads("place", "return redis.call('GET', prefix .. 'contest_at:' .. place)")
+_LISTED = reads("owner", "return redis.call('SMEMBERS', prefix .. 'contests:' .. owner)")
+_UNLIST = writes("user", "redis.call('DEL', prefix .. 'contests:' .. user)")
+_COUNT = reads("", "return redis.call('ZCARD', prefix .. 'contests')")
+
+
+class BrokenCompetition(Exception):  # noqa: N818
+    """Its record cannot be read."""
+
+
+@dataclass(slots=True)
+class Held:
+    """A competition, read at one instant."""
+
+    competition: Competition
+    # Below 0 while it is stored in a format before 5.
+    revision: int
+    shown: Shown
+
+
+class CompetitionStore:
+    def __init__(self, keys: Keyspace) -> None:
+        self._keys = keys
+
+    async def load(self, competition_id: TableId) -> Held | None:
+        """Raises NewerFormat and BrokenCompetition."""
+        flat, revision, earlier_message = await self._keys.run(_LOAD, competition_id)
+        if not flat:
+            return None
+        fields: Fields = dict(zip(flat[::2], flat[1::2], strict=True))
+        try:
+            record = fields[b"record"] if revision > 0 else competition_from_contest(fields)
+            competition = read_whole(_COMPETITION, record)
+        except (msgspec.DecodeError, KeyError, ValueError, TypeError) as error:
+            raise BrokenCompetition(competition_id) from error
+        first_chat = competition.former_chat or competition.place.chat
+        shown = read_shown(fields.get(b"shown"))
+        shown = shown if shown.chat else Shown(first_chat, int(earlier_message))
+        return Held(competition, revision, shown)
+
+    async def commit(
+        self, after: Competition, base: Held | None, due: float, is_news: bool
+    ) -> Rejected | None:
+        before = base.competition if base else None
+        was_open = before is not None and before.closing is None
+        had, has = _owners(before) if before else set(), _owners(after)
+        # The lists must last as long as it does, and that is counted from its end.
+        is_listed = base and base.revision > 0 and was_open == (after.closing is None)
+        reply = await self._keys.run(
+            _COMMIT,
+            after.id,
+            base.revision if base else 0,
+            msgspec.json.encode(after),
+            int(after.closing is not None),
+            _name(after.place),
+            int(after.closing is None and not was_open),
+            due,
+            int(is_news),
+            " ".join(has - had if is_listed else has),
+            " ".join(had - has),
+            replicated=True,
+        )
+        return Rejected(reply) if reply else None
+
+    async def postpone(self, held: Held, until: float) -> None:
+        """Set when it is next looked at, unless a later commit has done so."""
+        await self._keys.run(_POSTPONE, held.competition.id, held.revision, until)
+
+    async def clear_away(self, held: Held) -> bool:
+        """False if it has changed since it was read, or has more to say."""
+        competition, owners = held.competition, " ".join(_owners(held.competition))
+        return bool(await self._keys.run(_REMOVE, competition.id, held.revision, owners))
+
+    async def set_aside(self, competition_id: TableId) -> None:
+        """It frees its place and is no longer looked at. Whatever is stored of it stays."""
+        await self._keys.run(_SET_ASIDE, competition_id)
+
+    async def show(self, competition_id: TableId) -> None:
+        await self._keys.run(_SHOW, competition_id)
+
+    async def show_all_again(self) -> None:
+        await self._keys.run_through(_SHOW_ALL_AGAIN)
+
+    async def last_at(self, place: ChatPlace) -> TableId | None:
+        found = await self._keys.run(_AT, _name(place))
+        return TableId(found.decode()) if found else None
+
+    async def listed_for(self, owner: int) -> list[TableId]:
+        """A person's or a group's. Some may be gone."""
+        return sorted(each.decode() for each in await self._keys.run(_LISTED, owner))
+
+    async def unlist(self, user: UserId) -> None:
+        await self._keys.run(_UNLIST, user)
+
+    async def count(self) -> int:
+        return int(await self._keys.run(_COUNT))
+
+
+def _owners(competition: Competition) -> set[str]:
+    group = [] if competition.place.private else [competition.place.chat]
+    return {str(each) for each in (*competition.people, *group)}
+
+
+def _name(place: ChatPlace) -> str:
+    return f"{place.chat}:{place.topic}"

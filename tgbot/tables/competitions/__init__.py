@@ -1,0 +1,1 @@
+"""A competition: a roster that plays at many tables, and ends in one ranking."""

@@ -1,0 +1,118 @@
+"""A competition as it is stored."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from tgbot.games.lessons import Mark
+from tgbot.games.practice._sheet import Work
+from tgbot.tables.ids import NOBODY, NOWHERE, ChatId, TableId, UserId
+from tgbot.tables.places import ChatPlace
+from tgbot.tables.timing import DAY
+
+MOST_ENTRANTS = 200
+MOST_DEALS = 20
+OPEN_SECONDS = 7 * DAY
+KEPT_SECONDS = 30 * DAY
+
+
+class CompetitionFault(StrEnum):
+    PLACE_TAKEN = "competition_is_open"
+    OVER = "competition_is_over"
+    FULL = "competition_is_full"
+    HAS_BEGUN = "competition_has_begun"
+    OPENER_ONLY = "opener_only"
+    MEMBERS_ONLY = "members_only"
+    # Its tables are being stopped, or brought back, at this very moment.
+    UNSETTLED = "unsettled"
+
+
+class Contest(Struct, frozen=True, tag="contest", tag_field="kind"):
+    """The same deals for everyone, each at a table of their own."""
+
+    deals: int = 5
+    differences: bool = True
+
+
+class Answers(Struct, frozen=True, omit_defaults=True):
+    """What was done at one entrant's table. `sheet` is empty if the sums are no longer known."""
+
+    marks: tuple[Mark, ...] = ()
+    sheet: tuple[Work, ...] = ()
+
+
+class Entrant(Struct, frozen=True, omit_defaults=True):
+    user: UserId
+    name: str
+    table: TableId
+    # As of when that table last ended.
+    answers: Answers = Answers()
+
+
+class Tally(Struct, frozen=True, array_like=True):
+    joined: int = 0
+    finished: int = 0
+
+
+class Poster(Struct, frozen=True, omit_defaults=True):
+    """What the competition's own message is to show, beyond its settings."""
+
+    tally: Tally = Tally()
+    # How often the tally has been renewed, and when it may be next.
+    renewals: int = 0
+    quiet_until: float = 0
+    # Raised to have the message posted anew.
+    reposts: int = 0
+
+
+class Closing(Struct, frozen=True, omit_defaults=True):
+    at: float
+    # Who may take it back, NOBODY for any admin; and until when.
+    undo_by: UserId = NOBODY
+    undo_until: float = 0
+
+
+class Competition(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    id: TableId
+    # The secret in its link.
+    code: str
+    programme: Contest
+    seed: int
+    # NOBODY once they have erased their data.
+    opener: UserId
+    opener_name: str
+    place: ChatPlace
+    # The group's id before it became a supergroup.
+    former_chat: ChatId = NOWHERE
+    title: str = ""
+    language: str
+    opened: float
+    # A link that was sent before format 5 admits people from outside the group too.
+    open_to_all: bool = False
+    entrants: tuple[Entrant, ...] = ()
+    # The entrants, or the opener, who have left the group.
+    departed: tuple[UserId, ...] = ()
+    poster: Poster = Poster()
+    closing: Closing | None = None
+    # How often it has ended. Each end has a report of its own.
+    ends: int = 0
+    # False while its tables have yet to follow its end, or the undoing of that.
+    settled: bool = True
+
+    def entrant(self, user: UserId) -> Entrant | None:
+        return next((each for each in self.entrants if each.user == user), None)
+
+    def has_finished(self, entrant: Entrant) -> bool:
+        return len(entrant.answers.marks) == self.programme.deals
+
+    @property
+    def tally(self) -> Tally:
+        return Tally(len(self.entrants), sum(map(self.has_finished, self.entrants)))
+
+    @property
+    def people(self) -> set[UserId]:
+        return {self.opener, *(each.user for each in self.entrants)} - {NOBODY}
+
+    @property
+    def has_result(self) -> bool:
+        return self.closing is not None and self.settled
