@@ -1,19 +1,19 @@
-"""The coach in a group, practice, the daily puzzle and contests."""
+"""The coach in a group, practice and the daily puzzle."""
 
-import csv
-import io
 from urllib.parse import unquote
 
 import pytest
 
 from tests.support.learners import best_on, deal_on, is_result, lesson_in
-from tests.support.players import buttons_for, link_in, newest_with
-from tests.support.stage import Party, readable, says
+from tests.support.stage import readable, says
 from tgbot.games.digits.arithmetic import numbers_from
 from tgbot.games.digits.model import Confirm, Hint, KeyLeft
 from tgbot.reception import intents
+from tgbot.reception.callers import Caller, FromPrivate
 from tgbot.screens import notices
+from tgbot.tables.places import ChatPlace
 from tgbot.tables.timing import DAY
+from tgbot.tables.undoing import UNDO_SECONDS
 
 
 @pytest.fixture
@@ -153,77 +153,44 @@ async def test_in_a_group_practice_points_to_the_private_chat(stage):
     assert reply.buttons[0][0].url.endswith("start=practice")
 
 
-async def contest_in(stage, party, command="/contest"):
-    await party.say(party.admin, command)
-    return await stage.until(lambda: newest_with(party.chat, intents.EndContest))
+async def test_a_daily_puzzle_goes_on_where_it_stopped(stage):
+    learner = await stage.solo()
+    await learner.say(learner.admin, "/daily")
+    await solve(learner, 2, differences=False)
+    third = deal_on(lesson_in(learner.chat))
+    for wait in (0, UNDO_SECONDS + 1):
+        await learner.say(learner.admin, "/stop")
+        await stage.skip(wait)
+        await learner.press(learner.admin, intents.Show, menu="daily")
+        assert deal_on(lesson_in(learner.chat)) == third
+    await solve(learner, 3, differences=False)
+    await stage.until(lambda: not stage.redis.keys("*:table:*"))
+    me = readable((await learner.say(learner.admin, "/me"))[0].text)
+    assert ("12 weeks: 5" in me, "1 day in a row" in me) == (True, True)
 
 
-async def pupil_of(stage, message, name):
-    person = stage.telegram.add_person(name)
-    pupil = Party(stage, stage.telegram.private_chat(person), [person], person)
-    await pupil.say(person, f"/start {link_in(message)}")
-    return pupil
+async def test_each_deal_counts_for_the_week_in_which_it_was_done(stage):
+    learner = await stage.solo()
+    await learner.say(learner.admin, "/practice")
+    # To noon on a Sunday, and then six days at a time, so that the table never expires.
+    await stage.skip((3.5 * DAY - stage.now()) % (7 * DAY) % (6 * DAY))
+    await stage.skip((3.5 * DAY - stage.now() + 60) % (7 * DAY))
+    for deals, pause in ((1, 6 * DAY), (2, 6 * DAY), (3, 0)):
+        await solve(learner, deals)
+        await stage.skip(pause)
 
+    async def weeks():
+        caller = Caller(user=learner.admin.id, origin=FromPrivate(ChatPlace(learner.chat.id)))
+        learning = await stage.service.reception.lessons.progress(caller)
+        return [(ago, progress.deals) for ago, progress in learning.weeks]
 
-async def test_a_contest_from_its_link_to_the_report(stage):
-    party = await stage.party(1)
-    teacher, message = party.admin, await contest_in(stage, party)
-    assert says(
-        await party.press(party.people[0], intents.SetContest, deals=3), notices.OPENER_ONLY
+    assert await weeks() == [(0, 3), (1, 2), (2, 1)]
+    me = readable((await learner.say(learner.admin, "/me"))[0].text)
+    assert ("Level: 4 cards" in me, "12 weeks: 6" in me, "not finished" in me) == (
+        True,
+        True,
+        False,
     )
-    await party.press(teacher, intents.SetContest, deals=3)
-    names = ("Best", "=1+1", "Last", "Idle")
-    best, quitter, last, _ = [await pupil_of(stage, message, name) for name in names]
-    assert "Admin will see your name" in readable(lesson_in(best.chat).text)
-
-    assert await solve(best, 3) == await solve(last, 3, well=False)
-    await solve(quitter, 1, differences=False)
-    for wrong in ("-7", "-8", "-9"):
-        await quitter.say(quitter.admin, wrong)
-    await stage.skip(60)
-    await stage.until(lambda: "Finished so far: 2 of 4" in message.text)
-    assert says(
-        (await best.say(best.admin, f"/start {link_in(message)}"))[0], notices.CONTEST_IS_DONE
-    )
-    assert says((await party.say(party.people[0], "/stop"))[0], notices.OPENER_ONLY)
-
-    link = link_in(message)
-    await party.say(teacher, "/stop")
-    await stage.until(lambda: "🏅" in party.last.text)
-    assert [name for name in names if name in party.last.text] == ["Best"]
-    assert lesson_in(quitter.chat) is None
-    assert says((await best.say(best.admin, f"/start {link}"))[0], notices.CONTEST_IS_OVER)
-
-    report, sheet = await party.whisper(teacher, "/start report")
-    assert "did 1 of 3" in report.text
-    assert sheet.document.content.startswith("\ufeff".encode())
-    _, *rows = csv.reader(io.StringIO(sheet.document.content.decode("utf-8-sig")))
-    assert [row[:2] for row in rows] == [
-        ["Best", "3"],
-        ["Last", "3"],
-        ["'=1+1", "1"],
-        ["Idle", "0"],
-    ]
-    assert rows[0][2:5] == ["0", "3", "3"]
-
-
-async def test_a_contest_in_private_ends_by_its_button_and_forgets_the_erased(stage):
-    teacher = await stage.solo()
-    message = await contest_in(stage, teacher, "/contest 1")
-    assert says((await teacher.say(teacher.admin, "/contest"))[0], notices.CONTEST_IS_OPEN)
-    assert says((await teacher.say(teacher.admin, "/contest 99"))[0], notices.CONTEST_SIZES)
-    pupils = [await pupil_of(stage, message, name) for name in ("Stays", "Goes")]
-    await pupils[1].say(pupils[1].admin, "/privacy")
-    await pupils[1].confirm(pupils[1].admin, intents.Erase)
-
-    await teacher.confirm(teacher.admin, intents.EndContest, message)
-    await stage.until(lambda: teacher.chat.messages[-1].document)
-    assert ("Stays" in teacher.last.text, "Goes" in teacher.last.text) == (True, False)
-    assert not buttons_for(message, intents.EndContest)
-
-
-async def test_a_contest_that_nobody_ends_closes_after_a_week(stage):
-    teacher = await stage.solo()
-    await contest_in(stage, teacher)
     await stage.skip(7 * DAY + 1)
-    await stage.until(lambda: "Nobody took part" in teacher.last.text)
+    await stage.until(lambda: not stage.redis.keys("*:table:*"))
+    assert await weeks() == [(1, 3), (2, 2), (3, 1)]

@@ -1,15 +1,17 @@
 """What must arrive does, however full a mailbox is."""
 
 import pytest
-from tgbot.tables.contests import Pupil
 
-from tests.chat.test_lessons import contest_in, pupil_of, solve
+from tests.chat.test_contests import contest_in, pupil_of
+from tests.chat.test_lessons import solve
 from tests.support.players import buttons_for
 from tests.support.stage import says
 from tgbot.reception import contests, intents
 from tgbot.screens import notices
 from tgbot.screens.screen import Screen
 from tgbot.store.mail import LETTERS_PER_CHAT
+from tgbot.tables.commands import Actor, Role
+from tgbot.tables.competitions.commands import Enter
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.timing import DAY, HOUR
 
@@ -24,13 +26,14 @@ async def fill_mailbox(stage, chat):
 async def hold_a_contest(stage, party, pupils):
     message = await contest_in(stage, party)
     contest = stage.redis.get(f"{stage.prefix}contest_at:{party.chat.id}:0")
+    key = f"{stage.prefix}contest:{contest}"
     for number in range(pupils):
-        pupil = Pupil(f"Pupil {number}", f"table{number}")
-        assert await stage.service.courier.store.contests.join(contest, 100 + number, pupil)
+        pupil = Actor(Role.MEMBER, 100 + number, f"Pupil {number}")
+        await stage.service.courier.competitions.execute(contest, pupil, Enter(f"table{number}"))
     await party.say(party.admin, "/stop")
     await stage.until(lambda: not buttons_for(message, intents.EndContest))
     await stage.outwait_undo()
-    await stage.until(lambda: not stage.redis.exists(f"{stage.prefix}contest:{contest}"))
+    await stage.until(lambda: "announced" in stage.redis.hget(key, "shown"))
 
 
 async def test_a_teacher_who_presses_start_weeks_later_gets_every_report(stage):
@@ -42,7 +45,7 @@ async def test_a_teacher_who_presses_start_weeks_later_gets_every_report(stage):
     came = await party.whisper(party.admin, "/start")
 
     assert sum("The contest's report" in each.text for each in came) == 11
-    assert sum(bool(each.document) for each in came) == 11
+    assert sum(bool(each.document) for each in came) == 22
     assert buttons_for(came[-1], intents.Show)
 
 
@@ -97,7 +100,7 @@ async def test_a_report_waits_an_hour_for_a_pupils_table_that_is_set_aside(stage
         stage.redis.hset(key, "record", sound)
     await stage.skip(20 if mended else HOUR + 1)
     await stage.until(lambda: teacher.chat.messages[-1].document)
-    assert ("did 2 of 5" in teacher.last.text) is mended
+    assert ("Deals done: 2 of 5" in teacher.last.text) is mended
     assert ("lacks a pupil's marks" in caplog.text) is not mended
 
 

@@ -1,6 +1,9 @@
 """The coach's names for mistakes, and deals that follow a learner."""
 
+import json
+
 import pytest
+from msgspec.structs import replace
 
 from tgbot.games import LESSON
 from tgbot.games.digits.arithmetic import closest, numbers_from
@@ -8,6 +11,7 @@ from tgbot.games.digits.mistakes import Mistake, answers_with, mistake_in
 from tgbot.games.digits.model import Answer, Arrange, Confirm, DigitsFault, Hint, KeyLeft
 from tgbot.games.interface import Refusal
 from tgbot.games.lessons import Plan
+from tgbot.store.logs import read_log
 from tools import pupils
 
 
@@ -106,3 +110,18 @@ def test_a_contests_deals_depend_on_the_seed_alone_and_have_no_hints():
     badly = after(start, Arrange(numbers_from(start.cards)[0]), *[Answer(-1)] * 3)
     assert (badly.cards, badly.target) == (well(start).cards, well(start).target)
     assert LESSON.apply(start, 0, Hint()) == Refusal(DigitsFault.NO_HINTS)
+
+
+def test_practice_from_before_format_5_deals_as_it_did():
+    """There 46 for 91 − 55 was taken for adding, which no later deal brings back."""
+    opening = {"table": "t", "game": "practice", "home": {"kind": "lesson", "plan": {}}, "seed": 1}
+    opening |= {"options": {"turn_seconds": 0}, "seats": [], "leader": 0, "at": 0}
+    weak = {}
+    for stored_as in (4, 5):
+        line = json.dumps({"format": stored_as, "opening": opening}).encode()
+        state = LESSON.start_lesson(read_log([line]).opening.home.plan, 1)
+        state = replace(state, cards=(5, 5), target=91)
+        state = after(state, Arrange(55), Answer(46), Answer(36))
+        assert state.marks[0].mistakes == (Mistake.NOT_REDUCED,)
+        weak[stored_as] = state.plan.weak
+    assert weak == {4: (), 5: (Mistake.NOT_REDUCED,)}

@@ -9,8 +9,9 @@ from random import Random
 import msgspec
 import pytest
 
+from tests.chat.test_contests import contest_in, pupil_of
 from tests.chat.test_inline import begin as begin_inline
-from tests.chat.test_lessons import contest_in, pupil_of, solve
+from tests.chat.test_lessons import solve
 from tests.operations.helpers import until
 from tests.support.keys import contents
 from tests.support.players import buttons_for, newest_with

@@ -1,16 +1,20 @@
 """What each release left behind carries on under this code."""
 
+import io
 import json
 import subprocess
 import sys
 
+import openpyxl
 import pytest
 
 from tests.operations.helpers import until
 from tests.operations.test_command import webhook
+from tests.support.learners import best_on, csv_in, deal_on, lesson_in, rows_in
 from tests.support.players import (
     REMATCH,
     buttons_for,
+    link_in,
     move_buttons,
     mover_on,
     newest_with,
@@ -166,6 +170,68 @@ async def test_everything_that_the_release_left_carries_on(
     standings = redis.hgetall(f"tgbot:{telegram.bot.id}:standings:{lobby.chat.id}")
     assert [json.loads(each)["games"] for name, each in standings.items() if ":" in name] == [2] * 3
     assert len(redis.keys("tgbot:*:log:*")) == (1 if RELEASES[release] == 1 else 5), "1 had no logs"
+    assert await new.stop() == 0
+    assert " error " not in new.output
+
+
+async def learn(telegram, person, answers):
+    """One deal with the closest number. `answers` gives those to type, from the sum's numbers."""
+    chat = telegram.private_chat(person)
+    board = await telegram.until(lambda: (b := lesson_in(chat)) and "🎯" in b.text and b, PATIENCE)
+    (number, _), (_, target) = best_on(board), deal_on(board)
+    for typed in (number, *answers(max(number, target), min(number, target))):
+        before = lesson_in(chat).text
+        telegram.say(person, chat, str(typed))
+        await telegram.until(lambda: getattr(lesson_in(chat), "text", "") != before, PATIENCE)  # noqa: B023
+
+
+def rightly(larger, smaller):
+    return [larger - smaller]
+
+
+@pytest.fixture
+async def with_lessons(tgbot, redis, release, released):
+    if RELEASES[release] == 1:
+        pytest.skip("it had no lessons")
+    tgbot.settings["TGBOT_LANGUAGE"] = "en"
+    return await tgbot.serve(**released)
+
+
+async def test_a_contest_that_the_release_began_gets_a_whole_report(
+    tgbot, telegram, redis, with_lessons
+):
+    teacher = telegram.add_person("Teacher")
+    desk, group = telegram.private_chat(teacher), telegram.add_group("4B", [teacher], with_bot=True)
+    telegram.say(teacher, desk, "/start")
+    telegram.say(teacher, group, "/contest 2")
+    offer = await telegram.until(lambda: newest_with(group, intents.EndContest), PATIENCE)
+    link = f"/start {link_in(offer)}"
+    done, halfway, stopped, late = (telegram.add_person(name) for name in "ABCD")
+    for pupil, deals in ((done, 2), (halfway, 1), (stopped, 1)):
+        telegram.say(pupil, telegram.private_chat(pupil), link)
+        for _ in range(deals):
+            await learn(telegram, pupil, lambda larger, smaller: [-7, larger - smaller])
+    telegram.say(stopped, telegram.private_chat(stopped), "/stop")
+    await until(lambda: len(redis.keys("*:table:*")) == 1)
+    assert await with_lessons.stop() == 0
+
+    new = await tgbot.serve()
+    for pupil, deals in ((halfway, 1), (stopped, 1), (late, 2)):
+        telegram.say(pupil, telegram.private_chat(pupil), link)
+        await telegram.acknowledged(PATIENCE)
+        await until(lambda: not redis.keys("*:owed"))
+        for _ in range(deals):
+            await learn(telegram, pupil, rightly)
+    telegram.say(teacher, group, "/stop")
+    await telegram.until(lambda: csv_in(desk.messages[-1]), PATIENCE)
+
+    right = {row[0]: (row[1], row[4]) for row in rows_in(desk.messages[-1])}
+    assert right == {"A": ("2", "0"), "B": ("2", "1"), "C": ("2", "1"), "D": ("2", "2")}
+    book = openpyxl.load_workbook(io.BytesIO(desk.messages[-2].document.content))
+    answers = list(book["Answers"].iter_rows(min_row=3, values_only=True))
+    assert "".join(row[0] for row in answers) == "AABBCCDD"
+    assert "".join(row[0] for row in answers if row[8] == -7) == "AABC"
+    await telegram.until(lambda: not offer.buttons, PATIENCE)
     assert await new.stop() == 0
     assert " error " not in new.output
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.chat.test_lessons import contest_in
+from tests.chat.test_contests import contest_in
 from tests.reception.tables import Seated, alone
 from tests.support.pages import keys_of
 from tests.support.players import buttons_for, link_in
@@ -49,6 +49,7 @@ async def test_a_newcomer_by_link_gets_the_hosts_language_and_a_choice(stage, pa
 async def test_a_pupil_gets_the_contests_language_and_keeps_it(stage, party):
     link = link_in(await contest_in(stage, party))
     pupil = alone(stage, stage.telegram.add_person("Pupil", language_code="en"))
+    stage.telegram.join(pupil.admin, party.chat)
     (lesson,) = await pupil.say(pupil.admin, f"/start {link}")
     assert ("Deal 1 of 5" in lesson.text, "will see your name" in lesson.text) == (True, True)
     assert "Privacy" in (await pupil.say(pupil.admin, "/privacy"))[0].text

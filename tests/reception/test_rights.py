@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.chat.test_lessons import contest_in, solve
+from tests.chat.test_contests import contest_in
+from tests.chat.test_lessons import solve
 from tests.reception.tables import Seated, live_tables
 from tests.support.learners import deal_on, lesson_in
 from tests.support.pages import is_own_turn, keys_of

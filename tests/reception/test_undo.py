@@ -4,7 +4,8 @@ from itertools import permutations
 
 import pytest
 
-from tests.chat.test_lessons import contest_in, pupil_of, solve
+from tests.chat.test_contests import contest_in, pupil_of, report_in
+from tests.chat.test_lessons import solve
 from tests.reception.tables import Seated, alone, live_tables
 from tests.support.players import newest_with
 from tests.support.stage import explains, readable, says
@@ -212,14 +213,7 @@ async def test_a_contest_goes_on_with_its_pupils_and_reports_again(stage):
 
     async def deals_reported(reports):
         await teacher.say(teacher.admin, "/stop")
-        sheets = await stage.until(
-            lambda: (
-                (found := [e.document for e in teacher.chat.messages if e.document])[reports:]
-                and found
-            )
-        )
-        await stage.until(lambda: stage.redis.hexists(*stage.redis.keys("*:contest:*"), "reported"))
-        return sheets[-1].content.decode().splitlines()[1].split(",")[1]
+        return (await report_in(stage, teacher.chat, reports))[0][1]
 
     assert await deals_reported(0) == "1"
     assert says(await teacher.press(teacher.admin, intents.UndoEnd), notices.UNDONE)
@@ -230,4 +224,3 @@ async def test_a_contest_goes_on_with_its_pupils_and_reports_again(stage):
     assert explains(
         await teacher.press(teacher.admin, intents.UndoEnd), TableFault.TOO_LATE_TO_UNDO
     )
-    await stage.until(lambda: not stage.redis.keys("*:contest:*"))

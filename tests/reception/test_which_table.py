@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.chat.test_lessons import contest_in
+from tests.chat.test_contests import contest_in
 from tests.reception.tables import Seated, alone, live_tables, tables_on
 from tests.support.players import buttons_for, link_in
 from tests.support.stage import readable, says

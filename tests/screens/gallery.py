@@ -6,7 +6,6 @@ from itertools import count, cycle, product, takewhile
 from random import Random
 
 from msgspec.structs import replace
-from tgbot.tables.contests import Contest, Pupil
 
 from tests.screens.tables import (
     BOT,
@@ -40,7 +39,7 @@ from tgbot.games.digits.model import (
     Place,
 )
 from tgbot.games.interface import Fault, Refusal
-from tgbot.games.lessons import Mark, Plan
+from tgbot.games.lessons import Mark, Plan, Progress
 from tgbot.games.society.model import (
     AlwaysPay,
     Bid,
@@ -58,7 +57,6 @@ from tgbot.reception import intents
 from tgbot.screens import (
     announcements,
     choosing,
-    contests,
     invitations,
     menus,
     notices,
@@ -69,6 +67,7 @@ from tgbot.screens import (
 from tgbot.screens import table as screens
 from tgbot.screens.commands import help_
 from tgbot.screens.confirming import offer_to_undo, question
+from tgbot.screens.contests import poster, report
 from tgbot.screens.drawing import draw, scene_for, scene_in, scene_of_ended
 from tgbot.screens.games import SCREENS, extras_of
 from tgbot.screens.names import named
@@ -87,10 +86,12 @@ from tgbot.tables.commands import (
     Undo,
     Unseat,
 )
+from tgbot.tables.competitions.model import Answers, Closing, Competition, Contest, Entrant, Poster
 from tgbot.tables.events import Ended, Picture, StandIn
 from tgbot.tables.faults import TableFault
 from tgbot.tables.guides import guide_to, scripted_moves
 from tgbot.tables.homes import ByLink, Guided, Inline, Lesson, has_one_message
+from tgbot.tables.lessons import Learning
 from tgbot.tables.log import opening_of
 from tgbot.tables.model import Ending, Presence, Stamp
 from tgbot.tables.places import ChatPlace
@@ -321,29 +322,47 @@ def _lessons(language, names):
                 table = moved(table, move)
                 scene, shown = _drawn(table, language)
                 yield "lesson", announcements.announcement(scene, Ended()) or shown
+            if len(table.state.marks) == 1 and not table.state.question:
+                for ending in (Ending.STOPPED, Ending.CUT_SHORT)[: 1 + (plan.kind == "contest")]:
+                    scene, shown = _drawn(replace(table, ending=ending), language)
+                    yield from (
+                        ("lesson", e) for e in (shown, announcements.announcement(scene, Ended()))
+                    )
+    learning = Learning([(0, Progress(21, 9, 21, 15))], cards=3, streak=2)
+    yield "lesson", records.me(voice_of(language, False), 1, "Ann", {}, {}, (), learning)
     people = [seat.name for seat in lobby_of("digits", names).seats if seat.user]
     marks = [
         (Mark(9 * at, False, (mistake,)),) * (1 + at % 2) for at, mistake in enumerate(Mistake)
     ]
-    pupils = [Pupil(name, "", each) for name, each in zip(cycle(people), marks, strict=False)]
+    marks += [(), (Mark(0, True),) * 2]
+    pupils = [
+        Entrant(user, name, "", Answers(each))
+        for user, (name, each) in enumerate(zip(cycle(people), marks, strict=False), 1)
+    ]
     for place in (ChatPlace(1), ChatPlace(-1)):
         voice = voice_of(language, not place.private)
-        contest = Contest(
+        fresh = Competition(
             id="Ab3_-xYz",
             code="0" * 16,
+            programme=Contest(2),
+            seed=0,
             opener=1,
             opener_name=people[0],
             place=place,
+            title=people[-1] * (not place.private),
             language=language,
-            seed=0,
-            closes=0,
-            deals=2,
+            opened=1_800_000_000,
         )
-        shown = [contests.open_contest(voice, contest, joined, 0) for joined in (0, 3)]
-        shown += [contests.closed(voice), contests.results(voice, contest, pupils)]
-        yield from (
-            ("contest", each) for each in (*shown, *contests.report(voice, contest, pupils))
-        )
+        begun_ = replace(fresh, entrants=tuple(pupils), open_to_all=True)
+        begun_ = replace(begun_, poster=Poster(begun_.tally))
+        over = replace(begun_, closing=Closing(0))
+        shown = [poster.poster(voice, each) for each in (fresh, begun_, over)]
+        shown += [report.own_contests(voice, [begun_, over][: 1 + place.private], "UTC")]
+        if place.private:
+            shown += [*report.progress(voice, begun_, "UTC"), *report.report(voice, over, "UTC")]
+        else:
+            shown.append(poster.results(voice, over))
+        yield from (("contest", each) for each in shown)
 
 
 def _for_the_owner(voice):

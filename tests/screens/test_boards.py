@@ -116,8 +116,8 @@ def test_the_coach_hints_at_the_column_and_then_works_it_out():
     assert "1039" not in " ".join(shown)
     assert lines_of(moved(table, Answer(1041)), "hand 0")[-5:] == [
         "1 0 3 9",
-        "Ones: borrow 1, 18 − 9 = 9",
-        "Tens: 6 − 3 = 3",
+        "Ones: 8 is too small, so it borrows and becomes 18. 18 − 9 = 9",
+        "Tens: 7 has lent 1, and is 6. 6 − 3 = 3",
         "Hundreds: 2 − 2 = 0",
         "Thousands: 5 − 4 = 1",
     ]

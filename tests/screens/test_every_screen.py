@@ -17,6 +17,7 @@ from tgbot.playground.telegram.text import MAX_ENTITIES, is_blank, parse_html
 from tgbot.reception.intents import (
     AtTable,
     Confirmation,
+    CountContest,
     InChat,
     Play,
     Prefer,
@@ -46,7 +47,8 @@ def test_the_gallery_has_every_kind_of_announcement_and_button():
     kinds = {kind for kind, _ in every_screen("en")}
     assert kinds >= {"StandIn", "StopAsked", "NewHost", "TakenBack", "BreakOver", "Ended", "solo"}
     offered = {type(intent) for _, intent in buttons_in("en")}
-    assert offered >= {*AtTable.__subclasses__(), *InChat.__subclasses__()} - {RematchHere}
+    no_longer_sent = {RematchHere, CountContest}
+    assert offered >= {*AtTable.__subclasses__(), *InChat.__subclasses__()} - no_longer_sent
 
 
 @each_language

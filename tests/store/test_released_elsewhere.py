@@ -5,6 +5,7 @@ from base64 import urlsafe_b64encode
 
 import pytest
 
+from tests.chat.test_contests import report_in
 from tests.chat.test_lessons import solve
 from tests.store import recordings
 from tests.store.recordings import RELEASED
@@ -150,8 +151,7 @@ async def test_every_kind_of_table_plays_on_to_its_result(stage, path):
     assert "in 2 games" in (await cast.say("guest", "/me"))[0].text
     assert (await cast.say("learner", "/me"))[-1].photo
     await cast.say("teacher", "/stop")
-    sheet = await stage.until(lambda: cast.alone["teacher"].chat.messages[-1].document)
-    assert [row.split(",")[1] for row in sheet.content.decode().splitlines()[1:]] == ["2", "2"]
+    assert [row[1] for row in await report_in(stage, cast.alone["teacher"].chat)] == ["2", "2"]
     assert "Nobody took part" in (await cast.say("absent teacher", "/start report"))[0].text
     assert stage.service.courier.store.controls.blocked == {12345}
 

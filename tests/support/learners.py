@@ -1,5 +1,7 @@
 """Someone who plays 1111-9999 alone, by what their chat shows."""
 
+import csv
+import io
 import re
 
 from tests.support.players import buttons_for, newest_with
@@ -26,3 +28,13 @@ def lesson_in(chat):
 
 def is_result(message):
     return len(message.buttons) < 3 and "🌟" in message.text and buttons_for(message, intents.Open)
+
+
+def csv_in(message):
+    is_csv = message.document and message.document.filename.endswith(".csv")
+    return message.document.content.decode("utf-8-sig") if is_csv else None
+
+
+def rows_in(message):
+    """Of a contest's CSV file in English, without the titles."""
+    return list(csv.reader(io.StringIO(csv_in(message))))[1:]

@@ -3,6 +3,7 @@
 import time
 
 from tgbot.hosting.background import Alarm
+from tgbot.store.clock import Clock
 from tgbot.store.store import Store
 
 BEAT_SECONDS = 1
@@ -12,16 +13,19 @@ _DOUBT_SECONDS = 6
 
 
 class Heartbeat:
-    def __init__(self, store: Store, worker: str, deliveries: Alarm) -> None:
+    def __init__(
+        self, store: Store, worker: str, deliveries: Alarm, clock: Clock = time.monotonic
+    ) -> None:
         self._store = store
         self._worker = worker
+        self._clock = clock
         self._deliveries = deliveries
         self._last: float | None = None
         self._judges_from = 0.0
 
     async def beat(self) -> None:
         await self._store.controls.beat(self._worker)
-        now, last = time.monotonic(), self._last
+        now, last = self._clock(), self._last
         self._last = now
         if last is None:
             return

@@ -198,7 +198,20 @@ class SetContest(InChat, frozen=True, tag="K"):
     differences: bool = True
 
 
-class ShowContest(InChat, frozen=True, tag="N"):
+class OpenToAll(InChat, frozen=True, tag="X"):
+    """Whether a group's contest admits people from outside the group."""
+
+    contest: CheckedTableId
+    on: bool
+
+
+class CountContest(InChat, frozen=True, tag="N"):
+    """No longer sent."""
+
+    contest: CheckedTableId
+
+
+class ShowContest(InChat, frozen=True, tag="W"):
     """Its opener is shown the pupils' progress, or the report. Anyone else gets the count."""
 
     contest: CheckedTableId
@@ -311,6 +324,8 @@ Intent = (
     | RematchHere
     | OpenHere
     | SetContest
+    | OpenToAll
+    | CountContest
     | ShowContest
     | TakePart
     | EndContest

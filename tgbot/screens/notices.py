@@ -127,7 +127,8 @@ CONTEST_IS_FULL = later("This contest is full.")
 CONTEST_HAS_BEGUN = later("Someone has begun already, so that can no longer change.")
 CONTEST_IS_DONE = later("You have taken part in this contest already.")
 CONTEST_IS_A_GROUPS = later(
-    "This contest is for the members of its group. If you are one, press “Take part” there."
+    "This contest is for the members of its group. If you are one, press “Take part” there. "
+    "If not, ask its opener to open it to others."
 )
 CONTEST_IS_UNSETTLED = later("The pupils' results are being gathered. Try again in a moment.")
 CONTEST_SIZES = later("A contest has from 1 to 20 deals.")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from random import Random
 
-from tests.support.learners import is_result
+from tests.support.learners import csv_in, is_result
 from tests.support.players import asks, buttons_for, intent_of, link_in, moment_of
 from tgbot.playground.telegram import Chat, Message, Person, StandIn
 from tgbot.reception import intents
@@ -122,7 +122,7 @@ class Class(Group):
     async def finish(self) -> None:
         if self._link:
             self._link = ""
-            await self._end(lambda message: message.document)
+            await self._end(csv_in)
 
     async def _end(self, is_report: Callable[[Message], object]) -> None:
         self._last_stop = stop = self.telegram.say(self.teacher, self._desk, "/stop").id
@@ -134,7 +134,7 @@ class Class(Group):
         """A contest that a restore has opened again shows itself, and can be ended."""
         await self._desk.changes.until(lambda: self._offer_after(self._last_stop), None)
         # One that nobody had joined yet has a report, but no file.
-        await self._end(lambda message: "📏" in message.text)
+        await self._end(lambda message: "🏫" in message.text and not message.buttons)
 
     def _offer_after(self, message: int) -> Message | None:
         offer = newest(self._desk, intents.EndContest)
@@ -146,8 +146,8 @@ class Class(Group):
         for message in self._desk.messages:
             if message.text == "/stop":
                 last = message
-            elif message.document and last:
-                sheets.append(message.document.content.decode())
+            elif last and (sheet := csv_in(message)):
+                sheets.append(sheet)
                 last = None
         return sum(len(re.findall(r"(?m)^[^,;]+[,;]3[,;]", sheet)) for sheet in sheets)
 

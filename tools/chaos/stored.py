@@ -12,7 +12,7 @@ from tgbot.tables.ratings import Standing
 _LASTING = {
     *("prefs", "standings", "chats", "reachable", "log", "logs", "rivals", "progress", "orders"),
     *("clock", "pulse", "seen", "ended", "alias", "rematch", "finished", "slot", "contest_at"),
-    *("contests", "history", "week"),
+    *("contest", "contests", "history", "week"),
     *(key.name.partition(":")[0] for key in UNSAVED_KEYS),
 } - {"restoring"}
 

@@ -1,15 +1,13 @@
 """A contest of thirty at the default rates, with the bot killed in the middle."""
 
 import asyncio
-import csv
-import io
 import signal
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 
-from tests.support.learners import best_on, is_result, lesson_in
+from tests.support.learners import best_on, csv_in, is_result, lesson_in, rows_in
 from tests.support.players import link_in, moment_of, move_buttons, newest_with
 from tests.support.redis_server import RedisServer
 from tgbot.playground.telegram import Button, Message, Person, StandIn
@@ -40,6 +38,7 @@ class Class:
         await asyncio.sleep(self.chance.uniform(0, _ARRIVING_SECONDS))
         self.telegram.say(pupil, chat, f"/start {link}")
         while True:
+            # From the last tap, whether or not that is ever answered.
             began = time.monotonic()
             board = await chat.changes.until(news, None)
             self.waits.append((began, time.monotonic() - began))
@@ -54,12 +53,7 @@ class Class:
                 keys = [digits[_first_with(digits, digit)] for digit in reversed(str(difference))]
             for button in keys + confirm:
                 await asyncio.sleep(self.chance.uniform(*_SECONDS_A_TAP))
-                await self._press(pupil, board, button)
-
-    async def _press(self, pupil: Person, board: Message, button: Button) -> None:
-        press = self.telegram.press(pupil, board, button)
-        # One whose answer died with the bot is still stored, or is delivered again.
-        await asyncio.wait([asyncio.ensure_future(press.answered(None))], timeout=8)
+                self.telegram.press(pupil, board, button)
 
 
 def _first_with(buttons: list[Button], digit: str) -> int:
@@ -74,23 +68,24 @@ async def run_contest(folder: Path) -> list[str]:
             try:
                 teacher = telegram.add_person("Teacher")
                 own = telegram.private_chat(teacher)
-                group = telegram.add_group("Class", [teacher], kind="supergroup", with_bot=True)
+                people = [telegram.add_person(f"Pupil {number}") for number in range(PUPILS)]
+                members = [teacher, *people]
+                group = telegram.add_group("Class", members, kind="supergroup", with_bot=True)
                 telegram.say(teacher, own, "/start")
                 telegram.say(teacher, group, "/contest")
                 link = link_in(await telegram.until(lambda: newest_with(group, intents.EndContest)))
                 pupils = Class(telegram, Random(1))
-                people = [telegram.add_person(f"Pupil {number}") for number in range(PUPILS)]
                 playing = asyncio.gather(*(pupils.take_part(each, link) for each in people))
                 await asyncio.sleep(_KILLED_AFTER)
                 killed = time.monotonic()
                 await bot.restart(signal.SIGKILL)
                 await playing
                 telegram.say(teacher, group, "/stop")
-                sheet = await telegram.until(lambda: own.messages[-1].document, 60)
+                await telegram.until(lambda: csv_in(own.messages[-1]), 60)
+                rows = rows_in(own.messages[-1])
                 await asyncio.sleep(8)
             finally:
                 await bot.stop(signal.SIGKILL)
-    _, *rows = csv.reader(io.StringIO(sheet.content.decode("utf-8-sig")))
     whole = sum(row[1:5] == [str(DEALS), "0", str(DEALS), str(DEALS)] for row in rows)
     around = [wait for began, wait in pupils.waits if began < killed + 20 and began + wait > killed]
     others = [

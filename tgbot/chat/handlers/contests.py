@@ -16,7 +16,13 @@ from tgbot.tables.competitions import commands
 from tgbot.tables.competitions.model import MOST_DEALS, CompetitionFault, Contest
 from tgbot.tables.ids import TableId
 
-Press = intents.SetContest | intents.ShowContest | intents.TakePart
+Press = (
+    intents.SetContest
+    | intents.OpenToAll
+    | intents.CountContest
+    | intents.ShowContest
+    | intents.TakePart
+)
 
 
 async def open_contest(request: Request, argument: str = "") -> Reply:
@@ -33,11 +39,19 @@ async def follow_link(request: Request, payload: str) -> Reply:
 
 
 async def handle_press(request: Request, intent: Press) -> Reply:
-    if isinstance(intent, intents.TakePart):
-        return await _take_part(request, intent.contest)
-    if isinstance(intent, intents.ShowContest):
-        return await show_results(request, intent.contest, intent.in_place)
-    chosen = commands.Configure(intent.deals or None, None if intent.deals else intent.differences)
+    match intent:
+        case intents.TakePart(contest_id):
+            return await _take_part(request, contest_id)
+        case intents.ShowContest(contest_id, in_place):
+            return await show_results(request, contest_id, in_place)
+        case intents.CountContest(contest_id):
+            return await _count(request, contest_id, notices.CONTEST_IS_OVER)
+        case intents.OpenToAll(on=on):
+            chosen: commands.FromPeople = commands.OpenToAll(on)
+        case intents.SetContest(deals=0, differences=differences):
+            chosen = commands.Configure(differences=differences)
+        case intents.SetContest(deals=deals):
+            chosen = commands.Configure(deals)
     outcome = await request.reception.contests.execute(request.caller, intent.contest, chosen, EDIT)
     return request.reply_to(outcome) if isinstance(outcome, Refused) else done(notices.SAVED)
 
@@ -62,8 +76,9 @@ async def show_results(request: Request, contest_id: TableId, in_place: bool = F
     caller, reception = request.caller, request.reception
     contest = await reception.contests.results(caller, contest_id)
     if isinstance(contest, Refused):
-        is_for_others = contest.reason is CompetitionFault.OPENER_ONLY and request.pressed
-        return await _count(request, contest_id) if is_for_others else request.reply_to(contest)
+        if contest.reason is CompetitionFault.OPENER_ONLY and request.pressed:
+            return await _count(request, contest_id, notices.OPENER_ONLY)
+        return request.reply_to(contest)
     if not caller.in_private:
         return to_private_chat(done(notices.ALONE_IN_PRIVATE), poster.REPORT_PAYLOAD + contest_id)
     voice, time_zone = await request.voice(), reception.timing.time_zone
@@ -78,12 +93,12 @@ async def show_results(request: Request, contest_id: TableId, in_place: bool = F
     return Reply()
 
 
-async def _count(request: Request, contest_id: TableId) -> Reply:
+async def _count(request: Request, contest_id: TableId, when_over: str) -> Reply:
     contest = await request.reception.contests.foresee(request.caller, contest_id, commands.Look())
     if not isinstance(contest, Refused):
         return Reply(lambda words: poster.counts(words, contest.tally))
     is_over = contest.reason is CompetitionFault.OVER
-    return refused(notices.OPENER_ONLY) if is_over else request.reply_to(contest)
+    return refused(when_over) if is_over else request.reply_to(contest)
 
 
 async def list_own(request: Request) -> bool:

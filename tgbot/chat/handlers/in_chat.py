@@ -46,7 +46,7 @@ async def handle(request: Request, intent: intents.InChat) -> Reply:
             return await at_table.worded(
                 request, await reception.rematches.ask_here(caller, intent)
             )
-        case intents.SetContest() | intents.ShowContest() | intents.TakePart():
+        case _ if isinstance(intent, contests.Press):
             return await contests.handle_press(request, intent)
         case intents.Review(table):
             return await reviews.review(request, table)

@@ -144,7 +144,8 @@ def _order(state: State, seat: int, move: Limit | AlwaysPay | Withdraw) -> Outco
             others = set(state.always_paying) - {seat}
             state = replace(state, always_paying=tuple(sorted(others | {seat} if on else others)))
         case Withdraw() if order_of(state, seat) is not None:
-            state = _with_order(state, seat, None)
+            ordering = tuple(each for each in state.ordering if each != seat)
+            state = replace(_with_order(state, seat, None), ordering=ordering)
         case Withdraw(only_order=False) if seat in state.always_paying:
             return _order(state, seat, AlwaysPay(False))
         case Withdraw():

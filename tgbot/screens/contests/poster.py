@@ -1,7 +1,7 @@
 """A contest's own message, and the result that its group is told."""
 
 from tgbot.i18n.words import Words
-from tgbot.reception.intents import EndContest, SetContest, ShowContest, TakePart
+from tgbot.reception.intents import EndContest, OpenToAll, SetContest, ShowContest, TakePart
 from tgbot.screens.contests.roster import roster
 from tgbot.screens.screen import Button, Lines, Rows, Screen, Voice, bold
 from tgbot.screens.settings import switch
@@ -87,13 +87,17 @@ def poster(voice: Voice, contest: Competition) -> Screen:
     choices = [sizes, [button(differences, SetContest(contest.id, 0, not programme.differences))]]
     share = voice.share(words.say("Share the link"), link, words.say("Come and play with me!"))
     progress = button("👀 " + words.say("Progress"), ShowContest(contest.id))
+    outsiders = button(
+        f"{switch(contest.open_to_all)} " + words.say("Admit people from outside"),
+        OpenToAll(contest.id, not contest.open_to_all),
+    )
     return voice.screen(
         lines,
         [
             [button("🙋 " + words.say("Take part"), TakePart(contest.id))],
-            # A group's link is for its members, who have it here.
-            [] if voice.in_group else [share],
+            [share] if contest.open_to_all or not voice.in_group else [],
             *([[progress]] if tally.joined else choices),
+            [outsiders] if voice.in_group else [],
             [end_button(voice, contest)],
         ],
     )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tgbot.i18n import _dates
 from tgbot.i18n.direction import tidy_name
 from tgbot.i18n.words import Words
-from tgbot.reception.intents import ShowContest
+from tgbot.reception.intents import EndContest, ShowContest
 from tgbot.screens.contests.poster import counts, end_button, finishers
 from tgbot.screens.contests.roster import roster
 from tgbot.screens.games.practice import mistake_name, successes
@@ -39,7 +39,8 @@ def own_contests(voice: Voice, contests: Sequence[Competition], time_zone: str) 
         else:
             lines.append(counts(words, contest.tally))
             label = "👀 " + words.say("Progress")
-        ending = [] if contest.closing else [end_button(voice, contest)]
+        end = voice.button(f"{count}🛑 " + words.say("End it"), EndContest(contest.id))
+        ending = [] if contest.closing else [end]
         buttons.append([voice.button(count + label, ShowContest(contest.id)), *ending])
     return voice.screen(lines, buttons)
 

@@ -21,6 +21,11 @@ class Configure:
 
 
 @dataclass(frozen=True)
+class OpenToAll:
+    on: bool
+
+
+@dataclass(frozen=True)
 class End:
     undoable: bool = False
 
@@ -83,6 +88,6 @@ class Recount:
     """Have its message show the tally as it now stands."""
 
 
-FromPeople = Enter | Configure | End | UndoEnd | Look | Repost
+FromPeople = Enter | Configure | OpenToAll | End | UndoEnd | Look | Repost
 Fact = Depart | Erase | Translate | Relocate | TableEnded | Settle | Recount
 Command = FromPeople | Fact

@@ -51,6 +51,8 @@ def decide(
             return _enter(competition, Entrant(actor.user, actor.name, table))
         case c.Configure() if is_opener:
             return _configure(competition, command)
+        case c.OpenToAll(on) if is_opener:
+            return replace(competition, open_to_all=on)
         case c.End(undoable) if is_opener or actor.role in (Role.ADMIN, Role.CLOCK):
             closing = Closing(now, actor.user, now + UNDO_SECONDS) if undoable else Closing(now)
             is_ready = competition.settled

@@ -87,7 +87,7 @@ class Competition(Struct, frozen=True, omit_defaults=True, kw_only=True):
     title: str = ""
     language: str
     opened: float
-    # A link that was sent before format 5 admits people from outside the group too.
+    # Whether its link admits people from outside its group, as all did before format 5.
     open_to_all: bool = False
     entrants: tuple[Entrant, ...] = ()
     # The entrants, or the opener, who have left the group.
