@@ -194,3 +194,16 @@ async def test_each_deal_counts_for_the_week_in_which_it_was_done(stage):
     await stage.skip(7 * DAY + 1)
     await stage.until(lambda: not stage.redis.keys("*:table:*"))
     assert await weeks() == [(1, 3), (2, 2), (3, 1)]
+
+
+async def test_a_tap_right_behind_one_that_was_delivered_again_counts(stage):
+    stage.tap_guard = 60
+    learner = await stage.solo()
+    await learner.say(learner.admin, "/daily")
+    board = lesson_in(learner.chat)
+    first, second = board.buttons[0][:2]
+    press = stage.telegram.press(learner.admin, board, first)
+    await press.answered()
+    stage.telegram.repeat(press)
+    await stage.settle()
+    assert "Your number" in (await learner.tap(learner.admin, board, second)).text

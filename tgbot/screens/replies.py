@@ -57,7 +57,7 @@ class Reply:
     spoken: bool = False
     # Whether a pop-up must be dismissed. A game's screens say so together with the words.
     alert: Callable[[Words], bool] = never
-    # The move only added to a draft.
+    # The move only added to a draft, or changed nothing.
     draft: bool = False
     # A press opens the private chat with this payload, instead of showing the text.
     payload: str | None = None
@@ -155,7 +155,10 @@ def _acknowledgement(outcome: Granted) -> Reply:
     game = outcome.record.table.game
     moved = next((event for event in outcome.events if isinstance(event, Moved)), None)
     if moved is None:
-        return done(notices.SAVED if outcome.repeated else notices.WELCOME_BACK)
+        reply = done(notices.SAVED if outcome.repeated else notices.WELCOME_BACK)
+        # After a restart the next tap comes right behind it, and is no second tap.
+        reply.draft = outcome.repeated
+        return reply
     hands = [hand_in(game, state, moved.seat) for state in (moved.before, moved.after)]
 
     @cache

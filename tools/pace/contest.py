@@ -4,6 +4,7 @@ import asyncio
 import signal
 import time
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -17,7 +18,10 @@ from tools.chaos.workers import hire
 PUPILS, DEALS = 30, 5
 _ARRIVING_SECONDS = 10
 _SECONDS_A_TAP = (0.7, 2)
-_KILLED_AFTER = 45
+_KILLED_AFTER = 35
+_LEASES_AT_THE_KILL = 4
+# A pupil whose tap has been lost waits for ever.
+_PATIENCE = 120
 
 
 @dataclass
@@ -77,9 +81,15 @@ async def run_contest(folder: Path) -> list[str]:
                 pupils = Class(telegram, Random(1))
                 playing = asyncio.gather(*(pupils.take_part(each, link) for each in people))
                 await asyncio.sleep(_KILLED_AFTER)
+                # At a bad moment: it holds the leases on several pupils' messages.
+                leases = partial(redis.client().hlen, f"tgbot:{telegram.bot.id}:leases")
+                await telegram.until(lambda: leases() >= _LEASES_AT_THE_KILL, 20)
                 killed = time.monotonic()
-                await bot.restart(signal.SIGKILL)
-                await playing
+                await bot.stop(signal.SIGKILL)
+                abandoned = leases()
+                await bot.start()
+                async with asyncio.timeout(_PATIENCE):
+                    await playing
                 telegram.say(teacher, group, "/stop")
                 await telegram.until(lambda: csv_in(own.messages[-1]), 60)
                 rows = rows_in(own.messages[-1])
@@ -91,10 +101,12 @@ async def run_contest(folder: Path) -> list[str]:
     others = [
         wait for began, wait in pupils.waits if not (began < killed + 20 and began + wait > killed)
     ]
-    writes = [call for call in telegram.calls if call.params.get("chat_id") == group.id]
+    to_the_group = (call for call in telegram.calls if call.params.get("chat_id") == group.id)
+    writes = [call for call in to_the_group if not call.method.startswith("get")]
     return [
         f"Longest wait for a deal or a sum: {max(others):.1f} s",
         f"The same within 20 s of the kill: {max(around):.1f} s",
+        f"Deliveries that the kill left behind: {abandoned}",
         f"Writes to the group: {len(writes)}",
         f"Calls refused with 429: {sum(call.status == 429 for call in telegram.calls)}",
         f"Pupils whose every answer is in the report: {whole} of {PUPILS}",
