@@ -13,6 +13,8 @@ from tests.support.stage import Party, readable, says
 from tgbot.chat.api import Api
 from tgbot.reception import intents
 from tgbot.screens import notices
+from tgbot.store.redis.connection import StoreUnavailable
+from tgbot.tables.competitions.commands import Settle
 from tgbot.tables.timing import DAY
 
 
@@ -309,3 +311,83 @@ async def test_one_that_cannot_be_read_is_kept_and_frees_its_place(stage):
     stage.redis.hset(key, "record", "{")
     await teacher.say(teacher.admin, "/contest")
     assert (len(stage.redis.keys("*:contest:*")), stage.redis.hget(key, "record")) == (2, "{")
+
+
+async def test_no_answer_is_lost_when_a_table_is_cleared_away_before_the_end_is_settled(
+    stage, monkeypatch
+):
+    teacher = await stage.solo()
+    pupil = await pupil_of(stage, await contest_in(stage, teacher), "Pupil")
+    await solve(pupil, 1)
+    await pupil.say(pupil.admin, "/stop")
+    await stage.outwait_undo()
+    await pupil.press(pupil.admin, intents.TakePart)
+    await solve(pupil, 3)
+    runner = stage.service.courier.competitions
+    execute = runner.execute
+
+    async def dies_before_settling(contest, actor, command):
+        if isinstance(command, Settle):
+            raise StoreUnavailable
+        return await execute(contest, actor, command)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(runner, "execute", dies_before_settling)
+        await teacher.confirm(teacher.admin, intents.EndContest)
+        await stage.until(lambda: not stage.redis.keys("*:table:*"))
+    await stage.skip(20)
+    assert [row[1] for row in await report_in(stage, teacher.chat)] == ["4"]
+
+
+@pytest.mark.parametrize("deals", [1, 2])
+@pytest.mark.parametrize("has_stopped", [False, True])
+async def test_a_deal_that_was_worked_out_for_the_pupil_counts(stage, deals, has_stopped):
+    teacher = await stage.solo()
+    pupil = await pupil_of(stage, await contest_in(stage, teacher, f"/contest {deals}"), "Pupil")
+    await solve(pupil, 1, differences=False)
+    for typed in ("-7", "-8", *["/stop"] * has_stopped):
+        await pupil.say(pupil.admin, typed)
+    assert [row[1:5] for row in await end(stage, teacher)] == [["1", "0", "1", "0"]]
+    assert "Need help" in teacher.last.text
+    assert has_stopped or "first try: 0 of 1" in pupil.last.text
+    await teacher.press(teacher.admin, intents.UndoEnd)
+    await stage.skip(1)
+    assert bool(lesson_in(pupil.chat)) is (deals == 2 and not has_stopped)
+
+
+async def test_those_who_come_back_to_the_group_count_again(stage):
+    party = await stage.party(1)
+    teacher = Party(stage, party.chat, [], party.people[0])
+    pupil = await pupil_of(stage, await contest_in(stage, teacher, "/contest 1"), "Pupil")
+    await solve(pupil, 1)
+    for person in (pupil.admin, teacher.admin):
+        stage.telegram.leave(person, party.chat)
+    await stage.settle()
+    stage.telegram.join(pupil.admin, party.chat)
+    # As in a large group, no message says that the teacher is back.
+    party.chat.members.append(teacher.admin)
+    assert [row[0] for row in await end(stage, teacher)] == ["Pupil"]
+    assert "Pupil" in party.last.text
+
+
+async def test_a_pupil_who_is_put_out_cannot_undo_their_own_stop(stage):
+    party = await stage.party(1)
+    pupil = await pupil_of(stage, await contest_in(stage, party), "Pupil")
+    await pupil.say(pupil.admin, "/stop")
+    stage.telegram.kick(pupil.admin, party.chat, party.admin)
+    await stage.settle()
+    await pupil.press(pupil.admin, intents.Undo)
+    assert lesson_in(pupil.chat) is None
+
+
+async def test_a_report_that_waits_for_start_lacks_whoever_has_erased_their_data_since(stage):
+    party = await stage.party(1)
+    message = await contest_in(stage, party)
+    goes, _ = [await pupil_of(stage, message, name) for name in ("Goes", "Stays")]
+    await party.say(party.admin, "/stop")
+    await stage.until(lambda: stage.redis.keys(f"*:mail:{party.admin.id}"))
+    await goes.say(goes.admin, "/privacy")
+    await goes.confirm(goes.admin, intents.Erase)
+    payload = (await party.press(party.admin, intents.ShowContest)).url.partition("start=")[2]
+    report, _, sheet = (await party.whisper(party.admin, f"/start {payload}"))[:3]
+    assert ("Goes" in report.text, [row[0] for row in rows_in(sheet)]) == (False, ["Stays"])

@@ -5,6 +5,7 @@ from urllib.parse import unquote
 import pytest
 
 from tests.support.learners import best_on, deal_on, is_result, lesson_in
+from tests.support.players import move_buttons
 from tests.support.stage import readable, says
 from tgbot.games.digits.arithmetic import numbers_from
 from tgbot.games.digits.model import Confirm, Hint, KeyLeft
@@ -46,7 +47,7 @@ async def test_a_wrong_answer_stays_in_view_for_the_child_alone(stage, coached):
     ]
     for digit in (3, 0, 1):
         await coached.move(child, KeyLeft(digit))
-    assert "Right!" in (await coached.move(child, Confirm())).text
+    assert "Right!" in (await coached.move(child, Confirm(only_answer=True))).text
 
 
 @pytest.mark.parametrize(
@@ -207,3 +208,20 @@ async def test_a_tap_right_behind_one_that_was_delivered_again_counts(stage):
     stage.telegram.repeat(press)
     await stage.settle()
     assert "Your number" in (await learner.tap(learner.admin, board, second)).text
+
+
+async def test_a_second_tap_on_confirm_does_not_skip_the_worked_answer(stage):
+    learner = await stage.solo()
+    child = learner.admin
+    await learner.say(child, "/practice")
+    await solve(learner, 1)
+    await solve(learner, 1, differences=False)
+    board = lesson_in(learner.chat)
+    assert "Right!" not in board.text
+    (confirm,) = move_buttons(board, "k")
+    assert "answer first" in (await learner.tap(child, board, confirm)).text
+    await learner.say(child, "-1")
+    await learner.move(child, KeyLeft(0))
+    for _ in range(2):
+        await learner.tap(child, lesson_in(learner.chat), confirm)
+    assert "Here is how it goes" in lesson_in(learner.chat).text

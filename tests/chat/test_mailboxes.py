@@ -50,7 +50,7 @@ async def test_a_teacher_who_presses_start_weeks_later_gets_every_report(stage):
 
 
 async def test_whoever_never_takes_their_reports_can_open_no_more(stage, monkeypatch):
-    monkeypatch.setattr(contests, "_MOST_LETTERS_WAITING", 2)
+    monkeypatch.setattr(contests, "_MOST_LETTERS_WAITING", 1)
     party = await stage.party(1)
     await hold_a_contest(stage, party, pupils=1)
     await stage.settle()

@@ -224,7 +224,10 @@ async def test_replies_that_have_had_to_wait_share_a_message(stage, party):
     await stage.pass_time(7)
     await stage.settle()
     (shared,) = (each for each in party.chat.messages if says(each, "Standings"))
-    for sentence in ("You have not finished a game yet.", "This game has already begun."):
+    for sentence in (
+        "You have not finished a game in this group yet.",
+        "This game has already begun.",
+    ):
         assert says(shared, sentence)
     assert buttons_for(shared, intents.SetLanguage)
 

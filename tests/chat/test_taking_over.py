@@ -35,8 +35,17 @@ async def test_a_living_workers_lease_is_left_alone_and_so_is_an_earlier_release
     store = stage.service.courier.store
     stage.redis.zadd(stage.prefix + "workers", {"a11e": stage.now() + 600})
     job = hold_board(stage, party, lease)
-    assert not await store.jobs.take_over(2.5)
+    assert not await store.jobs.take_over(600)
     assert stage.redis.hget(stage.prefix + "leases", job) == lease
+
+
+async def test_a_worker_whose_own_heartbeat_is_old_takes_nothing_over(stage):
+    party = await stage.party(2)
+    await party.lobby("digits")
+    stage.service._heartbeat._judges_from = float("inf")
+    hold_board(stage, party, "dead.0123")
+    jobs = stage.service.courier.store.jobs
+    assert (await jobs.take_over(0), await jobs.take_over(600)) == (False, True)
 
 
 async def test_after_an_outage_nobody_is_taken_for_dead_at_once(stage, monkeypatch):

@@ -114,10 +114,12 @@ def test_the_coach_hints_at_the_column_and_then_works_it_out():
     assert shown[-3] == "− 4 2 3 9"
     assert "1049" in " ".join(shown)
     assert "1039" not in " ".join(shown)
-    assert lines_of(moved(table, Answer(1041)), "hand 0")[-5:] == [
+    assert lines_of(moved(table, Answer(1041)), "hand 0")[-7:] == [
         "1 0 3 9",
-        "Ones: 8 is too small, so it borrows and becomes 18. 18 − 9 = 9",
-        "Tens: 7 has lent 1, and is 6. 6 − 3 = 3",
+        "Ones: 18 − 9 = 9",
+        "8 is too small, so it borrows and becomes 18.",
+        "Tens: 6 − 3 = 3",
+        "7 has lent 1, and is 6.",
         "Hundreds: 2 − 2 = 0",
         "Thousands: 5 − 4 = 1",
     ]

@@ -172,8 +172,10 @@ def test_answers_that_several_mistakes_explain(larger, smaller, answer, said):
 def test_a_worked_answer_accounts_for_each_digit_that_changes(size):
     for larger, smaller in sums(size, 400):
         question = Question(Play(0, larger, smaller), wrong=(-1, -2))
-        for at, step in enumerate(coach.lesson(ENGLISH, question)[-size:]):
-            *told, taken_from, bottom, result = numbers_in(step)
+        steps = re.split(r"\n\w+: ", "\n".join(coach.lesson(ENGLISH, question)))[1:]
+        assert len(steps) == size
+        for at, step in enumerate(steps):
+            taken_from, bottom, result, *told = numbers_in(step)
             top, has_lent = digit(larger, at), lends(larger, smaller, at)
             assert (bottom, result) == (digit(smaller, at), digit(larger - smaller, at))
             assert taken_from - bottom == result
@@ -183,9 +185,9 @@ def test_a_worked_answer_accounts_for_each_digit_that_changes(size):
 
 def test_the_worked_answer_says_how_a_zero_becomes_nine():
     question = Question(Play(0, 8019, 7833), wrong=(1, 2))
-    assert "becomes 10. It lends 1, and 9 is left" in coach.lesson(ENGLISH, question)[-2]
+    assert "becomes 10. It lends 1, and 9 is left" in coach.lesson(ENGLISH, question)[-3]
     pop_up, _ = coach.after_a_key(ENGLISH, Question(question.play, wrong=(1,)), question)
-    assert "Hundreds: 10 − 1 − 8 = 1" in pop_up
+    assert "Hundreds: 9 − 8 = 1\n0 has nothing to lend" in plain(pop_up)
 
 
 @pytest.mark.parametrize("code", LANGUAGES)

@@ -85,7 +85,7 @@ class Class(RuleBasedStateMachine):
     @rule(user=USERS, done=st.integers(0, 3))
     def hand_in(self, user, done):
         done = min(done, self.contest.programme.deals)
-        if user in self.deals and not self.contest.closing:
+        if user in self.deals and not self.contest.has_result:
             self.deals[user] = max(self.deals[user], done)
         self.ask(OPERATOR, c.TableEnded(f"at {user}", Answers((Mark(0),) * done)))
 
@@ -106,14 +106,16 @@ class Class(RuleBasedStateMachine):
         self.deals.pop(user, None)
         self.erased.add(user)
 
-    @rule(user=USERS, fact=st.sampled_from([c.Depart(), c.Relocate(-1, -2), c.Repost()]))
+    @rule(
+        user=USERS, fact=st.sampled_from([c.Depart(), c.Return(), c.Relocate(-1, -2), c.Repost()])
+    )
     def happen(self, user, fact):
         self.ask(Actor(Role.MEMBER, user), fact)
 
     @rule(end=st.integers(0, 3), stopped=st.booleans())
     def settle_late(self, end, stopped):
         before = self.contest
-        if (end, stopped) != (before.ends, bool(before.closing)):
+        if (end, stopped) != (before.times_ended, bool(before.closing)):
             self.ask(CLOCK, c.Settle(end, stopped, {f"at {OPENER}": Answers((Mark(0),))}))
             assert self.contest == before
 
@@ -125,7 +127,7 @@ class Class(RuleBasedStateMachine):
             if plan.duty is Duty.CLEAR_AWAY:
                 assert self.contest.has_result
                 return
-            settle = c.Settle(self.contest.ends, bool(self.contest.closing), {})
+            settle = c.Settle(self.contest.times_ended, bool(self.contest.closing), {})
             duties = {Duty.SETTLE: settle, Duty.RECOUNT: c.Recount(), Duty.END: c.End()}
             assert self.ask(CLOCK, duties[plan.duty])
             assert schedule.plan(self.contest) != plan
@@ -135,7 +137,7 @@ class Class(RuleBasedStateMachine):
     def agrees_with_the_account(self):
         contest, stored = self.contest, msgspec.json.encode(self.contest)
         done = [(each.user, len(each.answers.marks)) for each in contest.entrants]
-        assert (done, contest.ends) == (list(self.deals.items()), self.ends)
+        assert (done, contest.times_ended) == (list(self.deals.items()), self.ends)
         assert 1 <= contest.programme.deals <= 20
         assert contest.opener or contest.closing
         assert not any(str(user).encode() in stored for user in self.erased - self.actors)

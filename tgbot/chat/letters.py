@@ -11,6 +11,7 @@ from tgbot.screens import notices
 from tgbot.screens.screen import Screen, Voice
 from tgbot.store.mail import GREETING, Letter, Posted
 from tgbot.store.store import Store
+from tgbot.tables.competitions.model import KEPT_SECONDS, Competition
 from tgbot.tables.ids import ChatId, TableId
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.timing import DAY, HOUR, Timing
@@ -29,6 +30,7 @@ class Traits(TypedDict, total=False):
     picture: str
     file_name: str
     file: bytes
+    report_of: str
 
 
 class Letters:
@@ -48,6 +50,7 @@ class Letters:
         replaces: int = 0,
         reply_to: int = 0,
         pause: float = 0,
+        due: float | None = None,
         life: float | None = None,
         once: bool = False,
         must_arrive: bool = False,
@@ -58,7 +61,7 @@ class Letters:
         A full mailbox refuses a mere reply, which can be asked for again, but never one that
         `must_arrive`.
         """
-        content, due = Content.of(screen), self._store.clock() + pause
+        content, due = Content.of(screen), due or self._store.clock() + pause
         letter = Letter(
             due=due,
             expires=due + (life or self._timing.reply_life),
@@ -82,6 +85,19 @@ class Letters:
         due = self._store.clock() + pause
         letter = Letter(due=due, expires=due + DAY, sets_menu=True)
         await self._post(chat, "commands", letter, once=False, must_arrive=True)
+
+    async def post_report(self, place: ChatPlace, contest: Competition, is_asked_for: bool) -> None:
+        """It waits for an opener who has not pressed Start. Each end sends it only once unasked."""
+        await self.post(
+            place,
+            f"{contest.name_of_end}:0",
+            Screen(""),
+            life=KEPT_SECONDS,
+            once=not is_asked_for,
+            must_arrive=True,
+            rings=not is_asked_for,
+            report_of=contest.id,
+        )
 
     async def tell_set_aside(self, table_id: TableId, place: ChatPlace, voice: Voice) -> None:
         screen = voice.screen([voice.words.say(notices.TABLE_SET_ASIDE)])

@@ -14,13 +14,13 @@ from tgbot.store.competitions import BrokenCompetition, Held
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
 from tgbot.store.tables import Rejected
-from tgbot.tables.commands import CLOCK, OPERATOR, Actor, CutShort, Undo
+from tgbot.tables.commands import CLOCK, OPERATOR, Actor, AskToStop, CutShort, Role, Undo
 from tgbot.tables.competitions import commands, schedule
 from tgbot.tables.competitions.decide import decide
 from tgbot.tables.competitions.model import Answers, Competition, CompetitionFault, Entrant
 from tgbot.tables.competitions.schedule import Duty
 from tgbot.tables.ids import ChatId, TableId, UserId
-from tgbot.tables.lessons import lesson_at
+from tgbot.tables.lessons import lesson_at, with_last_answer
 from tgbot.tables.log import LogDoesNotReplay
 from tgbot.tables.model import AnyTable
 from tgbot.tables.places import ChatPlace
@@ -50,7 +50,7 @@ class CompetitionRunner:
             return await self._store.competitions.load(competition_id)
         except BrokenCompetition:
             log.exception("A competition cannot be read", extra={"table": competition_id})
-            await self._store.competitions.set_aside(competition_id)
+            await self._store.competitions.set_aside(competition_id, self._store.clock() + HOUR)
             return None
 
     async def open_at(self, place: ChatPlace) -> Held | None:
@@ -59,8 +59,9 @@ class CompetitionRunner:
         is_here = held and held.competition.place.chat == place.chat
         return held if held and is_here and not held.competition.closing else None
 
-    async def of_person(self, user: UserId) -> list[Competition]:
-        return await self._load_all(await self._store.competitions.listed_for(user))
+    async def of_person(self, user: UserId, chat: ChatId | None = None) -> list[Competition]:
+        theirs = await self._load_all(await self._store.competitions.listed_for(user))
+        return [each for each in theirs if chat in (None, each.place.chat)]
 
     async def in_chat(self, chat: ChatId) -> list[Competition]:
         """One from before format 5 is not listed for its group until it has changed."""
@@ -111,6 +112,15 @@ class CompetitionRunner:
             ended = commands.TableEnded(table.id, _answers_at(table))
             await self.execute(table.part_of, OPERATOR, ended)
 
+    async def person_left(self, chat: ChatId, user: UserId) -> None:
+        for each in await self.of_person(user, chat):
+            after = await self.execute(each.id, Actor(Role.OUTSIDER, user), commands.Depart())
+            if not isinstance(after, Refusal) and user in after.departed:
+                own = [entrant.table for entrant in after.entrants if entrant.user == user]
+                # The second is for a table that they have just stopped, and could bring back.
+                for stop in (AskToStop(), CutShort()):
+                    await self._tables.execute_all(own, OPERATOR, stop)
+
     async def as_it_stands(self, competition: Competition) -> Competition:
         """With what has been done at the tables that are still in play. Nothing is stored."""
         playing = [
@@ -126,7 +136,7 @@ class CompetitionRunner:
         """Each step may be repeated. One that is left undone comes again with the next lease."""
         kept, now = self._store.competitions, self._store.clock()
         if (held := await self.load(competition_id)) is None:
-            await kept.set_aside(competition_id)
+            await kept.set_aside(competition_id, now + HOUR)
             return
         duty, at = schedule.plan(held.competition)
         if at > now:
@@ -153,9 +163,10 @@ class CompetitionRunner:
             if waits:
                 return
         else:
-            tables = [each.table for each in competition.entrants]
+            gone = competition.departed
+            tables = [each.table for each in competition.entrants if each.user not in gone]
             await self._tables.execute_all(tables, OPERATOR, Undo("stop"))
-        settle = commands.Settle(competition.ends, closing is not None, answers)
+        settle = commands.Settle(competition.times_ended, closing is not None, answers)
         await self.execute(competition.id, CLOCK, settle)
 
     def _is_worth_waiting(self, aside: TableSetAside, entrant: Entrant) -> bool:
@@ -178,6 +189,6 @@ class CompetitionRunner:
 
 
 def _answers_at(table: AnyTable) -> Answers:
-    lesson = lesson_at(table)
+    lesson = with_last_answer(lesson_at(table))
     is_whole = len(lesson.sheet) == len(lesson.marks)
     return Answers(lesson.marks, lesson.sheet if is_whole else ())

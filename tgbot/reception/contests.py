@@ -17,7 +17,7 @@ from tgbot.reception.profiles import Profiles
 from tgbot.reception.table_ids import TableIds
 from tgbot.reception.visits import Visits
 from tgbot.store.store import Store
-from tgbot.tables.commands import OPERATOR, CutShort
+from tgbot.tables.commands import OPERATOR, CutShort, Role
 from tgbot.tables.competitions import commands
 from tgbot.tables.competitions.decide import decide
 from tgbot.tables.competitions.model import Competition, CompetitionFault, Contest
@@ -105,6 +105,9 @@ class Contests:
         admitted = await self._visits.admit_to(caller, held.competition, command, has_link)
         if isinstance(admitted, Refusal):
             return Refused(admitted)
+        if caller.user in held.competition.departed and admitted.actor.role is not Role.OUTSIDER:
+            # A large group posts no message when someone joins.
+            await self._competitions.execute(contest_id, admitted.actor, commands.Return())
         after = decide(held.competition, admitted.actor, command, self._store.clock())
         if stores and not isinstance(after, Refusal):
             if cost:
@@ -141,9 +144,9 @@ class Contests:
             await self._tables.execute_all([table_id], OPERATOR, CutShort())
 
     async def results(self, caller: Caller, contest_id: TableId) -> Competition | Refused:
-        """For its opener: as they stand, or as it ended."""
+        """For its opener, in private: as they stand, or as it ended."""
         found = await self.foresee(caller, contest_id, commands.Look(at_results=True))
-        if isinstance(found, Refused) or found.has_result:
+        if isinstance(found, Refused) or found.has_result or not caller.in_private:
             return found
         if found.closing:
             return refuse(CompetitionFault.UNSETTLED)

@@ -7,7 +7,7 @@ from tgbot.reception.callers import LONGEST_TITLE, Caller
 from tgbot.reception.telegram import Messenger
 from tgbot.store.chats import Parting
 from tgbot.store.store import Store
-from tgbot.tables.commands import OPERATOR, Actor, AskToStop, Leave, Role, StepAway
+from tgbot.tables.commands import Actor, Leave, Role, StepAway
 from tgbot.tables.competitions import commands as facts
 from tgbot.tables.ids import ChatId, UserId
 from tgbot.tables.rearranging import (
@@ -63,12 +63,11 @@ class Membership:
             await store.chats.note_parted(user, Parting(store.clock(), was_removed=False))
         await self._tables.unseat_from_stopped(set(here) - seats, user)
         await store.chats.subscribe(chat, user, False)
-        theirs = [
-            each for each in await self._competitions.of_person(user) if each.place.chat == chat
-        ]
-        await self._competitions.tell_all(theirs, facts.Depart(), Actor(Role.OUTSIDER, user))
-        own_tables = [entrant.table for each in theirs if (entrant := each.entrant(user))]
-        await self._tables.execute_all(own_tables, OPERATOR, AskToStop())
+        await self._competitions.person_left(chat, user)
+
+    async def person_joined(self, chat: ChatId, user: UserId) -> None:
+        theirs = await self._competitions.of_person(user, chat)
+        await self._competitions.tell_all(theirs, facts.Return(), Actor(Role.MEMBER, user))
 
     async def welcome(self, caller: Caller, *, only_if_lost: bool = False) -> list[TableRecord]:
         """A person has opened the private chat: send their hands. Gives the tables they sit at."""

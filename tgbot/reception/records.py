@@ -74,10 +74,6 @@ class Records:
     async def has_letters_waiting(self, caller: Caller) -> bool:
         return bool(await self._store.mail.count(caller.place.chat))
 
-    async def has_letter_about(self, caller: Caller, subject: str) -> bool:
-        waiting = await self._store.mail.waiting(caller.place.chat)
-        return any(each.subject.startswith(subject) for each in waiting)
-
     def is_owner(self, caller: Caller) -> bool:
         return caller.user in self._owners
 

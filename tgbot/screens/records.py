@@ -185,7 +185,7 @@ def privacy(voice: Voice) -> Screen:
             words.say(
                 "The button erases all of this for whoever presses it. Your games stay for the "
                 "other players, without your name. One that you are playing goes on, but is not "
-                "counted for you; a lesson ends."
+                "counted for you; a lesson ends, and a contest cannot be entered again."
             ),
             words.say("Daily backups may hold your data for about a week more."),
         ],

@@ -2,6 +2,7 @@
 
 from tgbot.games.interface import Result
 from tgbot.screens.games import screens_for
+from tgbot.screens.games.practice import lesson_name
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Lines, bold
 from tgbot.screens.titles import game_title
@@ -11,8 +12,10 @@ from tgbot.tables.homes import lesson_of
 def outcome(scene: Scene, result: Result) -> Lines:
     """The winner comes first, since that is all that a notification shows. Then comes why."""
     words, table = scene.words, scene.table
-    title = words.say("{game}: the result", game=game_title(words, table.game))
-    head = [bold(title)] if lesson_of(table.home) else [bold(winners(scene, result)), title]
+    lesson = lesson_of(table.home)
+    played = lesson_name(words, lesson.plan) if lesson else game_title(words, table.game)
+    title = words.say("{game}: the result", game=played)
+    head = [bold(title)] if lesson else [bold(winners(scene, result)), title]
     return [*head, "", *screens_for(table.game).result(scene, table.play, result)]
 
 

@@ -29,6 +29,9 @@ def why_it_ended(scene: Scene) -> str:
     assert table.ending is not None
     if table.result and not lesson_of(table.home):
         return f"{words.say(ENDINGS[table.ending])} {winners(scene, table.result)}"
+    if lesson_of(table.home) and table.ending in (Ending.STOPPED, Ending.DESERTED):
+        # Translators: a child has stopped a lesson, and can go on with it later.
+        return words.say("Stopped for now.")
     is_alone = table.solo and table.ending is Ending.DESERTED
     return words.say(notices.LEFT if is_alone else ENDINGS[table.ending])
 

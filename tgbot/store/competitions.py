@@ -23,9 +23,11 @@ _COMPETITION = Decoder(Competition)
 _KEYS = """
 local key, due = prefix .. 'contest:' .. id, prefix .. 'contests'
 local job = 'poster:' .. id .. ':0'
--- Before format 5 it had no revision, and gained a field with nearly every change.
+-- Before format 5 it had no revision, so a digest of its fields stands for one.
 local function revision()
-  return tonumber(redis.call('HGET', key, 'rev') or -redis.call('HLEN', key))
+  local rev = redis.call('HGET', key, 'rev')
+  if rev or redis.call('EXISTS', key) == 0 then return tonumber(rev or 0) end
+  return -1 - tonumber(redis.sha1hex(table.concat(redis.call('HGETALL', key), ' ')):sub(1, 7), 16)
 end
 """
 
@@ -49,7 +51,9 @@ local is_taken = other ~= id and redis.call('HGET', prefix .. 'contest:' .. othe
 if is_taken and must_be_free == '1' then return 'place_taken' end
 if not is_taken and ended == '0' then redis.call('SET', here, id, 'EX', MONTH) end
 
-if tonumber(rev) < 0 then redis.call('DEL', key) end
+for _, field in ipairs(tonumber(rev) < 0 and redis.call('HKEYS', key) or {}) do
+  if field ~= 'shown' then redis.call('HDEL', key, field) end
+end
 redis.call('HSET', key, 'format', FORMAT, 'rev', math.max(0, rev) + 1, 'record', record,
   'ended', ended)
 redis.call('EXPIRE', key, MONTH)
@@ -81,11 +85,12 @@ return 1
 )
 
 _SET_ASIDE = writes_even_if_full(
-    "id",
+    "id, again_at",
     _KEYS
     + """
-if redis.call('EXISTS', key) == 1 then redis.call('HSET', key, 'ended', 1) end
-redis.call('ZREM', due, id)
+if redis.call('EXISTS', key) == 0 then return redis.call('ZREM', due, id) end
+redis.call('HSET', key, 'ended', 1)
+redis.call('ZADD', due, again_at, id)
 """,
 )
 
@@ -181,9 +186,9 @@ class CompetitionStore:
         competition, owners = held.competition, " ".join(_owners(held.competition))
         return bool(await self._keys.run(_REMOVE, competition.id, held.revision, owners))
 
-    async def set_aside(self, competition_id: TableId) -> None:
-        """It frees its place and is no longer looked at. Whatever is stored of it stays."""
-        await self._keys.run(_SET_ASIDE, competition_id)
+    async def set_aside(self, competition_id: TableId, until: float) -> None:
+        """It frees its place, and whatever is stored of it stays. One that is gone is forgotten."""
+        await self._keys.run(_SET_ASIDE, competition_id, until)
 
     async def show(self, competition_id: TableId) -> None:
         await self._keys.run(_SHOW, competition_id)
@@ -208,7 +213,8 @@ class CompetitionStore:
 
 def _owners(competition: Competition) -> set[str]:
     group = [] if competition.place.private else [competition.place.chat]
-    return {str(each) for each in (*competition.people, *group)}
+    ender = competition.closing.undo_by if competition.closing else None
+    return {str(each) for each in (*competition.people, *group, ender) if each}
 
 
 def _name(place: ChatPlace) -> str:

@@ -86,10 +86,15 @@ return {claim(prefix .. 'due'), claim(prefix .. 'contests'), resumed}
 # Telegram may yet make a dead worker's last write, and on top of ours. So each delivery that is
 # taken over is checked once more when its old lease would have run out.
 _TAKE_OVER = writes_even_if_full(
-    "silence",
+    "own, silence",
     """
 local time, doubts = redis.call('TIME'), prefix .. 'doubts'
-local oldest, held, freed = time[1] + time[2] / 1e6 - silence, redis.call('HGETALL', leases), 0
+local moment, held, freed = time[1] + time[2] / 1e6, redis.call('HGETALL', leases), 0
+local function silent_for(worker)
+  return moment - (redis.call('ZSCORE', prefix .. 'workers', worker) or 0)
+end
+-- Redis has stalled since our own heartbeat, and so has kept the others' out too.
+if silent_for(own) > silence / 2 then return 0 end
 local function free(job)
   redis.call('HSET', leases, job, 'abandoned')
   redis.call('ZADD', owed, now, job)
@@ -97,7 +102,7 @@ local function free(job)
 end
 for at = 1, #held, 2 do
   local job, worker = held[at], held[at + 1]:match('^(%x+)%.')
-  if worker and tonumber(redis.call('ZSCORE', prefix .. 'workers', worker) or 0) < oldest then
+  if worker and silent_for(worker) > tonumber(silence) then
     redis.call('ZADD', doubts, redis.call('ZSCORE', owed, job) or now, job)
     redis.call('EXPIRE', doubts, MONTH)
     free(job)
@@ -270,7 +275,7 @@ class JobStore:
 
     async def take_over(self, silence: float) -> bool:
         """Free the deliveries of workers that have been silent for so long. False if none."""
-        return bool(await self._keys.run(_TAKE_OVER, silence))
+        return bool(await self._keys.run(_TAKE_OVER, self._keys.worker, silence))
 
     async def note_outage(self) -> None:
         """Players cannot be heard just now. Every turn is timed from when that was last so."""

@@ -82,6 +82,8 @@ class Letter(Struct, frozen=True, omit_defaults=True, kw_only=True):
     picture: str = ""
     file_name: str = ""
     file: bytes = b""
+    # Instead of a message: this contest's report.
+    report_of: str = ""
     # Instead of a message: set the chat's command menu in its language.
     sets_menu: bool = False
 

@@ -109,7 +109,6 @@ def _only(fields: Json, *names: str) -> Json:
     return {name: fields[name] for name in names if name in fields}
 
 
-# Each step turns a table in one format into one in the next.
 def _keep_first_fit(fields: Fields) -> Fields:
     table: Json = msgspec.json.decode(fields[b"record"])
     if table["home"]["kind"] != "lesson":
@@ -124,6 +123,7 @@ def with_first_fit(planned: Json) -> Json:
     return planned | {"plan": planned["plan"] | {"first_fit": True}} if is_practice else planned
 
 
+# Each step turns a table in one format into one in the next.
 TABLE_UPGRADES: dict[int, Callable[[Fields], Fields]] = {
     1: _part_table_from_chat,
     2: _store_the_home,
@@ -158,7 +158,7 @@ def competition_from_contest(fields: Fields) -> bytes:
     ]
     has_ended, opener = fields[b"ended"] == b"1", int(fields[b"opener"])
     opened = old["closes"] - 7 * 86400
-    # When it ended was not stored. Its closing time is no earlier, and its key expires anyway.
+    # When it ended was not stored, so it is kept from its closing time; with no opener, not at all.
     closing = {"at": old["closes"] if opener else 0, "undo_by": int(fields.get(b"undo_by", 0))}
     closing["undo_until"] = float(fields.get(b"undo_until", 0))
     return msgspec.json.encode(
@@ -171,7 +171,7 @@ def competition_from_contest(fields: Fields) -> bytes:
             "open_to_all": True,
             "entrants": entrants,
             "closing": closing if has_ended else None,
-            "ends": int(fields.get(b"reopenings", 0)) + has_ended,
+            "times_ended": int(fields.get(b"reopenings", 0)) + has_ended,
             "settled": not has_ended,
         }
     )

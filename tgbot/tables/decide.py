@@ -23,7 +23,11 @@ def decide(table: AnyTable, actor: Actor, command: Command, now: float) -> Decis
         decision = lessons.resume(table, actor.user, now)
     elif isinstance(command, c.CutShort) and actor.role is Role.OPERATOR:
         decision = lessons.cut_short(table, now)
-        if table.ending:
+        if (
+            isinstance(decision, Refusal)
+            or table.ending
+            or decision.table.ending is Ending.FINISHED
+        ):
             return decision
     elif table.ending:
         seat = table.seat_of(actor.user)

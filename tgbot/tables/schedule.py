@@ -74,14 +74,14 @@ def computers_about_to_move(record: TableRecord, timing: Timing) -> bool:
 
 
 def mover_about_to_move(record: TableRecord, venue: TableMessage) -> bool:
-    """By a game's method `moves_unasked`. A shared board that has the page's buttons already need
+    """By a game's method `_moves_unasked`. A shared board that has the page's buttons already need
     not ask them at once: that write would keep the next one back, and ask what they have answered.
     """
     table = record.table
     is_only_a_prompt = venue.shown.stamp.page == stamp_of(table).page
     if venue.viewer or not is_only_a_prompt or venue.shown.reposts != venue.reposts:
         return False
-    moves_unasked = getattr(game_named(table.game), "moves_unasked", None)
+    moves_unasked = getattr(game_named(table.game), "_moves_unasked", None)
     return bool(moves_unasked and awaits_person(table) and moves_unasked(table.state))
 
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from tgbot.chat.api import Content
 from tgbot.chat.delivery.courier import Courier
+from tgbot.chat.delivery.reports import send_report
 from tgbot.chat.delivery.writer import NotYet, OnlyEdits, retry_time, take_turn
 from tgbot.chat.failures import (
     CallError,
@@ -151,7 +152,9 @@ async def _send(courier: Courier, place: ChatPlace, letter: Letter) -> None:
     urgency = Urgency.ASIDE if letter.bulk else Urgency.REPLY
     await take_turn(courier, place.chat, JobKind.MAIL, urgency, is_new=not letter.replaces)
     content = Content(letter.text, letter.keyboard)
-    if letter.picture:
+    if letter.report_of:
+        await send_report(courier, place, letter)
+    elif letter.picture:
         await _send_picture(courier, place, letter.picture)
     elif letter.file_name:
         await courier.api.send_file(place, letter.file_name, letter.file or letter.text.encode())

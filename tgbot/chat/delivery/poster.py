@@ -9,7 +9,6 @@ from tgbot.chat.api import Content
 from tgbot.chat.delivery.courier import Courier
 from tgbot.chat.delivery.writer import NotYet, after_failure, take_turn
 from tgbot.chat.failures import CallError, ChatLostError, ChatMovedError, RefusedError
-from tgbot.chat.reports import post_report
 from tgbot.screens.contests import poster as screens
 from tgbot.store.budgets import Urgency
 from tgbot.store.jobs import Advance
@@ -29,9 +28,9 @@ async def deliver_poster(courier: Courier, competition_id: TableId, is_in_doubt:
     if shown.chat != chat:
         shown = Shown(chat, announced=shown.announced)
     shown = replace(shown, digest=0) if is_in_doubt else shown
-    if competition.has_result and shown.announced < competition.ends:
+    if competition.has_result and shown.announced < competition.times_ended:
         await _announce(courier, competition)
-        return Advance(replace(shown, announced=competition.ends), courier.now())
+        return Advance(replace(shown, announced=competition.times_ended), courier.now())
     try:
         return await _reconcile(courier, competition, shown)
     except NotYet as wait:
@@ -76,12 +75,11 @@ async def _reconcile(courier: Courier, competition: Competition, shown: Shown) -
 async def _announce(courier: Courier, competition: Competition) -> None:
     """Each letter is posted once, however often this is repeated."""
     place, opener = competition.place, competition.opener
-    subject = f"{competition.id}{competition.ends - 1 or ''}"
     if not place.private:
         results = screens.results(courier.voice(competition.language, place), competition)
         await courier.letters.post(
             place,
-            f"{subject}:end",
+            f"{competition.name_of_end}:end",
             results,
             life=OPEN_SECONDS,
             once=True,
@@ -91,8 +89,4 @@ async def _announce(courier: Courier, competition: Competition) -> None:
         )
     if opener and opener not in competition.departed:
         place = place if place.private else ChatPlace(private_chat_of(opener))
-        own = (await courier.store.chats.read(place.chat, opener)).own_language
-        voice = courier.voice(own or competition.language, place)
-        await post_report(
-            courier.letters, place, voice, competition, courier.timing.time_zone, once_as=subject
-        )
+        await courier.letters.post_report(place, competition, is_asked_for=False)

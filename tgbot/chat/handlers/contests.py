@@ -2,7 +2,6 @@
 
 from tgbot.chat.handlers import lessons
 from tgbot.chat.handlers.request import Request
-from tgbot.chat.reports import post_report
 from tgbot.i18n.reading import read_number
 from tgbot.reception import intents
 from tgbot.reception.callers import Sender
@@ -81,15 +80,14 @@ async def show_results(request: Request, contest_id: TableId, in_place: bool = F
         return request.reply_to(contest)
     if not caller.in_private:
         return to_private_chat(done(notices.ALONE_IN_PRIVATE), poster.REPORT_PAYLOAD + contest_id)
-    voice, time_zone = await request.voice(), reception.timing.time_zone
-    if not contest.closing:
-        pages = report.progress(voice, contest, time_zone)
-        for number, page in enumerate(pages):
-            subject = f"progress:{contest_id}:{number}"
-            await request.show(subject, page, in_place=in_place and len(pages) == 1)
-    elif not await reception.records.has_letter_about(caller, contest_id):
+    if contest.closing:
         reception.gate.charge(caller, MESSAGE)
-        await post_report(request.answering.letters, request.place, voice, contest, time_zone)
+        await request.answering.letters.post_report(request.place, contest, is_asked_for=True)
+        return Reply()
+    pages = report.progress(await request.voice(), contest, reception.timing.time_zone)
+    for number, page in enumerate(pages):
+        subject = f"progress:{contest_id}:{number}"
+        await request.show(subject, page, in_place=in_place and len(pages) == 1)
     return Reply()
 
 

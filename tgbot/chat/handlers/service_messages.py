@@ -38,6 +38,9 @@ class ServiceMessages:
             or any(member.id == self._bot_id for member in message.new_chat_members)
         ):
             await self._greet(message.chat, message.from_user)
+        else:
+            for member in message.new_chat_members:
+                await membership.person_joined(chat, UserId(member.id))
 
     async def _member_left(self, message: Message, member: User) -> None:
         """Once: if it comes again, they may be back by then."""

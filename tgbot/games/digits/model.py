@@ -33,8 +33,15 @@ class TakeBack(Struct, frozen=True, array_like=True, tag="t"):
     """Take the last card off the draft. For the board, which cannot know how long that is."""
 
 
-class Confirm(Struct, frozen=True, array_like=True, tag="k"):
-    """Play the draft, or hand in the answer, as it stands."""
+class Confirm(
+    Struct, frozen=True, array_like=True, omit_defaults=True, repr_omit_defaults=True, tag="k"
+):
+    """Play the draft, or hand in the answer, as it stands.
+
+    Without `only_answer`, it also goes on from a sum that has been worked out.
+    """
+
+    only_answer: bool = False
 
 
 class Arrange(Struct, frozen=True, array_like=True, tag="n"):
@@ -84,6 +91,8 @@ class DigitsFault(StrEnum):
     NO_QUESTION = "no_question"
     MUST_ANSWER = "must_answer"
     ANSWER_TOO_LONG = "answer_too_long"
+    NOTHING_KEYED = "nothing_keyed"
+    WORKED_OUT = "worked_out"
     NO_HINTS = "no_hints"
 
 

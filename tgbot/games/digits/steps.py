@@ -43,6 +43,8 @@ def arranged(cards: Cards, draft: Draft, move: Move) -> Draft | Refusal:
             return replace(draft, order=placed[:length], ready=False)
         case TakeBack():
             return arranged(cards, draft, BackTo(len(placed) - 1))
+        case Confirm(only_answer=True):
+            return Refusal(DigitsFault.NO_QUESTION)
         case Confirm() if len(placed) < len(cards):
             return Refusal(DigitsFault.UNFINISHED)
         case Confirm():
@@ -76,6 +78,10 @@ def answered(question: Question, move: Move) -> Question | Refusal | None:
     """None once the question is done with."""
     keyed = question.keyed
     match move:
+        case Confirm(only_answer=True) if question.revealed or not keyed:
+            return Refusal(
+                DigitsFault.WORKED_OUT if question.revealed else DigitsFault.NOTHING_KEYED
+            )
         case GoOn() | Confirm() if question.revealed:
             return None
         case Key(digit) | KeyLeft(digit) if digit in range(10):

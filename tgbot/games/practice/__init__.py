@@ -22,7 +22,7 @@ from tgbot.games.digits.model import (
 )
 from tgbot.games.interface import Fault, Level, Refusal, Result, Step
 from tgbot.games.lessons import Mark, Plan, Progress
-from tgbot.games.practice._sheet import Work
+from tgbot.games.practice import _sheet
 from tgbot.games.practice.dealing import deal
 from tgbot.games.practice.model import Done, State, View
 
@@ -140,7 +140,7 @@ def _marked(state: State, play: Play, wrong: tuple[int, ...] | None) -> Step[Sta
         made = _first_fits(play, wrong or ()) if state.plan.first_fit else mark.mistakes
         state = _adapted(state, play, replace(mark, mistakes=made))
     elif state.plan.kind == "contest":
-        work = Work(state.cards, state.target, play.number, best, wrong or ())
+        work = _sheet.Work(state.cards, state.target, play.number, best, wrong or ())
         state = replace(state, sheet=(*state.sheet, work))
     return Step(_dealt(state), (Done(review, mark),))
 

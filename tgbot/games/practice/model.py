@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from tgbot.games.digits.model import Cards, Draft, Question, Review
 from tgbot.games.lessons import Mark, Plan
-from tgbot.games.practice._sheet import Work
+from tgbot.games.practice import _sheet
 
 
 class Done(Struct, frozen=True, array_like=True):
@@ -25,7 +25,7 @@ class State(Struct, frozen=True):
     # Successes in a row at this many cards, or below 0 failures.
     run: int = 0
     # In a contest, one for each mark. Deals done before format 5 have none.
-    sheet: tuple[Work, ...] = ()
+    sheet: tuple[_sheet.Work, ...] = ()
 
 
 class View(Struct, frozen=True):

@@ -53,7 +53,7 @@ class Society:
     def awaited(self, state: State) -> int | None:
         return state.turn
 
-    def moves_unasked(self, state: State) -> bool:
+    def _moves_unasked(self, state: State) -> bool:
         """Whoever gave a limit on the last lot is likely to be choosing one already."""
         has_spoken = any(call.seat == state.turn for call in state.calls)
         return state.turn in state.ordered and not has_spoken

@@ -65,6 +65,7 @@ def poster(voice: Voice, contest: Competition) -> Screen:
     tally = contest.poster.tally
     lines = [
         heading(words),
+        words.say("It was ended by mistake, and goes on.") if contest.times_ended else None,
         words.count(
             "The same {n} deal for everyone, each at their own pace.",
             "The same {n} deals for everyone, each at their own pace.",

@@ -68,10 +68,15 @@ def report(voice: Voice, contest: Competition, time_zone: str) -> list[Screen]:
         finishers(words, contest.tally),
     ]
     in_need, others, idle = by_need(pupils)
-    for title, some in (
-        ("🆘 " + bold(words.say("Need help: half right, or less")), in_need),
-        ("👍 " + bold(words.say("More than half right")), others),
-    ):
+    weak, strong = (
+        (words.say("Need help: half right, or less"), words.say("More than half right"))
+        if contest.programme.differences
+        else (
+            words.say("Need help: the closest number in half of the deals, or fewer"),
+            words.say("The closest number in most deals"),
+        )
+    )
+    for title, some in ((f"🆘 {bold(weak)}", in_need), (f"👍 {bold(strong)}", others)):
         paragraphs = [_pupil(words, contest, each) for each in some]
         parts += [f"\n{title}\n{paragraphs[0]}", *paragraphs[1:]] if some else []
     if idle:

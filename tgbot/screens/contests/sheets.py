@@ -4,6 +4,8 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 from datetime import date
+from itertools import zip_longest
+from textwrap import wrap
 
 import xlsxwriter
 from babel.numbers import get_decimal_symbol
@@ -19,12 +21,13 @@ from tgbot.tables.competitions.ranking import distance_of, mistakes_of, progress
 
 Row = Sequence[str | int | None]
 
-_NARROWEST, _WIDEST = 11, 45
+# Of a column, in letters; and of a line, in points.
+_NARROWEST, _WIDEST, _MARGIN = 8, 45, 5
+_LINE_HEIGHT = 17
 
 
-def _results(words: Words, contest: Competition) -> Iterator[Row]:
-    """Whoever did no deal has no score. Only those who finished have a place."""
-    deals = contest.programme.deals
+def _results(words: Words, contest: Competition, deals: int = 0) -> Iterator[Row]:
+    """With a column for the distance in each of `deals`. Whoever did no deal has no score."""
     yield [
         words.say("Name"),
         words.say("Deals done"),
@@ -45,7 +48,7 @@ def _results(words: Words, contest: Competition) -> Iterator[Row]:
             done.closest if done.deals else None,
             done.right if done.sums else None,
             words.series(mistakes),
-            *(mark.beyond for mark in pupil.answers.marks),
+            *(mark.beyond for mark in pupil.answers.marks[:deals]),
             *[None] * (deals - done.deals),
             place if contest.has_finished(pupil) else None,
         ]
@@ -102,7 +105,7 @@ def workbook(words: Words, contest: Competition, time_zone: str) -> bytes:
 
 
 def _caption(words: Words, contest: Competition, day: date) -> str:
-    parts = words.say("Contest"), contest.title, _dates.written(words, day)
+    parts = words.say("Contest"), _dates.written(words, day), contest.title
     return words.divided(*filter(None, parts))
 
 
@@ -110,34 +113,44 @@ def _add_sheet(
     book: xlsxwriter.Workbook, words: Words, name: str, caption: str, rows: list[Row]
 ) -> None:
     sheet, is_leftward = book.add_worksheet(name), words.language.right_to_left
-    looks = {"valign": "top", "text_wrap": True, "reading_order": 2 if is_leftward else 1}
+    direction = {"reading_order": 2 if is_leftward else 1}
+    looks = direction | {"valign": "top", "text_wrap": True}
     start = book.add_format(looks | {"align": "right" if is_leftward else "left"})
     centred = book.add_format(looks | {"align": "center"})
     heading = book.add_format(looks | {"align": "center", "bold": True, "bottom": 1})
     if is_leftward:
         sheet.right_to_left()
-    sheet.write_string(0, 0, caption, book.add_format({"bold": True, "font_size": 13}))
-    sheet.write_row(1, 0, rows[0], heading)
-    widths = [max(_NARROWEST, *map(len, str(title).split())) for title in rows[0]]
-    for line, row in enumerate(rows[1:], 2):
+    sheet.write_string(0, 0, caption, book.add_format(direction | {"bold": True, "font_size": 13}))
+    widths = [_width(title, cells) for title, *cells in zip_longest(*rows)]
+    for line, row in enumerate(rows, 1):
         for column, value in enumerate(row):
             if isinstance(value, int):
                 sheet.write_number(line, column, value, centred)
             elif value:
                 # Never taken for a formula, a number or a link.
-                sheet.write_string(line, column, value, start)
-                widths[column] = max(widths[column], min(len(value), _WIDEST))
+                sheet.write_string(line, column, value, heading if line == 1 else start)
+        # A row does not grow with its text by itself.
+        cells = zip(row, widths, strict=False)
+        sheet.set_row(
+            line, _LINE_HEIGHT * max(len(wrap(str(text), width)) for text, width in cells)
+        )
     for column, width in enumerate(widths):
-        sheet.set_column(column, column, width + 3)
+        sheet.set_column(column, column, width + _MARGIN)
     sheet.freeze_panes(2, 1)
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
     sheet.repeat_rows(1)
 
 
+def _width(title: str | int | None, cells: Row) -> int:
+    """A title may take several lines, but none of its words is broken."""
+    lengths = [len(str(each)) for each in (*str(title).split(), *cells) if each]
+    return min(max(_NARROWEST, len(str(title)) // 3, *lengths), _WIDEST)
+
+
 def csv_file(words: Words, contest: Competition) -> bytes:
     """Excel needs the byte-order mark, and a semicolon where the decimal sign is a comma."""
-    file, (titles, *rows) = io.StringIO(), _results(words, contest)
+    file, (titles, *rows) = io.StringIO(), _results(words, contest, contest.programme.deals)
     delimiter = ";" if get_decimal_symbol(words.language.code) == "," else ","
     sheet = csv.writer(file, delimiter=delimiter)
     sheet.writerow(titles)

@@ -64,7 +64,7 @@ def hint(words: Words, cards: Cards, target: int, step: int) -> str:
     first, wanted = int(str(best)[0]), int(str(target)[0])
     if step > 1:
         return _the_rest(words, best, target) or words.say(
-            "After {start}, only one card is left. It goes last.", start=best // 10
+            "The closest number begins with {start}. Then only one card is left.", start=best // 10
         )
     # As far above the target as `best` is below it.
     twin = 2 * target - best

@@ -131,14 +131,24 @@ def in_columns(words: Words, question: Question) -> list[str]:
     ]
 
 
+def _as_keyed(words: Words, play: Play, answer: int) -> str:
+    """70 in reverse is 07."""
+    is_reversed = mistake_in(play.number, play.target, answer) is Mistake.BACKWARDS
+    zeros = (len(str(play.difference)) - len(str(answer))) * is_reversed
+    return words.row(*[0] * zeros, answer, between="")
+
+
 def lesson(words: Words, question: Question) -> Lines:
-    tried = [words.row(answer) for answer in question.wrong]
+    tried = [_as_keyed(words, question.play, answer) for answer in question.wrong]
     wrong: Lines = [
         "✖️ " + words.say("You answered: {answers}", answers=words.series(tried))
     ] * bool(tried)
     if question.revealed:
         steps = [
-            _step(words, column) for column in columns(question.play.number, question.play.target)
+            line
+            for column in columns(question.play.number, question.play.target)
+            for line in (_step(words, column), _how(words, column))
+            if line
         ]
         return [
             *wrong,
@@ -194,18 +204,24 @@ def after_a_key(words: Words, before: Question | None, after: Question) -> tuple
 
 
 def _worked_briefly(words: Words, play: Play) -> list[str]:
-    """For a pop-up, which holds 200 characters."""
-    worked, lines = columns(play.number, play.target), []
-    for column in worked:
-        terms = [column.top + 10 * column.borrows, *("−", 1) * column.lent, "−", column.bottom]
-        lines.append(f"{words.say(_PLACES[column.place])}: {words.row(*terms, '=', column.answer)}")
-    if any(column.lent and not column.top for column in worked):
-        lines.append(words.say("A 0 borrows to become 10, lends 1, and is 9."))
-    return [*lines, bold(subtraction(words, play))]
+    """For a pop-up, whose 200 characters have room to explain only the hardest step."""
+    worked = columns(play.number, play.target)
+    zero = next((each for each in worked if each.lent and not each.top), None)
+    lines = (
+        line
+        for column in worked
+        for line in (_step(words, column), _how(words, column) if column is zero else None)
+    )
+    return [*filter(None, lines), bold(subtraction(words, play))]
 
 
 def _step(words: Words, column: Column) -> str:
-    """It says how the top digit became the number that is taken from."""
+    sum_ = words.row(column.available, "−", column.bottom, "=", column.answer)
+    return f"{words.say(_PLACES[column.place])}: {sum_}"
+
+
+def _how(words: Words, column: Column) -> str | None:
+    """How the top digit became the number that is taken from."""
     top, now, left = column.top, column.available, column.top - 1
     if column.lent and not top:
         how = words.say(
@@ -223,9 +239,8 @@ def _step(words: Words, column: Column) -> str:
     elif column.borrows:
         how = words.say("{top} is too small, so it borrows and becomes {now}.", top=top, now=now)
     else:
-        how = ""
-    sum_ = words.row(now, "−", column.bottom, "=", column.answer)
-    return " ".join(filter(None, (f"{words.say(_PLACES[column.place])}:", how, sum_)))
+        return None
+    return aside(words, how)
 
 
 def keypad(scene: Scene, question: Question, seat: int = ANY_SEAT) -> Rows:
@@ -235,7 +250,7 @@ def keypad(scene: Scene, question: Question, seat: int = ANY_SEAT) -> Rows:
         return [[key(f"{CONFIRM} " + words.say("Go on"), GoOn(), "success")]]
     keys = [key(words.number(digit % 10), KeyLeft(digit % 10)) for digit in range(1, 11)]
     undo = key(f"{UNDO} " + words.say("Erase"), BackTo(0))
-    confirm = key(f"{CONFIRM} " + words.say("Confirm"), Confirm(), "success")
+    confirm = key(f"{CONFIRM} " + words.say("Confirm"), Confirm(only_answer=True), "success")
     return [*in_rows(keys, 5), [undo, confirm]]
 
 

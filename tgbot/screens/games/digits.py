@@ -48,6 +48,8 @@ EXPLANATIONS: Mapping[StrEnum, str] = {
     DigitsFault.NOT_FOUR_DIGITS: later("The number needs one digit for each card."),
     DigitsFault.NOT_IN_HAND: later("You cannot make {first}: you are missing a {second}."),
     DigitsFault.NO_QUESTION: later("You have no subtraction to do just now."),
+    DigitsFault.NOTHING_KEYED: later("Key in the answer first."),
+    DigitsFault.WORKED_OUT: later("See how it goes, and then press “Go on”."),
     DigitsFault.MUST_ANSWER: later("Your number is played. Now enter the difference."),
     DigitsFault.ANSWER_TOO_LONG: later("That has too many digits for a difference."),
     DigitsFault.NO_HINTS: later("There are no hints here, since results are compared."),
@@ -241,7 +243,7 @@ def result(scene: Scene, view: View, result: Result) -> Lines:
         found = "🌟 " + words.say("{part} of {whole}", part=tally.closest, whole=len(tally.scores))
         sign = "🏆" if seat in result.winners else "▫️"
         lines.append(
-            words.divided(f"{sign} {scene.name(seat)}: {bold(words.number(tally.score))}", found)
+            words.divided(f"{sign} {scene.name(seat)}: 🏁 {bold(words.number(tally.score))}", found)
         )
     if len(view.plays) < len(view.tallies) and not is_guided(scene.table.home):
         advice = words.say(_CUT_SHORT, rule=words.say(HOUSE_RULES[FINISH_ROUND][0]))

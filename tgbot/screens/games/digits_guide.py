@@ -7,7 +7,7 @@ from tgbot.games.digits.model import View
 from tgbot.i18n.words import later
 from tgbot.reception.intents import Browse
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import GAP, LEARN, Lines, Panel, bold
+from tgbot.screens.screen import LEARN, Lines, Panel, bold
 
 _RIVAL = 1
 _QUESTIONS = (
@@ -36,7 +36,8 @@ def guidance(scene: Scene, leaf: int) -> Panel:
 
 
 def _question(scene: Scene, view: View, side: int, has_erred: bool) -> Panel:
-    words, cards = scene.words, scene.words.row(*view.centre, between=GAP)
+    # A row that broke across two lines could not be read from either end.
+    words, cards = scene.words, scene.words.row(*view.centre, between="\u00a0")
     asked = words.say(_QUESTIONS[side], cards=cards, name=scene.name(_RIVAL))
     answers = [
         scene.voice.button(

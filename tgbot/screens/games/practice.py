@@ -39,7 +39,12 @@ _NEAR = 100
 
 
 def rules(voice: Voice) -> Lines:
-    return digits.rules(voice)
+    words = voice.words
+    return [
+        words.say("Put your cards in order to make a number as close to the target as you can."),
+        words.say("A 10 counts as 1."),
+        words.say("If you are asked for the difference, key it in from the ones, or type it."),
+    ]
 
 
 def lesson_name(words: Words, plan: Plan) -> str:
@@ -109,6 +114,13 @@ def summary(scene: Scene, view: View, event: Done) -> Lines:
     return [sum_, arranging.praise(words, event.review)]
 
 
+def _last_deal(scene: Scene, view: View) -> Lines:
+    """Not above a new sum, where “Right!” would seem to be said of that."""
+    if view.last is None or view.question:
+        return []
+    return summary(scene, view, Done(view.last, view.marks[-1]))
+
+
 def successes(words: Words, progress: Progress) -> list[str]:
     closest = words.say(
         "Closest number: {part} of {whole}", part=progress.closest, whole=progress.deals
@@ -135,6 +147,9 @@ def _so_far(words: Words, view: View) -> Lines:
 def _when_stopped(scene: Scene, view: View) -> Panel:
     """What has been done is not lost, and can be gone on with."""
     words, table, done = scene.words, scene.table, len(view.marks)
+    if not table.seats[0].ranked:
+        # They have erased their data.
+        return Panel([], [[_practice_button(scene.voice)]])
     lines = _so_far(words, view) if done else []
     if view.plan.kind != "practice":
         count = words.say("Deals done: {part} of {whole}", part=done, whole=view.plan.deals)
@@ -180,5 +195,8 @@ def _after_the_end(scene: Scene, view: View) -> Rows:
 
 
 EXTRAS = Extras(
-    is_attempt=hints_at_number, after_the_end=_after_the_end, when_stopped=_when_stopped
+    is_attempt=hints_at_number,
+    recap=_last_deal,
+    after_the_end=_after_the_end,
+    when_stopped=_when_stopped,
 )

@@ -53,6 +53,11 @@ class Depart:
 
 
 @dataclass(frozen=True)
+class Return:
+    """The actor is in the group again."""
+
+
+@dataclass(frozen=True)
 class Erase:
     """Forget the actor. If they opened it, it ends with no report."""
 
@@ -89,5 +94,5 @@ class Recount:
 
 
 FromPeople = Enter | Configure | OpenToAll | End | UndoEnd | Look | Repost
-Fact = Depart | Erase | Translate | Relocate | TableEnded | Settle | Recount
+Fact = Depart | Return | Erase | Translate | Relocate | TableEnded | Settle | Recount
 Command = FromPeople | Fact

@@ -52,7 +52,7 @@ def decide(
         case c.Configure() if is_opener:
             return _configure(competition, command)
         case c.OpenToAll(on) if is_opener:
-            return replace(competition, open_to_all=on)
+            return _with_departed(replace(competition, open_to_all=on), set(competition.departed))
         case c.End(undoable) if is_opener or actor.role in (Role.ADMIN, Role.CLOCK):
             closing = Closing(now, actor.user, now + UNDO_SECONDS) if undoable else Closing(now)
             is_ready = competition.settled
@@ -65,18 +65,20 @@ def decide(
 def _follow(competition: Competition, user: UserId, fact: c.Fact, now: float) -> Competition:
     """What has happened takes no right, and is never refused."""
     match fact:
-        case c.Depart() if user in competition.people - set(competition.departed):
-            return replace(competition, departed=(*competition.departed, user))
+        case c.Depart() if user in competition.people:
+            return _with_departed(competition, {*competition.departed, user})
+        case c.Return():
+            return _with_departed(competition, set(competition.departed) - {user})
         case c.Erase():
             return _erase(competition, user, now)
         case c.Translate(language):
             return replace(competition, language=language)
         case c.Relocate(old_chat, new_chat) if competition.place.chat == old_chat:
             return replace(competition, place=ChatPlace(new_chat), former_chat=old_chat)
-        case c.TableEnded(table, answers) if not competition.closing:
+        case c.TableEnded(table, answers) if not competition.has_result:
             return _with_answers(competition, {table: answers})
         case c.Settle(end, stopped, answers):
-            is_due = (end, stopped) == (competition.ends, bool(competition.closing))
+            is_due = (end, stopped) == (competition.times_ended, bool(competition.closing))
             if is_due and not competition.settled:
                 return replace(_with_answers(competition, answers), settled=True)
             return competition
@@ -95,7 +97,7 @@ def _enter(competition: Competition, entrant: Entrant) -> Competition | Refusal:
         entrants = (*entrants, entrant)
     else:
         return Refusal(CompetitionFault.FULL)
-    return replace(competition, entrants=entrants, departed=_without(competition.departed, user))
+    return replace(competition, entrants=entrants)
 
 
 def _configure(competition: Competition, chosen: c.Configure) -> Competition | Refusal:
@@ -110,7 +112,9 @@ def _configure(competition: Competition, chosen: c.Configure) -> Competition | R
 
 
 def _closed(competition: Competition, closing: Closing) -> Competition:
-    return replace(competition, closing=closing, ends=competition.ends + 1, settled=False)
+    return replace(
+        competition, closing=closing, times_ended=competition.times_ended + 1, settled=False
+    )
 
 
 def _undo(competition: Competition, actor: Actor, now: float) -> Competition | Refusal:
@@ -156,7 +160,9 @@ def _extent(answers: Answers) -> tuple[int, int]:
 
 def _erase(competition: Competition, user: UserId, now: float) -> Competition:
     entrants = tuple(each for each in competition.entrants if each.user != user)
-    after = replace(competition, entrants=entrants, departed=_without(competition.departed, user))
+    after = _with_departed(
+        replace(competition, entrants=entrants), {*competition.departed} - {user}
+    )
     closing = after.closing
     if closing and user in (closing.undo_by, after.opener):
         after = replace(after, closing=Closing(min(closing.at, now)))
@@ -166,5 +172,7 @@ def _erase(competition: Competition, user: UserId, now: float) -> Competition:
     return after if closing else _closed(after, Closing(now))
 
 
-def _without(users: tuple[UserId, ...], user: UserId) -> tuple[UserId, ...]:
-    return tuple(each for each in users if each != user)
+def _with_departed(competition: Competition, users: set[UserId]) -> Competition:
+    """Where anyone may enter, it does not matter that an entrant has left the group."""
+    counted = users & {competition.opener} if competition.open_to_all else users
+    return replace(competition, departed=tuple(sorted(counted)))

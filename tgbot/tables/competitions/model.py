@@ -90,12 +90,12 @@ class Competition(Struct, frozen=True, omit_defaults=True, kw_only=True):
     # Whether its link admits people from outside its group, as all did before format 5.
     open_to_all: bool = False
     entrants: tuple[Entrant, ...] = ()
-    # The entrants, or the opener, who have left the group.
+    # Those who have left the group: the opener, and entrants unless it is open to all.
     departed: tuple[UserId, ...] = ()
     poster: Poster = Poster()
     closing: Closing | None = None
-    # How often it has ended. Each end has a report of its own.
-    ends: int = 0
+    # Each end has a report of its own.
+    times_ended: int = 0
     # False while its tables have yet to follow its end, or the undoing of that.
     settled: bool = True
 
@@ -112,6 +112,10 @@ class Competition(Struct, frozen=True, omit_defaults=True, kw_only=True):
     @property
     def people(self) -> set[UserId]:
         return {self.opener, *(each.user for each in self.entrants)} - {NOBODY}
+
+    @property
+    def name_of_end(self) -> str:
+        return f"{self.id}{self.times_ended - 1 or ''}"
 
     @property
     def has_result(self) -> bool:

@@ -51,7 +51,7 @@ def board(scene: Scene, view: View) -> Panel:
         # The hand below asks for the payment.
         return Panel(lines)
     prompt = scene.prompt(view.turn, later("{name}, it is yours! Pay {price}."), price=view.price)
-    key = aside(words, words.say("🔀 shows you other cards, and 💳 pays with them."))
+    key = aside(words, words.say("To choose the cards yourself, press 🔀 to see some, then 💳."))
     return Panel([*lines, prompt, key], keys.paying_on_the_board(scene))
 
 
