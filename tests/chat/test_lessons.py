@@ -47,7 +47,7 @@ async def test_a_wrong_answer_stays_in_view_for_the_child_alone(stage, coached):
     ]
     for digit in (3, 0, 1):
         await coached.move(child, KeyLeft(digit))
-    assert "Right!" in (await coached.move(child, Confirm(only_answer=True))).text
+    assert "Right!" in (await coached.move(child, Confirm())).text
 
 
 @pytest.mark.parametrize(

@@ -250,7 +250,9 @@ def keypad(scene: Scene, question: Question, seat: int = ANY_SEAT) -> Rows:
         return [[key(f"{CONFIRM} " + words.say("Go on"), GoOn(), "success")]]
     keys = [key(words.number(digit % 10), KeyLeft(digit % 10)) for digit in range(1, 11)]
     undo = key(f"{UNDO} " + words.say("Erase"), BackTo(0))
-    confirm = key(f"{CONFIRM} " + words.say("Confirm"), Confirm(only_answer=True), "success")
+    # A board does not show that a sum has been worked out, so there this also goes on from that.
+    hand_in = Confirm(only_answer=seat == ANY_SEAT)
+    confirm = key(f"{CONFIRM} " + words.say("Confirm"), hand_in, "success")
     return [*in_rows(keys, 5), [undo, confirm]]
 
 
