@@ -215,7 +215,8 @@ async def test_beginning_one_lesson_ends_no_other(stage):
 @pytest.mark.parametrize("home", ["lesson", "link", "solo", "inline", "group"])
 async def test_the_rules_are_those_of_the_game_in_hand(stage, party, home):
     at = await Seated.open(stage, party, home, begun=True)
-    rules = readable(plain(menus.rules(Voice(words_in("en"), "", False), "digits").text))[:200]
+    game = "practice" if home == "lesson" else "digits"
+    rules = readable(plain(menus.rules(Voice(words_in("en"), "", False), game).text))[:200]
 
     (typed,) = await party.whisper(at.opener, "/rules")
     await at.press(at.opener, intents.ShowActions(at.id), typed)

@@ -23,9 +23,10 @@ def decide(table: AnyTable, actor: Actor, command: Command, now: float) -> Decis
         decision = lessons.resume(table, actor.user, now)
     elif isinstance(command, c.CutShort) and actor.role is Role.OPERATOR:
         decision = lessons.cut_short(table, now)
+        # Only an end that it has brought about itself can be undone.
         if (
-            isinstance(decision, Refusal)
-            or table.ending
+            table.ending
+            or isinstance(decision, Refusal)
             or decision.table.ending is Ending.FINISHED
         ):
             return decision

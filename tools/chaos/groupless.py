@@ -140,8 +140,11 @@ class Class(Group):
         offer = newest(self._desk, intents.EndContest)
         return offer if offer and offer.id > message else None
 
-    def finished_by_report(self) -> int:
-        """Over all its contests. A report that is repeated counts once."""
+    def scores_reported(self) -> list[tuple[int, ...]]:
+        """Each finisher's distance in each deal, over all its contests.
+
+        A report that is repeated counts once.
+        """
         sheets, last = [], None
         for message in self._desk.messages:
             if message.text == "/stop":
@@ -149,7 +152,8 @@ class Class(Group):
             elif last and (sheet := csv_in(message)):
                 sheets.append(sheet)
                 last = None
-        return sum(len(re.findall(r"(?m)^[^,;]+[,;]3[,;]", sheet)) for sheet in sheets)
+        rows = (re.split("[,;]", line) for sheet in sheets for line in sheet.splitlines())
+        return sorted(tuple(map(int, row[-4:-1])) for row in rows if row[1] == "3")
 
     def board(self) -> Message | None:
         return self.hand(self.people[0])

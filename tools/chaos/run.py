@@ -222,8 +222,10 @@ class _Run:
                 held = (each.table for each in by_id[table] if each.table.state)
                 if all(each.state.hands[each.seat_of(user)] != cards for each in held):
                     findings.breach(Breach.LEAKED, f"table {table}: a page showed {cards}")
-        if isinstance(group, Class) and (reported := group.finished_by_report()) != len(finished):
-            findings.breach(Breach.MISCOUNTED, f"{reported} pupils reported, {len(finished)} ended")
+        if isinstance(group, Class):
+            made = sorted(tuple(m.beyond for m in each.table.state.marks) for each in finished)
+            if (reported := group.scores_reported()) != made:
+                findings.breach(Breach.MISCOUNTED, f"reports have {reported}, and tables {made}")
         for chat in group.chats_told():
             shown_here = (each for each in finished if chat is group.chat or each.venue_in(chat.id))
             owed = [self._result(record, chat.id) for record in shown_here]
