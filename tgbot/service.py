@@ -87,6 +87,8 @@ class Tuning:
     timing: Timing | None = None
     second: float = 1.0
     clock: Clock = field(default_factory=steady_clock)
+    # Instead of Telegram's, for dates and times of day.
+    calendar: Clock | None = None
     new_seed: Callable[[], int] = secret_seed
     chance: Random = field(default_factory=Random)
     # Instead of one that shrinks as the rates rise.
@@ -245,7 +247,10 @@ class Service:
         self.commits = commits = Commits(store, timing)
         quarantine = Quarantine(store, commits, timing, metrics, partial(draw_everywhere, voices))
         tables, tasks = TableRunner(store, commits, quarantine, timing, metrics), Tasks()
-        competitions = CompetitionRunner(store, tables, timing, commits.deadline, self._deliveries)
+        calendar = self._tuning.calendar or api.clock
+        competitions = CompetitionRunner(
+            store, tables, timing, commits.deadline, self._deliveries, calendar
+        )
         limits = Limits(self._rates, self._tuning.clock, self._tuning.tap_guard)
         self.reception = Reception(
             store=store,

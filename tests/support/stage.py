@@ -66,6 +66,8 @@ class Stage:
         self.timing = QUICK
         self.second = 1.0
         self.skipped = 0.0
+        # How far the bot's clock is ahead of the true time.
+        self.skew = 0.0
         self.tap_guard = 0
         self.service = None
         self._seeds = itertools.count(1)
@@ -73,6 +75,9 @@ class Stage:
 
     def now(self):
         return time.time() + self.skipped
+
+    def calendar(self):
+        return self.now() - self.skew
 
     async def start(self, settings=None, **timing):
         """Start the bot, or start it again with other settings and durations."""
@@ -85,6 +90,7 @@ class Stage:
             timing=self.timing,
             second=self.second,
             clock=self.now,
+            calendar=self.calendar,
             tap_guard=self.tap_guard,
             new_seed=self._seeds.__next__,
             chance=Random(0),

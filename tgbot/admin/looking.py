@@ -10,7 +10,7 @@ from tgbot.hosting.overview import overview, state_of, troubles_now, where_of
 from tgbot.store.formats import BrokenTable
 from tgbot.store.tables import Listed
 from tgbot.tables import lobby, schedule
-from tgbot.tables.homes import group_of, place_of
+from tgbot.tables.homes import group_of, whereabouts
 from tgbot.tables.ids import NOWHERE, TableId, is_foreign
 from tgbot.tables.model import AnyTable, Presence
 from tgbot.tables.progress import awaited, people_playing, stamp_of, turn_seconds
@@ -75,7 +75,7 @@ async def table(console: Console, table_id: TableId, as_json: bool) -> None:
             raise CannotDo(f"No live table has this id.{hint}")
         record = loaded.record
         listed = Listed(
-            table_id, record, place_of(record.table.home).chat, loaded.aside_from is not None
+            table_id, record, whereabouts(record.table.home).chat, loaded.aside_from is not None
         )
     facts = _row(listed, store.clock()) | {"waiting": await _waiting(console, listed)}
     if listed.record:

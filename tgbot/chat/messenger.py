@@ -3,7 +3,7 @@
 from tgbot.chat.letters import Letters
 from tgbot.screens import invitations, menus
 from tgbot.screens.voices import Voices
-from tgbot.tables.homes import InGroup
+from tgbot.tables.homes import OfGroup
 from tgbot.tables.ids import ChatId, UserId, private_chat_of
 from tgbot.tables.model import AnyTable
 from tgbot.tables.places import ChatPlace
@@ -17,7 +17,7 @@ class ChatMessenger:
         self._letters = letters
         self._voices = voices
 
-    async def call_to_lobby(self, user: UserId, language: str, game: str, group: InGroup) -> None:
+    async def call_to_lobby(self, user: UserId, language: str, game: str, group: OfGroup) -> None:
         place = ChatPlace(private_chat_of(user))
         screen = menus.lobby_opened(self._voices(language, place), game, group.title)
         await self._letters.post(

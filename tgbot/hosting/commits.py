@@ -96,7 +96,7 @@ def deliveries_owed(before: TableRecord | None, after: TableRecord) -> list[Tabl
     """A message that follows the table is always looked at; a hand only if it may have changed."""
     old, new, messages = before.table if before else None, after.table, after.messages
     if new.state is None:
-        return [each for each in messages if each.follows or each.shown.message]
+        return [each for each in messages if each.follows or each.announces or each.shown.message]
     if before is None or old is None or old.state is None or old.ending != new.ending:
         return list(messages)
     if (old.home, old.on_break, before.silenced) != (new.home, new.on_break, after.silenced):

@@ -9,7 +9,9 @@ from weakref import WeakValueDictionary
 from tgbot.games.interface import Refusal
 from tgbot.hosting.aside import TableSetAside
 from tgbot.hosting.background import Alarm
+from tgbot.hosting.nights import NightTables
 from tgbot.hosting.runner import TableRunner
+from tgbot.store.clock import Clock
 from tgbot.store.competitions import BrokenCompetition, Held
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
@@ -18,7 +20,11 @@ from tgbot.tables.commands import CLOCK, OPERATOR, Actor, AskToStop, CutShort, R
 from tgbot.tables.competitions import commands, schedule
 from tgbot.tables.competitions.decide import decide
 from tgbot.tables.competitions.model import Answers, Competition, CompetitionFault, Entrant
+from tgbot.tables.competitions.nights.calendar import following
+from tgbot.tables.competitions.nights.model import NightFault
+from tgbot.tables.competitions.nights.rounds import result_of
 from tgbot.tables.competitions.schedule import Duty
+from tgbot.tables.faults import TableFault
 from tgbot.tables.ids import ChatId, TableId, UserId
 from tgbot.tables.lessons import lesson_at, with_last_answer
 from tgbot.tables.log import LogDoesNotReplay
@@ -35,8 +41,17 @@ class CompetitionRunner:
     """Its methods raise NewerFormat for a competition that a later release has written."""
 
     def __init__(
-        self, store: Store, tables: TableRunner, timing: Timing, deadlines: Alarm, deliveries: Alarm
+        self,
+        store: Store,
+        tables: TableRunner,
+        timing: Timing,
+        deadlines: Alarm,
+        deliveries: Alarm,
+        calendar: Clock,
     ) -> None:
+        """`calendar` tells the true time, from which the store's steady clock may have parted."""
+        self.calendar = calendar
+        self._nights = NightTables(tables, store.clock)
         self._store = store
         self._tables = tables
         self._timing = timing
@@ -53,11 +68,14 @@ class CompetitionRunner:
             await self._store.competitions.set_aside(competition_id, self._store.clock() + HOUR)
             return None
 
-    async def open_at(self, place: ChatPlace) -> Held | None:
-        last = await self._store.competitions.last_at(place)
+    async def open_at(self, place: ChatPlace, of_nights: bool = False) -> Held | None:
+        held = await self.last_at(place, of_nights)
+        return held if held and not held.competition.closing else None
+
+    async def last_at(self, place: ChatPlace, of_nights: bool) -> Held | None:
+        last = await self._store.competitions.last_at(place, of_nights)
         held = await self.load(last) if last else None
-        is_here = held and held.competition.place.chat == place.chat
-        return held if held and is_here and not held.competition.closing else None
+        return held if held and held.competition.place.chat == place.chat else None
 
     async def of_person(self, user: UserId, chat: ChatId | None = None) -> list[Competition]:
         theirs = await self._load_all(await self._store.competitions.listed_for(user))
@@ -73,9 +91,16 @@ class CompetitionRunner:
         return [held.competition for each in ids if (held := await self.load(each))]
 
     async def open(self, competition: Competition) -> Refusal | None:
-        return (
-            Refusal(CompetitionFault.PLACE_TAKEN) if await self._save(competition, None) else None
-        )
+        rejected = await self._save(competition, None)
+        return rejected and _refusal(rejected, competition)
+
+    def foresee(
+        self, competition: Competition, actor: Actor, command: commands.Command
+    ) -> Competition | Refusal:
+        return decide(competition, actor, command, self._store.clock(), self._skew())
+
+    def _skew(self) -> float:
+        return self._store.clock() - self.calendar()
 
     async def execute(
         self, competition_id: TableId, actor: Actor, command: commands.Command
@@ -85,12 +110,12 @@ class CompetitionRunner:
             for _ in range(_ATTEMPTS):
                 if (held := await self.load(competition_id)) is None:
                     return Refusal(CompetitionFault.OVER)
-                after = decide(held.competition, actor, command, self._store.clock())
+                after = self.foresee(held.competition, actor, command)
                 if isinstance(after, Refusal) or after == held.competition:
                     return after
                 rejected = await self._save(after, held)
                 if rejected is not Rejected.CONFLICT:
-                    return Refusal(CompetitionFault.PLACE_TAKEN) if rejected else after
+                    return _refusal(rejected, after) if rejected else after
         raise StoreUnavailable(f"{competition_id} changed under {_ATTEMPTS} attempts in a row")
 
     async def tell_all(
@@ -100,22 +125,27 @@ class CompetitionRunner:
             await self.execute(each.id, actor, fact)
 
     async def _save(self, after: Competition, base: Held | None) -> Rejected | None:
-        due, now = schedule.plan(after).at, self._store.clock()
+        now = self._store.clock()
+        due = _next_look(after, schedule.plan(after, now, self._skew()).at, now)
         is_news = schedule.is_news(base.competition if base else None, after)
         rejected = await self._store.competitions.commit(after, base, max(due, now), is_news)
         self._deadlines.set(due)
-        self._deliveries.set(now)
+        if is_news:
+            self._deliveries.set(now)
         return rejected
 
     async def table_ended(self, table: AnyTable) -> None:
-        if table.part_of:
+        if table.part_of and table.fixture:
+            if result := result_of(table):
+                await self.execute(table.part_of, OPERATOR, commands.HeatsEnded({table.id: result}))
+        elif table.part_of:
             ended = commands.TableEnded(table.id, _answers_at(table))
             await self.execute(table.part_of, OPERATOR, ended)
 
     async def person_left(self, chat: ChatId, user: UserId) -> None:
         for each in await self.of_person(user, chat):
             after = await self.execute(each.id, Actor(Role.OUTSIDER, user), commands.Depart())
-            if not isinstance(after, Refusal) and user in after.departed:
+            if not (isinstance(after, Refusal) or after.is_night) and user in after.departed:
                 own = [entrant.table for entrant in after.entrants if entrant.user == user]
                 # The second is for a table that they have just stopped, and could bring back.
                 for stop in (AskToStop(), CutShort()):
@@ -123,12 +153,15 @@ class CompetitionRunner:
 
     async def as_it_stands(self, competition: Competition) -> Competition:
         """With what has been done at the tables that are still in play. Nothing is stored."""
+        if competition.is_night:
+            looked_in = self.foresee(competition, CLOCK, await self._nights.pages(competition))
+            return competition if isinstance(looked_in, Refusal) else looked_in
         playing = [
             each.table for each in competition.entrants if not competition.has_finished(each)
         ]
         for loaded in await self._tables.load_all(playing):
             so_far = commands.TableEnded(loaded.table.id, _answers_at(loaded.table))
-            after = decide(competition, OPERATOR, so_far, self._store.clock())
+            after = self.foresee(competition, OPERATOR, so_far)
             competition = competition if isinstance(after, Refusal) else after
         return competition
 
@@ -138,18 +171,41 @@ class CompetitionRunner:
         if (held := await self.load(competition_id)) is None:
             await kept.set_aside(competition_id, now + HOUR)
             return
-        duty, at = schedule.plan(held.competition)
+        competition = held.competition
+        duty, at = schedule.plan(competition, now, self._skew())
         if at > now:
-            await kept.postpone(held, at)
+            await kept.postpone(held, _next_look(competition, at, now))
             self._deadlines.set(at)
+        elif isinstance(duty, commands.Step):
+            await self._take_step(competition, duty)
+        elif duty is Duty.LOOK_IN:
+            night = competition.night
+            is_late = now >= night.time_is_up_at(night.rounds[-1])
+            for fact in await self._nights.look_in(competition, is_late):
+                await self.execute(competition_id, CLOCK, fact)
         elif duty is Duty.SETTLE:
-            await self._settle(held.competition)
+            await (self._settle_night if competition.is_night else self._settle)(competition)
         elif duty is Duty.CLEAR_AWAY:
             if not await kept.clear_away(held):
                 await kept.postpone(held, now + self._timing.first_retry)
         else:
             command = commands.End() if duty is Duty.END else commands.Recount()
             await self.execute(competition_id, CLOCK, command)
+
+    async def _take_step(self, competition: Competition, step: commands.Step) -> None:
+        taken = await self.execute(
+            competition.id, CLOCK, commands.NightStep(step, competition.night)
+        )
+        if isinstance(taken, Refusal):
+            hold_up = commands.NightStep(commands.Step.HOLD_UP, competition.night)
+            await self.execute(competition.id, CLOCK, hold_up)
+
+    async def _settle_night(self, competition: Competition) -> None:
+        settle, now = await self._nights.settle(competition), self._store.clock()
+        if competition.closing and (next_week := following(competition, now, self.calendar())):
+            # If it is refused, it is there already, or someone has just opened another.
+            await self.open(next_week)
+        await self.execute(competition.id, CLOCK, settle)
 
     async def _settle(self, competition: Competition) -> None:
         closing, answers = competition.closing, {}
@@ -186,6 +242,17 @@ class CompetitionRunner:
             if replayed and len(lesson_at(replayed).marks) >= len(answers.marks):
                 return _answers_at(replayed)
         return answers
+
+
+def _next_look(competition: Competition, due: float, now: float) -> float:
+    """The two clocks may part further while a night waits for its day."""
+    return min(due, now + HOUR) if competition.is_night and not competition.closing else due
+
+
+def _refusal(rejected: Rejected, competition: Competition) -> Refusal:
+    if rejected in (Rejected.BUSY, Rejected.DRAINING):
+        return Refusal(TableFault[rejected.name])
+    return Refusal(NightFault.IS_OPEN if competition.is_night else CompetitionFault.PLACE_TAKEN)
 
 
 def _answers_at(table: AnyTable) -> Answers:

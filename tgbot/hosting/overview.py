@@ -11,7 +11,7 @@ from tgbot.store.disk import disk_of, megabytes
 from tgbot.store.store import Store
 from tgbot.store.tables import Listed
 from tgbot.tables import schedule
-from tgbot.tables.homes import ByLink, Guided, InGroup, Inline, Lesson, Solo
+from tgbot.tables.homes import ByLink, Guided, InGroup, Inline, Lesson, SideTable, Solo
 from tgbot.tables.progress import people_playing
 from tgbot.tables.timing import MINUTE
 
@@ -131,7 +131,7 @@ def where_of(listed: Listed) -> str:
     if listed.record is None:
         return "?"
     match home := listed.record.table.home:
-        case InGroup():
+        case InGroup() | SideTable():
             return "group"
         case Inline():
             return "inline"

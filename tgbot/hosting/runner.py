@@ -19,7 +19,14 @@ from tgbot.metrics import Metrics
 from tgbot.store.formats import BrokenTable, breaks_only
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
-from tgbot.store.tables import TABLES_PER_CHAT, TABLES_PER_PERSON, Loaded, Rejected, Succession
+from tgbot.store.tables import (
+    SIDE_TABLES_PER_CHAT,
+    TABLES_PER_CHAT,
+    TABLES_PER_PERSON,
+    Loaded,
+    Rejected,
+    Succession,
+)
 from tgbot.tables import lobby, log
 from tgbot.tables.commands import OPERATOR, Actor, AskToStop, Command, Leave, Resume, Role, Unrank
 from tgbot.tables.decide import decide
@@ -38,6 +45,7 @@ _ATTEMPTS = 20
 _REFUSALS = {
     Rejected.PLACE_TAKEN: Refusal(TableFault.PLACE_TAKEN),
     Rejected.CHAT_FULL: Refusal(TableFault.CHAT_FULL, (TABLES_PER_CHAT,)),
+    Rejected.SIDES_FULL: Refusal(TableFault.CHAT_FULL, (SIDE_TABLES_PER_CHAT,)),
     Rejected.PERSON_BUSY: Refusal(TableFault.PERSON_BUSY, (TABLES_PER_PERSON,)),
     Rejected.OVERTAKEN: Refusal(TableFault.OVERTAKEN),
 }
@@ -129,15 +137,15 @@ class TableRunner:
             record, opening = replace(record, table=table), log.opening_of(table, seed)
         mark, place = _fingerprint(action), place_of(table.home)
         # A place that is taken costs nothing, and its refusal is the more useful one.
-        is_free = not await self._store.tables.at(place)
-        # What it is part of was let in already.
-        if is_free and (fault := await controls.admit(even_if_busy=table.part_of is not None)):
+        # What it is part of was let in already, and a night has booked its tables.
+        is_counted = not (table.fixture or await self._store.tables.at(place))
+        if is_counted and (fault := await controls.admit(even_if_busy=table.part_of is not None)):
             self._metrics.turned_away(fault)
             return Executed(None, refusal=Refusal(fault))
         stored = await self._commits.save(record, None, mark, opening, succession=succession)
         if not isinstance(stored, Rejected):
             return Executed(stored)
-        if is_free:
+        if is_counted:
             await controls.give_back()
         if stored is Rejected.CONFLICT:
             return Executed(None, repeated=True)

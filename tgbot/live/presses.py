@@ -12,12 +12,13 @@ from tgbot.metrics import Metrics
 from tgbot.reception import intents
 from tgbot.reception.callers import Caller
 from tgbot.reception.limits import EDIT
-from tgbot.reception.outcomes import Granted, Refused, refuse
+from tgbot.reception.outcomes import Outcome, Refused, refuse
 from tgbot.reception.parts import Reception
 from tgbot.screens import menus, notices, reviews
 from tgbot.screens.drawing import scene_of_ended
 from tgbot.screens.replies import Reply, refused, reply_to
 from tgbot.screens.voices import Voices
+from tgbot.tables.faults import TableFault
 
 _AT_TABLE = (
     *(intents.Play, intents.Browse, intents.ComeBack, intents.Stop, intents.Join, intents.Leave),
@@ -85,15 +86,23 @@ class PagePresses:
             # A page that was drawn before an upgrade has the older button.
             case intents.Rematch() | intents.RematchHere():
                 outcome = await reception.rematches.ask(caller, intents.Rematch(page.table))
-                if isinstance(outcome, Granted) and self._voices.page_key:
-                    answer.go_to = self._voices.page_key(outcome.record.table.id)
-                    return Reply()
-                return reply_to(outcome, page.user)
+                return self._lead_on(page, answer, outcome)
+            case intents.AnotherTable(game):
+                outcome = await reception.side_tables.seat(caller, game, page.table)
+                return self._lead_on(page, answer, outcome)
             case intents.SetLanguage(code, at_table=True):
                 if (refusal := await reception.choices.make(caller, intent, EDIT)) is None:
                     page.speaker = page.speaker._replace(chosen=code)
                 return reply_to(refusal, page.user)
         return refused(notices.UNKNOWN_BUTTON)
+
+    def _lead_on(self, page: Page, answer: PageAnswer, outcome: Outcome) -> Reply:
+        """To the table at which they now sit."""
+        is_there = not isinstance(outcome, Refused) or outcome.reason is TableFault.ALREADY_SEATED
+        if is_there and (record := outcome.record) and self._voices.page_key:
+            answer.go_to = self._voices.page_key(record.table.id)
+            return Reply()
+        return reply_to(outcome, page.user)
 
     async def _review(self, page: Page, caller: Caller, answer: PageAnswer) -> Reply:
         records, voice = self._reception.records, self._voices.on_a_page(page.language)

@@ -17,7 +17,17 @@ from tgbot.tables.commands import Actor, Command, Role
 from tgbot.tables.competitions import commands as asks
 from tgbot.tables.competitions.model import Competition
 from tgbot.tables.faults import TableFault
-from tgbot.tables.homes import ByLink, Guided, InGroup, Inline, Lesson, Solo, place_of
+from tgbot.tables.homes import (
+    ByLink,
+    Guided,
+    InGroup,
+    Inline,
+    Lesson,
+    OfGroup,
+    SideTable,
+    Solo,
+    whereabouts,
+)
 from tgbot.tables.ids import NOBODY, ChatId
 from tgbot.tables.model import AnyTable
 
@@ -45,10 +55,10 @@ class Belonging(Enum):
 
 def belonging(table: AnyTable, caller: Caller, wish: Wish, blocked: Container[int]) -> Belonging:
     home, origin = table.home, caller.origin
-    if caller.user in blocked or place_of(home).chat in blocked:
+    if caller.user in blocked or whereabouts(home).chat in blocked:
         return Belonging.BLOCKED
     match home:
-        case InGroup():
+        case InGroup() | SideTable():
             return _in_group(table, home, caller, wish)
         case Inline():
             chat = origin.opened_in if isinstance(origin, FromPage) else caller.place.chat
@@ -60,7 +70,7 @@ def belonging(table: AnyTable, caller: Caller, wish: Wish, blocked: Container[in
     return Belonging.INSIDE if inside else Belonging.OUTSIDE
 
 
-def _in_group(table: AnyTable, home: InGroup, caller: Caller, wish: Wish) -> Belonging:
+def _in_group(table: AnyTable, home: OfGroup, caller: Caller, wish: Wish) -> Belonging:
     match origin := caller.origin:
         case FromGroup() | FromInline():
             return _from_a_chat(origin, home.place.chat, home.former_chat)
@@ -99,7 +109,9 @@ def belonging_to(
 def matters_to_be_admin_of(competition: Competition, caller: Caller, wish: asks.FromPeople) -> bool:
     if isinstance(wish, asks.UndoEnd):
         return competition.closing is not None and competition.closing.undo_by == NOBODY
-    return isinstance(wish, asks.End) and caller.user != competition.opener
+    return (
+        isinstance(wish, asks.End | asks.Begin | asks.Arrange) and caller.user != competition.opener
+    )
 
 
 def _comes_back(wish: Wish) -> bool:
@@ -141,8 +153,10 @@ def _refusal_to_come_back(
     """Whoever has left may undo that, except into a group that they are no longer in."""
     is_outside, is_rematch = stands is Belonging.OUTSIDE, wish is Afterwards.REMATCH
     match table.home:
-        case InGroup():
-            return Refusal(Denial.NOT_IN_GROUP) if is_outside else None
+        case InGroup() | SideTable() if is_outside:
+            return Refusal(Denial.NOT_IN_GROUP)
+        case InGroup() | SideTable():
+            return Refusal(TableFault.NOT_ALLOWED) if is_rematch and table.fixture else None
         case Inline() | ByLink() | Solo():
             why = TableFault.BARRED if table.has_removed(caller.user) else TableFault.NOT_SEATED
             return Refusal(why) if is_rematch and is_outside else None

@@ -1,23 +1,25 @@
 """Which table something typed is meant for. One rule serves moves and commands:
 
 the one that it replies to; else the only one; else ask. A guess could spoil another game.
-In a group, the only one is the table of that chat or topic.
+In a group, the only one is the table on the board of that chat or topic.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from tgbot.hosting.competitions import CompetitionRunner
 from tgbot.reception.callers import Caller
-from tgbot.reception.contests import Contests
+from tgbot.reception.desk import Desk
 from tgbot.reception.outcomes import Denial, Refused, refuse
 from tgbot.reception.profiles import Profiles
 from tgbot.reception.visits import Visit, Visits
 from tgbot.store.store import Store
-from tgbot.tables.commands import AskToStop
-from tgbot.tables.competitions.commands import End
+from tgbot.tables.commands import AskToStop, Begin, Command
+from tgbot.tables.competitions import commands as asks
+from tgbot.tables.competitions.model import Competition
+from tgbot.tables.competitions.nights.model import NightFault
 from tgbot.tables.faults import TableFault
+from tgbot.tables.homes import is_side_table, whereabouts
 from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.progress import stamp_of
 from tgbot.tables.rearranging import Repost
@@ -53,25 +55,26 @@ class Unclear:
 
     doubt: Doubt
     visits: list[Visit]
-    contest: TableId | None = None
+    competitions: Sequence[Competition] = ()
 
 
 Meant = Visit | Unclear | Refused
+_TOO_FEW = (TableFault.TOO_FEW, NightFault.TOO_FEW_JOINED)
 
 
 class Addressing:
     def __init__(
         self,
         store: Store,
-        competitions: CompetitionRunner,
         visits: Visits,
-        contests: Contests,
+        contests: Desk,
+        nights: Desk,
         profiles: Profiles,
     ) -> None:
         self._store = store
-        self._competitions = competitions
         self._visits = visits
         self._contests = contests
+        self._nights = nights
         self._profiles = profiles
 
     async def of_move(
@@ -91,35 +94,82 @@ class Addressing:
         return await self._only_one(caller, visits, some_aside)
 
     async def of_command(self, caller: Caller, replied: Replied | None) -> Meant:
+        """In a group, whoever has no seat at the board means the side table at which they sit."""
         visits, some_aside = await self._within_reach(caller)
-        return _by_reply(visits, replied) or await self._only_one(caller, visits, some_aside)
+        side = await self._side_tables(caller, replied)
+        if meant := _by_reply([*visits, *side], replied):
+            return meant
+        is_at_the_board = any(visit.seat is not None for visit in visits)
+        return await self._only_one(
+            caller, visits if is_at_the_board else side or visits, some_aside
+        )
 
     async def of_harmless_command(self, caller: Caller, replied: Replied | None) -> Meant:
         """Such as /join. In a group, people reply to any message of the bot's so that it hears."""
-        says_nothing = replied and replied.by_bot and not caller.in_private
-        return await self.of_command(caller, None if says_nothing else replied)
-
-    async def of_stop(self, caller: Caller, replied: Replied | None) -> Meant | TableId:
-        """/stop may mean the contest here too, whose id is then given."""
-        held = await self._competitions.open_at(caller.place)
-        if held is None:
+        if caller.in_private or (replied and replied.is_inline):
             return await self.of_command(caller, replied)
-        contest, message = held.competition.id, held.shown.message
-        if replied and replied.message == message:
-            return contest
+        meant = _replied_to(await self._side_tables(caller, replied), replied) if replied else None
+        return meant or await self._only_one(caller, *await self._within_reach(caller))
+
+    async def of_stop(self, caller: Caller, replied: Replied | None) -> Meant | Competition:
+        desks = self._contests, self._nights
+        return await self._of_either(caller, replied, AskToStop(), asks.End(), desks)
+
+    async def of_begin(self, caller: Caller, replied: Replied | None) -> Meant | Competition:
+        return await self._of_either(caller, replied, Begin(0), asks.Begin(), [self._nights])
+
+    async def _of_either(
+        self,
+        caller: Caller,
+        replied: Replied | None,
+        of_a_table: Command,
+        of_a_competition: asks.FromPeople,
+        desks: Sequence[Desk],
+    ) -> Meant | Competition:
+        """For a command that may mean a competition here, as well as a table."""
+        open_here = [(desk, held) for desk in desks if (held := await desk.here(caller))]
+        for _, held in open_here:
+            if replied and replied.message == held.shown.message:
+                return held.competition
         visits, some_aside = await self._within_reach(caller)
-        if meant := _by_reply(visits, replied, contest):
+        visits = [*visits, *await self._side_tables(caller, replied)]
+        if meant := _by_reply(visits, replied, [held.competition for _, held in open_here]):
             return meant
-        if visits and not caller.in_private:
-            # It is not meant for what they could not stop anyway.
-            if isinstance(await self._contests.foresee(caller, contest, End()), Refused):
-                return visits[0]
-            if isinstance(await self._visits.foresee(visits[0], AskToStop()), Refused):
-                return contest
-        if visits or some_aside:
-            return Unclear(Doubt.SEVERAL, visits, contest)
-        doubt = await self._doubt(caller, message, active=0)
-        return Unclear(doubt, [], contest) if doubt else contest
+        if len(visits) + len(open_here) > 1 and not caller.in_private:
+            # It is not meant for what they could not ask it of anyway.
+            tables = [
+                each
+                for each in visits
+                if _is_theirs_to_ask(await self._visits.foresee(each, of_a_table))
+            ]
+            others = [
+                (desk, held)
+                for desk, held in open_here
+                if _is_theirs_to_ask(
+                    await desk.foresee(caller, held.competition.id, of_a_competition)
+                )
+            ]
+            if not (tables or others):
+                return visits[0] if visits else open_here[0][1].competition
+            visits, open_here = tables, others
+        if not open_here:
+            return await self._only_one(caller, visits, some_aside)
+        competitions = [held.competition for _, held in open_here]
+        if visits or some_aside or len(open_here) > 1:
+            return Unclear(Doubt.SEVERAL, visits, competitions)
+        doubt = await self._doubt(caller, open_here[0][1].shown.message, active=0)
+        return Unclear(doubt, [], competitions) if doubt else competitions[0]
+
+    async def _side_tables(self, caller: Caller, replied: Replied | None) -> list[Visit]:
+        """In a group: those at which the caller sits, and the one that they reply to."""
+        place = caller.place
+        return [
+            visit
+            for visit in (() if place.private else await self._visits.in_chat(caller, place.chat))
+            if is_side_table(visit.table.home) and not visit.table.ending
+            if whereabouts(visit.table.home).topic == place.topic
+            if visit.seat is not None or _replied_to([visit], replied)
+        ]
 
     async def game_meant(self, caller: Caller, replied: Replied | None) -> list[Visit]:
         """For what changes nothing, such as /rules: the tables that it may mean."""
@@ -169,6 +219,10 @@ class Addressing:
         return Doubt.ONE_HAS_ENDED if 0 < message < last_ended else None
 
 
+def _is_theirs_to_ask(foreseen: object) -> bool:
+    return not isinstance(foreseen, Refused) or foreseen.reason in _TOO_FEW
+
+
 def _is_its_message(visit: Visit, replied: Replied) -> bool:
     venue = visit.record.venue_in(visit.caller.place.chat)
     return venue is not None and replied.by_bot and replied.message == venue.shown.message
@@ -182,15 +236,15 @@ def _replied_to(visits: list[Visit], replied: Replied | None) -> Visit | None:
 
 
 def _by_reply(
-    visits: list[Visit], replied: Replied | None, contest: TableId | None = None
+    visits: list[Visit], replied: Replied | None, competitions: Sequence[Competition] = ()
 ) -> Meant | None:
     """None if a command is no reply, or a reply to a person."""
     if meant := _replied_to(visits, replied):
         return meant
     if replied and replied.is_inline:
         return refuse(Denial.USE_ITS_BUTTONS)
-    if replied and replied.by_bot and (visits or contest):
-        return Unclear(Doubt.REPLY_TO_NO_TABLE, visits, contest)
+    if replied and replied.by_bot and (visits or competitions):
+        return Unclear(Doubt.REPLY_TO_NO_TABLE, visits, competitions)
     return None
 
 

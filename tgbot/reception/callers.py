@@ -72,6 +72,11 @@ class Caller:
         return tidy_name(self.full_name, LONGEST_NAME)
 
     @property
+    def app_code(self) -> str:
+        """Their app's language, without its region."""
+        return (self.app_language or "").partition("-")[0][:3]
+
+    @property
     def place(self) -> ChatPlace:
         """What is done on a page counts against the private chat, unless it writes elsewhere."""
         match self.origin:

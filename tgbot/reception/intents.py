@@ -150,6 +150,7 @@ Menu = Literal[
     "invite",
     "daily",
     "contest",
+    "night",
     "week",
     "status",
 ]
@@ -226,6 +227,73 @@ class EndContest(InChat, frozen=True, tag="E"):
     contest: CheckedTableId
 
 
+class AnotherTable(InChat, frozen=True, tag="d"):
+    """A seat at a side table of this group: one that waits for players, or a new one."""
+
+    game: str
+
+
+class JoinNight(InChat, frozen=True, tag="nj"):
+    night: CheckedTableId
+    # That of its link, for someone who has not entered yet.
+    code: str = ""
+
+
+class LeaveNight(InChat, frozen=True, tag="nl"):
+    night: CheckedTableId
+
+
+class BeginNight(InChat, frozen=True, tag="nb"):
+    night: CheckedTableId
+
+
+class EndNight(InChat, frozen=True, tag="ne"):
+    night: CheckedTableId
+
+
+class NightProgress(InChat, frozen=True, tag="np"):
+    night: CheckedTableId
+
+
+NightPanel = Literal["options", "rules", "days", "hours", "zones"]
+# As `date.toordinal` gives it.
+Day = Annotated[int, Meta(ge=700_000, le=800_000)]
+
+
+class ShowNight(InChat, frozen=True, tag="nv"):
+    """One of its organiser's panels. That of hours is for a `day`."""
+
+    night: CheckedTableId
+    panel: NightPanel
+    in_place: bool = True
+    day: Day | None = None
+    weekly: bool = False
+
+
+NightSetting = Literal["game", "rule", "rounds", "minutes", "zone", "weekly"]
+
+
+class SetNight(InChat, frozen=True, tag="ns"):
+    """A switch is on with a `number` other than 0."""
+
+    night: CheckedTableId
+    setting: NightSetting
+    name: str = ""
+    number: Count = 0
+
+
+class TimeNight(InChat, frozen=True, tag="nt"):
+    night: CheckedTableId
+    day: Day
+    minute: Annotated[int, Meta(ge=0, lt=24 * 60)]
+    # It is to become weekly too.
+    weekly: bool = False
+
+
+class SetReminders(InChat, frozen=True, tag="nr"):
+    on: bool
+
+
 class Review(InChat, frozen=True, tag="V"):
     table: CheckedTableId
 
@@ -277,7 +345,7 @@ class Erase(InChat, frozen=True, tag="e"):
     pass
 
 
-Act = Literal["stop", "leave", "erase", "unseat", "contest"]
+Act = Literal["stop", "leave", "erase", "unseat", "contest", "night"]
 
 
 class Confirmation(InChat, frozen=True, tag="y"):
@@ -329,6 +397,16 @@ Intent = (
     | ShowContest
     | TakePart
     | EndContest
+    | AnotherTable
+    | JoinNight
+    | LeaveNight
+    | BeginNight
+    | EndNight
+    | NightProgress
+    | ShowNight
+    | SetNight
+    | TimeNight
+    | SetReminders
     | Review
     | History
     | Show

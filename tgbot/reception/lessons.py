@@ -82,7 +82,7 @@ class Lessons:
     async def take_part(
         self, caller: Caller, contest: Competition, table_id: TableId, note: str
     ) -> Outcome:
-        programme = contest.programme
+        programme = contest.terms
         plan = Plan(kind="contest", deals=programme.deals, differences=programme.differences)
         wanted = Wanted(
             Lesson(plan),

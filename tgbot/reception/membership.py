@@ -9,6 +9,7 @@ from tgbot.store.chats import Parting
 from tgbot.store.store import Store
 from tgbot.tables.commands import Actor, Leave, Role, StepAway
 from tgbot.tables.competitions import commands as facts
+from tgbot.tables.homes import group_of
 from tgbot.tables.ids import ChatId, UserId
 from tgbot.tables.rearranging import (
     Attend,
@@ -45,14 +46,21 @@ class Membership:
         await self._change_all(chat, Reopen(chat) if can_write else Shut(chat))
 
     async def retitle(self, chat: ChatId, name: str, topic: int = 0) -> None:
-        await self._change_all(chat, Retitle(tidy_name(name, LONGEST_TITLE), topic))
+        name = tidy_name(name, LONGEST_TITLE)
+        await self._change_all(chat, Retitle(name, topic))
+        if not topic:
+            still_open = [
+                each for each in await self._competitions.in_chat(chat) if not each.closing
+            ]
+            await self._competitions.tell_all(still_open, facts.Retitle(name))
 
     async def move_chat(self, old_chat: ChatId, new_chat: ChatId) -> None:
         """A group has become a supergroup. Any of several signs may say so first."""
         await self._store.chats.move(old_chat, new_chat)
-        await self._change_all(old_chat, Relocate(old_chat, new_chat))
         competitions = await self._competitions.in_chat(old_chat)
         await self._competitions.tell_all(competitions, facts.Relocate(old_chat, new_chat))
+        # After its nights, which could otherwise open more tables under the old id.
+        await self._change_all(old_chat, Relocate(old_chat, new_chat))
         await self._messenger.renew_menu(new_chat)
 
     async def person_left(self, chat: ChatId, user: UserId) -> None:
@@ -95,7 +103,10 @@ class Membership:
             await self._tables.rearrange([table.id], shut)
         elif venue.viewer:
             await self._store.chats.set_reachable(venue.viewer, False)
-            await self._tables.execute_all([table.id], Actor(Role.MEMBER, venue.viewer), StepAway())
+            # Whoever has joined from a group may still be on their way to the private chat.
+            if table.state is not None or not group_of(table.home):
+                away = Actor(Role.MEMBER, venue.viewer)
+                await self._tables.execute_all([table.id], away, StepAway())
             await self._tables.rearrange([table.id], shut)
         else:
             in_private = [Attend(seat.user, there=True) for seat in table.seats if seat.user]

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tgbot.games import GAMES
 from tgbot.games.interface import Refusal
 from tgbot.hosting.background import Tasks
+from tgbot.hosting.competitions import CompetitionRunner
 from tgbot.hosting.runner import Executed, TableRunner, new_table_id
 from tgbot.i18n.direction import tidy_name
 from tgbot.i18n.language import LANGUAGES
@@ -41,6 +42,8 @@ from tgbot.tables.homes import (
     InGroup,
     Inline,
     Lesson,
+    OfGroup,
+    SideTable,
     Solo,
     group_of,
     has_host,
@@ -50,7 +53,9 @@ from tgbot.tables.homes import (
     place_of,
 )
 from tgbot.tables.ids import ChatId, TableId, UserId
+from tgbot.tables.lobby import has_room
 from tgbot.tables.model import AnyTable, Lineup, Options, Seat, Table
+from tgbot.tables.places import ChatPlace
 from tgbot.tables.rearranging import Reopen, Ring, rearranged
 from tgbot.tables.record import TableRecord
 from tgbot.tables.timing import Timing
@@ -86,6 +91,7 @@ class NewTables:
         self,
         store: Store,
         tables: TableRunner,
+        competitions: CompetitionRunner,
         gate: Gate,
         visits: Visits,
         seating: Seating,
@@ -97,6 +103,7 @@ class NewTables:
         self._store = store
         self._ids = TableIds(store)
         self._tables = tables
+        self._competitions = competitions
         self._gate = gate
         self._visits = visits
         self._seating = seating
@@ -144,13 +151,16 @@ class NewTables:
         if is_the_rematch or has_one_message(wanted.home):
             other.is_let_in = True
             return await self._seating.sit_down(other, Join())
-        return await self.point_to(other)
+        return await self.point_to(other, wanted.game)
 
-    async def point_to(self, visit: Visit) -> Refused:
+    async def point_to(self, visit: Visit, game: str = "") -> Refused:
         """Whoever asks for a second table may not be seeing the first, so its board is checked."""
         self._gate.charge(visit.caller, MESSAGE)
         await self._visits.rearrange(visit, Reopen(place_of(visit.table.home).chat))
-        return Refused(Refusal(TableFault.PLACE_TAKEN), visit.record, visit.language)
+        table, game = visit.table, game or visit.table.game
+        will_do = visit.seat is not None or (has_room(table) and table.game == game)
+        offer = game if group_of(table.home) and not will_do else ""
+        return Refused(Refusal(TableFault.PLACE_TAKEN), visit.record, visit.language, offer=offer)
 
     async def invite(self, caller: Caller, game: str, may_be_second_tap: bool) -> Outcome | None:
         """None if an earlier delivery of this action has done it."""
@@ -183,6 +193,9 @@ class NewTables:
     async def start(self, caller: Caller, wanted: Wanted) -> Outcome:
         home, place = wanted.home, place_of(wanted.home)
         self._gate.charge(caller, MESSAGE, None if place == NO_PLACE else place)
+        offer = wanted.game if group_of(home) and place != NO_PLACE else ""
+        if offer and await self._is_kept_for_a_final(place):
+            return Refused(Refusal(TableFault.KEPT_FOR_FINAL), offer=offer)
         language = await self._profiles.own_language(caller, wanted.inviter or language_of(home))
         record = await self._new_record(caller, wanted, language)
 
@@ -198,12 +211,18 @@ class NewTables:
         if may_check and await finds_dead_board(self._store, self._tables, place.chat):
             stored = await store()
         if stored.refusal:
-            return Refused(stored.refusal, stored.record)
+            is_full = stored.refusal.reason is TableFault.CHAT_FULL
+            return Refused(stored.refusal, stored.record, offer=offer if is_full else "")
         group = group_of(home)
         await self._profiles.note_seated(caller, group.language if group else language)
         if group:
             self._tasks.start(self._call_subscribers(caller.user, wanted.game, group))
         return Granted(stored.record or record, language, repeated=stored.repeated)
+
+    async def _is_kept_for_a_final(self, place: ChatPlace) -> bool:
+        held = await self._competitions.open_at(place, of_nights=True)
+        is_under_way = held and held.competition.night.rounds
+        return bool(is_under_way and not await self._store.tables.at(place))
 
     async def _new_record(self, caller: Caller, wanted: Wanted, language: str) -> TableRecord:
         home, now = wanted.home, self._store.clock()
@@ -236,7 +255,7 @@ class NewTables:
             return preferences.options_for(game, self._timing.default_turn)
 
         match home:
-            case InGroup():
+            case InGroup() | SideTable():
                 return await chosen_in(home.place.chat)
             case ByLink():
                 return await chosen_in(caller.private_place.chat)
@@ -248,7 +267,7 @@ class NewTables:
                 return Options(0)
         assert_never(home)
 
-    async def _call_subscribers(self, opener: UserId, game: str, group: InGroup) -> None:
+    async def _call_subscribers(self, opener: UserId, game: str, group: OfGroup) -> None:
         """Apart from the request, which holds up the chat's other updates."""
         chats, chat = self._store.chats, group.place.chat
         with if_possible():

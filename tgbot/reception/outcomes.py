@@ -58,6 +58,8 @@ class Refused:
     record: TableRecord | None = None
     language: str | None = None
     command: Command | None = None
+    # The game of which its group has room for them at another table.
+    offer: str = ""
 
     @property
     def reason(self) -> StrEnum:

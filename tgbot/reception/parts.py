@@ -13,12 +13,14 @@ from tgbot.reception.gate import Gate
 from tgbot.reception.lessons import Lessons
 from tgbot.reception.limits import Limits
 from tgbot.reception.membership import Membership
+from tgbot.reception.nights import Nights
 from tgbot.reception.opening import NewTables
 from tgbot.reception.playing import Playing
 from tgbot.reception.profiles import Profiles
 from tgbot.reception.records import Records
 from tgbot.reception.rematches import Rematches
 from tgbot.reception.seating import Seating
+from tgbot.reception.side_tables import SideTables
 from tgbot.reception.telegram import Groups, Messenger
 from tgbot.reception.typed import TypedMoves
 from tgbot.reception.visits import Visits
@@ -52,14 +54,16 @@ class Reception:
         self.playing = Playing(store, gate, visits, seating, new_seed)
         self.typed_moves = TypedMoves(visits, limits, store.clock)
         self.new_tables = new_tables = NewTables(
-            store, tables, gate, visits, seating, profiles, messenger, tasks, timing
+            store, tables, competitions, gate, visits, seating, profiles, messenger, tasks, timing
         )
         self.rematches = Rematches(store, tables, visits, seating, new_tables, profiles, messenger)
         self.lessons = Lessons(store, visits, new_tables, timing, new_seed)
         self.contests = Contests(
             store, tables, competitions, gate, visits, profiles, metrics, new_seed
         )
-        self.addressing = Addressing(store, competitions, visits, self.contests, profiles)
+        self.nights = Nights(store, competitions, gate, visits, profiles, timing, metrics, new_seed)
+        self.side_tables = SideTables(store, visits, seating, new_tables)
+        self.addressing = Addressing(store, visits, self.contests, self.nights, profiles)
         self.choices = Choices(store, tables, competitions, gate, visits, profiles, messenger)
         self.records = Records(store, visits, metrics, owners)
         self.membership = Membership(store, tables, competitions, messenger)

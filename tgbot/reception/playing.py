@@ -15,7 +15,7 @@ from tgbot.reception.visits import Visit, Visits
 from tgbot.store.store import Store
 from tgbot.tables import commands, play
 from tgbot.tables.faults import TableFault
-from tgbot.tables.homes import ByLink, Guided, InGroup, Inline, Lesson, Solo
+from tgbot.tables.homes import ByLink, Guided, InGroup, Inline, Lesson, SideTable, Solo
 from tgbot.tables.ids import NOBODY, SeatId
 from tgbot.tables.model import AnyTable, Seat, Stamp
 from tgbot.tables.places import ChatPlace
@@ -201,6 +201,6 @@ def _keeper_of_settings(visit: Visit) -> ChatPlace | None:
             return home.place
         case Solo() | ByLink():
             return visit.caller.private_place
-        case Inline() | Lesson() | Guided():
+        case SideTable() | Inline() | Lesson() | Guided():
             return None
     assert_never(home)

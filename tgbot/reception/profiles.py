@@ -64,7 +64,7 @@ class Profiles:
         """For someone who is about to sit down."""
         return replace(
             own_message(home, caller.user, caller.private_place, language),
-            app_language=(caller.app_language or "").partition("-")[0][:3],
+            app_language=caller.app_code,
             is_first_table=not (await self.of(caller)).played_language,
         )
 

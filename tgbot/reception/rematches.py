@@ -30,11 +30,14 @@ from tgbot.tables.homes import (
     InGroup,
     Inline,
     Lesson,
+    SideTable,
     Solo,
+    beside,
     group_of,
     has_host,
     has_one_message,
-    place_of,
+    is_side_table,
+    whereabouts,
 )
 from tgbot.tables.ids import NOWHERE, TableId, UserId
 from tgbot.tables.model import AnyTable, Lineup, Options
@@ -89,7 +92,7 @@ class Rematches:
             return Refused(admitted)
         if successor:
             table = successor.table
-            successor.is_let_in = place_of(table.home).chat == place_of(home).chat != NOWHERE
+            successor.is_let_in = whereabouts(table.home).chat == whereabouts(home).chat != NOWHERE
             command = Accept(table.invitation) if has_host(table.home) else Join()
             return await self._seating.arrive(successor, command)
         return await self._open(caller, ended, succession)
@@ -120,14 +123,16 @@ class Rematches:
                 if caller.in_private:
                     return ByLink(await self._profiles.own_language(caller))
                 return await self._new_tables.home_here(caller)
-            case InGroup():
+            case InGroup() | SideTable():
                 profile = await self._store.chats.read(home.place.chat)
                 if profile.moved_to:
                     home = replace(home, place=ChatPlace(profile.moved_to))
                     profile = await self._store.chats.read(profile.moved_to)
                 await self._profiles.of(caller)
                 if isinstance(caller.origin, FromGroup) and caller.place.chat == home.place.chat:
-                    return await self._new_tables.home_here(caller)
+                    here = await self._new_tables.home_here(caller)
+                    group = group_of(here) if here and is_side_table(home) else None
+                    return beside(group) if group else here
                 return replace(home, language=profile.preferences.language or home.language)
             case ByLink():
                 return ByLink(await self._profiles.own_language(caller, home.language))
@@ -177,7 +182,7 @@ class Rematches:
 def _options_kept(ended: AnyTable) -> Options | None:
     """Where a chat has settings, a rematch takes those that hold now."""
     match ended.home:
-        case InGroup() | Solo():
+        case InGroup() | SideTable() | Solo():
             return None
         case Inline() | ByLink() | Lesson() | Guided():
             return ended.options

@@ -17,6 +17,8 @@ from tgbot.tables.model import UndoableAct
 from tgbot.tables.rearranging import Attach, OfferLanguages, Repost, Ring, VenueChange
 from tgbot.tables.timing import Timing
 
+_NO_ROOM = (TableFault.TABLE_FULL, TableFault.ALREADY_BEGUN)
+
 
 class Seating:
     def __init__(
@@ -60,6 +62,10 @@ class Seating:
         if isinstance(outcome, Granted):
             group = group_of(home)
             await self._profiles.note_seated(caller, group.language if group else language)
+        elif (
+            group_of(home) and outcome.reason in _NO_ROOM and not isinstance(command, commands.Undo)
+        ):
+            outcome.offer = visit.table.game
         return outcome
 
     def _call_to_host(self, visit: Visit) -> list[VenueChange]:

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from tgbot.tables.homes import InGroup
+from tgbot.tables.homes import OfGroup
 from tgbot.tables.ids import ChatId, UserId
 from tgbot.tables.model import AnyTable
 
@@ -19,7 +19,7 @@ class Messenger(Protocol):
     """Telling people other than the caller."""
 
     async def call_to_lobby(
-        self, user: UserId, language: str, game: str, group: InGroup
+        self, user: UserId, language: str, game: str, group: OfGroup
     ) -> None: ...
 
     async def call_to_rematch(

@@ -20,8 +20,8 @@ from tgbot.tables.commands import Actor, Command, Look
 from tgbot.tables.competitions.commands import FromPeople
 from tgbot.tables.competitions.model import Competition
 from tgbot.tables.faults import TableFault
-from tgbot.tables.homes import group_of, place_of
-from tgbot.tables.ids import SeatId, TableId
+from tgbot.tables.homes import group_of, whereabouts
+from tgbot.tables.ids import ChatId, SeatId, TableId
 from tgbot.tables.model import AnyTable
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.rearranging import Attend, Reopen, Repost, VenueChange
@@ -126,6 +126,10 @@ class Visits:
         found = await self._tables.load_all(table_ids, caller.user)
         return Seated([self.of(caller, each) for each in found], len(found) < len(table_ids))
 
+    async def in_chat(self, caller: Caller, chat: ChatId) -> list[Visit]:
+        found = await self._tables.load_all(await self._store.tables.in_chat(chat), caller.user)
+        return [self.of(caller, each) for each in found]
+
     async def admit(
         self, caller: Caller, table: AnyTable, wish: Wish, is_let_in: bool = False
     ) -> Admission | Refusal:
@@ -211,7 +215,7 @@ class Visits:
         if caller.in_private:
             changes = [Repost(caller.place.chat, topic=caller.place.topic), visit.attending]
         elif not caller.place.private:
-            changes = [Repost(place_of(visit.table.home).chat)]
+            changes = [Repost(whereabouts(visit.table.home).chat)]
         if changes:
             self._gate.charge(caller, MESSAGE)
         return await self.execute(visit, Look(), *changes)

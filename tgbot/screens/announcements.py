@@ -4,6 +4,7 @@ from tgbot.reception.intents import Rematch, Stop
 from tgbot.screens.games import extras_of, screens_for
 from tgbot.screens.invitations import open_here_button
 from tgbot.screens.menus import group_button, play_button
+from tgbot.screens.nights.own import after_a_heat
 from tgbot.screens.results import outcome
 from tgbot.screens.reviews import review_button
 from tgbot.screens.scene import Scene
@@ -61,7 +62,7 @@ def _break_over(scene: Scene, ender: UserId) -> Screen | None:
 
 def _taken_back(scene: Scene, undone: TakenBack) -> Screen:
     words = scene.words
-    if scene.table.solo:
+    if scene.table.solo or (scene.table.fixture and undone.act == "stop"):
         return _notice(scene, [f"{UNDO} " + words.say("This table is open again.")])
     name = scene.person(undone.user, undone.name)
     if undone.act == "leave":
@@ -131,6 +132,10 @@ def _ended(scene: Scene) -> Screen:
     if is_guided(table.home):
         lines = [*ending(scene), "", *extras.parting_words(scene)]
         return voice.screen(lines, [[group_button(voice)], [play_button(voice)]])
+    if table.fixture and scene.reader is not None:
+        own = after_a_heat(scene, table.result, scene.reader)
+        lines = [*ending(scene), "", _last_page(scene), *own.lines]
+        return voice.screen(lines, [*own.buttons, result_buttons(scene)])
     own_buttons = extras.after_the_end
     buttons = own_buttons(scene, table.play) if own_buttons else [result_buttons(scene)]
     return voice.screen([*ending(scene), "", _last_page(scene)], buttons)
@@ -150,8 +155,10 @@ def ending(scene: Scene) -> Lines:
 
 
 def result_buttons(scene: Scene) -> list[Button]:
-    """The rematch, and the review."""
+    """The rematch, and the review. At a night, the next round stands for a rematch."""
     table, voice = scene.table, scene.voice
+    if table.fixture:
+        return [review_button(voice, table.id)]
     is_in_its_place = voice.in_group or table.solo
     rematch = Rematch(table.id, table.game if is_in_its_place else "")
     again = voice.button(f"{REMATCH} " + scene.words.say("Rematch"), rematch, "primary")

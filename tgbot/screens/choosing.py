@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 
 from tgbot.i18n.direction import tidy_name
 from tgbot.i18n.words import Words
-from tgbot.reception.intents import Intent, PostBoard
+from tgbot.reception.intents import Confirmation, Intent, PostBoard
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import UNDO, Lines, Rows, Screen, Style, Voice, bold, plain
+from tgbot.screens.screen import NIGHT, UNDO, Lines, Rows, Screen, Style, Voice, bold, plain
 from tgbot.screens.titles import table_label, table_name
+from tgbot.tables.homes import is_side_table
 
 _LONGEST_QUOTE = 20
 
@@ -35,13 +36,19 @@ def which_table(
     scenes: Sequence[Scene],
     intent_at: Callable[[Scene], Intent],
     none_of_them: Intent,
-    at_contest: Intent | None = None,
+    at_competitions: Sequence[Intent] = (),
 ) -> Screen:
     """Each button does at its table what was typed."""
     words = voice.words
-    contest = [voice.button("🏫 " + words.say("End the contest"), at_contest)] if at_contest else []
+    others = [[voice.button(_label_of(words, each), each)] for each in at_competitions]
     cancel = voice.button(f"{UNDO} " + words.say("None of these"), none_of_them)
-    return _listed(voice, question, scenes, intent_at, [contest, [cancel]])
+    return _listed(voice, question, scenes, intent_at, [*others, [cancel]])
+
+
+def _label_of(words: Words, at_competition: Intent) -> str:
+    if isinstance(at_competition, Confirmation) and at_competition.act == "contest":
+        return "🏫 " + words.say("End the contest")
+    return f"{NIGHT} " + words.say("Game night")
 
 
 def _listed(
@@ -72,7 +79,8 @@ def _listed(
 def _company(scene: Scene) -> str | None:
     table = scene.table
     others = [at for at, seat in enumerate(table.seats) if seat.user and at != scene.reader]
-    return scene.listing(others) if others and not table.title else None
+    is_told_by_its_group = table.title and not is_side_table(table.home)
+    return scene.listing(others) if others and not is_told_by_its_group else None
 
 
 def _standing(scene: Scene) -> str:

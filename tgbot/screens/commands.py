@@ -10,7 +10,7 @@ from tgbot.screens.records import record_button
 from tgbot.screens.screen import Button, Screen, Voice, folded, in_rows
 from tgbot.screens.titles import game_name
 
-_GROUP_COMMANDS = frozenset(("join", "notify", "top"))
+_GROUP_COMMANDS = frozenset(("join", "night", "notify", "top"))
 _PRIVATE_COMMANDS = frozenset(("invite", "practice", "daily", "review", "history"))
 _IN_A_GROUPS_MENU = frozenset(("play", "learn", "board", "stop", "rules", "lang", "top", "help"))
 _IN_A_PRIVATE_MENU = frozenset(

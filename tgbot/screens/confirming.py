@@ -10,6 +10,7 @@ _QUESTIONS: dict[Act, tuple[str, str]] = {
     "leave": (later("{name}, do you want to give up your seat?"), later("Yes, leave")),
     "unseat": (later("Do you want to take the seat away from {name}?"), later("Yes, remove")),
     "contest": (later("{name}, do you want to end the contest?"), later("Yes, end it")),
+    "night": (later("{name}, do you want to end the game night?"), later("Yes, end it")),
     "erase": (later("{name}, erase your data? That cannot be undone."), later("Yes, erase")),
 }
 

@@ -17,6 +17,7 @@ from tgbot.tables.progress import stamp_of
 from tgbot.tables.record import TableRecord
 from tgbot.tables.venues import (
     GroupBoard,
+    GroupNotice,
     HandMessage,
     InlineMessage,
     PrivateMessage,
@@ -67,14 +68,18 @@ def draw(record: TableRecord, venue: TableMessage, scene: Scene) -> Screen | Non
     table, seat = record.table, scene.reader
     if venue.viewer and not table.solo and table.seat_of(venue.viewer) is None:
         return table_screens.left(scene, was_removed=table.has_removed(venue.viewer))
-    if record.is_left_for_page(venue):
-        return table_screens.on_the_page(scene) if venue.follows else None
+    if venue.follows and record.is_left_for_page(venue):
+        return table_screens.on_the_page(scene)
+    if venue.viewer and record.is_left_for_page(venue):
+        return None
     hand = None if seat is None or table.state is None else hand_of(table, SeatId(seat))
     match venue:
         case InlineMessage() if table.ending:
             return announcement(scene, Ended())
         case GroupBoard() | InlineMessage():
             return table_screens.board(scene)
+        case GroupNotice():
+            return table_screens.notice(scene)
         case SeatMessage() | SoloMessage():
             return table_screens.board(scene, hand, note_in(record, venue))
         case HandMessage() if seat is None or table.state is None:

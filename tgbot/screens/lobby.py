@@ -7,6 +7,7 @@ from tgbot.games.interface import Style as Manner
 from tgbot.i18n.words import later
 from tgbot.reception.intents import (
     AddComputer,
+    AnotherTable,
     Begin,
     Intent,
     Join,
@@ -38,7 +39,7 @@ from tgbot.screens.screen import (
 )
 from tgbot.screens.settings import switch
 from tgbot.screens.titles import LEVELS, game_heading, house_rule, turn_time
-from tgbot.tables.homes import has_host
+from tgbot.tables.homes import group_of, has_host
 from tgbot.tables.ids import TableId
 from tgbot.tables.preferences import TURN_CHOICES
 from tgbot.tables.rematch import company_of
@@ -66,6 +67,24 @@ def lobby(scene: Scene) -> Screen:
         *_terms(scene),
     ]
     return scene.voice.screen(lines, _buttons(scene))
+
+
+def waiting_for_players(scene: Scene) -> Screen:
+    """A side table's lobby, as its group sees it. Those who sit there begin it in private."""
+    words, table, voice = scene.words, scene.table, scene.voice
+    absent = [at for at, seat in enumerate(table.seats) if seat.user in table.unreachable]
+    advice = words.say(
+        "{names}: open our private chat, to play there.", names=scene.listing(absent)
+    )
+    lines = [
+        _call_to_rematch(scene),
+        game_heading(words, table.game),
+        words.say("Another table, played in private chats. Join here, and begin there."),
+        "",
+        *(_seat(scene, seat) for seat in range(len(table.seats))),
+        f"\n💬 {advice}" if absent else None,
+    ]
+    return voice.screen(lines, [[_join(scene)], [voice.private_chat_button()]])
 
 
 def lobby_on_page(scene: Scene) -> Screen:
@@ -216,7 +235,13 @@ def _back(scene: Scene) -> Button:
     return scene.voice.button("⬅️ " + scene.words.say("Back"), ShowOptions(scene.table.id, False))
 
 
+def another_table_button(voice: Voice, game: str) -> Button:
+    return voice.button("🙋 " + voice.words.say("Another table"), AnotherTable(game), "primary")
+
+
 def _join(scene: Scene) -> Button:
+    if group_of(scene.table.home) and not scene.table.has_room:
+        return another_table_button(scene.voice, scene.table.game)
     return join_button(scene.voice, scene.table.id, "primary")
 
 

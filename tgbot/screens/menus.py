@@ -8,6 +8,7 @@ from tgbot.screens.games import SCREENS, extras_of, screens_for
 from tgbot.screens.invitations import friends_button
 from tgbot.screens.screen import (
     LEARN,
+    NIGHT,
     Button,
     Lines,
     Rows,
@@ -27,6 +28,7 @@ COMMANDS = {
     "invite": later("Play with friends by a link"),
     "practice": later("Practise subtraction alone"),
     "daily": later("Today's puzzle"),
+    "night": later("A game night: many tables, one winner"),
     "contest": later("A contest for a class or a family"),
     "join": later("Take a seat"),
     "computer": later("Seat a computer player"),
@@ -97,7 +99,7 @@ def _lesson_buttons(voice: Voice) -> Rows:
     words = voice.words
     contest = voice.button("🏫 " + words.say("Contest"), Show("contest"))
     if voice.in_group:
-        return [[contest]]
+        return [[voice.button(f"{NIGHT} " + words.say("Game night"), Show("night"))], [contest]]
     daily = voice.button("📅 " + words.say("Daily puzzle"), Show("daily"))
     return [[practice_button(voice), daily], [contest]]
 

@@ -9,6 +9,7 @@ from tgbot.i18n.words import Words, later
 from tgbot.reception.outcomes import Denial
 from tgbot.screens.games import screens_for
 from tgbot.tables.competitions.model import CompetitionFault
+from tgbot.tables.competitions.nights.model import NightFault
 from tgbot.tables.faults import TableFault
 
 _EXPLANATIONS: Mapping[StrEnum, str] = {
@@ -52,6 +53,25 @@ _EXPLANATIONS: Mapping[StrEnum, str] = {
     TableFault.ON_BREAK: later("We are on a break, and the clock stands still."),
     TableFault.NO_BREAK: later("The break is already over."),
     TableFault.BREAK_ASKED: later("You have already asked for a break. It is up to the others."),
+    TableFault.PART_OF_A_NIGHT: later(
+        "Other tables wait for this one, so it takes no break and is not stopped. You can leave it."
+    ),
+    TableFault.KEPT_FOR_FINAL: later("The board here is kept for the final of the game night."),
+    NightFault.IS_OPEN: later(
+        "A game night is already open here. Its organiser or an admin can change or end it."
+    ),
+    NightFault.IS_OVER: later("This game night is over, or the link is mistyped."),
+    NightFault.IS_FULL: later("This game night has as many players as it can take."),
+    NightFault.HAS_BEGUN: later("The game night has already begun."),
+    NightFault.NO_ROUND_LEFT: later(
+        "No round is left to join. You can watch the final in the group."
+    ),
+    NightFault.NOT_ENTERED: later("You are not on the list for this game night."),
+    NightFault.ORGANISER_ONLY: later("Only the organiser or an admin can do that."),
+    NightFault.OF_A_GROUP: later("This game night is for the members of its group."),
+    NightFault.TIME_HAS_PASSED: later("That time has passed. Choose a later one."),
+    NightFault.TIME_TOO_FAR: later("A game night can be set up to four weeks ahead."),
+    NightFault.HAS_NO_TIME: later("First give the game night a day and a time."),
     TableFault.NOT_ALLOWED: later("That cannot be done now."),
     Unreadable.MISSING: later("Write the number after the command."),
     Unreadable.TOO_LONG: later("That is far too long for a number in this game."),
@@ -136,6 +156,15 @@ REPORTS_WAIT = later(
     "The reports of your earlier contests are waiting. Get them in our private chat first."
 )
 OPENER_ONLY = later("Only whoever opened the contest can do that.")
+NIGHT_IS_STOPPED = later("The game night was stopped.")
+NIGHTS_ARE_FOR_GROUPS = later(
+    "A game night is held in a group. Add me to one, and ask for it there."
+)
+OUT_OF_THE_NIGHT = later("You will not be seated until you ask.")
+JOIN_IN_PRIVATE = later("To join the game night, open our private chat by this button.")
+ANOTHER_TABLE = later("There is room for you at another table, played in private chats.")
+ANOTHER_TABLE_BELOW = later("There is room for you at another table. Press the button below.")
+SEATED_IN_PRIVATE = later("You have a seat. The table is in our private chat.")
 JOINED = later("You have a seat.")
 LEFT = later("You have left this table.")
 WELCOME_BACK = later("Welcome back! The seat is yours again.")
@@ -192,6 +221,14 @@ def answers_are_private(words: Words) -> str:
     )
 
 
+def players_wanted(words: Words, missing: int) -> str:
+    return words.count(
+        "{n} more player must join before it can begin.",
+        "{n} more players must join before it can begin.",
+        missing,
+    )
+
+
 def explain(words: Words, refusal: Refusal, game: str | None = None) -> str:
     if refusal.reason is TableFault.TOO_FEW:
         return words.count(
@@ -199,6 +236,8 @@ def explain(words: Words, refusal: Refusal, game: str | None = None) -> str:
             "{n} more players are needed. A 🤖 button adds a computer player.",
             refusal.numbers[0],
         )
+    if refusal.reason is NightFault.TOO_FEW_JOINED:
+        return players_wanted(words, refusal.numbers[0])
     if isinstance(refusal.reason, Denial | CompetitionFault):
         return words.say(_DENIALS[refusal.reason])
     template = (

@@ -98,9 +98,9 @@ def _felt(scene: Scene, hand: OfGame) -> Felt:
     table, lay = scene.table, extras_of(scene.table.game).felt
     if table.ending:
         spots = lay(scene, table.play, None).spots if lay and table.result else []
-        again, review = result_buttons(scene)
+        *again, review = result_buttons(scene)
         may_ask = scene.reader is not None or not (table.solo or has_host(table.home))
-        buttons = [again] * may_ask + [review] * (scene.reader is not None)
+        buttons = again * may_ask + [review] * (scene.reader is not None)
         return _as_in_chat(scene, Panel(ending(scene), [buttons] if table.result else []), spots)
     if table.play is None:
         lobby = lobby_on_page(scene)

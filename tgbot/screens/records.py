@@ -9,7 +9,7 @@ from tgbot.reception.intents import Erase, Show
 from tgbot.screens.games import practice
 from tgbot.screens.names import Named, labels, named
 from tgbot.screens.reviews import history_button
-from tgbot.screens.screen import Button, Lines, Screen, Voice, aside, bold
+from tgbot.screens.screen import MEDALS, Button, Lines, Screen, Voice, aside, bold
 from tgbot.screens.titles import game_title
 from tgbot.tables.ids import UserId
 from tgbot.tables.lessons import Learning
@@ -17,7 +17,6 @@ from tgbot.tables.ratings import Finish, Rivalry, Standing, ranked, ranked_by_wi
 
 _TOP_LENGTH = 10
 _RIVALS_SHOWN = 30
-_MEDALS = ("🥇", "🥈", "🥉")
 
 ByGame = Mapping[str, Mapping[UserId, Standing]]
 
@@ -86,7 +85,7 @@ def _won(words: Words, wins: int, games: int) -> str:
 
 def _place(words: Words, place: int, wins: int) -> str:
     """A medal takes a win."""
-    return _MEDALS[place] if wins and place < len(_MEDALS) else words.number(place + 1) + ")"
+    return MEDALS[place] if wins and place < len(MEDALS) else words.number(place + 1) + ")"
 
 
 def me(
@@ -177,6 +176,10 @@ def privacy(voice: Voice) -> Screen:
             words.say(
                 "For the subtraction game I keep your weekly progress, level, usual mistakes and "
                 "daily streak, and your answers in a contest until 30 days after it ends."
+            ),
+            words.say(
+                "For a game night I keep who joined and their results until 30 days after it ends, "
+                "who came last time, and whether you want reminders."
             ),
             words.say(
                 "I keep each game's deal, players, moves and group for 30 days after it ends."

@@ -10,13 +10,14 @@ from tgbot.reception.outcomes import Denial, Granted, Outcome, Refused
 from tgbot.screens import notices
 from tgbot.screens.drawing import note_in
 from tgbot.screens.games import extras_of, screens_for
-from tgbot.screens.lobby import computer_buttons
+from tgbot.screens.lobby import another_table_button, computer_buttons
 from tgbot.screens.menus import play_button
 from tgbot.screens.screen import Rows, Voice
 from tgbot.screens.table import votes_missing
 from tgbot.tables import breaks, commands, stopping
 from tgbot.tables.events import Moved
 from tgbot.tables.faults import TableFault
+from tgbot.tables.homes import is_side_table
 from tgbot.tables.ids import SeatId, UserId
 from tgbot.tables.record import TableRecord
 from tgbot.tables.view import hand_in, hand_of, seat_view_of
@@ -97,6 +98,8 @@ def reply_to(outcome: Outcome | None, user: UserId) -> Reply:
 def _refusal(outcome: Refused, user: UserId) -> Reply:
     table = outcome.record.table if outcome.record else None
     reply = explained(outcome.refusal, table.game if table else None)
+    if outcome.offer:
+        return _offer(outcome)
     match outcome.reason:
         case Fault.NOT_YOUR_TURN if table and (seat := table.seat_of(user)) is not None:
             why = extras_of(table.game).why_not_now(seat_view_of(table, seat), seat)
@@ -112,6 +115,19 @@ def _refusal(outcome: Refused, user: UserId) -> Reply:
         case Denial.TABLE_SET_ASIDE:
             reply.alert = always
     return reply
+
+
+def _offer(outcome: Refused) -> Reply:
+    """That a table is full need not be said, where there is room at another."""
+    is_kept = outcome.reason is TableFault.KEPT_FOR_FINAL
+
+    def text(words: Words) -> str:
+        why = [notices.explain(words, outcome.refusal)] * is_kept
+        return " ".join([*why, words.say(notices.ANOTHER_TABLE)])
+
+    return Reply(
+        text, refused=True, buttons=lambda voice: [[another_table_button(voice, outcome.offer)]]
+    )
 
 
 def _success(outcome: Granted, user: UserId) -> Reply:
@@ -135,6 +151,8 @@ def _success(outcome: Granted, user: UserId) -> Reply:
         case commands.AskToStop():
             missing = stopping.votes_missing(table)
             return Reply(lambda words: votes_missing(words, missing))
+    if outcome.command in (None, commands.Join()) and is_side_table(table.home):
+        return done(notices.SEATED_IN_PRIVATE)
     notice = _NOTICES.get(type(outcome.command))
     return done(notice) if notice else Reply()
 

@@ -5,13 +5,13 @@ from tgbot.screens import notices, table_keys
 from tgbot.screens.deadline import deadline_line
 from tgbot.screens.games import extras_of, screens_for
 from tgbot.screens.invitations import friends_button
-from tgbot.screens.lobby import lobby, menu_button
+from tgbot.screens.lobby import another_table_button, lobby, menu_button, waiting_for_players
 from tgbot.screens.menus import language_buttons
 from tgbot.screens.results import winners
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Lines, Panel, Screen, bold, folded
 from tgbot.screens.table_keys import come_back_button
-from tgbot.screens.titles import table_name
+from tgbot.screens.titles import fixture_name, table_name
 from tgbot.tables.homes import is_guided, lesson_of
 from tgbot.tables.model import Ending, OfGame, Presence
 
@@ -32,12 +32,15 @@ def why_it_ended(scene: Scene) -> str:
     if lesson_of(table.home) and table.ending in (Ending.STOPPED, Ending.DESERTED):
         # Translators: a child has stopped a lesson, and can go on with it later.
         return words.say("Stopped for now.")
+    if table.fixture and table.ending is Ending.CUT_SHORT:
+        return words.say(notices.NIGHT_IS_STOPPED)
     is_alone = table.solo and table.ending is Ending.DESERTED
     return words.say(notices.LEFT if is_alone else ENDINGS[table.ending])
 
 
 def heading(scene: Scene) -> str:
-    return bold(table_name(scene.voice, scene.table))
+    name, fixture = bold(table_name(scene.voice, scene.table)), scene.table.fixture
+    return f"{fixture_name(scene.words, fixture)}\n{name}" if fixture else name
 
 
 def board(scene: Scene, own_hand: OfGame = None, note: str | None = None) -> Screen:
@@ -129,7 +132,7 @@ def game_board(scene: Scene) -> Panel:
     if scene.table.on_break:
         return on_break(scene)
     panel = screens_for(scene.table.game).board(scene, scene.table.play)
-    return Panel([recap(scene), *panel.lines, _deadline(scene)], panel.buttons)
+    return Panel([recap(scene), *panel.lines, _hurry(scene), _deadline(scene)], panel.buttons)
 
 
 def board_and_hand(scene: Scene, own_hand: OfGame) -> Panel:
@@ -163,6 +166,12 @@ def recap(scene: Scene) -> str | None:
     return folded(lines) if lines else None
 
 
+def _hurry(scene: Scene) -> str | None:
+    if not scene.table.hurried:
+        return None
+    return "⏩ " + scene.words.say("The round has run over its time, so turns are shorter now.")
+
+
 def _deadline(scene: Scene) -> str | None:
     table = scene.table
     if table.turn_seconds and table.awaited is not None and table.seats[table.awaited].playing:
@@ -171,7 +180,7 @@ def _deadline(scene: Scene) -> str | None:
 
 
 def _deserted(scene: Scene) -> str | None:
-    if any(seat.playing for seat in scene.table.seats):
+    if scene.table.fixture or any(seat.playing for seat in scene.table.seats):
         return None
     return "⏸ " + scene.words.say("The game is paused until someone comes back.")
 
@@ -192,9 +201,30 @@ def hand(scene: Scene, number: int, own: OfGame, note: str | None = None) -> Scr
         return scene.voice.screen([title[0], *resting.lines], resting.buttons)
     panel = screens_for(table.game).hand(scene, own, seat.hand_leaf)
     deadline = _deadline(scene) if any(isinstance(line, Prompt) for line in panel.lines) else None
-    lines = [*title, *panel.lines, deadline, _unless_shown(note, panel)]
+    is_called = table.fixture and table.stamp.page == 1
+    call = words.say("You are in the final! It is played on the board in the group.")
+    lines = [
+        *title,
+        bold(call) if is_called else None,
+        *panel.lines,
+        deadline,
+        _unless_shown(note, panel),
+    ]
     languages = language_buttons(scene.voice, at_table=True) if scene.offers_languages else []
     return scene.voice.screen(lines, [*panel.buttons, languages])
+
+
+def notice(scene: Scene) -> Screen:
+    """What a group sees of a side table."""
+    words, table = scene.words, scene.table
+    if table.ending:
+        return scene.voice.screen([heading(scene), why_it_ended(scene)])
+    if table.play is None:
+        return waiting_for_players(scene)
+    playing = words.say(
+        "Playing in private chats: {names}", names=scene.listing(range(len(table.seats)))
+    )
+    return scene.voice.screen([heading(scene), playing], [[menu_button(scene)]])
 
 
 def actions(scene: Scene) -> Screen:
@@ -202,8 +232,12 @@ def actions(scene: Scene) -> Screen:
     return scene.voice.screen(lines, table_keys.menu(scene))
 
 
-def place_taken(scene: Scene) -> Screen:
+def place_taken(scene: Scene, offer: str = "") -> Screen:
+    """`offer` is the game of which there is room at another table."""
     words = scene.words
     lines = [heading(scene), words.say("A table is already open here.")]
     friends = [] if scene.voice.in_group else [friends_button(scene.voice)]
-    return scene.voice.screen(lines, [[table_keys.board_button(scene)], friends])
+    if offer:
+        lines.append(words.say(notices.ANOTHER_TABLE))
+    another = [another_table_button(scene.voice, offer)] if offer else []
+    return scene.voice.screen(lines, [another, [table_keys.board_button(scene)], friends])

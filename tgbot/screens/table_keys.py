@@ -19,7 +19,7 @@ from tgbot.screens.lobby import is_guest, live_buttons, menu_button
 from tgbot.screens.menus import language_buttons
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Button, Rows, in_rows, plain
-from tgbot.tables.homes import is_guided
+from tgbot.tables.homes import is_guided, is_side_table
 from tgbot.tables.model import Presence
 
 _MOST_ROWS = 4
@@ -81,7 +81,7 @@ def break_buttons(scene: Scene) -> list[Button]:
     """Where a clock runs."""
     table = scene.table
     can_rest = table.play is not None and table.turn_seconds and not table.on_break
-    return [_break(scene)] if can_rest else []
+    return [_break(scene)] if can_rest and not table.fixture else []
 
 
 def go_on_button(scene: Scene) -> Button:
@@ -110,7 +110,8 @@ def menu(scene: Scene) -> Rows:
     words, table, button = scene.words, scene.table, scene.voice.button
     stop = button("🛑 " + words.say("Stop the game"), Stop(table.id), "danger")
     choices = [stop] * may_stop(scene) + [_leave(scene)] * (not table.solo) + break_buttons(scene)
-    choices += _of_the_game(scene)
+    is_from_afar = scene.voice.in_group and is_side_table(table.home)
+    choices += [] if is_from_afar else _of_the_game(scene)
     if scene.voice.in_group and table.play is not None:
         choices.append(button("💬 " + words.say("Send my hand"), SendHand(table.id)))
         choices += scene.voice.page_buttons(table.id)
@@ -126,7 +127,7 @@ def _leave(scene: Scene) -> Button:
 
 
 def may_stop(scene: Scene) -> bool:
-    return scene.table.play is not None or not is_guest(scene)
+    return not scene.table.fixture and (scene.table.play is not None or not is_guest(scene))
 
 
 def _hosts_buttons(scene: Scene) -> list[Button]:

@@ -10,8 +10,9 @@ from tgbot.i18n.reading import fold
 from tgbot.i18n.words import Words, later, words_in
 from tgbot.screens.games import SCREENS, screens_for
 from tgbot.screens.games.practice import lesson_name
-from tgbot.screens.screen import Voice, bold, duration
-from tgbot.tables.homes import ByLink, Guided, InGroup, Inline, Lesson, Solo, lesson_of
+from tgbot.screens.screen import NIGHT, Voice, bold, duration
+from tgbot.tables.homes import ByLink, Guided, InGroup, Inline, Lesson, SideTable, Solo, lesson_of
+from tgbot.tables.model import Fixture
 from tgbot.tables.view import TableView
 
 _TITLE_ON_A_BUTTON = 22
@@ -37,15 +38,25 @@ def table_name(voice: Voice, table: TableView) -> str:
     return table_label(words, table) if lesson_of(table.home) else words.divided(title, where)
 
 
+def fixture_name(words: Words, fixture: Fixture) -> str:
+    if fixture.is_final:
+        return f"{NIGHT} " + words.say("The final")
+    # Translators: a round of a game night, in which each table plays a whole game.
+    text = words.say("Round {round}, table {number}", round=fixture.round, number=fixture.number)
+    return f"{NIGHT} {text}"
+
+
 def table_label(words: Words, table: TableView) -> str:
     """Short enough for a button."""
+    if table.fixture:
+        return fixture_name(words, table.fixture)
     where = _whereabouts(words, table, tidy_name(table.title, _TITLE_ON_A_BUTTON))
     return f"{screens_for(table.game).SIGN} {where}"
 
 
 def _whereabouts(words: Words, table: TableView, group_title: str) -> str:
     match home := table.home:
-        case InGroup():
+        case InGroup() | SideTable():
             # Translators: these say which of a person's tables is meant, after the game's name.
             return words.name(group_title) if group_title else words.say("in a group")
         case Inline():

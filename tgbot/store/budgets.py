@@ -13,6 +13,9 @@ from typing import NamedTuple
 from tgbot.store.keyspace import Keyspace, reads, writes_even_if_full
 from tgbot.tables.ids import ChatId, is_foreign
 
+# The share of the total allowance that tables get.
+_FOR_TABLES = 0.8
+
 
 class Urgency(Enum):
     """How many of the chat's intervals a write lets later ones go first, how many seconds ahead
@@ -32,6 +35,12 @@ local function load()
   return stored[1] and stored[1] * math.exp(math.min(0, stored[2] - now) / stored[3]) or 0
 end
 
+-- With what is kept for nights, whose own writes do not count.
+local function load_to_expect()
+  local total = load()
+  for _, rate in ipairs(redis.call('HVALS', prefix .. 'booked')) do total = total + rate end
+  return total
+end
 local function add_load(rate, memory)
   local total = math.max(0, load() + rate)
   redis.call('HSET', prefix .. 'load', 'rate', total, 'at', ARGV[2], 'memory', memory)
@@ -42,7 +51,7 @@ end
 # Writers that find the bucket full queue by the end of their patience, so none is starved.
 _SPEND = writes_even_if_full(
     "chat, writer, is_new, patience, booking, spare, interval, burst, total_interval, "
-    "total_burst, memory",
+    "total_burst, memory, is_booked",
     LOAD
     + """
 local own, all = prefix .. 'budget:' .. chat, prefix .. 'budget:all'
@@ -82,7 +91,7 @@ end
 fill(own, math.max(own_empty, now + wait) + interval)
 fill(all, math.max(all_empty, now) + total_interval)
 -- Drafts take only what is left over, so they are no load.
-if writer ~= 'mail' and spare == '0' then add_load(1 / memory, memory) end
+if writer ~= 'mail' and spare == '0' and is_booked == '0' then add_load(1 / memory, memory) end
 return {1, tostring(wait)}
 """,
 )
@@ -135,6 +144,10 @@ class Rates:
     def memory(self) -> float:
         return 20 * self.second
 
+    @property
+    def most_load(self) -> float:
+        return _FOR_TABLES / self.paces().total.interval
+
     def paces(self) -> Paces:
         """Windows are taken a little long, since messages take uneven times to arrive."""
         minute, five_seconds, second = (self.second * length for length in (61, 6, 1.35))
@@ -164,7 +177,12 @@ class BudgetStore:
         self.group_interval = self._paces.group.interval
 
     async def spend(
-        self, chat: ChatId, writer: str, urgency: Urgency, is_new: bool = True
+        self,
+        chat: ChatId,
+        writer: str,
+        urgency: Urgency,
+        is_new: bool = True,
+        is_booked: bool = False,
     ) -> Permit:
         pace = self._paces.private if chat > 0 else self._paces.group
         granted, wait, *may_edit = await self._keys.run(
@@ -178,6 +196,7 @@ class BudgetStore:
             self._paces.total.interval,
             self._paces.total.burst,
             self._memory,
+            int(is_booked),
         )
         return Permit(bool(granted), float(wait), bool(may_edit))
 

@@ -237,6 +237,8 @@ class ChatStore:
             turn_seconds=float(fields["turn_seconds"]) if "turn_seconds" in fields else None,
             admins_only="admins_only" in fields,
             rules=frozenset(key.removeprefix(_RULE) for key in fields if key.startswith(_RULE)),
+            time_zone=fields.get("time_zone"),
+            reminders="no_reminders" not in fields,
         )
         return ChatProfile(
             preferences=preferences,
@@ -261,6 +263,12 @@ class ChatStore:
 
     async def set_admins_only(self, chat: ChatId, on: bool) -> None:
         await self._choose(chat, "admins_only", "1" * on)
+
+    async def set_time_zone(self, chat: ChatId, zone: str) -> None:
+        await self._choose(chat, "time_zone", zone)
+
+    async def set_reminders(self, chat: ChatId, on: bool) -> None:
+        await self._choose(chat, "no_reminders", "1" * (not on))
 
     async def set_rule(self, chat: ChatId, rule: str, on: bool) -> None:
         await self._choose(chat, _RULE + rule, "1" * on)

@@ -8,21 +8,26 @@ from dataclasses import dataclass
 import msgspec
 from msgspec.json import Decoder
 
+from tgbot.store.budgets import LOAD, Rates
 from tgbot.store.formats import read_whole
 from tgbot.store.keyspace import Keyspace, reads, writes, writes_even_if_full
 from tgbot.store.table_fields import read_shown
 from tgbot.store.tables import Rejected
 from tgbot.store.upgrades import Fields, competition_from_contest
 from tgbot.tables.competitions.model import Competition
+from tgbot.tables.competitions.nights.rounds import tables_needed
 from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.venues import Shown
 
 _COMPETITION = Decoder(Competition)
+# In writes a second: for each move, one to its maker and one to whoever is next. Those who only
+# watch get what is left over.
+_A_NIGHTS_TABLE = 0.6
 
 _KEYS = """
 local key, due = prefix .. 'contest:' .. id, prefix .. 'contests'
-local job = 'poster:' .. id .. ':0'
+local job, bookings = 'poster:' .. id .. ':0', prefix .. 'booked'
 -- Before format 5 it had no revision, so a digest of its fields stands for one.
 local function revision()
   local rev = redis.call('HGET', key, 'rev')
@@ -41,14 +46,26 @@ return {redis.call('HGETALL', key), revision(), redis.call('GET', prefix .. 'slo
 )
 
 _COMMIT = writes(
-    "id, rev, record, ended, place, must_be_free, due_at, is_news, listed, unlisted",
+    "id, rev, record, ended, place, must_be_free, due_at, is_news, listed, unlisted, "
+    "booking, most_load",
     _KEYS
+    + LOAD
     + """
 if revision() ~= tonumber(rev) then return 'conflict' end
-local here = prefix .. 'contest_at:' .. place
+local here = prefix .. place
 local other = redis.call('GET', here) or id
 local is_taken = other ~= id and redis.call('HGET', prefix .. 'contest:' .. other, 'ended') == '0'
 if is_taken and must_be_free == '1' then return 'place_taken' end
+local booked = tonumber(redis.call('HGET', bookings, id) or 0)
+if tonumber(booking) > booked then
+  if booked == 0 and redis.call('HGET', prefix .. 'orders', 'draining') == '1' then
+    return 'draining'
+  end
+  if load_to_expect() + booking - booked > tonumber(most_load) then return 'busy' end
+end
+redis.call('HSET', bookings, id, booking)
+redis.call('EXPIRE', bookings, MONTH)
+if tonumber(booking) == 0 then redis.call('HDEL', bookings, id) end
 if not is_taken and ended == '0' then redis.call('SET', here, id, 'EX', MONTH) end
 
 for _, field in ipairs(tonumber(rev) < 0 and redis.call('HKEYS', key) or {}) do
@@ -88,6 +105,7 @@ _SET_ASIDE = writes_even_if_full(
     "id, again_at",
     _KEYS
     + """
+redis.call('HDEL', bookings, id)
 if redis.call('EXISTS', key) == 0 then return redis.call('ZREM', due, id) end
 redis.call('HSET', key, 'ended', 1)
 redis.call('ZADD', due, again_at, id)
@@ -113,7 +131,7 @@ return {batch[1], 0}
 """,
 )
 
-_AT = reads("place", "return redis.call('GET', prefix .. 'contest_at:' .. place)")
+_AT = reads("place", "return redis.call('GET', prefix .. place)")
 _LISTED = reads("owner", "return redis.call('SMEMBERS', prefix .. 'contests:' .. owner)")
 _UNLIST = writes("user", "redis.call('DEL', prefix .. 'contests:' .. user)")
 _COUNT = reads("", "return redis.call('ZCARD', prefix .. 'contests')")
@@ -134,8 +152,9 @@ class Held:
 
 
 class CompetitionStore:
-    def __init__(self, keys: Keyspace) -> None:
+    def __init__(self, keys: Keyspace, rates: Rates) -> None:
         self._keys = keys
+        self._rates = rates
 
     async def load(self, competition_id: TableId) -> Held | None:
         """Raises NewerFormat and BrokenCompetition."""
@@ -156,7 +175,10 @@ class CompetitionStore:
     async def commit(
         self, after: Competition, base: Held | None, due: float, is_news: bool
     ) -> Rejected | None:
-        before = base.competition if base else None
+        """A night that needs more tables than it has booked is refused unless all have room."""
+        before, tables = base.competition if base else None, 0
+        if after.is_night:
+            tables = tables_needed(after)
         was_open = before is not None and before.closing is None
         had, has = _owners(before) if before else set(), _owners(after)
         # The lists must last as long as it does, and that is counted from its end.
@@ -167,12 +189,14 @@ class CompetitionStore:
             base.revision if base else 0,
             msgspec.json.encode(after),
             int(after.closing is not None),
-            _name(after.place),
+            _name(after.place, after.is_night),
             int(after.closing is None and not was_open),
             due,
             int(is_news),
             " ".join(has - had if is_listed else has),
             " ".join(had - has),
+            tables * _A_NIGHTS_TABLE / self._rates.second,
+            self._rates.most_load,
             replicated=True,
         )
         return Rejected(reply) if reply else None
@@ -196,8 +220,8 @@ class CompetitionStore:
     async def show_all_again(self) -> None:
         await self._keys.run_through(_SHOW_ALL_AGAIN)
 
-    async def last_at(self, place: ChatPlace) -> TableId | None:
-        found = await self._keys.run(_AT, _name(place))
+    async def last_at(self, place: ChatPlace, of_nights: bool = False) -> TableId | None:
+        found = await self._keys.run(_AT, _name(place, of_nights))
         return TableId(found.decode()) if found else None
 
     async def listed_for(self, owner: int) -> list[TableId]:
@@ -214,8 +238,10 @@ class CompetitionStore:
 def _owners(competition: Competition) -> set[str]:
     group = [] if competition.place.private else [competition.place.chat]
     ender = competition.closing.undo_by if competition.closing else None
-    return {str(each) for each in (*competition.people, *group, ender) if each}
+    regulars = competition.night.regulars if competition.is_night else ()
+    return {str(each) for each in (*competition.people, *regulars, *group, ender) if each}
 
 
-def _name(place: ChatPlace) -> str:
-    return f"{place.chat}:{place.topic}"
+def _name(place: ChatPlace, of_nights: bool) -> str:
+    """A place has room for one of each kind."""
+    return f"{'night' if of_nights else 'contest'}_at:{place.chat}:{place.topic}"

@@ -9,9 +9,8 @@ from tgbot.tables.faults import TableFault
 # A worker that has not been heard of for so long is taken to be dead.
 HEARTBEAT_SECONDS = 4
 
-# In writes a second: what a lively table costs, and the share of the allowance that tables get.
+# What a lively table costs, in writes a second.
 _A_TABLE = 0.35
-_FOR_TABLES = 0.8
 
 # By Redis's own time, since the operator's commands may run on another host.
 _ALIVE = f"""
@@ -61,7 +60,7 @@ return {
   redis.call('ZCOUNT', workers, oldest, 'inf'),
   redis.call('HGET', prefix .. 'orders', 'draining') == '1' and 1 or 0,
   redis.call('SCARD', prefix .. 'blocked'),
-  tostring(load()),
+  tostring(load_to_expect()),
   redis.call('HGET', prefix .. 'pulse', 'at') or '0',
   redis.call('HGET', prefix .. 'pulse', 'resumed') or '0',
 }
@@ -76,7 +75,7 @@ if redis.call('HGET', prefix .. 'orders', 'draining') == '1' then
   redis.call('HSET', prefix .. 'orders', 'refused', 1)
   return 'draining'
 end
-if load() >= tonumber(most) then
+if load_to_expect() >= tonumber(most) then
   redis.call('HSET', prefix .. 'load', 'refused_at', ARGV[2])
   return 'busy'
 end
@@ -103,7 +102,7 @@ class ControlStore:
         self._keys = keys
         self._rates = rates
         self._version = b"unknown"
-        self.most_load = _FOR_TABLES / rates.paces().total.interval
+        self.most_load = rates.most_load
         # The chats and people that are shut out, as of the last heartbeat.
         self.blocked: frozenset[int] = frozenset()
 

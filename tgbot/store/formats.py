@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from tgbot.tables.ids import TableId
 
-FORMAT = 5
+FORMAT = 6
 
 T = TypeVar("T")
 

@@ -24,7 +24,7 @@ class Store:
         self.jobs = JobStore(keys)
         self.budgets = BudgetStore(keys, rates)
         self.controls = ControlStore(keys, rates)
-        self.competitions = CompetitionStore(keys)
+        self.competitions = CompetitionStore(keys, rates)
         self.learners = LearnerStore(keys)
         self.mail = MailStore(keys)
         self.chats = ChatStore(keys)

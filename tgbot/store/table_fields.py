@@ -12,7 +12,7 @@ from tgbot.store import formats
 from tgbot.store.formats import NewerFormat, breaks_only, read_whole
 from tgbot.store.upgrades import TABLE_UPGRADES, Fields
 from tgbot.tables.events import News
-from tgbot.tables.homes import NO_PLACE, language_of, place_of
+from tgbot.tables.homes import NO_PLACE, is_side_table, language_of, whereabouts
 from tgbot.tables.ids import NOBODY, ChatId, TableId, UserId, is_foreign
 from tgbot.tables.model import AnyTable, OfGame, Presence, Table
 from tgbot.tables.places import ChatPlace
@@ -40,6 +40,8 @@ class IndexEntry(Struct, frozen=True):
     former: tuple[str, ...]
     # Its board takes no writes, so it does not count among the tables that its chat may have.
     silent: bool = False
+    # It is listed under its group, but does not take the place.
+    side: bool = False
 
     @property
     def place(self) -> ChatPlace:
@@ -55,7 +57,7 @@ def index_entry(record: TableRecord) -> IndexEntry:
             people.append(str(seat.user))
         elif seat.user and seat.ranked:
             former.append(str(seat.user))
-    place = place_of(home)
+    place = whereabouts(home)
     return IndexEntry(
         str(place.chat),
         str(place.topic),
@@ -64,6 +66,7 @@ def index_entry(record: TableRecord) -> IndexEntry:
         tuple(people),
         tuple(former),
         silent=bool(board and board.shut),
+        side=is_side_table(home),
     )
 
 

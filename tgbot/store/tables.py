@@ -26,7 +26,7 @@ from tgbot.store.table_fields import (
 )
 from tgbot.store.upgrades import Fields
 from tgbot.tables.commands import ComputerMoves
-from tgbot.tables.homes import place_of
+from tgbot.tables.homes import whereabouts
 from tgbot.tables.ids import NOBODY, ChatId, TableId, UserId
 from tgbot.tables.log import Entry, Opening
 from tgbot.tables.model import AnyTable
@@ -35,6 +35,7 @@ from tgbot.tables.record import TableRecord
 from tgbot.tables.venues import Shown, TableMessage
 
 TABLES_PER_CHAT = 3
+SIDE_TABLES_PER_CHAT = 20
 TABLES_PER_PERSON = 10
 # A commit that reaches Redis later than this after its read is refused. So once the window has
 # passed, a move that is not stored never will be, and its player can safely be told to try again.
@@ -87,7 +88,8 @@ end
 
 _COMMIT = writes(
     "id, rev, valid_until, resumes, game, record, venues, news, applied, entry_json, "
-    "due, lease, lease_seconds, jobs, line, logged, told, succeeds, instead_of, noted",
+    "due, lease, lease_seconds, jobs, line, logged, told, succeeds, instead_of, noted, "
+    "is_booked",
     _INDEXES
     + KEEP_LOG
     + TELL_OF_CHANGE
@@ -110,20 +112,27 @@ local entry = reindex and cjson.decode(entry_json)
 if entry then
   local chat_tables = prefix .. 'tables:' .. entry.chat
   if takes_place and entry.live and entry.chat ~= '0' then
-    local live = 0
+    local live, sides = 0, 0
     for _, other in ipairs(existing(redis.call('HKEYS', chat_tables))) do
       if other ~= id and not is_aside(other) then
         local topic = redis.call('HGET', chat_tables, other)
-        if topic == entry.topic then return 'place_taken' end
+        if topic == entry.topic and not entry.side then return 'place_taken' end
         local its = index_entry(prefix .. 'table:' .. other)
-        if topic ~= 'over' and not (its and its.silent) then live = live + 1 end
+        if topic == 'side' then
+          sides = sides + 1
+        elseif topic ~= 'over' and not (its and its.silent) then
+          live = live + 1
+        end
       end
     end
-    if live >= {TABLES_PER_CHAT} then return 'chat_full' end
+    if is_booked == '0' and entry.side and sides >= {SIDE_TABLES_PER_CHAT} then
+      return 'sides_full'
+    end
+    if is_booked == '0' and not entry.side and live >= {TABLES_PER_CHAT} then return 'chat_full' end
   end
   for _, user in ipairs(entry.people) do
     local seated = prefix .. 'seated:' .. user
-    if redis.call('SISMEMBER', seated, id) == 0
+    if is_booked == '0' and redis.call('SISMEMBER', seated, id) == 0
       and #existing(redis.call('SMEMBERS', seated)) >= {TABLES_PER_PERSON} then
       return 'person_busy'
     end
@@ -154,7 +163,8 @@ end
 if entry then
   redis.call('HSET', key, 'home', entry_json)
   if entry.chat ~= '0' then
-    redis.call('HSET', prefix .. 'tables:' .. entry.chat, id, entry.live and entry.topic or 'over')
+    local where = not entry.live and 'over' or entry.side and 'side' or entry.topic
+    redis.call('HSET', prefix .. 'tables:' .. entry.chat, id, where)
   end
   if entry.live then redis.call('SADD', prefix .. 'live', id) end
   for index, users in pairs({{['seated:'] = entry.people, ['left:'] = entry.former}}) do
@@ -248,9 +258,13 @@ class Rejected(Enum):
     CONFLICT = b"conflict"
     PLACE_TAKEN = b"place_taken"
     CHAT_FULL = b"chat_full"
+    SIDES_FULL = b"sides_full"
     PERSON_BUSY = b"person_busy"
     # Another table has become the successor first.
     OVERTAKEN = b"overtaken"
+    # These two are of a night's tables as a whole.
+    BUSY = b"busy"
+    DRAINING = b"draining"
 
 
 class Succession(NamedTuple):
@@ -320,7 +334,7 @@ def _listed(table_id: TableId, fields: Fields, is_aside: bool) -> Listed:
         return Listed(
             table_id, None, ChatId(int(chat[1]) if chat else 0), True, str(broken.__cause__)
         )
-    return Listed(table_id, record, place_of(record.table.home).chat, is_aside)
+    return Listed(table_id, record, whereabouts(record.table.home).chat, is_aside)
 
 
 class TableStore:
@@ -381,6 +395,8 @@ class TableStore:
             ("run" if is_run else "change") if self.tells_of_changes else "",
             *(part or "" for part in commit.succession or ("", "")),
             msgspec.json.encode(commit.noted) if commit.noted else "",
+            # Its night was let in whole, so no limit on tables may keep it out.
+            int(table.fixture is not None),
             replicated=True,
         )
         if isinstance(reply, bytes):

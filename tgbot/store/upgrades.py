@@ -130,6 +130,8 @@ TABLE_UPGRADES: dict[int, Callable[[Fields], Fields]] = {
     # Format 4 only added fields, each with a default.
     3: lambda fields: fields,
     4: _keep_first_fit,
+    # Format 6 only added a home, a venue and fields with defaults.
+    5: lambda fields: fields,
 }
 
 

@@ -158,6 +158,12 @@ class TimeOut(_Command, frozen=True, tag="timeout"):
     pass
 
 
+class Hurry(_Command, frozen=True, tag="hurry"):
+    """Its round has run out of time. From now on a whole move has so many seconds."""
+
+    seconds: float
+
+
 class Expire(_Command, frozen=True, tag="expire"):
     pass
 
@@ -189,5 +195,6 @@ Command = (
     | Summon
     | Recount
     | TimeOut
+    | Hurry
     | Expire
 )

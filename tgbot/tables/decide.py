@@ -9,7 +9,7 @@ from tgbot.tables.commands import Actor, Command, Role
 from tgbot.tables.faults import TableFault
 from tgbot.tables.homes import has_host
 from tgbot.tables.model import AnyTable, Ending
-from tgbot.tables.progress import Decision, awaited, awaits_person, end
+from tgbot.tables.progress import Decision, awaited, awaits_person, end, hurried
 
 _IN_THE_LOBBY = (c.AddComputer, c.RemoveComputer, c.Begin, c.Invite, c.SetClock, c.SetRule)
 
@@ -57,6 +57,8 @@ def _for_the_house(table: AnyTable, role: Role, command: Command, now: float) ->
             return end(table, Ending.EXPIRED, now)
         case Role.OPERATOR, c.AskToStop():
             return end(table, Ending.STOPPED, now)
+        case Role.CLOCK, c.Hurry(seconds):
+            return Decision(hurried(table, seconds, now))
         case Role.CLOCK, c.Recount():
             return stopping.recount(breaks.recount(table, now), now)
         case Role.CLOCK, c.Remind() if awaits_person(table):
@@ -89,6 +91,8 @@ def _for_a_person(
             return Decision(table)
         case c.Join() if seat is None:
             return lobby.join(table, actor, now)
+        case c.AskToStop() | c.Pause() if table.fixture:
+            return Refusal(TableFault.PART_OF_A_NIGHT)
         case c.AskToStop() if is_guest and table.state is None:
             return Refusal(TableFault.HOST_ONLY)
         case c.AskToStop():

@@ -35,4 +35,6 @@ class TableFault(StrEnum):
     ON_BREAK = "on_break"
     NO_BREAK = "no_break"
     BREAK_ASKED = "break_asked"
+    PART_OF_A_NIGHT = "part_of_a_night"
+    KEPT_FOR_FINAL = "kept_for_final"
     NOT_ALLOWED = "not_allowed"

@@ -7,6 +7,7 @@ So the type checker names every place that a new home must be added to.
 from typing import assert_never
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from tgbot.games.lessons import Plan
 from tgbot.tables.ids import NOWHERE, ChatId
@@ -19,13 +20,21 @@ class _Home(Struct, frozen=True, omit_defaults=True, tag_field="kind"):
     pass
 
 
-class InGroup(_Home, frozen=True, tag="group"):
+class _OfGroup(_Home, frozen=True):
     place: ChatPlace
     language: str = ""
     title: str = ""
     topic_name: str = ""
     # The group's id before it became a supergroup.
     former_chat: ChatId = NOWHERE
+
+
+class InGroup(_OfGroup, frozen=True, tag="group"):
+    """On the board of a group, or of one of its topics."""
+
+
+class SideTable(_OfGroup, frozen=True, tag="side"):
+    """A group's further table. Its allowance carries one board, so this is played in private."""
 
 
 class Inline(_Home, frozen=True, tag="inline"):
@@ -59,7 +68,8 @@ class Guided(_Home, frozen=True, tag="guided"):
     """One person's short game by a script, which teaches it and counts for nothing."""
 
 
-Home = InGroup | Inline | ByLink | Solo | Lesson | Guided
+OfGroup = InGroup | SideTable
+Home = InGroup | SideTable | Inline | ByLink | Solo | Lesson | Guided
 
 # Of a game whose log is older than format 3, and does not say in which chat it was played.
 UNKNOWN_HOME = InGroup(NO_PLACE)
@@ -70,16 +80,30 @@ def place_of(home: Home) -> ChatPlace:
     match home:
         case InGroup() | Inline() | Solo():
             return home.place
-        case ByLink() | Lesson() | Guided():
+        case SideTable() | ByLink() | Lesson() | Guided():
             return NO_PLACE
     assert_never(home)
+
+
+def whereabouts(home: Home) -> ChatPlace:
+    """The chat and topic that it belongs to, whether or not it takes that place."""
+    group = group_of(home)
+    return group.place if group else place_of(home)
+
+
+def is_side_table(home: Home) -> bool:
+    return place_of(home) != whereabouts(home)
+
+
+def beside(group: OfGroup) -> SideTable:
+    return SideTable(*astuple(group))
 
 
 def is_for_one(home: Home) -> bool:
     match home:
         case Solo() | Lesson() | Guided():
             return True
-        case InGroup() | Inline() | ByLink():
+        case InGroup() | SideTable() | Inline() | ByLink():
             return False
     assert_never(home)
 
@@ -89,15 +113,15 @@ def has_host(home: Home) -> bool:
     match home:
         case ByLink():
             return True
-        case InGroup() | Inline() | Solo() | Lesson() | Guided():
+        case InGroup() | SideTable() | Inline() | Solo() | Lesson() | Guided():
             return False
     assert_never(home)
 
 
-def group_of(home: Home) -> InGroup | None:
+def group_of(home: Home) -> OfGroup | None:
     """The group whose admins, language and standings hold at the table."""
     match home:
-        case InGroup():
+        case InGroup() | SideTable():
             return home
         case Inline() | ByLink() | Solo() | Lesson() | Guided():
             return None
@@ -108,7 +132,7 @@ def lesson_of(home: Home) -> Lesson | None:
     match home:
         case Lesson():
             return home
-        case InGroup() | Inline() | ByLink() | Solo() | Guided():
+        case InGroup() | SideTable() | Inline() | ByLink() | Solo() | Guided():
             return None
     assert_never(home)
 
@@ -117,7 +141,7 @@ def is_guided(home: Home) -> bool:
     match home:
         case Guided():
             return True
-        case InGroup() | Inline() | ByLink() | Solo() | Lesson():
+        case InGroup() | SideTable() | Inline() | ByLink() | Solo() | Lesson():
             return False
     assert_never(home)
 
@@ -127,7 +151,7 @@ def has_one_message(home: Home) -> bool:
     match home:
         case Inline():
             return True
-        case InGroup() | ByLink() | Solo() | Lesson() | Guided():
+        case InGroup() | SideTable() | ByLink() | Solo() | Lesson() | Guided():
             return False
     assert_never(home)
 
@@ -135,7 +159,7 @@ def has_one_message(home: Home) -> bool:
 def language_of(home: Home) -> str:
     """Empty for a table that only one person sees."""
     match home:
-        case InGroup() | Inline() | ByLink():
+        case InGroup() | SideTable() | Inline() | ByLink():
             return home.language
         case Solo() | Lesson() | Guided():
             return ""
@@ -147,6 +171,6 @@ def anonymous(home: Home) -> Home:
     match home:
         case Solo():
             return Solo(NO_PLACE)
-        case InGroup() | Inline() | ByLink() | Lesson() | Guided():
+        case InGroup() | SideTable() | Inline() | ByLink() | Lesson() | Guided():
             return home
     assert_never(home)

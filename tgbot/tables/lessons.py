@@ -65,7 +65,7 @@ def resume(table: AnyTable, user: UserId, now: float) -> Decision | Refusal:
 def cut_short(table: AnyTable, now: float) -> Decision | Refusal:
     """Whoever has just stopped it themselves can no longer take that back."""
     if not table.ending:
-        if _is_worked_out(lesson := lesson_at(table)):
+        if lesson_of(table.home) and _is_worked_out(lesson := lesson_at(table)):
             going_on = play.move(table, SeatId(0), Move(LESSON.legal_moves(lesson, 0)[0]), now)
             if isinstance(going_on, Refusal) or going_on.table.ending:
                 return going_on

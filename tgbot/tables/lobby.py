@@ -25,6 +25,12 @@ def is_full(table: AnyTable) -> bool:
     return len(table.seats) >= game_named(table.game).players[-1]
 
 
+def has_room(table: AnyTable) -> bool:
+    """For one more person."""
+    is_open = table.state is None and not table.ending
+    return is_open and (not is_full(table) or _without_last_computer(table) is not None)
+
+
 def join(table: AnyTable, newcomer: Actor, now: float) -> Decision | Refusal:
     if table.solo and table.state is None:
         return Refusal(TableFault.TABLE_FULL)

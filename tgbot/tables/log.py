@@ -18,7 +18,7 @@ from tgbot.tables.decide import decide
 from tgbot.tables.events import Moved
 from tgbot.tables.homes import Home, anonymous
 from tgbot.tables.ids import NOBODY, SeatId, TableId, UserId
-from tgbot.tables.model import AnyTable, Options, Seat, Table, Undoable
+from tgbot.tables.model import AnyTable, Fixture, Options, Seat, Table, Undoable
 from tgbot.tables.progress import Decision
 
 
@@ -29,6 +29,7 @@ class Opening(Struct, frozen=True, omit_defaults=True, kw_only=True):
     game: str
     home: Home
     part_of: TableId | None = None
+    fixture: Fixture | None = None
     seed: int
     options: Options
     seats: tuple[Seat, ...]
@@ -51,6 +52,7 @@ class Opening(Struct, frozen=True, omit_defaults=True, kw_only=True):
             game=self.game,
             home=self.home,
             part_of=self.part_of,
+            fixture=self.fixture,
             options=self.options,
             seats=seats,
             leader=self.leader,
@@ -113,6 +115,7 @@ def opening_of(dealt: AnyTable, seed: int) -> Opening:
         game=dealt.game,
         home=dealt.home if all(seat.ranked for seat in dealt.seats) else anonymous(dealt.home),
         part_of=dealt.part_of,
+        fixture=dealt.fixture,
         seed=seed,
         options=dealt.options,
         seats=tuple(seat if seat.ranked else _erased(seat) for seat in dealt.seats),

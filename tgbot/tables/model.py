@@ -71,6 +71,14 @@ class Stamp(Struct, frozen=True, order=True, array_like=True):
     moves: int
 
 
+class Fixture(Struct, frozen=True, array_like=True):
+    """Which table of a game night this is: its round, and its number in that, both from 1."""
+
+    round: int
+    number: int
+    is_final: bool = False
+
+
 UndoableAct = Literal["leave", "stop"]
 
 
@@ -95,6 +103,10 @@ class Table(Struct, Generic[StateT], frozen=True, omit_defaults=True, kw_only=Tr
     home: Home
     # The competition that it is played for.
     part_of: TableId | None = None
+    # At a game night. Others then wait for it, so it is played to its end without a pause.
+    fixture: Fixture | None = None
+    # Its round has run out of time, and its turns have been shortened.
+    hurried: bool = False
     options: Options
     seats: tuple[Seat, ...]
     # The secret that lets someone from anywhere join the lobby.

@@ -18,6 +18,9 @@ class Preferences(Struct, frozen=True):
     turn_seconds: float | None = None
     admins_only: bool = False
     rules: frozenset[str] = frozenset()
+    time_zone: str | None = None
+    # A person's: whether they are reminded of game nights.
+    reminders: bool = True
 
     def turn_or(self, default: float) -> float:
         return default if self.turn_seconds is None else self.turn_seconds

@@ -50,6 +50,15 @@ def turn_seconds(table: AnyTable) -> float:
     return table.options.turn_seconds * game_named(table.game).turn_length(state)
 
 
+def hurried(table: AnyTable, seconds: float, now: float) -> AnyTable:
+    """The present turn begins afresh, so that nobody loses it to the change."""
+    if table.hurried:
+        return table
+    turn = seconds / game_named(table.game).turn_length(_any_deal(table.game))
+    options = replace(table.options, turn_seconds=turn)
+    return replace(table, options=options, hurried=True, touched=now, nudged=False)
+
+
 @cache
 def _any_deal(game: str) -> OfGame:
     return game_named(game).start(game_named(game).players[0], 0, 0)
@@ -63,5 +72,6 @@ def end(table: AnyTable, ending: Ending, now: float) -> Decision:
     """A table that nobody is watching ends quietly: only its board changes."""
     table = replace(table, ending=ending, touched=now, stop_votes=(), break_votes=(), undoable=())
     if ending is Ending.FINISHED:
-        return Decision(table, (Ended(), Picture()))
+        # A night has one picture, of its podium.
+        return Decision(table, (Ended(),) if table.fixture else (Ended(), Picture()))
     return Decision(table, (Ended(),) if ending in (Ending.STOPPED, Ending.CUT_SHORT) else ())

@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from tgbot.tables.homes import InGroup, group_of
+from tgbot.tables.homes import OfGroup, group_of
 from tgbot.tables.ids import ChatId, UserId
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.progress import stamp_of
@@ -160,7 +160,7 @@ def _without_page(venues: tuple[Venue, ...], user: UserId) -> tuple[Venue, ...]:
     )
 
 
-def _moved(home: InGroup, change: VenueChange) -> InGroup:
+def _moved(home: OfGroup, change: VenueChange) -> OfGroup:
     match change:
         case Retitle(name, 0):
             return replace(home, title=name)

@@ -63,7 +63,8 @@ def _for_the_game(record: TableRecord, timing: Timing, now: float, resumed: floa
 
 
 def paused(record: TableRecord) -> bool:
-    return record.silenced or record.table.on_break or not people_playing(record.table)
+    is_deserted = not (people_playing(record.table) or record.table.fixture)
+    return record.silenced or record.table.on_break or is_deserted
 
 
 def computers_about_to_move(record: TableRecord, timing: Timing) -> bool:

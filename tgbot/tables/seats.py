@@ -26,7 +26,7 @@ def leave(table: AnyTable, number: SeatId, now: float, forced: bool = False) -> 
     else:
         left = replace(table.seats[number], presence=Presence.LEFT, hosts=False, taken_away=forced)
         table = with_seat(table, number, left)
-    if not staying:
+    if not staying and not table.fixture:
         return end(table, Ending.DESERTED, now)
     return Decision(table, new_host if table.state is None else (StandIn(number), *new_host))
 

@@ -13,7 +13,7 @@ from typing import ClassVar, assert_never
 
 from msgspec import Struct, field
 
-from tgbot.tables.homes import ByLink, Guided, Home, InGroup, Inline, Lesson, Solo
+from tgbot.tables.homes import ByLink, Guided, Home, InGroup, Inline, Lesson, SideTable, Solo
 from tgbot.tables.ids import NOBODY, NOWHERE, ChatId, UserId
 from tgbot.tables.model import Stamp
 from tgbot.tables.places import ChatPlace
@@ -81,6 +81,16 @@ class GroupBoard(_Message, frozen=True, tag="board"):
     follows: ClassVar = True
     announces: ClassVar = True
     vital: ClassVar = True
+
+
+class GroupNotice(_Message, frozen=True, tag="notice"):
+    """What a group sees of a side table: who waits for players, who plays, and the result."""
+
+    key: ClassVar = BOARD
+    viewer: ClassVar = NOBODY
+    follows: ClassVar = False
+    announces: ClassVar = True
+    vital: ClassVar = False
 
 
 class InlineMessage(_Message, frozen=True, kw_only=True, tag="inline"):
@@ -151,7 +161,7 @@ class LivePage(Struct, frozen=True, tag="page", tag_field="kind"):
 
 SharedMessage = GroupBoard | InlineMessage
 PrivateMessage = HandMessage | SeatMessage | SoloMessage
-TableMessage = SharedMessage | PrivateMessage
+TableMessage = SharedMessage | GroupNotice | PrivateMessage
 Venue = TableMessage | LivePage
 Venues = tuple[Venue, ...]
 
@@ -161,6 +171,8 @@ def shared_messages(home: Home) -> Venues:
     match home:
         case InGroup():
             return (GroupBoard(place=home.place),)
+        case SideTable():
+            return (GroupNotice(place=home.place),)
         case Inline():
             return (InlineMessage(place=home.place, handle=home.handle),)
         case ByLink() | Solo() | Lesson() | Guided():
@@ -173,7 +185,7 @@ def own_message(home: Home, user: UserId, place: ChatPlace, language: str = "") 
     match home:
         case InGroup() | Inline():
             return HandMessage(place=place, viewer=user, language=language)
-        case ByLink() | Lesson() | Guided():
+        case SideTable() | ByLink() | Lesson() | Guided():
             return SeatMessage(place=place, viewer=user, language=language)
         case Solo():
             return SoloMessage(place=home.place, viewer=user, language=language)

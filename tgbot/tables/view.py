@@ -6,9 +6,9 @@ from typing import assert_never
 from tgbot.games import game_named
 from tgbot.games.interface import Result
 from tgbot.tables import breaks, guides, homes, lobby, play, progress, rematch, stopping
-from tgbot.tables.homes import ByLink, Guided, Home, InGroup, Inline, Lesson, Solo
+from tgbot.tables.homes import ByLink, Guided, Home, InGroup, Inline, Lesson, SideTable, Solo
 from tgbot.tables.ids import NOBODY, SeatId, TableId, UserId
-from tgbot.tables.model import AnyTable, Ending, Lineup, OfGame, Options, Seat, Stamp
+from tgbot.tables.model import AnyTable, Ending, Fixture, Lineup, OfGame, Options, Seat, Stamp
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.record import TableRecord
 
@@ -19,6 +19,8 @@ class TableView:
     game: str
     home: Home
     part_of: TableId | None
+    fixture: Fixture | None
+    hurried: bool
     # Empty for anyone who has no seat: it would give them one.
     invitation: str
     # Those to whom nothing can be sent in private.
@@ -31,6 +33,8 @@ class TableView:
     turn_seconds: float
     missing_players: int
     full: bool
+    # Whether one more person could sit down, if need be in place of a computer.
+    has_room: bool
     stop_asked: bool
     stop_votes_missing: int
     on_break: bool
@@ -67,7 +71,7 @@ class TableView:
         match self.home:
             case InGroup() | Solo():
                 return True
-            case Inline() | ByLink() | Lesson() | Guided():
+            case SideTable() | Inline() | ByLink() | Lesson() | Guided():
                 return False
         assert_never(self.home)
 
@@ -87,6 +91,8 @@ def view_of(record: TableRecord, viewer: UserId = NOBODY) -> TableView:
         game=table.game,
         home=table.home,
         part_of=table.part_of,
+        fixture=table.fixture,
+        hurried=table.hurried,
         invitation=table.invitation if table.seat_of(viewer) is not None else "",
         unreachable=tuple(each.viewer for each in record.messages if each.shut and each.viewer),
         options=table.options,
@@ -97,6 +103,7 @@ def view_of(record: TableRecord, viewer: UserId = NOBODY) -> TableView:
         turn_seconds=progress.turn_seconds(table),
         missing_players=lobby.missing_players(table),
         full=lobby.is_full(table),
+        has_room=lobby.has_room(table),
         stop_asked=bool(table.stop_votes),
         stop_votes_missing=stopping.votes_missing(table),
         on_break=table.on_break,

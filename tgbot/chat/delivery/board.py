@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import suppress
+from itertools import dropwhile
 
 from msgspec.structs import replace
 
@@ -18,11 +19,12 @@ from tgbot.store.formats import NewerFormat, breaks_only
 from tgbot.store.jobs import Advance, JobKind
 from tgbot.tables.events import Announcement, BreakOver, Ended, Picture
 from tgbot.tables.log import LogDoesNotReplay
+from tgbot.tables.model import Ending
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.rearranging import Repost
 from tgbot.tables.record import TableRecord
 from tgbot.tables.schedule import computers_about_to_move, mover_about_to_move
-from tgbot.tables.venues import InlineMessage, Shown, TableMessage
+from tgbot.tables.venues import GroupNotice, InlineMessage, Shown, TableMessage
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +41,8 @@ async def deliver_board(
         return Advance(shown)
     has_left = bool(venue.viewer) and not table.solo and table.seat_of(venue.viewer) is None
     waiting = () if has_left else record.unannounced(venue)
+    if isinstance(venue, GroupNotice):
+        waiting = tuple(dropwhile(lambda entry: not _is_result(record, entry), waiting))
     announced = record.news.end - len(waiting)
     if shown.chat != chat or shown.announced != announced:
         shown = replace(shown if shown.chat == chat else Shown(chat), announced=announced)
@@ -65,6 +69,11 @@ async def deliver_board(
         return Advance(shown)
     except CallError as failure:
         return await after_failure(courier, shown, failure)
+
+
+def _is_result(record: TableRecord, entry: Announcement) -> bool:
+    """That is all that a group is told of a side table."""
+    return isinstance(entry, Ended) and record.table.ending is Ending.FINISHED
 
 
 async def _reconcile(
@@ -128,7 +137,9 @@ async def _announce(
     if screen:
         await take_turn(courier, place.chat, scene.table.id, Urgency.NEEDED)
         is_result = isinstance(entry, Ended) and scene.table.result is not None
-        rings = is_result or isinstance(entry, BreakOver)
+        # A night rings only to call someone to a table, and a side table is not the group's game.
+        is_quiet = scene.table.fixture or isinstance(venue, GroupNotice)
+        rings = (is_result or isinstance(entry, BreakOver)) and not is_quiet
         sent = await courier.api.send(place, Content.of(screen), rings=rings)
         if is_result and not place.private and await courier.api.delete(place.chat, shown.message):
             # The result has all that the board would say, and deleting costs no allowance.

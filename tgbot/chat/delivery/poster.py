@@ -6,12 +6,15 @@ import zlib
 from msgspec.structs import replace
 
 from tgbot.chat.api import Content
+from tgbot.chat.delivery import night_news
 from tgbot.chat.delivery.courier import Courier
 from tgbot.chat.delivery.writer import NotYet, after_failure, take_turn
 from tgbot.chat.failures import CallError, ChatLostError, ChatMovedError, RefusedError
 from tgbot.screens.contests import poster as screens
+from tgbot.screens.nights.poster import poster as night_poster
 from tgbot.store.budgets import Urgency
 from tgbot.store.jobs import Advance
+from tgbot.tables.competitions import schedule
 from tgbot.tables.competitions.model import OPEN_SECONDS, Competition
 from tgbot.tables.ids import TableId, private_chat_of
 from tgbot.tables.places import ChatPlace
@@ -28,9 +31,9 @@ async def deliver_poster(courier: Courier, competition_id: TableId, is_in_doubt:
     if shown.chat != chat:
         shown = Shown(chat, announced=shown.announced)
     shown = replace(shown, digest=0) if is_in_doubt else shown
-    if competition.has_result and shown.announced < competition.times_ended:
-        await _announce(courier, competition)
-        return Advance(replace(shown, announced=competition.times_ended), courier.now())
+    if shown.announced < (news := schedule.news_count(competition)):
+        await (night_news.announce if competition.is_night else _announce)(courier, competition)
+        return Advance(replace(shown, announced=news), courier.now())
     try:
         return await _reconcile(courier, competition, shown)
     except NotYet as wait:
@@ -39,7 +42,7 @@ async def deliver_poster(courier: Courier, competition_id: TableId, is_in_doubt:
         await courier.membership.move_chat(chat, moved.new_chat)
         return Advance(shown, courier.now() + courier.timing.first_retry)
     except RefusedError as refusal:
-        # It goes on without: its pupils have the link, and its opener has /board.
+        # It goes on without: its entrants have the link, and /board posts it again.
         level = logging.INFO if isinstance(refusal, ChatLostError) else logging.ERROR
         log.log(level, "A competition cannot be shown: %s", refusal, extra={"chat": chat})
         return Advance(shown)
@@ -49,7 +52,8 @@ async def deliver_poster(courier: Courier, competition_id: TableId, is_in_doubt:
 
 async def _reconcile(courier: Courier, competition: Competition, shown: Shown) -> Advance:
     place, is_over = competition.place, competition.closing is not None
-    content = Content.of(screens.poster(courier.voice(competition.language, place), competition))
+    draw = night_poster if competition.is_night else screens.poster
+    content = Content.of(draw(courier.voice(competition.language, place), competition))
     digest = zlib.crc32(f"{content.text}{content.keyboard}".encode()) or 1
     reposts = shown.reposts if is_over else competition.poster.reposts
     in_place = bool(shown.message) and shown.reposts == reposts
@@ -75,6 +79,8 @@ async def _reconcile(courier: Courier, competition: Competition, shown: Shown) -
 async def _announce(courier: Courier, competition: Competition) -> None:
     """Each letter is posted once, however often this is repeated."""
     place, opener = competition.place, competition.opener
+    if not competition.has_result:
+        return
     if not place.private:
         results = screens.results(courier.voice(competition.language, place), competition)
         await courier.letters.post(

@@ -40,11 +40,16 @@ class OnlyEdits(NotYet):
 
 
 async def take_turn(
-    courier: Courier, chat: ChatId, writer: str, urgency: Urgency, is_new: bool = True
+    courier: Courier,
+    chat: ChatId,
+    writer: str,
+    urgency: Urgency,
+    is_new: bool = True,
+    is_booked: bool = False,
 ) -> None:
     """Return when one write to the chat may be made: a new message, or else an edit."""
     asked = courier.now()
-    permit = await courier.store.budgets.spend(chat, writer, urgency, is_new)
+    permit = await courier.store.budgets.spend(chat, writer, urgency, is_new, is_booked)
     if not permit.granted:
         raise (OnlyEdits if permit.may_edit else NotYet)(asked + permit.wait)
     await courier.store.budgets.await_turn(permit)
@@ -98,6 +103,7 @@ async def show(
         record.table.id,
         _urgency(record, venue, scene),
         is_new=not in_place,
+        is_booked=record.table.fixture is not None,
     )
     began = courier.now()
     # However late a call comes, the schedule leaves this much of the turn after it.
@@ -133,13 +139,25 @@ def _urgency(record: TableRecord, venue: TableMessage, scene: Scene) -> Urgency:
     """A draft that grows can wait, and must leave room for the move that ends it."""
     is_news = scene.stamp != venue.shown.stamp or venue.reposts != venue.shown.reposts
     can_wait = venue.place.private and not (is_news or record.table.ending)
-    return Urgency.DRAFT if can_wait else Urgency.NEEDED
+    if can_wait:
+        return Urgency.DRAFT
+    return Urgency.ASIDE if _only_watches(record, venue, scene) else Urgency.NEEDED
+
+
+def _only_watches(record: TableRecord, venue: TableMessage, scene: Scene) -> bool:
+    """At a night, such a message gets only what the movers of all its tables leave over."""
+    table, shown = record.table, venue.shown
+    is_same_page = shown.message and scene.stamp.page == shown.stamp.page
+    if not (table.fixture and is_same_page and scene.reader is not None) or table.ending:
+        return False
+    return not scene.awaits_reader and table.seats[scene.reader].last_move <= shown.stamp.moves
 
 
 def _is_call(record: TableRecord, venue: TableMessage) -> bool:
     """One that a move has overtaken does not ring."""
     table, seat = record.table, awaited(record.table)
-    if table.state is None:
+    is_first_at_a_night = table.fixture and venue.viewer and not venue.shown.reposts
+    if table.state is None or is_first_at_a_night:
         return venue.owes_call
     if seat is None or not venue.owes_call or not (table.called or table.nudged):
         return False

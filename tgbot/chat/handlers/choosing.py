@@ -11,6 +11,7 @@ from tgbot.reception.callers import Sender
 from tgbot.reception.visits import Seated, Visit
 from tgbot.screens import choosing, notices
 from tgbot.screens.replies import Reply, refused
+from tgbot.tables.competitions.model import Competition
 from tgbot.tables.ids import NOBODY, UserId
 
 # An old question, left among lists that look like it, would be answered by mistake.
@@ -31,19 +32,26 @@ async def ask_which(
     request: Request, said: Said, unclear: Unclear, intent_at: Callable[[Visit], intents.Intent]
 ) -> Reply:
     voice, visits = await request.voice(), {each.table.id: each for each in unclear.visits}
-    user, contest = asked_of(request), unclear.contest
+    user = asked_of(request)
     screen = choosing.which_table(
         voice,
         choosing.question_about(voice.words, said.command, said.text, _REASONS[unclear.doubt]),
         [request.scene(visit.record, voice) for visit in unclear.visits],
         lambda scene: intent_at(visits[scene.table.id]),
         intents.Confirmation(user, "stop", False, None),
-        intents.Confirmation(user, "contest", True, contest, was_typed=True) if contest else None,
+        [_at_competition(said, user, each) for each in unclear.competitions],
     )
     await request.show(
         f"which:{request.caller.user}", screen, alone=True, vanishes=_QUESTION_SECONDS
     )
     return Reply()
+
+
+def _at_competition(said: Said, user: UserId, competition: Competition) -> intents.Intent:
+    if said.command == "begin":
+        return intents.BeginNight(competition.id)
+    act: intents.Act = "night" if competition.is_night else "contest"
+    return intents.Confirmation(user, act, True, competition.id, was_typed=True)
 
 
 async def tables_meant(request: Request, replied: Replied | None) -> Seated:

@@ -7,6 +7,7 @@ from tgbot.chat.handlers import (
     contests,
     in_chat,
     lessons,
+    nights,
     reviews,
     starting,
     typed_moves,
@@ -29,8 +30,8 @@ from tgbot.screens.commands import games_with_command
 from tgbot.screens.lobby import computer_buttons, join_button
 from tgbot.screens.replies import Reply, refused
 from tgbot.screens.titles import LEVELS, find_game
+from tgbot.tables.competitions.model import Competition
 from tgbot.tables.faults import TableFault
-from tgbot.tables.ids import TableId
 
 _MENUS: dict[str, intents.Menu] = {
     "help": "help",
@@ -60,7 +61,7 @@ def _is_personal(name: str) -> bool:
 
 
 def is_known(name: str) -> bool:
-    others = ("start", "lang", "rules", "stop", "contest", "learn", LESSON.name)
+    others = ("start", "lang", "rules", "stop", "contest", "night", "learn", LESSON.name)
     return name in (*_MENUS, *_AT_TABLE, *others) or _is_personal(name)
 
 
@@ -93,6 +94,8 @@ async def handle(request: Request, name: str, said: Said) -> Reply:
             return await in_chat.rules(request, replied=replied)
         case "contest":
             return await contests.open_contest(request, argument)
+        case "night":
+            return await nights.open_night(request, said.text)
         case LESSON.name:
             return await lessons.practice(request)
         case "review":
@@ -111,7 +114,8 @@ async def handle(request: Request, name: str, said: Said) -> Reply:
 async def _all_boards(request: Request, replied: Replied | None) -> Reply:
     has_contests = not replied and await contests.list_own(request)
     nothing = Reply() if has_contests else request.reply_to(refuse(TableFault.NO_TABLE))
-    return await choosing.lead_back(request, replied) or nothing
+    tables = await choosing.lead_back(request, replied)
+    return tables or await nights.with_no_table(request, "board") or nothing
 
 
 async def _at_a_table(request: Request, name: str, said: Said, unseating: bool) -> Reply:
@@ -129,14 +133,22 @@ async def _at_a_table(request: Request, name: str, said: Said, unseating: bool) 
 
     meant = await _table_meant(request, name, said.replied)
     if isinstance(meant, Refused):
-        finds_contest = name == "board" and meant.reason is TableFault.NO_TABLE
-        return (finds_contest and await contests.bring_up(request)) or request.reply_to(meant)
+        instead = (
+            await _with_no_table(request, name)
+            if meant.reason is TableFault.NO_TABLE and not unseating
+            else None
+        )
+        return instead or request.reply_to(meant)
     if isinstance(meant, Unclear):
         if name in ("begin", "computer"):
             meant.visits = [each for each in meant.visits if not each.table.state] or meant.visits
         return await choosing.ask_which(request, said, meant, intent_at)
     if not isinstance(meant, Visit):
-        return await confirming.end_contest_at_once(request, meant)
+        if name == "begin":
+            return await nights.begin(request, meant.id)
+        return await confirming.end_at_once(
+            request, "night" if meant.is_night else "contest", meant.id
+        )
     if unseating and said.replied:
         return request.reply_to(await reception.seating.unseat(meant, said.replied.person))
     if name in ("stop", "leave"):
@@ -148,11 +160,22 @@ async def _at_a_table(request: Request, name: str, said: Said, unseating: bool) 
     return await at_table.handle(request, intent)
 
 
-async def _table_meant(request: Request, name: str, replied: Replied | None) -> Meant | TableId:
+async def _with_no_table(request: Request, name: str) -> Reply | None:
+    """The command may mean a competition."""
+    contest = await contests.bring_up(request) if name == "board" else None
+    night = (
+        await nights.with_no_table(request, name) if name in ("board", "join", "leave") else None
+    )
+    return night or contest
+
+
+async def _table_meant(request: Request, name: str, replied: Replied | None) -> Meant | Competition:
     addressing = request.reception.addressing
     if name == "stop":
         return await addressing.of_stop(request.caller, replied)
-    if name in ("leave", "begin"):
+    if name == "begin":
+        return await addressing.of_begin(request.caller, replied)
+    if name == "leave":
         return await addressing.of_command(request.caller, replied)
     return await addressing.of_harmless_command(request.caller, replied)
 

@@ -4,6 +4,7 @@ from tgbot.chat.handlers import at_table
 from tgbot.chat.handlers.choosing import asked_of
 from tgbot.chat.handlers.request import Request
 from tgbot.reception import intents
+from tgbot.reception.desk import Desk
 from tgbot.reception.limits import MESSAGE
 from tgbot.reception.outcomes import Refused
 from tgbot.reception.playing import marked_seat
@@ -12,16 +13,24 @@ from tgbot.screens import notices
 from tgbot.screens.confirming import offer_to_undo, question
 from tgbot.screens.contests import poster
 from tgbot.screens.names import named
+from tgbot.screens.nights.parts import heading as night_heading
 from tgbot.screens.replies import Reply, always, done, refused
 from tgbot.screens.screen import Screen
 from tgbot.screens.table import heading, votes_missing
 from tgbot.tables import commands, stopping
-from tgbot.tables.competitions.commands import End, UndoEnd
+from tgbot.tables.competitions.commands import End
 from tgbot.tables.ids import NOBODY, TableId
 from tgbot.tables.model import UndoableAct
 from tgbot.tables.undoing import UNDO_SECONDS
 
-NeedsConfirming = intents.Stop | intents.Leave | intents.Unseat | intents.Erase | intents.EndContest
+NeedsConfirming = (
+    intents.Stop
+    | intents.Leave
+    | intents.Unseat
+    | intents.Erase
+    | intents.EndContest
+    | intents.EndNight
+)
 
 
 async def ask(request: Request, intent: NeedsConfirming) -> Reply:
@@ -30,11 +39,13 @@ async def ask(request: Request, intent: NeedsConfirming) -> Reply:
     user, name = caller.user, named(voice.words, caller.name)
     if isinstance(intent, intents.Erase):
         screen = question(voice, "erase", user, name)
-    elif isinstance(intent, intents.EndContest):
-        foreseen = await reception.contests.foresee(caller, intent.contest, End())
+    elif isinstance(intent, intents.EndContest | intents.EndNight):
+        kind: intents.Act = "night" if isinstance(intent, intents.EndNight) else "contest"
+        ended = intent.night if isinstance(intent, intents.EndNight) else intent.contest
+        foreseen = await _desk(request, kind).foresee(caller, ended, End())
         if isinstance(foreseen, Refused):
             return request.reply_to(foreseen)
-        screen = question(voice, "contest", user, name, intent.contest)
+        screen = question(voice, kind, user, name, ended)
     elif isinstance(visit := await reception.playing.foresee(caller, intent), Refused):
         return request.reply_to(visit)
     else:
@@ -77,8 +88,8 @@ async def answered(request: Request, answer: intents.Confirmation) -> Reply:
         await reception.choices.erase(caller)
     elif answer.was_typed:
         reply = await _as_typed(request, answer.act, answer.table)
-    elif answer.act == "contest":
-        ended = await reception.contests.execute(caller, answer.table, End())
+    elif answer.act in ("contest", "night"):
+        ended = await _desk(request, answer.act).execute(caller, answer.table, End())
         reply = request.reply_to(ended if isinstance(ended, Refused) else None)
     elif answer.act == "unseat":
         reply = await at_table.handle(request, intents.Unseat(answer.table, answer.mark))
@@ -91,8 +102,8 @@ async def answered(request: Request, answer: intents.Confirmation) -> Reply:
 
 
 async def _as_typed(request: Request, act: intents.Act, table: TableId) -> Reply:
-    if act == "contest":
-        return await end_contest_at_once(request, table)
+    if act in ("contest", "night"):
+        return await end_at_once(request, act, table)
     visit = await request.reception.visits.to(request.caller, table)
     if isinstance(visit, Refused):
         return request.reply_to(visit)
@@ -116,13 +127,18 @@ async def part_at_once(request: Request, visit: Visit, act: UndoableAct) -> Repl
     return Reply()
 
 
-async def end_contest_at_once(request: Request, contest: TableId) -> Reply:
-    ended = await request.reception.contests.execute(request.caller, contest, End(undoable=True))
+def _desk(request: Request, kind: intents.Act) -> Desk:
+    return request.reception.nights if kind == "night" else request.reception.contests
+
+
+async def end_at_once(request: Request, kind: intents.Act, competition: TableId) -> Reply:
+    ended = await _desk(request, kind).execute(request.caller, competition, End(undoable=True))
     if isinstance(ended, Refused):
         return request.reply_to(ended)
     voice = await request.voice()
-    title, name = poster.heading(voice.words), named(voice.words, request.caller.name)
-    await _offer(request, offer_to_undo(voice, title, name, intents.UndoEnd(contest)))
+    words, name = voice.words, named(voice.words, request.caller.name)
+    title = night_heading(words, ended.night) if ended.is_night else poster.heading(words)
+    await _offer(request, offer_to_undo(voice, title, name, intents.UndoEnd(competition)))
     return Reply()
 
 
@@ -143,7 +159,7 @@ async def undo(request: Request, intent: intents.Undo | intents.UndoEnd) -> Repl
         reply = await at_table.handle(request, intent)
     else:
         contests = request.reception.contests
-        undone = await contests.execute(request.caller, intent.contest, UndoEnd(), MESSAGE)
+        undone = await contests.undo_end(request.caller, intent.contest, MESSAGE)
         reply = request.reply_to(undone) if isinstance(undone, Refused) else done(notices.UNDONE)
     if not reply.refused:
         _take_down(request)

@@ -112,6 +112,6 @@ async def bring_up(request: Request) -> Reply | None:
     """For /board in a group's chat or topic that has no table. None if it has no contest either."""
     caller, contests = request.caller, request.reception.contests
     if here := await contests.here(caller):
-        outcome = await contests.execute(caller, here, commands.Repost(), MESSAGE)
+        outcome = await contests.execute(caller, here.competition.id, commands.Repost(), MESSAGE)
         return request.reply_to(outcome if isinstance(outcome, Refused) else None)
     return Reply() if await list_own(request) else None

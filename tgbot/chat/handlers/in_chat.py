@@ -1,6 +1,6 @@
 """What people ask of a chat: a new table, its menus, language, settings and standings."""
 
-from tgbot.chat.handlers import at_table, contests, lessons, reviews, status
+from tgbot.chat.handlers import at_table, contests, lessons, nights, reviews, status
 from tgbot.chat.handlers.request import Request
 from tgbot.games import GAMES, LESSON
 from tgbot.reception import intents
@@ -48,6 +48,10 @@ async def handle(request: Request, intent: intents.InChat) -> Reply:
             )
         case _ if isinstance(intent, contests.Press):
             return await contests.handle_press(request, intent)
+        case _ if isinstance(intent, nights.Press):
+            return await nights.handle_press(request, intent)
+        case intents.AnotherTable(game):
+            return await at_table.worded(request, await reception.side_tables.seat(caller, game))
         case intents.Review(table):
             return await reviews.review(request, table)
         case intents.History():
@@ -85,6 +89,8 @@ async def _show(request: Request, intent: intents.Show) -> Reply:
             return await status.show(request, intent.in_place)
         case "contest":
             return await contests.open_contest(request)
+        case "night":
+            return await nights.open_night(request)
         case "rules":
             return await rules(request, intent.game, in_place=intent.in_place)
         case "invite" if not caller.in_private:

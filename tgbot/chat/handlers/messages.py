@@ -7,7 +7,7 @@ from functools import partial
 from telegram import Message
 
 from tgbot.chat.chatter import Chatter
-from tgbot.chat.handlers import choosing, commands, in_chat, reading, typed_moves
+from tgbot.chat.handlers import choosing, commands, in_chat, nights, reading, typed_moves
 from tgbot.chat.handlers.reading import Said
 from tgbot.chat.handlers.request import Answering, Request
 from tgbot.chat.handlers.senders import author_of
@@ -124,15 +124,19 @@ async def _once(
     elif borrowed and meant:
         reply = refused(notices.FORWARD_IGNORED)
     elif not meant:
-        reply = await choosing.lead_back(request, said.replied) or await in_chat.handle(
-            request, Show("greeting")
-        )
+        reply = await choosing.lead_back(request, said.replied) or await _with_no_table(request)
     elif said.command is None:
         reply = await typed_moves.handle(request, said)
     else:
         reply = await commands.handle(request, said.command, said)
     await _speak(request, reply)
     await reception.gate.mark_seen(caller.action, wording if meant else _MEANT_NOTHING)
+
+
+async def _with_no_table(request: Request) -> Reply:
+    if await nights.show_own(request, only_under_way=True):
+        return Reply()
+    return await in_chat.handle(request, Show("greeting"))
 
 
 async def _tell_set_aside(request: Request, table_id: TableId) -> None:

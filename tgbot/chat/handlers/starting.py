@@ -1,11 +1,12 @@
 """First meetings: the bot is added to a group, or someone presses Start or follows a link."""
 
-from tgbot.chat.handlers import choosing, contests, in_chat, lessons, reviews
+from tgbot.chat.handlers import choosing, contests, in_chat, lessons, nights, reviews
 from tgbot.chat.handlers.request import Request
 from tgbot.reception import intents
 from tgbot.screens import invitations, menus, notices
 from tgbot.screens.contests.poster import PAYLOAD_SIGN as CONTEST_SIGN
 from tgbot.screens.contests.poster import REPORT_PAYLOAD
+from tgbot.screens.nights.parts import PAYLOAD_SIGN as NIGHT_SIGN
 from tgbot.screens.replies import Reply, done
 from tgbot.screens.reviews import PAYLOAD as REVIEW
 from tgbot.tables import guides
@@ -44,7 +45,9 @@ async def start(request: Request, payload: str) -> Reply:
         return await choosing.lead_back(request) or Reply()
     if any(record.table.state is not None for record in with_hand):
         return Reply()
-    return _hand_will_come(with_hand[0], caller.user) if with_hand else await _hello(request)
+    if with_hand:
+        return _hand_will_come(with_hand[0], caller.user)
+    return Reply() if await nights.show_own(request, only_under_way=True) else await _hello(request)
 
 
 def _hand_will_come(lobby: TableRecord, user: UserId) -> Reply:
@@ -82,6 +85,8 @@ async def _follow(request: Request, payload: str) -> Reply:
         return await reviews.review(request, TableId(payload.removeprefix(REVIEW)))
     if payload.startswith(CONTEST_SIGN):
         return await contests.follow_link(request, payload)
+    if payload.startswith(NIGHT_SIGN):
+        return await nights.follow_link(request, payload)
     table_id, code = invitations.read_payload(payload)
     reply = request.reply_to(
         await request.reception.seating.follow_link(request.caller, table_id, code)

@@ -29,6 +29,7 @@ class Digits:
     name = "digits"
     players = range(2, 9)
     house_rules: tuple[str, ...] = (FINISH_ROUND, WORK_IT_OUT)
+    _night_rules = (FINISH_ROUND,)
     state_type = State
     event_type = Round
     move_types: tuple[type[Move], ...] = (

@@ -23,6 +23,7 @@ class Society:
     name = "society"
     players = range(3, 8)
     house_rules: tuple[str, ...] = (EQUAL_HANDS, SHORT_GAME)
+    _night_rules = (EQUAL_HANDS, SHORT_GAME)
     state_type = State
     event_type = Sale
     move_types: tuple[type[Move], ...] = (

@@ -3,7 +3,7 @@
 from tgbot.i18n.words import Words
 from tgbot.reception.intents import EndContest, OpenToAll, SetContest, ShowContest, TakePart
 from tgbot.screens.contests.roster import roster
-from tgbot.screens.screen import Button, Lines, Rows, Screen, Voice, bold
+from tgbot.screens.screen import MEDALS, Button, Lines, Rows, Screen, Voice, bold
 from tgbot.screens.settings import switch
 from tgbot.tables.competitions.model import Competition, Tally
 from tgbot.tables.competitions.ranking import best_of
@@ -13,7 +13,6 @@ REPORT_PAYLOAD = "report"
 
 _DEAL_CHOICES = (3, 5, 10)
 _MOST_NAMED = 30
-_MEDALS = ("🥇", "🥈", "🥉")
 
 
 def payload_of(contest: Competition) -> str:
@@ -60,7 +59,7 @@ def poster(voice: Voice, contest: Competition) -> Screen:
     if contest.closing:
         lines: Lines = [heading(words), words.say("The contest is over.")]
         return voice.screen(lines, [] if voice.in_group else _report_button(voice, contest))
-    link, programme = voice.start_link(payload_of(contest)), contest.programme
+    link, programme = voice.start_link(payload_of(contest)), contest.terms
     differences = f"{switch(programme.differences)} " + words.say("Work out the differences")
     tally = contest.poster.tally
     lines = [
@@ -113,12 +112,12 @@ def results(voice: Voice, contest: Competition) -> Screen:
     if best:
         order = (
             words.say("The best, by right answers and then by how close they came:")
-            if contest.programme.differences
+            if contest.terms.differences
             else words.say("The best, by how close they came:")
         )
         lines += ["", bold(order)]
         lines += [
-            f"{_MEDALS[place - 1]} {words.name(each.name)}" for place, each in best[:_MOST_NAMED]
+            f"{MEDALS[place - 1]} {words.name(each.name)}" for place, each in best[:_MOST_NAMED]
         ]
     if more := len(best[_MOST_NAMED:]):
         lines.append(words.say("Others who did as well: {number}", number=more))

@@ -47,7 +47,7 @@ def own_contests(voice: Voice, contests: Sequence[Competition], time_zone: str) 
 
 def progress(voice: Voice, contest: Competition, time_zone: str) -> list[Screen]:
     """Those who have done least come first."""
-    words, deals = voice.words, contest.programme.deals
+    words, deals = voice.words, contest.terms.deals
     top = ["👀 " + bold(words.say("Progress")), _title(words, contest, time_zone)]
     pupils = sorted(roster(words, contest), key=lambda each: len(each.answers.marks))
     rows = [
@@ -70,7 +70,7 @@ def report(voice: Voice, contest: Competition, time_zone: str) -> list[Screen]:
     in_need, others, idle = by_need(pupils)
     weak, strong = (
         (words.say("Need help: half right, or less"), words.say("More than half right"))
-        if contest.programme.differences
+        if contest.terms.differences
         else (
             words.say("Need help: the closest number in half of the deals, or fewer"),
             words.say("The closest number in most deals"),
@@ -89,7 +89,7 @@ def report(voice: Voice, contest: Competition, time_zone: str) -> list[Screen]:
 
 
 def _pupil(words: Words, contest: Competition, pupil: Entrant) -> str:
-    done, deals = progress_of(pupil), contest.programme.deals
+    done, deals = progress_of(pupil), contest.terms.deals
     lines = ["", bold(words.name(pupil.name)), *successes(words, done)]
     if done.deals < deals:
         lines.append(

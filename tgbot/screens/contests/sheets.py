@@ -69,7 +69,7 @@ def _answers(words: Words, contest: Competition) -> Iterator[Row]:
         words.say("Target"),
         words.say("Number made"),
         words.say("Closest number"),
-        *(sums if contest.programme.differences else []),
+        *(sums if contest.terms.differences else []),
     ]
     for pupil in roster(words, contest):
         yield from _deals_of(words, pupil)
@@ -150,7 +150,7 @@ def _width(title: str | int | None, cells: Row) -> int:
 
 def csv_file(words: Words, contest: Competition) -> bytes:
     """Excel needs the byte-order mark, and a semicolon where the decimal sign is a comma."""
-    file, (titles, *rows) = io.StringIO(), _results(words, contest, contest.programme.deals)
+    file, (titles, *rows) = io.StringIO(), _results(words, contest, contest.terms.deals)
     delimiter = ";" if get_decimal_symbol(words.language.code) == "," else ","
     sheet = csv.writer(file, delimiter=delimiter)
     sheet.writerow(titles)

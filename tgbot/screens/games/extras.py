@@ -1,6 +1,6 @@
 """What a game's screens may declare as `EXTRAS`, beyond `GameScreens`. Each has a default."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 
 from tgbot.i18n.reading import is_pass, looks_numeric
@@ -72,3 +72,5 @@ class Extras:
     parting_words: Callable[[Scene], Lines] = lambda scene: []
     # What is said, and offered in place of a new game, when it is stopped in the middle.
     when_stopped: Callable[[Scene, OfGame], Panel] | None = None
+    # How far a table has got, from its page and its house rules. Without it, "Deal 3".
+    how_far: Callable[[Words, int, Collection[str]], str] | None = None

@@ -1,5 +1,6 @@
 """Drawing a game's chart: the players in the order of their places, each with their bars."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 from tgbot.games.interface import Result
@@ -21,7 +22,7 @@ from tgbot.screens.pictures.palette import (
 )
 from tgbot.screens.scene import Scene
 
-_CROWN = "M-14 10-16-8-7-1 0-12 7-1 16-8 14 10Z"
+CROWN = "M-14 10-16-8-7-1 0-12 7-1 16-8 14 10Z"
 
 _WIDTH, _MARGIN, _HEADER, _FIRST_ROW, _ROW = 720, 28, 112, 168, 54
 _NAME_AT, _NAME_ROOM, _NAME_SIZE, _COLUMNS_AT = 72, 196, 24, 280
@@ -43,7 +44,7 @@ def draw(scene: Scene, title: str, chart: Chart, result: Result) -> str:
         if seat in result.winners:
             colour = GOLD
             canvas.box(12, y - _ROW / 2 + 3, _WIDTH - 24, _ROW - 6, WINNER_BAND, 12)
-            canvas.shape(_MARGIN + 14, y, _CROWN, GOLD)
+            canvas.shape(_MARGIN + 14, y, CROWN, GOLD)
         elif seat in chart.struck_out:
             colour = RED
             canvas.box(_MARGIN, y, _COLUMNS_AT - _GAP - _MARGIN, 2, RED)
@@ -76,17 +77,20 @@ def _middle(row: int) -> int:
 
 
 def legible_names(scene: Scene) -> list[tuple[str, str]]:
+    return legible(scene.words, scene.everyone)[: len(scene.sitters)]
+
+
+def legible(words: Words, people: Sequence[Named]) -> list[tuple[str, str]]:
     """What is left of each name once it is drawable and fits, and in words any sign that it has."""
-    words = scene.words
 
     def fitted(name: str) -> str:
         kept = drawable(short_name(words, name))
-        legible = kept if any(map(str.isalnum, kept)) else whole_name(words, "")
-        return shortened(legible, _NAME_SIZE, _NAME_ROOM)
+        shown = kept if any(map(str.isalnum, kept)) else whole_name(words, "")
+        return shortened(shown, _NAME_SIZE, _NAME_ROOM)
 
-    everyone = [Named(each.id, fitted(each.name)) for each in scene.everyone]
+    everyone = [Named(each.id, fitted(each.name)) for each in people]
     in_words = (" ".join(words.say(SIGNS[sign]) for sign in own) for own in signs_of(everyone))
-    return [*zip((each.name for each in everyone), in_words, strict=True)][: len(scene.sitters)]
+    return [*zip((each.name for each in everyone), in_words, strict=True)]
 
 
 def _column(

@@ -1,9 +1,12 @@
 """What can be asked of a competition. Asking twice changes nothing more, except with Repost."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import Enum, auto
 
 from tgbot.tables.competitions.model import Answers
+from tgbot.tables.competitions.nights.model import HeatResult, Night
 from tgbot.tables.ids import ChatId, TableId
 
 
@@ -23,6 +26,36 @@ class Configure:
 @dataclass(frozen=True)
 class OpenToAll:
     on: bool
+
+
+@dataclass(frozen=True)
+class SignUp:
+    """For a night, or for its next round."""
+
+    app_language: str = ""
+
+
+@dataclass(frozen=True)
+class Withdraw:
+    pass
+
+
+@dataclass(frozen=True)
+class Arrange:
+    """A night's settings. What is not given stays as it is."""
+
+    game: str = ""
+    rule: tuple[str, bool] | None = None
+    rounds: int = 0
+    minutes: int = 0
+    starts: datetime | None = None
+    time_zone: str = ""
+    weekly: bool | None = None
+
+
+@dataclass(frozen=True)
+class Begin:
+    pass
 
 
 @dataclass(frozen=True)
@@ -68,6 +101,11 @@ class Translate:
 
 
 @dataclass(frozen=True)
+class Retitle:
+    title: str
+
+
+@dataclass(frozen=True)
 class Relocate:
     old_chat: ChatId
     new_chat: ChatId
@@ -81,11 +119,41 @@ class TableEnded:
 
 @dataclass(frozen=True)
 class Settle:
-    """Its tables have followed: they were stopped at this end, or brought back after it."""
+    """Its tables have followed: they were stopped at this end, or are in play after it."""
 
     end: int
     stopped: bool
-    answers: Mapping[TableId, Answers]
+    answers: Mapping[TableId, Answers] = field(default_factory=dict)
+    # At a night: for which round, and whether its final has found the board taken.
+    round: int = 0
+    in_private: bool = False
+
+
+@dataclass(frozen=True)
+class HeatsEnded:
+    results: Mapping[TableId, HeatResult]
+
+
+@dataclass(frozen=True)
+class LookedIn:
+    """How far a round's tables have got."""
+
+    pages: Mapping[TableId, int]
+
+
+class Step(Enum):
+    REMIND = auto()
+    NEXT_ROUND = auto()
+    HOLD_UP = auto()
+    CALL_OFF = auto()
+
+
+@dataclass(frozen=True)
+class NightStep:
+    """It has fallen due, and counts only if the night is still as it was `seen`."""
+
+    step: Step
+    seen: Night
 
 
 @dataclass(frozen=True)
@@ -93,6 +161,12 @@ class Recount:
     """Have its message show the tally as it now stands."""
 
 
-FromPeople = Enter | Configure | OpenToAll | End | UndoEnd | Look | Repost
-Fact = Depart | Return | Erase | Translate | Relocate | TableEnded | Settle | Recount
+ForAContest = Enter | Configure | OpenToAll
+ForANight = SignUp | Withdraw | Arrange | Begin
+FromPeople = ForAContest | ForANight | End | UndoEnd | Look | Repost
+# Each kind of competition follows these in its own way.
+OwnFact = (
+    Depart | Return | Erase | TableEnded | Settle | Recount | HeatsEnded | LookedIn | NightStep
+)
+Fact = OwnFact | Translate | Retitle | Relocate
 Command = FromPeople | Fact

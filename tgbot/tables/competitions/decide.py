@@ -1,178 +1,34 @@
-"""The one way in which a competition changes, and what each role may ask of it."""
-
-from collections.abc import Mapping
-from typing import assert_never
+"""The one way in which a competition changes."""
 
 from msgspec.structs import replace
 
 from tgbot.games.interface import Refusal
-from tgbot.tables.commands import Actor, Role
+from tgbot.tables.commands import Actor
 from tgbot.tables.competitions import commands as c
-from tgbot.tables.competitions.model import (
-    MOST_DEALS,
-    MOST_ENTRANTS,
-    Answers,
-    Closing,
-    Competition,
-    CompetitionFault,
-    Entrant,
-    Poster,
-)
-from tgbot.tables.faults import TableFault
-from tgbot.tables.ids import NOBODY, TableId, UserId
+from tgbot.tables.competitions import contest
+from tgbot.tables.competitions.model import Competition
+from tgbot.tables.competitions.nights import rules as night
 from tgbot.tables.places import ChatPlace
-from tgbot.tables.timing import HOUR
-from tgbot.tables.undoing import UNDO_SECONDS
-
-# The tally is renewed ever more rarely, to spare the group's allowance.
-_FIRST_PAUSE, _PAUSE_GROWTH, _LONGEST_PAUSE = 2, 1.5, HOUR
 
 
 def decide(
-    competition: Competition, actor: Actor, command: c.Command, now: float
+    competition: Competition, actor: Actor, command: c.Command, now: float, skew: float = 0
 ) -> Competition | Refusal:
-    if not isinstance(command, c.FromPeople):
-        return _follow(competition, actor.user, command, now)
-    if actor.role is Role.OUTSIDER:
-        return Refusal(CompetitionFault.MEMBERS_ONLY)
-    is_opener = actor.user == competition.opener != NOBODY
+    """`skew` is how far `now` is ahead of the calendar's clock.
+
+    What has happened takes no right, and is never refused.
+    """
     match command:
-        case c.Look(at_results=True):
-            return competition if is_opener else Refusal(CompetitionFault.OPENER_ONLY)
-        case c.UndoEnd():
-            return _undo(competition, actor, now)
-        case _ if competition.closing:
-            return Refusal(CompetitionFault.OVER)
-        case c.Look():
-            return competition
-        case c.Repost():
-            return _posted_anew(competition)
-        case c.Enter(table):
-            return _enter(competition, Entrant(actor.user, actor.name, table))
-        case c.Configure() if is_opener:
-            return _configure(competition, command)
-        case c.OpenToAll(on) if is_opener:
-            return _with_departed(replace(competition, open_to_all=on), set(competition.departed))
-        case c.End(undoable) if is_opener or actor.role in (Role.ADMIN, Role.CLOCK):
-            closing = Closing(now, actor.user, now + UNDO_SECONDS) if undoable else Closing(now)
-            is_ready = competition.settled
-            return (
-                _closed(competition, closing) if is_ready else Refusal(CompetitionFault.UNSETTLED)
-            )
-    return Refusal(CompetitionFault.OPENER_ONLY)
-
-
-def _follow(competition: Competition, user: UserId, fact: c.Fact, now: float) -> Competition:
-    """What has happened takes no right, and is never refused."""
-    match fact:
-        case c.Depart() if user in competition.people:
-            return _with_departed(competition, {*competition.departed, user})
-        case c.Return():
-            return _with_departed(competition, set(competition.departed) - {user})
-        case c.Erase():
-            return _erase(competition, user, now)
         case c.Translate(language):
             return replace(competition, language=language)
-        case c.Relocate(old_chat, new_chat) if competition.place.chat == old_chat:
-            return replace(competition, place=ChatPlace(new_chat), former_chat=old_chat)
-        case c.TableEnded(table, answers) if not competition.has_result:
-            return _with_answers(competition, {table: answers})
-        case c.Settle(end, stopped, answers):
-            is_due = (end, stopped) == (competition.times_ended, bool(competition.closing))
-            if is_due and not competition.settled:
-                return replace(_with_answers(competition, answers), settled=True)
-            return competition
-        case c.Recount() if competition.tally != competition.poster.tally:
-            return replace(competition, poster=_recounted(competition, now))
-        case c.Depart() | c.Relocate() | c.TableEnded() | c.Recount():
-            return competition
-    assert_never(fact)
-
-
-def _enter(competition: Competition, entrant: Entrant) -> Competition | Refusal:
-    user, entrants = entrant.user, competition.entrants
-    if competition.entrant(user):
-        entrants = tuple(replace(e, name=entrant.name) if e.user == user else e for e in entrants)
-    elif len(entrants) < MOST_ENTRANTS:
-        entrants = (*entrants, entrant)
-    else:
-        return Refusal(CompetitionFault.FULL)
-    return replace(competition, entrants=entrants)
-
-
-def _configure(competition: Competition, chosen: c.Configure) -> Competition | Refusal:
-    if competition.entrants:
-        return Refusal(CompetitionFault.HAS_BEGUN)
-    programme = competition.programme
-    if chosen.deals is not None:
-        programme = replace(programme, deals=max(1, min(chosen.deals, MOST_DEALS)))
-    if chosen.differences is not None:
-        programme = replace(programme, differences=chosen.differences)
-    return replace(competition, programme=programme)
-
-
-def _closed(competition: Competition, closing: Closing) -> Competition:
-    return replace(
-        competition, closing=closing, times_ended=competition.times_ended + 1, settled=False
-    )
-
-
-def _undo(competition: Competition, actor: Actor, now: float) -> Competition | Refusal:
-    if (closing := competition.closing) is None:
-        return Refusal(TableFault.UNDONE_ALREADY)
-    if now >= closing.undo_until:
-        return Refusal(TableFault.TOO_LATE_TO_UNDO)
-    if closing.undo_by == NOBODY and actor.role is not Role.ADMIN:
-        return Refusal(TableFault.ADMINS_ONLY)
-    if closing.undo_by not in (NOBODY, actor.user):
-        return Refusal(TableFault.NOT_YOURS_TO_UNDO)
-    if not competition.settled:
-        return Refusal(CompetitionFault.UNSETTLED)
-    return _posted_anew(replace(competition, closing=None, settled=False))
-
-
-def _posted_anew(competition: Competition) -> Competition:
-    poster = Poster(competition.tally, reposts=competition.poster.reposts + 1)
-    return replace(competition, poster=poster)
-
-
-def _recounted(competition: Competition, now: float) -> Poster:
-    poster = competition.poster
-    pause = min(_FIRST_PAUSE * _PAUSE_GROWTH**poster.renewals, _LONGEST_PAUSE)
-    renewals = poster.renewals + (pause < _LONGEST_PAUSE)
-    return Poster(competition.tally, renewals, now + pause, poster.reposts)
-
-
-def _with_answers(competition: Competition, by_table: Mapping[TableId, Answers]) -> Competition:
-    """A table may end, go on and end again, and word of its first end may come last."""
-
-    def brought_up_to_date(entrant: Entrant) -> Entrant:
-        answers = by_table.get(entrant.table, entrant.answers)
-        is_later = _extent(answers) > _extent(entrant.answers)
-        return replace(entrant, answers=answers) if is_later else entrant
-
-    return replace(competition, entrants=tuple(map(brought_up_to_date, competition.entrants)))
-
-
-def _extent(answers: Answers) -> tuple[int, int]:
-    return len(answers.marks), len(answers.sheet)
-
-
-def _erase(competition: Competition, user: UserId, now: float) -> Competition:
-    entrants = tuple(each for each in competition.entrants if each.user != user)
-    after = _with_departed(
-        replace(competition, entrants=entrants), {*competition.departed} - {user}
-    )
-    closing = after.closing
-    if closing and user in (closing.undo_by, after.opener):
-        after = replace(after, closing=Closing(min(closing.at, now)))
-    if user != after.opener:
-        return after
-    after = replace(after, opener=NOBODY, opener_name="")
-    return after if closing else _closed(after, Closing(now))
-
-
-def _with_departed(competition: Competition, users: set[UserId]) -> Competition:
-    """Where anyone may enter, it does not matter that an entrant has left the group."""
-    counted = users & {competition.opener} if competition.open_to_all else users
-    return replace(competition, departed=tuple(sorted(counted)))
+        case c.Retitle(title):
+            return replace(competition, title=title)
+        case c.Relocate(old_chat, new_chat):
+            moved = replace(competition, place=ChatPlace(new_chat), former_chat=old_chat)
+            return moved if competition.place.chat == old_chat else competition
+    if not isinstance(command, c.FromPeople):
+        follow = night.follow if competition.is_night else contest.follow
+        return follow(competition, actor.user, command, now)
+    if competition.is_night:
+        return night.ask(competition, actor, command, now, now - skew)
+    return contest.ask(competition, actor, command, now)

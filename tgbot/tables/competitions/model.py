@@ -3,9 +3,11 @@
 from enum import StrEnum
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tgbot.games.lessons import Mark
 from tgbot.games.practice._sheet import Work
+from tgbot.tables.competitions.nights.model import Night
 from tgbot.tables.ids import NOBODY, NOWHERE, ChatId, TableId, UserId
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.timing import DAY
@@ -44,9 +46,13 @@ class Answers(Struct, frozen=True, omit_defaults=True):
 class Entrant(Struct, frozen=True, omit_defaults=True):
     user: UserId
     name: str
-    table: TableId
-    # As of when that table last ended.
+    # In a contest: their own table, and what they had done when that last ended.
+    table: TableId = TableId("")
     answers: Answers = Answers()
+    # At a night: whether they are left out of the next round, and in which they last asked in.
+    resting: bool = False
+    asked_in: int = 0
+    app_language: str = ""
 
 
 class Tally(Struct, frozen=True, array_like=True):
@@ -63,6 +69,8 @@ class Poster(Struct, frozen=True, omit_defaults=True):
     quiet_until: float = 0
     # Raised to have the message posted anew.
     reposts: int = 0
+    # A night's entrants have changed since it was renewed.
+    is_stale: bool = False
 
 
 class Closing(Struct, frozen=True, omit_defaults=True):
@@ -76,7 +84,7 @@ class Competition(Struct, frozen=True, omit_defaults=True, kw_only=True):
     id: TableId
     # The secret in its link.
     code: str
-    programme: Contest
+    programme: Contest | Night
     seed: int
     # NOBODY once they have erased their data.
     opener: UserId
@@ -96,14 +104,32 @@ class Competition(Struct, frozen=True, omit_defaults=True, kw_only=True):
     closing: Closing | None = None
     # Each end has a report of its own.
     times_ended: int = 0
-    # False while its tables have yet to follow its end, or the undoing of that.
+    # False while its tables have yet to follow its end, the undoing of that, or a new round.
     settled: bool = True
+
+    @property
+    def is_night(self) -> bool:
+        return isinstance(self.programme, Night)
+
+    @property
+    def terms(self) -> Contest:
+        """Of a contest."""
+        assert isinstance(self.programme, Contest)
+        return self.programme
+
+    @property
+    def night(self) -> Night:
+        assert isinstance(self.programme, Night)
+        return self.programme
+
+    def with_night(self, **changes: object) -> "Competition":
+        return replace(self, programme=replace(self.night, **changes))
 
     def entrant(self, user: UserId) -> Entrant | None:
         return next((each for each in self.entrants if each.user == user), None)
 
     def has_finished(self, entrant: Entrant) -> bool:
-        return len(entrant.answers.marks) == self.programme.deals
+        return len(entrant.answers.marks) == self.terms.deals
 
     @property
     def tally(self) -> Tally:

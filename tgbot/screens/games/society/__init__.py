@@ -84,6 +84,7 @@ EXTRAS = Extras(
         "At the end the poorest is out; of the rest, the most points wins."
     ),
     recap=auction.recap,
+    how_far=auction.how_far,
     review=review.lines,
     money=review.money,
     has_styles=True,

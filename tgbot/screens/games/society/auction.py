@@ -1,9 +1,12 @@
 """High Society's board."""
 
+from collections.abc import Collection
 from functools import lru_cache
 
 from tgbot.games.society.model import (
     LUXURY_POINTS,
+    SHORT_GAME,
+    SHORT_GAME_LOTS,
     Call,
     Player,
     Sale,
@@ -137,3 +140,8 @@ def _in_short(words: Words, sale: Sale, buyer: str | None) -> str:
     return words.divided(
         lot, f"{buyer}: {words.number(sale.price)}", "💵 " + sum_of(words, sale.paid)
     )
+
+
+def how_far(words: Words, page: int, rules: Collection[str]) -> str:
+    total = SHORT_GAME_LOTS if SHORT_GAME in rules else len(LUXURY_POINTS)
+    return words.say("Lot {number} of {total}", number=page, total=total)

@@ -1,0 +1,55 @@
+"""Time zones, by the names of their cities."""
+
+from functools import cache
+from zoneinfo import available_timezones
+
+from babel import Locale
+from babel.core import get_global
+
+from tgbot.i18n.language import LANGUAGES
+from tgbot.i18n.reading import fold, means
+from tgbot.i18n.words import Words, later
+
+UTC = "UTC"
+# Translators: what people type for Moscow time, besides the city's name.
+_MOSCOW_TIME = later("msk")
+# Translators: the same for universal time.
+_UNIVERSAL_TIME = later("utc, gmt")
+
+
+@cache
+def known_zones() -> frozenset[str]:
+    return frozenset(available_timezones())
+
+
+def city_of(words: Words, zone: str) -> str:
+    if "/" not in zone or zone.startswith("Etc/"):
+        return words.say("universal time") if zone.endswith(UTC) else words.row(zone)
+    return _city(words.language.code, zone)
+
+
+def _city(code: str, zone: str) -> str:
+    # Babel knows some zones by an older name.
+    cities = Locale(code).time_zones
+    entry = cities.get(zone) or cities.get(get_global("zone_aliases").get(zone), {})
+    return str(entry.get("city") or zone.rpartition("/")[2].replace("_", " "))
+
+
+def find_zone(text: str) -> str | None:
+    """By its id, or by its city in any language."""
+    if means(text, _UNIVERSAL_TIME):
+        return UTC
+    if means(text, _MOSCOW_TIME):
+        return "Europe/Moscow"
+    return _zones_by_name(tuple(LANGUAGES)).get(fold(text))
+
+
+@cache
+def _zones_by_name(languages: tuple[str, ...]) -> dict[str, str]:
+    regions = ("Africa/", "America/", "Asia/", "Atlantic/", "Australia/", "Europe/", "Pacific/")
+    return {
+        fold(name): zone
+        for zone in sorted(known_zones())
+        if zone.startswith(regions)
+        for name in (zone, *(_city(code, zone) for code in languages))
+    }

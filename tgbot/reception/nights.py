@@ -1,0 +1,152 @@
+"""Opening a game night, and everything that a person can ask of one."""
+
+from collections.abc import Callable
+from datetime import datetime
+
+from tgbot.games import GAMES
+from tgbot.games.interface import Refusal
+from tgbot.hosting.competitions import CompetitionRunner
+from tgbot.metrics import Metrics
+from tgbot.reception.callers import Caller
+from tgbot.reception.desk import Desk, new_competition
+from tgbot.reception.gate import Gate, if_possible
+from tgbot.reception.limits import MESSAGE
+from tgbot.reception.outcomes import Refused, refuse
+from tgbot.reception.profiles import Profiles
+from tgbot.reception.visits import Visits
+from tgbot.store.store import Store
+from tgbot.tables.competitions import commands
+from tgbot.tables.competitions.model import Competition
+from tgbot.tables.competitions.nights.calendar import local_time, who_came
+from tgbot.tables.competitions.nights.model import LONGEST_TURN, Night, NightFault
+from tgbot.tables.competitions.nights.rules import arranged, usual_options
+from tgbot.tables.faults import TableFault
+from tgbot.tables.ids import TableId
+from tgbot.tables.timing import Timing
+
+
+class Nights(Desk):
+    OF_NIGHTS, OVER = True, NightFault.IS_OVER
+
+    def __init__(
+        self,
+        store: Store,
+        competitions: CompetitionRunner,
+        gate: Gate,
+        visits: Visits,
+        profiles: Profiles,
+        timing: Timing,
+        metrics: Metrics,
+        new_seed: Callable[[], int],
+    ) -> None:
+        super().__init__(competitions, gate, visits)
+        self._store = store
+        self._profiles = profiles
+        self._timing = timing
+        self._metrics = metrics
+        self._new_seed = new_seed
+
+    def now_in(self, time_zone: str) -> datetime:
+        return local_time(self._competitions.calendar(), time_zone)
+
+    async def time_zone(self, caller: Caller) -> str:
+        """Of the night here, or else of one that would be opened."""
+        if held := await self.here(caller):
+            return held.competition.night.time_zone
+        return (await self._profiles.of(caller)).preferences.time_zone or self._timing.time_zone
+
+    async def open(self, caller: Caller, wish: commands.Arrange) -> Competition | Refused:
+        """If one is open here already, that is changed as wished, and shown again."""
+        language = await self._profiles.chat_language(caller)
+        last = await self._competitions.last_at(caller.place, of_nights=True)
+        if last and not last.competition.closing:
+            return await self._change(caller, last.competition, wish)
+        self._gate.charge(caller, MESSAGE)
+        night, now = (
+            await self._usual(caller, last.competition if last else None),
+            self._store.clock(),
+        )
+        wished = arranged(night, wish, now, self._competitions.calendar())
+        if isinstance(wished, Refusal):
+            return Refused(wished)
+        competition = new_competition(caller, wished, language, self._new_seed(), now)
+        if refusal := await self._competitions.open(competition):
+            return Refused(refusal)
+        await self._keep_time_zone(caller, wish)
+        return competition
+
+    async def _usual(self, caller: Caller, last: Competition | None) -> Night:
+        chosen, game = (await self._profiles.of(caller)).preferences, next(iter(GAMES))
+        turn = min(chosen.turn_or(self._timing.default_turn) or LONGEST_TURN, LONGEST_TURN)
+        return Night(
+            game=game,
+            options=usual_options(game, turn),
+            time_zone=chosen.time_zone or self._timing.time_zone,
+            regulars=who_came(last) if last else (),
+        )
+
+    async def _change(
+        self, caller: Caller, competition: Competition, wish: commands.Arrange
+    ) -> Competition | Refused:
+        is_as_it_is = wish in (commands.Arrange(), commands.Arrange(game=competition.night.game))
+        changed = competition if is_as_it_is else await self.arrange(caller, competition.id, wish)
+        if not isinstance(changed, Refused):
+            return await self.execute(caller, competition.id, commands.Repost(), MESSAGE)
+        is_anothers = changed.reason in (NightFault.ORGANISER_ONLY, NightFault.HAS_BEGUN)
+        return refuse(NightFault.IS_OPEN) if is_anothers else changed
+
+    async def arrange(
+        self, caller: Caller, night_id: TableId, wish: commands.Arrange, cost: float = MESSAGE
+    ) -> Competition | Refused:
+        after = await self.execute(caller, night_id, wish, cost)
+        if not isinstance(after, Refused):
+            await self._keep_time_zone(caller, wish)
+        return after
+
+    async def _keep_time_zone(self, caller: Caller, wish: commands.Arrange) -> None:
+        """It becomes the group's, unless its settings are for admins and the caller is none."""
+        if not wish.time_zone or caller.in_private:
+            return
+        is_guarded = (await self._profiles.of(caller)).preferences.admins_only
+        if not is_guarded or await self._visits.is_admin(caller, caller.place):
+            with if_possible():
+                await self._store.chats.set_time_zone(caller.place.chat, wish.time_zone)
+
+    async def begin(self, caller: Caller, night_id: TableId) -> Competition | Refused:
+        after = await self.execute(caller, night_id, commands.Begin())
+        if isinstance(after, Refused) and after.reason in (TableFault.BUSY, TableFault.DRAINING):
+            self._metrics.turned_away(after.reason)
+        return after
+
+    async def sign_up(
+        self, caller: Caller, night_id: TableId, code: str | None
+    ) -> Competition | Refused:
+        """From the private chat, so that they can be called. With no `code`, they have entered."""
+        if (competition := await self._find(night_id, code)) is None:
+            return refuse(self.OVER)
+        command = commands.SignUp(caller.app_code)
+        after = await self._ask(caller, competition, command, has_link=code is not None)
+        if not isinstance(after, Refused):
+            await self._profiles.note_seated(caller, after.language)
+        return after
+
+    async def withdraw(self, caller: Caller, night_id: TableId) -> Competition | Refused:
+        after = await self.execute(caller, night_id, commands.Withdraw())
+        # Someone who has just withdrawn is no longer known to be in its group.
+        is_out = isinstance(after, Refused) and after.reason is NightFault.OF_A_GROUP
+        return refuse(NightFault.NOT_ENTERED) if is_out else after
+
+    async def as_it_stands(self, caller: Caller, night_id: TableId) -> Competition | Refused:
+        found = await self.foresee(caller, night_id, commands.Look())
+        return found if isinstance(found, Refused) else await self._competitions.as_it_stands(found)
+
+    async def entered_by(self, caller: Caller) -> list[Competition]:
+        theirs = await self._competitions.of_person(caller.user)
+        return [e for e in theirs if e.is_night and not e.closing and e.entrant(caller.user)]
+
+    async def language_for(self, caller: Caller, competition: Competition) -> str:
+        speaker = await self._profiles.speaker(caller)
+        return speaker.language(self._profiles.default_language, competition.language)
+
+    async def set_reminders(self, caller: Caller, on: bool) -> None:
+        await self._store.chats.set_reminders(caller.private_place.chat, on)

@@ -1,0 +1,1 @@
+"""A game night's messages: in its group, to its organiser, and to each entrant."""

@@ -1,0 +1,107 @@
+"""What a night tells one person, in private or in a pop-up."""
+
+from tgbot.games.interface import Result
+from tgbot.i18n.words import Words
+from tgbot.reception.intents import JoinNight, LeaveNight, SetReminders
+from tgbot.screens.menus import learn_button
+from tgbot.screens.nights import parts
+from tgbot.screens.scene import Scene
+from tgbot.screens.screen import Button, Lines, Panel, Screen, Voice, bold
+from tgbot.tables.competitions.model import Competition
+from tgbot.tables.competitions.nights import scoring
+from tgbot.tables.guides import guide_to
+from tgbot.tables.ids import TableId, UserId
+
+
+def standing(voice: Voice, competition: Competition, user: UserId) -> Screen:
+    """Whether they are in, and what comes next."""
+    words, night, entrant = voice.words, competition.night, competition.entrant(user)
+    lines = _head(words, competition)
+    if entrant is None or entrant.resting:
+        lines += ["", words.say("You will not be seated until you ask.")]
+        if night.heat_of(user):
+            lines.append(words.say("The table that you are at now goes on."))
+        join = JoinNight(competition.id, competition.code)
+        return voice.screen(lines, [[voice.button("🙋 " + words.say("Join"), join, "primary")]])
+    if night.rounds and not night.has_rounds_left:
+        lines += ["", bold(words.say("You are in. If you reach the final, I call you here."))]
+    else:
+        lines += ["", bold(words.say("You are in. When your table opens, I call you here."))]
+    learn = [learn_button(voice, night.game)] if guide_to(night.game) and not night.rounds else []
+    leave = voice.button("🚪 " + words.say("Count me out"), LeaveNight(competition.id))
+    return voice.screen(lines, [learn, [leave]])
+
+
+def _head(words: Words, competition: Competition) -> Lines:
+    night = competition.night
+    return [
+        parts.heading(words, night),
+        words.name(competition.title) if competition.title else None,
+        parts.round_name(words, night) if night.rounds else parts.when(words, night),
+    ]
+
+
+def reminder(voice: Voice, competition: Competition, user: UserId) -> Screen:
+    words = voice.words
+    lines = ["🔔 " + words.say("It is nearly time for the game night."), *_head(words, competition)]
+    if competition.entrant(user):
+        answer = voice.button("🚪 " + words.say("Count me out"), LeaveNight(competition.id))
+    else:
+        join = JoinNight(competition.id, competition.code)
+        answer = voice.button("🙋 " + words.say("Join"), join, "primary")
+    return voice.screen(lines, [[answer], [_reminders_button(voice, on=False)]])
+
+
+def reminders_set(voice: Voice, on: bool) -> Screen:
+    words = voice.words
+    if on:
+        text = "🔔 " + words.say("I will remind you of game nights.")
+    else:
+        text = "🔕 " + words.say("I will not remind you of game nights.")
+    return voice.screen([text], [[_reminders_button(voice, not on)]])
+
+
+def _reminders_button(voice: Voice, on: bool) -> Button:
+    words = voice.words
+    label = "🔔 " + words.say("Remind me again") if on else "🔕 " + words.say("No more reminders")
+    return voice.button(label, SetReminders(on))
+
+
+def progress(words: Words, competition: Competition, user: UserId) -> str:
+    """For a pop-up."""
+    night = competition.night
+    if not night.rounds:
+        return parts.when(words, night)
+    lines = [parts.round_name(words, night)]
+    if pages := [each.page for each in night.rounds[-1].heats if not each.result]:
+        slowest = parts.how_far(words, night, min(pages))
+        lines.append(words.say("Tables still playing: {number}", number=len(pages)))
+        lines.append(words.say("Furthest behind: {state}", state=slowest))
+    for place, score in enumerate(scoring.standings(competition), 1):
+        if score.entrant.user == user and score.points:
+            points = parts.points(words, score.points)
+            lines.append(words.say("You: {points}, place {place}", points=points, place=place))
+    return "\n".join(lines)
+
+
+def after_a_heat(scene: Scene, result: Result, seat: int) -> Panel:
+    """Under a table's result."""
+    words, voice, table = scene.words, scene.voice, scene.table
+    night = table.part_of or TableId("")
+    if table.fixture is None or table.fixture.is_final:
+        return Panel([])
+    if not table.seats[seat].playing:
+        away = words.say("Someone absent gets no points, and is not seated again until they ask.")
+        back = voice.button("🙋 " + words.say("I'm back"), JoinNight(night), "primary")
+        return Panel(["", f"💤 {away}"], [[back]])
+    earned = parts.points(words, scoring.points_for(result.places, seat))
+    return Panel(
+        [
+            "",
+            bold(words.say("For the game night: {points}", points=earned)),
+            words.say(
+                "The standings are in the group. If another table opens for you, I call you."
+            ),
+        ],
+        [[parts.progress_button(voice, night)]],
+    )
