@@ -5,11 +5,10 @@ import itertools
 import pytest
 
 from tests.support.players import buttons_for, move_buttons
-from tests.support.stage import explains, says
+from tests.support.stage import says
 from tgbot.games.society.model import Bid
 from tgbot.reception import intents
 from tgbot.screens import notices
-from tgbot.tables.faults import TableFault
 
 
 def greetings(chat):
@@ -55,7 +54,7 @@ async def test_every_command_in_the_menus_works_and_the_menus_follow_the_languag
         await party.say(party.admin, "/stop")
 
 
-async def test_games_in_two_topics_and_general_stay_apart_and_a_fourth_is_refused(stage):
+async def test_games_in_two_topics_and_general_stay_apart_and_a_fourth_has_no_board(stage):
     general = await stage.party(2, kind="forum")
     *topics, fourth = [
         general.in_topic(stage.telegram.open_topic(general.chat, name)) for name in "XYZ"
@@ -64,7 +63,7 @@ async def test_games_in_two_topics_and_general_stay_apart_and_a_fourth_is_refuse
         await party.begin("digits")
     assert "Friends / Y" in general.hand(general.people[0]).text
     (reply,) = await fourth.say(general.admin, "/digits")
-    assert explains(reply, TableFault.CHAT_FULL, 3)
+    assert says(reply, notices.ANOTHER_TABLE)
     assert reply.topic == fourth.topic
 
     for party in (general, *topics):

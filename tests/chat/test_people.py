@@ -71,7 +71,7 @@ async def test_joining_at_the_instant_of_begin(stage, join_first):
 
     assert len(party.state.hands) == 2 + join_first
     assert bool(buttons_for(party.hand(late), intents.Play)) == join_first
-    assert join_first or explains(answer, TableFault.ALREADY_BEGUN)
+    assert join_first or says(answer, notices.ANOTHER_TABLE_BELOW)
 
 
 async def test_too_few_players_are_offered_computers(stage):

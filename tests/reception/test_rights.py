@@ -10,9 +10,10 @@ from tests.reception.tables import Seated, live_tables
 from tests.support.learners import deal_on, lesson_in
 from tests.support.pages import is_own_turn, keys_of
 from tests.support.players import buttons_for
-from tests.support.stage import explains
+from tests.support.stage import explains, says
 from tgbot.reception import intents
 from tgbot.reception.limits import TAP_GUARD
+from tgbot.screens import notices
 from tgbot.tables.faults import TableFault
 from tgbot.tables.progress import stamp_of
 
@@ -114,7 +115,7 @@ async def test_tables_in_deleted_topics_free_their_places(stage, begun):
     for topic in topics[:3]:
         await (party.in_topic(topic).begin if begun else party.in_topic(topic).lobby)("digits")
     last = party.in_topic(topics[3])
-    assert explains((await last.say(party.admin, "/digits"))[0], TableFault.CHAT_FULL, 3)
+    assert says((await last.say(party.admin, "/digits"))[0], notices.ANOTHER_TABLE)
 
     for topic in topics[:3]:
         stage.telegram.delete_topic(party.chat, topic)

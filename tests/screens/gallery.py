@@ -7,6 +7,7 @@ from random import Random
 
 from msgspec.structs import replace
 
+from tests.screens.night_gallery import night_popups, night_screens
 from tests.screens.tables import (
     BOT,
     GROUP,
@@ -87,13 +88,14 @@ from tgbot.tables.commands import (
     Unseat,
 )
 from tgbot.tables.competitions.model import Answers, Closing, Competition, Contest, Entrant, Poster
+from tgbot.tables.competitions.nights.model import NightFault
 from tgbot.tables.events import Ended, Picture, StandIn
 from tgbot.tables.faults import TableFault
 from tgbot.tables.guides import guide_to, scripted_moves
-from tgbot.tables.homes import ByLink, Guided, Inline, Lesson, has_one_message
+from tgbot.tables.homes import ByLink, Guided, Inline, Lesson, beside, has_one_message
 from tgbot.tables.lessons import Learning
 from tgbot.tables.log import opening_of
-from tgbot.tables.model import Ending, Presence, Stamp
+from tgbot.tables.model import Ending, Fixture, Presence, Stamp
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.preferences import Preferences
 from tgbot.tables.progress import awaited, end, stamp_of
@@ -104,7 +106,7 @@ from tgbot.tables.view import hand_of, seat_view_of
 INLINE = Inline(ChatPlace(-1), "handle")
 PAGE_KEY = "key{}".format
 REASONS = {
-    None: [*Fault, *TableFault, *Unreadable],
+    None: [*Fault, *TableFault, *NightFault, *Unreadable],
     "society": list(SocietyFault),
     "digits": list(DigitsFault),
 }
@@ -281,17 +283,48 @@ def _without_a_group(language, names):
         scenes = [*scenes[1:3], *(scene_for(record_of(table), voice, 1) for table in elsewhere)]
         yield "tables", choosing.own_tables(voice, scenes)
         stop, cancel = intents.Stop(lobby.id), intents.Confirmation(1, "stop", False, None)
+        competitions = [
+            intents.Confirmation(1, act, True, lobby.id) for act in ("contest", "night")
+        ]
         reasons = (notices.WHICH_TABLE, notices.ONE_HAS_ENDED, notices.REMOVED_FROM_ONE)
         for command, reason in zip(("stop", "leave", None), reasons, strict=True):
             asked = choosing.question_about(voice.words, command, names[0], reason)
             yield (
                 "which table",
                 choosing.which_table(
-                    voice, asked, scenes[:2], lambda _, stop=stop: stop, cancel, stop
+                    voice, asked, scenes[:2], lambda _, stop=stop: stop, cancel, competitions
                 ),
             )
         yield "offer", invitations.offer(voice_of(language), game)
     yield "invite", invitations.choice(voice_of(language, False))
+
+
+def _side_tables(language, names):
+    group = replace(GROUP, language=language)
+    for game in GAMES:
+        side = lobby_of(game, names, home=beside(group))
+        few = replace(side, seats=side.seats[:1], unreachable=(1,))
+        for table in (side, few, begun(side), after(begun(side), 1, AskToStop())):
+            record, voices = record_of(table), Voices(BOT, language, PAGE_KEY)
+            scene = scene_in(voices, record, record.venues[0])
+            yield "side table", draw(record, record.venues[0], scene)
+            yield "by link" if table.state else "lobby", _drawn(table, language)[1]
+            yield "actions", screens.actions(scene)
+        yield "place taken", screens.place_taken(scene_of(begun(side), language), game)
+        heat = replace(lobby_of(game, names, 4, home=side.home), fixture=Fixture(2, 16))
+        heat = replace(heat, part_of=heat.id)
+        final = replace(heat, home=group, fixture=Fixture(4, 1, True))
+        for lobby in (heat, final):
+            first, *_, last = course(lobby)
+            hurried, gone = after(first, CLOCK, commands.Hurry(15)), after(first, 1, Leave())
+            stopped = after(first, commands.OPERATOR, commands.CutShort())
+            for table in (first, hurried, stopped, last, replace(last, seats=gone.seats)):
+                for viewer in (1, None) if lobby is final else (1,):
+                    scene, shown = _drawn(table, language, viewer)
+                    yield "hand" if viewer else "board", shown
+                    yield "actions", screens.actions(scene)
+                    if table.ending:
+                        yield "Ended", announcements.announcement(scene, Ended())
 
 
 def _comings_and_goings(table, language):
@@ -440,7 +473,7 @@ def _menus(voice, names):
         yield "week", records.top_of_week(voice, here, finishes)
         yield "history", reviews.history(voice, _history(finishes, names), 240_000)
         yield "me", records.me(voice, 1, people[0], here, everywhere, [Rivalry(people[1], 2, 1, 0)])
-    for act in ("stop", "leave", "erase", "unseat", "contest"):
+    for act in ("stop", "leave", "erase", "unseat", "contest", "night"):
         yield (
             "question",
             question(voice, act, 5_000_000_001_000, named(voice.words, people[0]), "Ab3_-xYz"),
@@ -454,6 +487,7 @@ def every_screen(language, names=NAMES):
     """Pairs of a kind and a screen, with no repeats."""
     found = [pair for table in every_table(names) for pair in screens_of(table, language)]
     found += [*_without_a_group(language, names), *_lessons(language, names)]
+    found += [*_side_tables(language, names), *night_screens(language, names)]
     found += [*_crowded(language, names), *_guided_games(language, names)]
     for in_group in (True, False):
         found += _menus(voice_of(language, in_group), names)
@@ -476,7 +510,7 @@ def every_popup(language):
     ]
     for game, reasons in REASONS.items():
         texts += [notices.explain(words, Refusal(reason, (9999, 9)), game) for reason in reasons]
-    texts.append(notices.answers_are_private(words))
+    texts += [notices.answers_are_private(words), *night_popups(words)]
     texts += [menus.brief_rules(words, game) for game in GAMES]
     texts.append(_acknowledged(words, *_arranged_ahead(NAMES)))
     for seed in range(30):

@@ -35,6 +35,7 @@ FIELDS = {
     "seed": st.integers(0, 2**63),
     "code": st.sampled_from(["", "secret"]),
     "turn_seconds": st.sampled_from([0, 30]),
+    "seconds": st.just(15),
     "rule": st.sampled_from(["short_game", "work_it_out", "?"]),
     "on": st.booleans(),
     "leaf": st.integers(0, 3),
@@ -45,7 +46,7 @@ FIELDS = {
     "seen": st.none() | st.builds(Stamp, st.integers(0, 3), st.integers(0, 9)),
     "seat": st.none() | st.integers(0, 3),
 }
-ONLY_THE_HOUSE = (c.ComputerMoves, c.Remind, c.Summon, c.Recount, c.TimeOut, c.Expire)
+ONLY_THE_HOUSE = (c.ComputerMoves, c.Remind, c.Summon, c.Recount, c.TimeOut, c.Expire, c.Hurry)
 ENDERS = (c.Expire, c.AskToStop, c.Leave, c.Unseat, c.StepAway)
 
 

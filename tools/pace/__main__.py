@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tools import release
 from tools.pace.contest import run_contest
+from tools.pace.night import run_night
 from tools.pace.players import Scenario
 from tools.pace.run import PROJECT, TARGETS, measure, report
 
@@ -36,11 +37,15 @@ def main() -> None:
     parser.add_argument("--beside", default=release.RELEASE, help="a commit; default: %(default)s")
     parser.add_argument("--alone", action="store_true", help="compare with no other commit")
     parser.add_argument("--contest", action="store_true", help="instead, a contest of thirty")
+    parser.add_argument("--night", type=int, metavar="PEOPLE", help="instead, a game night")
     arguments = parser.parse_args()
     print("Playing in real time, for a quarter of an hour or more.", flush=True)
     with tempfile.TemporaryDirectory(prefix="tgbot-pace-") as name:
         if arguments.contest:
             print(*asyncio.run(run_contest(Path(name))), sep="\n")
+            return
+        if arguments.night:
+            print(*asyncio.run(run_night(Path(name), arguments.night)), sep="\n")
             return
         beside = None if arguments.alone or not release.is_in_history() else arguments.beside
         asyncio.run(compare(Path(name), arguments.games, arguments.second, beside))

@@ -55,16 +55,43 @@ class Figures:
     rings: int
 
 
-class Party:
-    def __init__(self, telegram: StandIn, scenario: Scenario, seed: int, second: float) -> None:
+class People:
+    def __init__(self, telegram: StandIn, second: float) -> None:
         self._telegram = telegram
-        self._scenario = scenario
-        self._seed, self._chance = seed, Random(seed)
         self._second = second
-        self._people = [telegram.add_person(name) for name in _NAMES[: scenario.people]]
-        self._group = telegram.add_group("Friends", self._people, kind="supergroup", with_bot=True)
         self._presses: Counter[Person] = Counter()
         self._deciding: list[tuple[float, float]] = []
+
+    async def _try(self, person: Person, board: Message, choices: list[Button]) -> None:
+        """Whoever cannot afford a bid passes."""
+        passing = move_buttons(board, "x")
+        answer = await self._press(person, board, choices[0])
+        if passing and "more than you have" in answer:
+            began = time.monotonic()
+            await self._pause(1)
+            self._deciding.append((began, time.monotonic()))
+            await self._press(person, board, passing[0])
+
+    async def _press(self, person: Person, message: Message, button: Button) -> str:
+        """A press that was taken for a double tap is made again, as the bot asks."""
+        while True:
+            self._presses[person] += 1
+            answer = await self._telegram.press(person, message, button).answered(None)
+            if "double tap" not in answer.text:
+                return answer.text
+            await self._pause(1)
+
+    async def _pause(self, seconds: float) -> None:
+        await asyncio.sleep(seconds * self._second)
+
+
+class Party(People):
+    def __init__(self, telegram: StandIn, scenario: Scenario, seed: int, second: float) -> None:
+        super().__init__(telegram, second)
+        self._scenario = scenario
+        self._seed, self._chance = seed, Random(seed)
+        self._people = [telegram.add_person(name) for name in _NAMES[: scenario.people]]
+        self._group = telegram.add_group("Friends", self._people, kind="supergroup", with_bot=True)
 
     async def play(self) -> Figures:
         lobby = await self._gather()
@@ -163,7 +190,7 @@ class Party:
                 if has_limit_to_give(board):
                     limited, choices = page, [self._chance.choice(move_buttons(board, "l")[:3])]
                 else:
-                    choices = _bid_or_pay(board, caps.setdefault(page, self._chance.uniform(1, 3)))
+                    choices = bid_or_pay(board, caps.setdefault(page, self._chance.uniform(1, 3)))
                 self._deciding.append((began, time.monotonic()))
                 await self._try(person, board, choices)
 
@@ -176,30 +203,8 @@ class Party:
             await self._press(person, board, button)
         self._deciding.append((began, began + span * len(taps) / (len(cards) + 1)))
 
-    async def _try(self, person: Person, board: Message, choices: list[Button]) -> None:
-        """Whoever cannot afford a bid passes."""
-        passing = move_buttons(board, "x")
-        answer = await self._press(person, board, choices[0])
-        if passing and "more than you have" in answer:
-            began = time.monotonic()
-            await self._pause(1)
-            self._deciding.append((began, time.monotonic()))
-            await self._press(person, board, passing[0])
 
-    async def _press(self, person: Person, message: Message, button: Button) -> str:
-        """A press that was taken for a double tap is made again, as the bot asks."""
-        while True:
-            self._presses[person] += 1
-            answer = await self._telegram.press(person, message, button).answered(None)
-            if "double tap" not in answer.text:
-                return answer.text
-            await self._pause(1)
-
-    async def _pause(self, seconds: float) -> None:
-        await asyncio.sleep(seconds * self._second)
-
-
-def _bid_or_pay(board: Message, cap_for_a_point: float) -> list[Button]:
+def bid_or_pay(board: Message, cap_for_a_point: float) -> list[Button]:
     if payment := move_buttons(board, "s") or move_buttons(board, "p"):
         return payment
     bids, points = move_buttons(board, "b"), int(re.findall(r"(\d+) point", board.text)[0])

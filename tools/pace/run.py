@@ -3,7 +3,8 @@
 import asyncio
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager
 from pathlib import Path
 from statistics import mean
 
@@ -32,9 +33,8 @@ TARGETS: dict[Scenario, dict[str, float]] = {
 Measured = dict[Scenario, list[Figures]]
 
 
-async def measure(
-    code: Path, folder: Path, scenarios: Sequence[Scenario], games: int, second: float
-) -> Measured:
+@asynccontextmanager
+async def bot_at_default_rates(code: Path, folder: Path, second: float) -> AsyncIterator[StandIn]:
     """`code` is the folder from which the bot is imported."""
     with RedisServer(folder) as redis:
         async with StandIn(True, _LATENCY * second, time_scale=second) as telegram:
@@ -45,16 +45,23 @@ async def measure(
             )
             try:
                 await telegram.until(lambda: telegram.profile.menus, 60)
-                tasks = {}
-                for scenario in scenarios:
-                    parties = [Party(telegram, scenario, seed, second) for seed in range(games)]
-                    tasks[scenario] = asyncio.gather(*(party.play() for party in parties))
-                    # Tables that move in step would queue for the total allowance.
-                    await asyncio.sleep(2.3 * second)
-                return {scenario: await task for scenario, task in tasks.items()}
+                yield telegram
             finally:
                 bot.kill()
                 await bot.wait()
+
+
+async def measure(
+    code: Path, folder: Path, scenarios: Sequence[Scenario], games: int, second: float
+) -> Measured:
+    async with bot_at_default_rates(code, folder, second) as telegram:
+        tasks = {}
+        for scenario in scenarios:
+            parties = [Party(telegram, scenario, seed, second) for seed in range(games)]
+            tasks[scenario] = asyncio.gather(*(party.play() for party in parties))
+            # Tables that move in step would queue for the total allowance.
+            await asyncio.sleep(2.3 * second)
+        return {scenario: await task for scenario, task in tasks.items()}
 
 
 def missed(scenario: Scenario, games: list[Figures]) -> list[str]:

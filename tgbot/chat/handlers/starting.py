@@ -85,7 +85,7 @@ async def _follow(request: Request, payload: str) -> Reply:
         return await reviews.review(request, TableId(payload.removeprefix(REVIEW)))
     if payload.startswith(CONTEST_SIGN):
         return await contests.follow_link(request, payload)
-    if payload.startswith(NIGHT_SIGN):
+    if payload.startswith(NIGHT_SIGN) and invitations.read_payload(payload, NIGHT_SIGN)[1]:
         return await nights.follow_link(request, payload)
     table_id, code = invitations.read_payload(payload)
     reply = request.reply_to(
