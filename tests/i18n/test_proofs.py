@@ -14,4 +14,4 @@ def test_it_has_every_sentence_and_begins_with_the_greeting():
     parts = [part for each in fixed for part in re.split(r"\{\w+\}", plain(each))]
     assert [part for part in parts if part not in text] == []
     assert shown[0][0] == "greeting"
-    assert len(shown) < 500
+    assert len(shown) < 0.7 * len(read("ru"))

@@ -16,19 +16,34 @@ from tgbot.tables import commands as c
 from tgbot.tables import lobby
 from tgbot.tables.commands import Actor, Role
 from tgbot.tables.decide import decide
-from tgbot.tables.homes import ByLink, Guided, InGroup, Inline, Lesson, Solo, has_host, is_for_one
-from tgbot.tables.model import Ending, Options, Seat, Table
+from tgbot.tables.homes import (
+    ByLink,
+    Guided,
+    InGroup,
+    Inline,
+    Lesson,
+    SideTable,
+    Solo,
+    has_host,
+    is_for_one,
+)
+from tgbot.tables.model import Ending, Fixture, Options, Seat, Table
 from tgbot.tables.places import ChatPlace
 
 OPENER, THIRD, SUBJECT, OWNER = 1, 2, 3, 4
 HOMES = {
     "group": InGroup(ChatPlace(-100)),
+    "side": SideTable(ChatPlace(-100)),
+    "heat": SideTable(ChatPlace(-100)),
+    "final": InGroup(ChatPlace(-100)),
     "inline": Inline(ChatPlace(-200, 7), "handle"),
     "link": ByLink(),
     "solo": Solo(ChatPlace(SUBJECT)),
     "lesson": Lesson(Plan()),
     "guided": Guided(),
 }
+FIXTURES = {"heat": Fixture(1, 1), "final": Fixture(2, 1, True)}
+OF_A_GROUP = ("group", "side", *FIXTURES)
 FRONTS = ("chat", "page")
 ACTIONS = ("join", "move", "rules", "leave", "stop", "undo", "rematch", "review")
 STANDINGS = ("seated", "left", "removed", "kicked", "blocked", "onlooker", "stranger")
@@ -55,9 +70,9 @@ class Crossing(NamedTuple):
     @property
     def can_arise(self):
         homes = {
-            "removed": ("group", "link"),
-            "kicked": ("group",),
-            "onlooker": ("group", "inline"),
+            "removed": (*OF_A_GROUP, "link"),
+            "kicked": OF_A_GROUP,
+            "onlooker": (*OF_A_GROUP, "inline"),
         }
         # A table for one closes when that one leaves, and so never finishes.
         is_deserted = self.standing == "left" and is_for_one(HOMES[self.home])
@@ -106,7 +121,8 @@ def _table_for(crossing):
     table = Table(id="", game=game, home=home, options=Options(0), seats=seats)
     # The last seat, after the dealer, has the first move.
     table = replace(table, invitation="code" * has_host(home), leader=max(0, len(seats) - 2))
-    if crossing.action != "join" or crossing.home in ("lesson", "guided"):
+    table = replace(table, fixture=FIXTURES.get(crossing.home))
+    if crossing.action != "join" or crossing.home in ("lesson", "guided", *FIXTURES):
         table = lobby.deal(table, 1, 0).table
     if crossing.standing in ("left", "kicked"):
         table = decide(table, Actor(Role.MEMBER, SUBJECT), c.Leave(undoable=True), 0).table
@@ -148,7 +164,7 @@ def _origin(crossing):
     home, is_there = HOMES[crossing.home], crossing.is_in_the_chat
     if crossing.front == "page":
         return FromPage(home.place.chat if crossing.home == "inline" and is_there else -999)
-    if crossing.home == "group" and is_there:
+    if crossing.home in OF_A_GROUP and is_there:
         return FromGroup(home.place)
     if crossing.home == "inline" and is_there:
         return FromInline(home.place, home.handle)

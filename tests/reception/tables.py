@@ -1,5 +1,7 @@
 """A table of any home on the stage, and people who sit at several."""
 
+from tests.chat.nights import Club
+from tests.reception.crossings import OF_A_GROUP
 from tests.support.finishing import finish_table, stored_record
 from tests.support.players import buttons_for, intent_of, link_in, newest_with
 from tests.support.stage import Party
@@ -32,12 +34,29 @@ class Seated:
         self, before = cls(stage, party, home), live_tables(stage)
         await getattr(self, f"_open_{home}")(game)
         (self.id,) = live_tables(stage) - before
-        if begun and home not in ("lesson", "guided"):
+        if begun and home not in ("lesson", "guided", "heat", "final"):
             await self.press(self.opener, intents.Begin(self.id))
         return self
 
     async def _open_group(self, game):
         await self.party.lobby(game)
+
+    async def _open_side(self, game):
+        for person in self.people:
+            another = intents.button_data(intents.AnotherTable(game))
+            await self.party.tap(person, self.party.last, another)
+
+    async def _open_heat(self, game):
+        club = Club(self.stage, self.party)
+        await club.call(game)
+        await club.press(self.opener, intents.SetNight(club.id, "rounds", "", 1), on_a_panel=True)
+        for person in self.people:
+            await club.join(person)
+        await club.begin()
+        return club
+
+    async def _open_final(self, game):
+        await (await self._open_heat(game)).play_round()
 
     async def _open_inline(self, game):
         telegram = self.stage.telegram
@@ -73,7 +92,7 @@ class Seated:
 
     def chat_of(self, person):
         """Where they type to it."""
-        return self.party.chat if self.home == "group" else self.party.private(person)
+        return self.party.chat if self.home in OF_A_GROUP else self.party.private(person)
 
     def message_for(self, person):
         """One of the bot's, where they see the table."""

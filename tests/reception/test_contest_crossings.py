@@ -1,21 +1,16 @@
 """`contest_crossings.txt` says what is expected, and each of its rows is tried on the bot."""
 
-from pathlib import Path
-
 import pytest
 
 from tests.chat.test_contests import contest_in, pupil_of
+from tests.reception.standings import check_each, read_table
 from tests.support.players import link_in
 from tests.support.stage import Party, readable
 from tgbot.reception import intents
-from tgbot.reception.callers import Caller, FromGroup, FromPrivate
-from tgbot.reception.outcomes import Refused
 from tgbot.screens.invitations import read_payload
 from tgbot.tables.competitions import commands as c
-from tgbot.tables.places import ChatPlace
 
-LINES = (Path(__file__).parent / "contest_crossings.txt").read_text().splitlines()
-HEADER, *ROWS = (line.split() for line in LINES if line and not line.startswith("#"))
+HEADER, *ROWS = read_table("contest_crossings.txt")
 WISHES = {
     "enter": c.Enter("table"),
     "set": c.OpenToAll(True),
@@ -43,25 +38,11 @@ async def test_each_standing_meets_the_outcome_that_the_table_gives(stage, row):
         await party.say(opener, "/stop")
         await stage.until(lambda: "over" in readable(message.text))
         await stage.skip(1)
-    contests, controls = stage.service.reception.contests, stage.service.courier.store.controls
+    contests = stage.service.reception.contests
 
-    async def outcome_for(standing):
-        person = people[standing]
-        if standing in ("kicked", "gone"):
-            telegram.kick(person, party.chat, party.admin)
-            await stage.settle()
-        if shut_out := {"blocked": person.id, "barred": party.chat.id}.get(standing):
-            await controls.block(shut_out, True)
-            await controls.beat("test")
-        place = ChatPlace(party.chat.id if origin == "group" else person.id)
-        caller = Caller(user=person.id, origin=(FromPrivate if place.private else FromGroup)(place))
+    def attempt(caller):
         if action == "link":
-            answer = await contests.enter(caller, contest, code)
-        else:
-            answer = await contests.foresee(caller, contest, WISHES[action])
-        return answer.reason.name.lower() if isinstance(answer, Refused) else "yes"
+            return contests.enter(caller, contest, code)
+        return contests.foresee(caller, contest, WISHES[action])
 
-    # The last two change things for everyone.
-    in_order = sorted(expected, key=lambda each: (each == "barred", each == "gone"))
-    tried = [each for each in in_order if expected[each] != "-"]
-    assert {each: await outcome_for(each) for each in tried} == {e: expected[e] for e in tried}
+    await check_each(party, people, origin, expected, attempt)

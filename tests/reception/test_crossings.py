@@ -8,7 +8,15 @@ from typing import get_args
 import pytest
 
 from tests.operations.helpers import ROOT
-from tests.reception.crossings import CANNOT_ARISE, EVERY_CROSSING, HOMES, expected, outcome_of
+from tests.reception.crossings import (
+    CANNOT_ARISE,
+    EVERY_CROSSING,
+    FIXTURES,
+    HOMES,
+    OF_A_GROUP,
+    expected,
+    outcome_of,
+)
 from tests.reception.tables import Seated
 from tests.support.stage import readable, written
 from tgbot.games import game_named
@@ -24,7 +32,6 @@ from tgbot.tables.progress import awaited, stamp_of
 
 EXPECTED = expected()
 REASONS = {reason.name.lower(): reason for reason in (*TableFault, *Denial)}
-SAMPLE_SIZE = 30
 
 
 def test_every_crossing_has_the_outcome_that_the_table_gives():
@@ -54,20 +61,24 @@ def can_be_tried(crossing):
     return EXPECTED[crossing] != CANNOT_ARISE and not (not_on_a_page or too_long or not_inline)
 
 
-def sample():
+def sample(homes, size):
     """As many of each outcome as can be."""
     shuffled = Random(1).sample(EVERY_CROSSING, len(EVERY_CROSSING))
     by_outcome = {}
-    for crossing in filter(can_be_tried, shuffled):
+    for crossing in filter(can_be_tried, (each for each in shuffled if each.home in homes)):
         outcome = EXPECTED[crossing]
         by_outcome.setdefault((outcome, crossing.action * (outcome == "yes")), []).append(crossing)
     ranked = [(rank, each) for some in by_outcome.values() for rank, each in enumerate(some)]
-    return [each for _, each in sorted(ranked)[:SAMPLE_SIZE]]
+    return [each for _, each in sorted(ranked)[:size]]
 
 
-@pytest.mark.parametrize("crossing", sample(), ids=str)
+FURTHER = {"side", *FIXTURES}
+SAMPLE = [*sample(HOMES.keys() - FURTHER, 30), *sample(FURTHER, 20)]
+
+
+@pytest.mark.parametrize("crossing", SAMPLE, ids=str)
 async def test_the_bot_does_as_the_table_says(stage, live, crossing):
-    party = await stage.party(3)
+    party = await stage.party(4 if crossing.home in FIXTURES else 3)
     at = await Seated.open(stage, party, crossing.home, begun=crossing.action != "join")
     person = await _stand(stage, at, crossing)
     intent = _intent(at, crossing, person)
@@ -96,6 +107,9 @@ async def test_the_bot_does_as_the_table_says(stage, live, crossing):
     told = {name for name, reason in REASONS.items() if _explanation(reason) in readable(said)}
     outcome = EXPECTED[crossing]
     is_shown_the_table = outcome == "already_seated" and isinstance(intent, intents.Accept)
+    if outcome == "already_begun":
+        assert "another table" in said
+        return
     assert told == (set() if outcome in ("yes", "vote") or is_shown_the_table else {outcome})
     if crossing.action == "stop" and not told:
         assert bool(at.table and at.table.stop_votes) == (outcome == "vote")
@@ -123,7 +137,7 @@ async def _stand(stage, at, crossing):
     if crossing.standing == "kicked":
         telegram.kick(person, party.chat, party.admin)
     if crossing.standing == "removed":
-        remover = party.admin if crossing.home == "group" else at.opener
+        remover = party.admin if crossing.home in OF_A_GROUP else at.opener
         mark = intents.mark_of(at.id, person.id)
         await at.press(remover, intents.Confirmation(remover.id, "unseat", True, at.id, mark))
     await stage.settle()

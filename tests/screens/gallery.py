@@ -283,16 +283,13 @@ def _without_a_group(language, names):
         scenes = [*scenes[1:3], *(scene_for(record_of(table), voice, 1) for table in elsewhere)]
         yield "tables", choosing.own_tables(voice, scenes)
         stop, cancel = intents.Stop(lobby.id), intents.Confirmation(1, "stop", False, None)
-        competitions = [
-            intents.Confirmation(1, act, True, lobby.id) for act in ("contest", "night")
-        ]
         reasons = (notices.WHICH_TABLE, notices.ONE_HAS_ENDED, notices.REMOVED_FROM_ONE)
         for command, reason in zip(("stop", "leave", None), reasons, strict=True):
             asked = choosing.question_about(voice.words, command, names[0], reason)
             yield (
                 "which table",
                 choosing.which_table(
-                    voice, asked, scenes[:2], lambda _, stop=stop: stop, cancel, competitions
+                    voice, asked, scenes[:2], lambda _, stop=stop: stop, cancel, stop, stop
                 ),
             )
         yield "offer", invitations.offer(voice_of(language), game)

@@ -18,7 +18,10 @@ NAME = re.compile(f"{FSI}(.*?){PDI}")
 ROW = re.compile(r"/[a-z_@]+(?: \d+)?|(?:\d+|_)(?:(?: [−+=] |[+=–-]|\s+)(?:\d+|[_▢]))+")
 INVISIBLE = re.compile(f"[{LRM}{RLM}{FSI}{PDI}\u200c\u2060]")
 # One letter for each name in a line, of the line's own direction.
-STAND_INS = {False: "αβγδεζηθ", True: "ܐܒܓܕܗܘܙܚ"}
+STAND_INS = {
+    False: [chr(0x10A0 + at) for at in range(32)] + [chr(0x10D0 + at) for at in range(32)],
+    True: [chr(0x0712 + at) for at in range(28)] + [chr(0x0750 + at) for at in range(36)],
+}
 
 
 def visible(text):

@@ -124,10 +124,12 @@ class Stage:
     def _leased(self):
         """A table that has just been claimed is due again exactly a lease from then."""
         expiry = self.now() + self.timing.deadline_lease
-        return self.redis.zcount(self.prefix + "due", expiry - 0.3, expiry)
+        queues = (self.prefix + name for name in ("due", "contests"))
+        return any(self.redis.zcount(each, expiry - 0.3, expiry) for each in queues)
 
     def _due_by(self, moment):
-        return any(self.redis.zcount(self.prefix + name, 0, moment) for name in ("due", "owed"))
+        queues = ("due", "owed", "contests")
+        return any(self.redis.zcount(self.prefix + name, 0, moment) for name in queues)
 
     async def skip(self, seconds):
         """The same, from a settled chat to a settled chat."""

@@ -1,16 +1,19 @@
 """The playground's one group, its people, and what the page may ask of them."""
 
+import asyncio
 from collections import Counter
 from typing import Annotated, Literal
 
 import msgspec
 
+from .extras import Extra
 from .telegram import Chat, Message, Person, StandIn
 from .telegram.mini_app import launch_data, launch_url
 from .telegram.model import Json
 from .telegram.text import clean_text, is_blank
 
 MAX_PEOPLE = 30
+EXTRAS_AT_ONCE = 7
 
 Name = Annotated[str, msgspec.Meta(min_length=1, max_length=64)]
 Language = Annotated[str, msgspec.Meta(pattern=r"^[a-z]{2}\Z")]
@@ -31,6 +34,13 @@ class Arrive(msgspec.Struct, tag="arrive"):
 
 
 class AddPerson(msgspec.Struct, tag="add-person"):
+    name: Name
+    language: Language
+
+
+class AddExtras(msgspec.Struct, tag="add-extras"):
+    """Made-up people, each called `name` and a number."""
+
     name: Name
     language: Language
 
@@ -76,7 +86,7 @@ class Launch(msgspec.Struct, tag="launch"):
     dark: bool = False
 
 
-Action = Launch | Arrive | AddPerson | SetLanguage | AddBot | Say | Tap | AskInline
+Action = Launch | Arrive | AddPerson | AddExtras | SetLanguage | AddBot | Say | Tap | AskInline
 
 
 class Room:
@@ -85,6 +95,7 @@ class Room:
         self.group = telegram.add_group("Playground", [], kind="supergroup")
         self.tabs: Counter[int] = Counter()
         """How many open tabs play each person."""
+        self.extras: dict[int, asyncio.Task[None]] = {}
 
     def person(self, person_id: int) -> Person:
         if person_id not in self.telegram.people:
@@ -99,6 +110,9 @@ class Room:
             return {"person": self._arrive(action).id}
         if isinstance(action, AddPerson):
             return {"person": self._add_person(action.name, action.language).id}
+        if isinstance(action, AddExtras):
+            self._add_extras(action)
+            return {}
         person = self.person(action.person)
         match action:
             case SetLanguage():
@@ -125,7 +139,9 @@ class Room:
         if not people:
             self.group.title = tab.title
         known = [person for person in people if person.id == tab.person]
-        free = [person for person in people if not self.tabs[person.id]]
+        free = [
+            person for person in people if not (self.tabs[person.id] or person.id in self.extras)
+        ]
         if known or free or len(people) >= MAX_PEOPLE:
             return (known or free or people)[0]
         return self._add_person(tab.names[len(people) % len(tab.names)], tab.language)
@@ -142,6 +158,17 @@ class Room:
             self.group.members.append(person)
             self.group.admins.append(person)
         return person
+
+    def _add_extras(self, wanted: AddExtras) -> None:
+        for _ in range(EXTRAS_AT_ONCE):
+            person = self._add_person(f"{wanted.name} {len(self.extras) + 1}", wanted.language)
+            extra = Extra(self.telegram, self.group, person)
+            self.extras[person.id] = asyncio.create_task(extra.take_part())
+
+    async def close(self) -> None:
+        for task in self.extras.values():
+            task.cancel()
+        await asyncio.gather(*self.extras.values(), return_exceptions=True)
 
     async def _ask_inline(self, person: Person, action: AskInline) -> Json:
         query = self.telegram.inline.ask(person, self.chat(person, action.chat), action.text)

@@ -29,6 +29,7 @@ _ROOM = web.AppKey("room", Room)
 def make_app(telegram: StandIn, host: str) -> web.Application:
     app = web.Application(middlewares=[same_site_only(host)], client_max_size=_MAX_BODY)
     app[_ROOM] = Room(telegram)
+    app.on_cleanup.append(lambda _: app[_ROOM].close())
     app.on_response_prepare.append(add_headers)
     app.router.add_post("/api/do", _do)
     app.router.add_get(r"/api/feed/{person:\d{1,20}}", _feed)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from tgbot.i18n.direction import tidy_name
 from tgbot.i18n.words import Words
-from tgbot.reception.intents import Confirmation, Intent, PostBoard
+from tgbot.reception.intents import Intent, PostBoard
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import NIGHT, UNDO, Lines, Rows, Screen, Style, Voice, bold, plain
 from tgbot.screens.titles import table_label, table_name
@@ -36,19 +36,15 @@ def which_table(
     scenes: Sequence[Scene],
     intent_at: Callable[[Scene], Intent],
     none_of_them: Intent,
-    at_competitions: Sequence[Intent] = (),
+    at_contest: Intent | None = None,
+    at_night: Intent | None = None,
 ) -> Screen:
     """Each button does at its table what was typed."""
     words = voice.words
-    others = [[voice.button(_label_of(words, each), each)] for each in at_competitions]
+    contest = [voice.button("🏫 " + words.say("End the contest"), at_contest)] if at_contest else []
+    night = [voice.button(f"{NIGHT} " + words.say("Game night"), at_night)] if at_night else []
     cancel = voice.button(f"{UNDO} " + words.say("None of these"), none_of_them)
-    return _listed(voice, question, scenes, intent_at, [*others, [cancel]])
-
-
-def _label_of(words: Words, at_competition: Intent) -> str:
-    if isinstance(at_competition, Confirmation) and at_competition.act == "contest":
-        return "🏫 " + words.say("End the contest")
-    return f"{NIGHT} " + words.say("Game night")
+    return _listed(voice, question, scenes, intent_at, [contest, night, [cancel]])
 
 
 def _listed(

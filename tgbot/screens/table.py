@@ -7,6 +7,7 @@ from tgbot.screens.games import extras_of, screens_for
 from tgbot.screens.invitations import friends_button
 from tgbot.screens.lobby import another_table_button, lobby, menu_button, waiting_for_players
 from tgbot.screens.menus import language_buttons
+from tgbot.screens.nights.own import way_back
 from tgbot.screens.results import winners
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Lines, Panel, Screen, bold, folded
@@ -117,7 +118,8 @@ def on_the_page(scene: Scene) -> Screen:
 
 def left(scene: Scene, was_removed: bool) -> Screen:
     why = notices.REMOVED if was_removed else notices.LEFT
-    return scene.voice.screen([heading(scene), scene.words.say(why)])
+    night = Panel([]) if was_removed else way_back(scene)
+    return scene.voice.screen([heading(scene), scene.words.say(why), *night.lines], night.buttons)
 
 
 def _unless_shown(note: str | None, panel: Panel) -> str | None:

@@ -24,6 +24,7 @@ def report(findings: Findings) -> Iterator[str]:
         return ", ".join(f"{kind}: {count}" for kind, count in sorted(counts.items()))
 
     yield f"Games finished: {findings.games.total()} ({listed(findings.games)})"
+    yield f"Nights ended, and counted anew: {findings.nights}"
     yield f"Faults: {listed(findings.faults)}"
     yield f"\nMoves tried: {findings.told.total()}, of which typed: {findings.typed}"
     yield f"  {'answer':<14}{'tried':>8}{'stored':>8}"

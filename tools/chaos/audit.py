@@ -48,13 +48,14 @@ class Findings:
     games: Counter[str] = field(default_factory=Counter)
     told: Counter[Verdict] = field(default_factory=Counter)
     stored: Counter[Verdict] = field(default_factory=Counter)
+    nights: int = 0
     typed: int = 0
     announcements: int = 0
     repeated_announcements: int = 0
     standings: int = 0
     logs: int = 0
     hands: int = 0
-    # Of the backup: its live tables and open contests, and the standings once those had ended.
+    # Of the backup: its live tables and open competitions, and the standings once those had ended.
     restored: Counter[str] = field(default_factory=Counter)
     faults: Counter[str] = field(default_factory=Counter)
     logged_errors: int = 0

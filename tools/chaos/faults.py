@@ -10,6 +10,7 @@ from typing import Any
 
 from tests.support.redis_server import RedisServer, SentinelCluster, wait_until
 from tgbot.playground.telegram import StandIn
+from tgbot.tables.competitions.nights.model import INTERVAL
 from tgbot.tables.timing import Timing
 from tools.chaos.journal import Journal
 from tools.chaos.workers import Worker
@@ -29,6 +30,7 @@ TELEGRAM_FAULTS: dict[Any, float] = {
 # Past the bot's time-out for a write.
 _HANG_SECONDS = Timing.write_timeout + 1
 _SECONDS_BETWEEN_KILLS = (1, 4)
+KILLED_BETWEEN_ROUNDS = "bot killed between rounds"
 
 
 class Outage(StrEnum):
@@ -63,6 +65,7 @@ class Saboteur:
         self._journal = journal
         self._chance = chance
         self._kills = Random(chance.random())
+        self._between_rounds = asyncio.Lock()
 
     async def primary(self) -> RedisServer:
         redis = self._redis
@@ -91,6 +94,15 @@ class Saboteur:
             await self._kills.choice(self._workers).restart(signal.SIGKILL)
             self.struck[Outage.BOT_KILLED] += 1
             await asyncio.sleep(self._kills.uniform(*_SECONDS_BETWEEN_KILLS))
+
+    async def kill_between_rounds(self) -> None:
+        """In turn as the last result is taken in, and as the next tables are due to open."""
+        if self._between_rounds.locked():
+            return
+        async with self._between_rounds:
+            await asyncio.sleep(INTERVAL * (self.struck[KILLED_BETWEEN_ROUNDS] % 2))
+            await asyncio.gather(*(each.restart(signal.SIGKILL) for each in self._workers))
+            self.struck[KILLED_BETWEEN_ROUNDS] += 1
 
     async def _strike(self, outage: Outage) -> None:
         worker, server = self._chance.choice(self._workers), await self.primary()

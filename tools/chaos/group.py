@@ -10,6 +10,7 @@ from tests.support.players import buttons_for, intent_of
 from tgbot.games.interface import Level
 from tgbot.playground.telegram import Button, Chat, Message, Person, StandIn
 from tgbot.reception import intents
+from tgbot.tables.record import TableRecord
 from tools.chaos.answers import Verdict, verdict_of
 
 _NAMES = ("Anna", "Борис", "سارا", "Dmitri", "رضا", "Елена", "Farid", "مینا")
@@ -110,6 +111,9 @@ class Group:
     def chats_told(self) -> list[Chat]:
         """Where each result must stand."""
         return [self.chat]
+
+    def hears(self, record: TableRecord, chat: Chat) -> bool:
+        return chat is self.chat or record.venue_in(chat.id) is not None
 
     def results(self) -> int:
         """How many games have shown their result. One that is repeated counts once."""

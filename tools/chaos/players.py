@@ -35,13 +35,17 @@ _TYPED_PAUSE = 0.4
 class Players:
     def __init__(self, group: Group, patience: float) -> None:
         self.group = group
-        self.accepted = 0
         self.presses_at_once: Counter[str] = Counter()
+        self._accepted = 0
         self._patience = patience
         self._chance = group.chance
         self._game = ""
         self._attempts: list[Attempt] = []
         self._typed: dict[Message, Attempt] = {}
+
+    def moves(self) -> int:
+        """How many have been accepted."""
+        return self._accepted
 
     def attempts(self) -> list[Attempt]:
         """A typed move is accepted in silence, so it is judged once all replies are in."""
@@ -129,7 +133,7 @@ class Players:
             )
             self._attempts.append(attempt)
             verdict = attempt.verdict = await self.group.press(person, message, button)
-            self.accepted += verdict is Verdict.ACCEPTED
+            self._accepted += verdict is Verdict.ACCEPTED
         return verdict is Verdict.ACCEPTED
 
     def _in_words(self, board: Message) -> tuple[object, str, object] | None:

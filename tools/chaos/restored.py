@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import time
 from collections import deque
 from collections.abc import Sequence
 from contextlib import AsyncExitStack, suppress
@@ -35,6 +36,7 @@ async def play_restored(
         tables = stored.redis.smembers(stored.prefix + "live")
         reopened = [each for each in classes if _has_a_contest(stored, each.teacher.id)]
         findings.restored.update({"tables": len(tables), "contests": len(reopened)})
+        findings.restored["nights"] = len(stored.nights_under_way())
         stack.push_async_callback(worker.stop, signal.SIGKILL)
         await worker.start()
 
@@ -49,6 +51,15 @@ async def play_restored(
                 findings.breach(Breach.STUCK, f"table {table_id}, after the restore")
 
         await asyncio.gather(*map(finish, tables))
+        # A night opens its further rounds.
+        tried, last_opened = set(tables), time.monotonic()
+        while (nights := stored.nights_under_way()) and time.monotonic() < last_opened + patience:
+            if fresh := stored.redis.smembers(stored.prefix + "live") - tried:
+                await asyncio.gather(*map(finish, fresh))
+                tried, last_opened = tried | fresh, time.monotonic()
+            await asyncio.sleep(0.2)
+        for night in nights:
+            findings.breach(Breach.STUCK, f"night {night}, after the restore")
         try:
             async with asyncio.timeout(patience):
                 await asyncio.gather(*(each.end_restored() for each in reopened))

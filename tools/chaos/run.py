@@ -27,6 +27,7 @@ from tools.chaos.audit import Breach, Findings
 from tools.chaos.faults import Outage, Saboteur, spoil_telegram
 from tools.chaos.groupless import KINDS, Class
 from tools.chaos.journal import KEEP_HISTORY, Journal
+from tools.chaos.nights import Club, NightPlayers, check_nights
 from tools.chaos.on_page import OnPages
 from tools.chaos.players import Players
 from tools.chaos.restored import play_restored
@@ -56,7 +57,10 @@ class Plan:
     outages: tuple[Outage, ...] = tuple(Outage)
     calm: int = 250
     sizes: tuple[int, ...] = (1, 2, 3, 4, 5, 2, 3, 7, 1, 8)
-    kinds: tuple[str, ...] = ("group", "link", "page", "group", "inline", "contest", "page")
+    kinds: tuple[str, ...] = (
+        *("group", "link", "page", "group", "inline", "contest"),
+        *("night", "page", "group", "link", "night"),
+    )
     patience: float = 120
 
 
@@ -109,10 +113,12 @@ class _Run:
     def _players(self, number: int) -> Players:
         plan, languages = self._plan, list(LANGUAGES)
         size, language = plan.sizes[number % len(plan.sizes)], languages[number % len(languages)]
-        kind = (KINDS | {"page": OnPages})[plan.kinds[number % len(plan.kinds)]]
+        kind = (KINDS | {"page": OnPages, "night": Club})[plan.kinds[number % len(plan.kinds)]]
         group = kind(self._telegram, size, language, Random(f"{plan.seed}:{number}"))
         if isinstance(group, OnPages):
             group.session, group.addresses = self._session, [each.app_url for each in self._workers]
+        if isinstance(group, Club):
+            return NightPlayers(group, plan.patience, self._saboteur.kill_between_rounds)
         return Players(group, plan.patience)
 
     async def play(self, backup: Path) -> None:
@@ -143,7 +149,7 @@ class _Run:
         self.findings.breach(Breach.NOT_RESTORED, why_not)
 
     def _moves(self) -> int:
-        return sum(players.accepted for players in self._crowd)
+        return sum(players.moves() for players in self._crowd)
 
     async def _keep_playing(
         self, number: int, players: Players, sabotage: asyncio.Task[None]
@@ -222,12 +228,14 @@ class _Run:
                 held = (each.table for each in by_id[table] if each.table.state)
                 if all(each.state.hands[each.seat_of(user)] != cards for each in held):
                     findings.breach(Breach.LEAKED, f"table {table}: a page showed {cards}")
+        if isinstance(group, Club):
+            check_nights(group, [history[-1].table for history in by_id.values()], findings)
         if isinstance(group, Class):
             made = sorted(tuple(m.beyond for m in each.table.state.marks) for each in finished)
             if (reported := group.scores_reported()) != made:
                 findings.breach(Breach.MISCOUNTED, f"reports have {reported}, and tables {made}")
         for chat in group.chats_told():
-            shown_here = (each for each in finished if chat is group.chat or each.venue_in(chat.id))
+            shown_here = (each for each in finished if group.hears(each, chat))
             owed = [self._result(record, chat.id) for record in shown_here]
             audit.check_announcements(owed, [message.html for message in chat.messages], findings)
         counted = {}

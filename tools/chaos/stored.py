@@ -5,6 +5,7 @@ import msgspec
 from tests.support.redis_server import RedisServer
 from tgbot.store.keyspace import UNSAVED_KEYS
 from tgbot.store.logs import read_log
+from tgbot.tables.competitions.model import Competition
 from tgbot.tables.log import Log
 from tgbot.tables.ratings import Standing
 
@@ -12,7 +13,7 @@ from tgbot.tables.ratings import Standing
 _LASTING = {
     *("prefs", "standings", "chats", "reachable", "log", "logs", "rivals", "progress", "orders"),
     *("clock", "pulse", "seen", "ended", "alias", "rematch", "finished", "slot", "contest_at"),
-    *("contest", "contests", "history", "week"),
+    *("contest", "contests", "history", "week", "night_at"),
     *(key.name.partition(":")[0] for key in UNSAVED_KEYS),
 } - {"restoring"}
 
@@ -29,6 +30,19 @@ class Stored:
 
     def left_over(self) -> list[str]:
         return [name for name in self.names() if name.partition(":")[0] not in _LASTING]
+
+    def nights_under_way(self) -> list[str]:
+        records = filter(
+            None,
+            (
+                self.redis.hget(f"{self.prefix}contest:{e}", "record")
+                for e in self.names("contest:")
+            ),
+        )
+        kept = (msgspec.json.decode(each, type=Competition) for each in records)
+        return [
+            each.id for each in kept if each.is_night and each.night.rounds and not each.closing
+        ]
 
     def log(self, table_id: str) -> Log | None:
         lines = self.redis.lrange(f"{self.prefix}log:{table_id}", 0, -1)

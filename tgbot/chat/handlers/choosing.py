@@ -33,13 +33,15 @@ async def ask_which(
 ) -> Reply:
     voice, visits = await request.voice(), {each.table.id: each for each in unclear.visits}
     user = asked_of(request)
+    by_kind = {each.is_night: _at_competition(said, user, each) for each in unclear.competitions}
     screen = choosing.which_table(
         voice,
         choosing.question_about(voice.words, said.command, said.text, _REASONS[unclear.doubt]),
         [request.scene(visit.record, voice) for visit in unclear.visits],
         lambda scene: intent_at(visits[scene.table.id]),
         intents.Confirmation(user, "stop", False, None),
-        [_at_competition(said, user, each) for each in unclear.competitions],
+        at_contest=by_kind.get(False),
+        at_night=by_kind.get(True),
     )
     await request.show(
         f"which:{request.caller.user}", screen, alone=True, vanishes=_QUESTION_SECONDS

@@ -124,6 +124,10 @@ function setUpPeople() {
     dialog.showModal();
     name.select();
   });
+  find("#add-extras").addEventListener("click", () => {
+    show(panes.group);
+    act(panes.group, "add-extras", { name: word("extraName"), language });
+  });
   name.addEventListener("input", () => name.setCustomValidity(""));
   dialog.addEventListener("submit", async (event) => {
     event.preventDefault();

@@ -84,16 +84,27 @@ def progress(words: Words, competition: Competition, user: UserId) -> str:
     return "\n".join(lines)
 
 
+def _night_of(scene: Scene) -> TableId | None:
+    """The night that goes on after this table."""
+    fixture = scene.table.fixture
+    return scene.table.part_of if fixture and not fixture.is_final else None
+
+
+def way_back(scene: Scene) -> Panel:
+    """For someone whose seat a computer has."""
+    if (night := _night_of(scene)) is None:
+        return Panel([])
+    words = scene.words
+    away = words.say("Someone absent gets no points, and is not seated again until they ask.")
+    back = scene.voice.button("🙋 " + words.say("I'm back"), JoinNight(night), "primary")
+    return Panel(["", f"💤 {away}"], [[back]])
+
+
 def after_a_heat(scene: Scene, result: Result, seat: int) -> Panel:
     """Under a table's result."""
-    words, voice, table = scene.words, scene.voice, scene.table
-    night = table.part_of or TableId("")
-    if table.fixture is None or table.fixture.is_final:
-        return Panel([])
-    if not table.seats[seat].playing:
-        away = words.say("Someone absent gets no points, and is not seated again until they ask.")
-        back = voice.button("🙋 " + words.say("I'm back"), JoinNight(night), "primary")
-        return Panel(["", f"💤 {away}"], [[back]])
+    words, voice, night = scene.words, scene.voice, _night_of(scene)
+    if night is None or not scene.table.seats[seat].playing:
+        return way_back(scene)
     earned = parts.points(words, scoring.points_for(result.places, seat))
     return Panel(
         [

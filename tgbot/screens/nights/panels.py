@@ -5,6 +5,7 @@ from datetime import date, datetime, time, timedelta
 
 from tgbot.i18n import _dates
 from tgbot.i18n._zones import UTC, city_of
+from tgbot.i18n.direction import LRM
 from tgbot.reception.intents import NightPanel, NightSetting, SetNight, ShowNight, TimeNight
 from tgbot.screens.games import SCREENS, screens_for
 from tgbot.screens.nights import parts
@@ -177,4 +178,4 @@ def _example(voice: Voice) -> str:
 
 def _typed(voice: Voice, argument: str) -> str:
     """As code, since a tap on a command would send it without its argument."""
-    return f"\n<code>/night@{voice.bot} {argument}</code>"
+    return f"\n{LRM}<code>/night@{voice.bot} {argument}</code>"

@@ -1,0 +1,279 @@
+"""A game night from its sign-up to its podium, among all that happens in real groups."""
+
+import asyncio
+from itertools import count
+
+import pytest
+
+from tests.chat.nights import Club
+from tests.operations.test_restoring import wind_back
+from tests.support.keys import contents
+from tests.support.players import buttons_for, newest_with
+from tests.support.stage import explains, readable, says
+from tgbot.admin.backup import backup
+from tgbot.hosting.runner import TableRunner
+from tgbot.reception import intents
+from tgbot.screens import notices
+from tgbot.store.redis.connection import StoreUnavailable
+from tgbot.tables.competitions.nights import scoring
+from tgbot.tables.competitions.nights.model import NightFault
+from tgbot.tables.faults import TableFault
+from tgbot.tables.progress import awaited, turn_seconds
+
+
+def rings(stage, chat, since):
+    sent = (each for each in stage.writes_to(chat, since) if each.method != "editMessageText")
+    return sum(not each.params.get("disable_notification") for each in sent)
+
+
+@pytest.mark.parametrize("game", ["society", "digits"])
+async def test_a_night_from_its_sign_up_to_the_podium(stage, game):
+    club = await Club.open(stage, 7, game, joined=3, rounds=2)
+    party, (organiser, guest, *_) = club.party, club.people
+    assert explains(await club.begin(), NightFault.TOO_FEW_JOINED, 1)
+    for person in club.people[2:]:
+        assert says(
+            (await club.join(person))[-1], "You are in. When your table opens, I call you here."
+        )
+    assert explains(await club.press(guest, intents.BeginNight(club.id)), NightFault.ORGANISER_ONLY)
+    since = len(stage.telegram.calls)
+    await club.begin()
+    assert explains(await club.begin(), NightFault.HAS_BEGUN)
+    rules = {"society": {"short_game", "equal_hands"}, "digits": {"finish_round"}}[game]
+    assert set(club.table_of(guest).options.rules) == rules
+    assert says(
+        await party.press(guest, intents.NightProgress), "Tables still playing: {number}", number=2
+    )
+
+    await club.play_round()
+    assert len(club.told("Round 1 is over")) == 1
+    assert "Points so far" in club.poster.text
+    await club.play_round()
+    best = [each.entrant.user for each in scoring.standings(club.stored)[:4]]
+    assert sorted(seat.user for seat in party.table.seats) == sorted(best)
+    assert party.board is party.last
+    (result,) = await club.play_out()
+
+    final = club.night.rounds[-1].heats[0]
+    winner = stage.telegram.people[
+        min(best, key=lambda e: final.result.places[final.players.index(e)])
+    ]
+    assert readable(result.text).startswith(f"🏆 {winner.name} wins")
+    assert [each for each in party.chat.messages if each.photo] == party.chat.messages[-1:]
+    for person in club.people:
+        assert rings(stage, party.private(person), since) == 2 + (person.id in best)
+    assert rings(stage, party.chat, since) == 0
+    assert "in 3 games" in (await party.say(winner, "/me"))[0].text
+    assert explains((await club.join(organiser))[0], NightFault.IS_OVER)
+    await stage.until(lambda: not stage.redis.keys("*:table:*") + stage.redis.keys("*:booked"))
+
+
+async def test_a_latecomer_joins_the_next_round_and_whoever_left_only_on_asking(stage):
+    club = await Club.open(stage, 6, joined=4)
+    party, (_, leaver, _, _, late, too_late) = club.party, club.people
+    await club.begin()
+    await club.join(late)
+    await party.whisper(leaver, "/leave")
+    await club.play_round()
+    assert (bool(club.table_of(late)), bool(club.table_of(leaver))) == (True, False)
+
+    await party.press(
+        leaver, intents.JoinNight, newest_with(party.private(leaver), intents.JoinNight)
+    )
+    await club.play_round()
+    assert club.table_of(leaver)
+    assert explains((await club.join(too_late))[0], NightFault.NO_ROUND_LEFT)
+
+
+async def test_a_night_that_everyone_walks_away_from_ends_by_itself(stage):
+    club = await Club.open(stage, 4, "society")
+    await club.begin()
+    for _ in range(100):
+        if not club.stored.has_result:
+            await stage.skip(35)
+    assert len(club.night.rounds) == 1
+    assert [*map(len, map(club.told, ("there is no final", "wins the game night")))] == [1, 0]
+
+
+async def test_after_its_stated_length_a_round_has_fifteen_seconds_a_turn(stage):
+    await stage.start(default_turn=120)
+    club = await Club.open(stage, 4, "society")
+    await club.press(club.organiser, intents.SetNight(club.id, "minutes", "", 5), on_a_panel=True)
+    await club.begin()
+    for _ in range(3):
+        assert turn_seconds(club.table_of(club.organiser)) == 120
+        await stage.skip(101)
+    table = club.table_of(club.organiser)
+    assert turn_seconds(table) == 15
+    mover = stage.telegram.people[table.seats[awaited(table)].user]
+    assert "turns are shorter" in club.party.hand(mover).text
+    for _ in range(4):
+        await stage.skip(4)
+    assert club.table_of(club.organiser).moves > table.moves
+
+
+async def test_no_player_can_hold_up_or_stop_a_table(stage):
+    club = await Club.open(stage, 4)
+    await club.begin()
+    party, guest = club.party, club.people[1]
+    pause = intents.button_data(intents.Pause(club.table_of(guest).id, True))
+    assert explains(await party.tap(guest, party.hand(guest), pause), TableFault.PART_OF_A_NIGHT)
+    assert explains((await party.whisper(guest, "/stop"))[0], TableFault.PART_OF_A_NIGHT)
+
+
+async def test_a_stopped_night_stops_its_tables_and_can_be_brought_back(stage):
+    club = await Club.open(stage, 6, rounds=1)
+    await club.begin()
+    await club.party.say(club.organiser, "/stop")
+    await club.settle()
+    for person in club.people:
+        assert says(club.party.hand(person), notices.NIGHT_IS_STOPPED)
+    await club.party.press(club.organiser, intents.UndoEnd)
+    await club.settle()
+    assert len(await club.play_out()) == 1
+    assert all(heat.result.places for each in club.night.rounds for heat in each.heats)
+
+
+async def test_the_board_is_kept_for_the_final_but_an_earlier_game_keeps_it(stage):
+    club = await Club.open(stage, 4, rounds=1)
+    party = club.party
+    await party.lobby("society")
+    await party.press(club.organiser, intents.Begin)
+    other = party.table_id
+    await club.begin()
+    await club.play_round()
+    assert (party.table_id, party.table.ending) == (other, None)
+    assert "played in private chats" in club.poster.text
+    assert len(await club.play_out()) == 1
+
+
+async def test_while_it_runs_a_new_game_is_offered_another_table(stage):
+    club = await Club.open(stage, 4)
+    await club.begin()
+    (reply,) = await club.party.say(club.party.admin, "/society")
+    assert explains(reply, TableFault.KEPT_FOR_FINAL)
+    assert buttons_for(reply, intents.AnotherTable, game="society")
+
+
+async def test_it_is_admitted_whole_or_refused_before_it_begins(stage):
+    club = await Club.open(stage, 16)
+    await stage.start({"total_rate": 3})
+    assert explains(await club.begin(), TableFault.BUSY)
+    assert (club.night.rounds, stage.redis.keys("*:table:*")) == ((), [])
+
+    await stage.start({"total_rate": 1_000_000})
+    await club.begin()
+    await stage.service.courier.store.controls.drain(True)
+    await club.play_round()
+    assert all(map(club.table_of, club.people))
+
+
+async def test_two_who_begin_at_once_and_a_crowd_that_joins_at_once(stage):
+    club = await Club.open(stage, 12, joined=0)
+    await asyncio.gather(*map(club.join, club.people * 2))
+    begin = intents.BeginNight(club.id)
+    await asyncio.gather(*(club.press(e, begin) for e in (club.organiser, club.party.admin)))
+    await club.settle()
+    assert (len(club.stored.entrants), len(stage.redis.keys("*:table:*"))) == (12, 3)
+
+
+@pytest.mark.logs_errors
+@pytest.mark.parametrize("opened", [1, 3])
+async def test_a_round_that_breaks_off_while_its_tables_open_has_each_once(
+    stage, monkeypatch, opened
+):
+    club, open_table, calls = await Club.open(stage, 12), TableRunner.open, count(1)
+
+    async def breaks_off(*arguments):
+        outcome = await open_table(*arguments)
+        if next(calls) == opened:
+            raise StoreUnavailable
+        return outcome
+
+    monkeypatch.setattr(TableRunner, "open", breaks_off)
+    await club.press(club.organiser, intents.BeginNight(club.id))
+    await stage.skip(stage.timing.deadline_lease + 1)
+    await club.settle()
+    assert len(stage.redis.keys("*:table:*")) == 3
+    for person in club.people:
+        assert (
+            sum(bool(buttons_for(e, intents.Play)) for e in club.party.private(person).messages)
+            == 1
+        )
+
+
+async def restart(club):
+    await club.stage.start()
+
+
+async def upgrade_to_a_supergroup(club):
+    club.party.chat = club.stage.telegram.migrate(club.party.chat)
+
+
+async def the_organiser_leaves(club):
+    club.stage.telegram.kick(club.organiser, club.party.chat, club.party.admin)
+
+
+async def the_organiser_erases_their_data(club):
+    await club.party.whisper(club.organiser, "/privacy")
+    private = club.party.private(club.organiser)
+    await club.party.press(club.organiser, intents.Erase, newest_with(private, intents.Erase))
+    question = newest_with(private, intents.Confirmation)
+    await club.party.press(club.organiser, intents.Confirmation, question, yes=True)
+
+
+async def a_backup_is_restored(club):
+    file = club.stage.redis_server.folder.parent / "night.backup"
+    await backup(club.stage.settings, file)
+    await club.play_round()
+    await wind_back(club.stage, file)
+
+
+@pytest.mark.parametrize("when", ["in a round", "between rounds", "in the final"])
+@pytest.mark.parametrize(
+    "happening",
+    [
+        *(restart, upgrade_to_a_supergroup, the_organiser_leaves),
+        *(the_organiser_erases_their_data, a_backup_is_restored),
+    ],
+)
+async def test_it_survives(stage, happening, when):
+    club = await Club.open(stage, 5, rounds=1)
+    await club.begin()
+    if when == "between rounds":
+        for heat in club.night.playing.heats:
+            await club.finish(heat)
+    if when == "in the final":
+        await club.play_round()
+    await happening(club)
+    await stage.settle()
+
+    assert await club.play_out()
+    assert club.party.chat.messages[-1].photo
+    first, final = club.night.rounds
+    assert all(heat.result.places for heat in (*first.heats, *final.heats))
+    assert final.on_board
+    if happening is the_organiser_erases_their_data:
+        await stage.outwait_undo()
+        stored = repr(contents(stage.redis_server.client(), stage.prefix))
+        assert club.organiser.name not in stored
+
+
+async def test_someone_who_has_blocked_the_bot_holds_nobody_up(stage):
+    club = await Club.open(stage, 4, "society", rounds=1)
+    gone = club.people[1]
+    stage.telegram.block(gone)
+    await club.begin()
+    for _ in range(100):
+        if not club.stored.has_result:
+            await stage.skip(35)
+    assert club.stored.has_result
+    assert club.stored.entrant(gone.id).resting
+
+
+async def test_each_entrant_is_called_in_their_own_language(stage):
+    club = await Club.open(stage, 4, language="ru")
+    await club.party.whisper(club.people[1], "/lang fa")
+    await club.begin()
+    assert "مرحلهٔ ۱" in club.party.hand(club.people[1]).text
+    assert says(club.poster, "Game night", "ru")
