@@ -1,7 +1,9 @@
 """The audit notices each kind of wrong, on histories written by hand."""
 
 import pytest
+from msgspec.structs import replace
 
+from tests.screens.tables import finished
 from tgbot.games import GAMES
 from tgbot.games.society.model import Bid, Pass
 from tgbot.i18n.language import LANGUAGES
@@ -11,13 +13,14 @@ from tgbot.screens.screen import popup
 from tgbot.tables import log, play
 from tgbot.tables.commands import Move
 from tgbot.tables.homes import InGroup
-from tgbot.tables.model import Options, Seat, Stamp, Table
+from tgbot.tables.model import Fixture, Options, Seat, Stamp, Table
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.progress import awaited, stamp_of
 from tgbot.tables.record import TableRecord
 from tools.chaos import audit
 from tools.chaos.answers import Attempt, Verdict, verdict_of
 from tools.chaos.audit import Breach, Findings
+from tools.chaos.nights import faults_of
 
 OPENING = Table(
     id="table001",
@@ -168,3 +171,21 @@ def test_one_request_may_open_only_one_table(actions, found):
         [[TableRecord(OPENING, (), applied=(each,))] for each in actions], findings
     )
     assert kinds(findings) == found
+
+
+def test_each_kind_of_wrong_at_a_night_is_noticed():
+    played = finished("digits", tuple("ABCD"), 4)
+    heat, final = (replace(played, fixture=each) for each in (Fixture(1, 1), Fixture(2, 1, True)))
+    places = GAMES["digits"].result(played.state).places
+    first, *_, last = order = sorted("ABCD", key=lambda name: places["ABCD".index(name)])
+    standings = "\n".join(f"{at + 1}) {name}: {24 - 8 * at}" for at, name in enumerate(order))
+
+    def found(tables, *shown):
+        return {kind for kind, _ in faults_of(tables, shown, 4)}
+
+    assert found([heat, final], standings, f"🥇 {first}") == set()
+    assert found([heat, heat, final], standings, f"🥇 {first}") == {Breach.OPENED_TWICE}
+    assert found([heat], standings) == {Breach.STUCK}
+    assert found([heat, final], standings.replace("24", "48"), f"🥇 {first}") == {Breach.MISCOUNTED}
+    for medals in ([], [f"🥇 {last}"], [f"🥇 {first}", f"🥇 {last}"]):
+        assert found([heat, final], standings, *medals) == {Breach.MISCOUNTED}

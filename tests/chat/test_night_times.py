@@ -82,9 +82,6 @@ async def test_a_weekly_night_reminds_once_and_stops_when_nobody_comes_three_tim
         club.follow_the_sign_up()
         # Berlin's clocks go forward in the first of these weeks.
         assert club.night.starts == datetime(2027, 3, 25, 20) + timedelta(weeks=week)
-        # Redis lets a letter's mark expire by its own clock, which no test moves.
-        for mark in stage.redis.keys("*reminder*"):
-            stage.redis.delete(mark)
         await skip_to(club, -HOUR + 1)
         await stage.start()
         await skip_to(club, -60)
@@ -104,3 +101,64 @@ async def test_the_fourth_who_comes_a_little_late_begins_it(stage):
     await stage.until(lambda: club.night.rounds)
     await club.settle()
     assert all(map(club.table_of, club.people))
+
+
+async def test_entrants_hear_in_private_of_each_change_of_plan(stage):
+    club = await Club.open(stage, 3, "thursday 20:00 Berlin")
+    party, (organiser, guest, _) = club.party, club.people
+    await skip_to(club, -HOUR + 1)
+    await party.say(organiser, "/night friday 19:00")
+    assert "has changed" in party.hand(guest).text
+    assert "Friday 26 March, 19:00" in readable(party.hand(guest).text)
+    await skip_to(club, -HOUR + 1)
+    assert len(reminders(club, guest)) == 2
+
+    await party.say(organiser, "/stop")
+    await club.settle()
+    assert "was stopped" in party.hand(guest).text
+    await party.press(organiser, intents.UndoEnd)
+    await club.settle()
+    assert "on after all" in party.hand(guest).text
+
+    await skip_to(club, 1)
+    assert all("I wait 15" in readable(each.text) for each in (party.hand(guest), party.last))
+    await skip_to(club, GRACE + 1)
+    assert "called off" in party.hand(guest).text
+
+
+async def test_one_that_is_set_for_later_is_begun_or_ended_only_knowingly(stage):
+    club = await Club.open(stage, 4, "every thursday 20:00 Berlin")
+    party, organiser = club.party, club.organiser
+    await party.lobby("digits")
+    await party.say(organiser, "/begin")
+    assert party.table.state
+    await club.press(organiser, intents.EndNight(club.id))
+    assert "not come round next week" in party.last.text
+    await club.begin()
+    assert not club.night.rounds
+    await party.press(organiser, intents.BeginNight, is_sure=True)
+    assert club.night.rounds
+
+
+@pytest.mark.parametrize(("language", "zone"), [("fa", "Asia/Tehran"), ("ru", "Europe/Moscow")])
+async def test_until_a_zone_is_chosen_it_is_guessed_from_the_language(stage, language, zone):
+    club = await Club.open(stage, 1, "21:00", language=language)
+    assert club.night.time_zone == zone
+    assert buttons_for(club.party.last, intents.SetNight, setting="zone")
+
+
+async def test_one_that_is_put_off_stays_listed_for_its_entrants(stage):
+    club = await Club.open(stage, 2, "thursday 20:00 Berlin")
+    listed = f"{stage.prefix}contests:{club.people[1].id}"
+    stage.redis.expire(listed, 1000)
+    await club.party.say(club.organiser, "/night 15 april 20:00")
+    assert stage.redis.ttl(listed) > 28 * 24 * HOUR
+
+
+async def test_a_weekly_night_stops_when_the_bot_is_removed(stage):
+    club = await Club.open(stage, 4, "every thursday 20:00 Berlin")
+    stage.telegram.remove_bot(club.party.chat)
+    await stage.settle()
+    await club.settle()
+    assert "was stopped" in club.party.hand(club.organiser).text
+    assert len(stage.redis.keys("*:contest:*")) == 1

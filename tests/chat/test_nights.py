@@ -10,6 +10,8 @@ from tests.operations.test_restoring import wind_back
 from tests.support.keys import contents
 from tests.support.players import buttons_for, newest_with
 from tests.support.stage import explains, readable, says
+from tgbot.admin import steering
+from tgbot.admin.access import console
 from tgbot.admin.backup import backup
 from tgbot.hosting.runner import TableRunner
 from tgbot.reception import intents
@@ -52,6 +54,8 @@ async def test_a_night_from_its_sign_up_to_the_podium(stage, game):
     best = [each.entrant.user for each in scoring.standings(club.stored)[:4]]
     assert sorted(seat.user for seat in party.table.seats) == sorted(best)
     assert party.board is party.last
+    last = scoring.standings(club.stored)[-1].entrant.user
+    assert "Place 7 of 7" in party.hand(stage.telegram.people[last]).text
     (result,) = await club.play_out()
 
     final = club.night.rounds[-1].heats[0]
@@ -83,6 +87,87 @@ async def test_a_latecomer_joins_the_next_round_and_whoever_left_only_on_asking(
     await club.play_round()
     assert club.table_of(leaver)
     assert explains((await club.join(too_late))[0], NightFault.NO_ROUND_LEFT)
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_seated"),
+    [(["/leave", "/join"], True), (["link", "/leave"], False), (["/leave", "/night"], False)],
+)
+async def test_what_someone_is_told_after_leaving_a_table_is_so(stage, typed, is_seated):
+    club = await Club.open(stage, 6)
+    guest = club.people[1]
+    await club.begin()
+    for text in typed:
+        await club.party.whisper(guest, f"/start {club.link}" if text == "link" else text)
+    assert ("You are in" in club.party.hand(guest).text) == is_seated
+    await club.play_round()
+    assert bool(club.table_of(guest)) == is_seated
+
+
+async def test_an_anonymous_admin_begins_it_and_an_admin_unseats_someone(stage):
+    club = await Club.open(stage, 4, kind="supergroup")
+    party, guest = club.party, club.people[1]
+    await party.say(party.admin, "/begin", as_chat=party.chat)
+    await club.settle()
+    await party.say(party.admin, "/leave", reply_to=stage.telegram.say(guest, party.chat, "Boo"))
+    assert club.table_of(guest).has_removed(guest.id)
+
+
+@pytest.mark.parametrize("when", ["before", "during"])
+async def test_a_final_whose_group_mutes_the_bot_goes_on_in_private(stage, when):
+    club = await Club.open(stage, 4, "society", rounds=1)
+    party, telegram = club.party, stage.telegram
+    await club.begin()
+    if when == "during":
+        await club.play_round()
+    telegram.mute_bot(party.chat)
+    if when == "before":
+        await club.play_round()
+    await club.play_out()
+    assert club.night.final.heats[0].result.places
+
+    telegram.unmute_bot(party.chat)
+    await stage.settle()
+    assert club.told("🥇")
+
+
+async def test_the_board_is_kept_while_a_stopped_final_can_be_brought_back(stage):
+    club = await Club.open(stage, 4, rounds=1)
+    party = club.party
+    await club.begin()
+    await club.play_round()
+    await party.say(club.organiser, "/stop")
+    await club.settle()
+    assert explains((await party.say(party.admin, "/society"))[0], TableFault.KEPT_FOR_FINAL)
+    await party.press(club.organiser, intents.UndoEnd)
+    await club.settle()
+    await club.play_out()
+    assert club.night.final.heats[0].result.places
+
+
+async def test_the_operator_closes_a_final_and_the_standings_decide(stage):
+    club = await Club.open(stage, 4, rounds=1)
+    await club.begin()
+    await club.play_round()
+    async with console(stage.settings) as operator:
+        await steering.close(operator, club.party.table_id)
+    await stage.skip(101)
+    await club.settle()
+    assert club.told("the standings decide")
+
+
+async def test_blocking_reaches_an_entrant_and_a_whole_night(stage, capsys):
+    club = await Club.open(stage, 5)
+    async with console(stage.settings) as operator:
+        await steering.block(operator, club.people[1].id)
+        await club.begin()
+        assert [bool(club.table_of(each)) for each in club.people[:2]] == [True, False]
+        await steering.drain(operator, on=True)
+        assert "further rounds: 1" in capsys.readouterr().out
+        await steering.block(operator, club.party.chat.id)
+    await stage.skip(200)
+    assert (club.stored.has_result, len(club.night.rounds)) == (True, 1)
+    assert stage.redis.keys("*:booked") == []
 
 
 async def test_a_night_that_everyone_walks_away_from_ends_by_itself(stage):

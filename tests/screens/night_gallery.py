@@ -13,6 +13,7 @@ from tests.support.nights import (
     member,
     next_round,
     night_of,
+    placed,
     played_out,
     round_played,
     settled,
@@ -23,7 +24,7 @@ from tgbot.screens.nights import news, own, panels
 from tgbot.screens.nights.poster import poster
 from tgbot.tables.commands import CLOCK
 from tgbot.tables.competitions import commands as c
-from tgbot.tables.competitions.nights.model import HeatResult
+from tgbot.tables.competitions.nights.model import HeatResult, Word
 
 NOW, LATER = datetime(2027, 1, 15, 8), datetime(2027, 9, 23, 20, 30)
 
@@ -58,6 +59,8 @@ def stages(names):
         elsewhere = replace(final.night.rounds[-1], on_board=False)
         yield from (night, final, final.with_night(rounds=(*night.night.rounds, elsewhere)))
         yield played_out(final)
+        for result in (HeatResult(), placed(1, 2, 3, 4, absent=(0,))):
+            yield round_played(final, lambda _, result=result: result)
 
 
 def night_screens(language, names):
@@ -72,8 +75,13 @@ def night_screens(language, names):
         elif night.rounds and not night.playing:
             shown.append(news.round_over(group, competition, len(night.rounds)))
         shown += [own.standing(private, competition, user) for user in (1, 3, 99)]
+        if night.final:
+            shown.append(own.out_of_the_final(private, competition, 5))
         if not night.rounds:
             shown += [own.reminder(private, competition, user) for user in (1, 99)]
+            told = (replace(competition, programme=night.with_word(each)) for each in Word)
+            shown += [own.change_of_plan(private, each) for each in told]
+            shown.append(panels.begin_early(group, competition))
             shown.append(panels.which_time(group, competition, [NOW, LATER], weekly=True))
             for name in get_args(NightPanel):
                 wanted = ShowNight(competition.id, name, day=LATER.toordinal())

@@ -29,7 +29,8 @@ async def test_this_format_has_been_recorded(stage):
         await club.call("digits every thursday 20:00 Tehran")
         for person in club.people:
             await club.join(person)
-        await club.begin()
+        await club.press(club.organiser, intents.BeginNight(club.id, is_sure=True))
+        await club.settle()
         await club.play_round()
         await club.finish(club.night.playing.heats[0])
         await club.press(club.organiser, intents.AnotherTable("society"))

@@ -62,7 +62,7 @@ def _next_presses(telegram, record, chance):
 
 def _message_for(telegram, record, user):
     own = record.venue_of(user)
-    venue = own if own and own.announces else record.board
+    venue = own if own and (own.announces or record.board.shut) else record.board
     if isinstance(venue, InlineMessage):
         return telegram.inline_messages[venue.handle]
     return telegram.chats[venue.place.chat].find(venue.shown.message)

@@ -67,6 +67,11 @@ class Evening(RuleBasedStateMachine):
     def someone_asks(self, user, role, wish):
         self.ask(Actor(role, user, "Ann"), wish)
 
+    @rule(at_once=st.booleans(), is_rare=st.integers(0, 5))
+    def its_group_is_lost(self, at_once, is_rare):
+        if is_rare == 5:
+            self.ask(CLOCK, c.Abandon(at_once))
+
     @rule()
     def the_organiser_begins(self):
         self.ask(ORGANISER, c.Begin())

@@ -1,5 +1,6 @@
 """Reaching the bot's Redis from the command line, beside a running bot or without one."""
 
+import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from tgbot.chat.letters import Letters
 from tgbot.hosting.aside import Quarantine
 from tgbot.hosting.background import Alarm
 from tgbot.hosting.commits import Commits
+from tgbot.hosting.competitions import CompetitionRunner
 from tgbot.hosting.runner import TableRunner
 from tgbot.metrics import Metrics
 from tgbot.screens.drawing import draw_everywhere
@@ -39,6 +41,7 @@ class Console:
 
     store: Store
     tables: TableRunner
+    competitions: CompetitionRunner
     letters: Letters
     voice: Voices
     timing: Timing
@@ -86,8 +89,10 @@ def console_on(connection: Connection, settings: Settings) -> Console:
     commits, voices = Commits(store, timing, delivers=False), Voices("", settings.language)
     quarantine = Quarantine(store, commits, timing, metrics, partial(draw_everywhere, voices))
     tables = TableRunner(store, commits, quarantine, timing, metrics)
-    letters = Letters(store, timing, Alarm(store.clock), metrics)
-    return Console(store, tables, letters, voices, timing, settings._folders)
+    unheard = Alarm(store.clock)
+    competitions = CompetitionRunner(store, tables, timing, unheard, unheard, time.time)
+    letters = Letters(store, timing, unheard, metrics)
+    return Console(store, tables, competitions, letters, voices, timing, settings._folders)
 
 
 @asynccontextmanager

@@ -6,11 +6,13 @@ from collections.abc import Callable
 
 from tgbot.admin.access import CannotDo, Console
 from tgbot.hosting.aside import TableSetAside
+from tgbot.hosting.competitions import CompetitionRunner
 from tgbot.i18n.words import Words
 from tgbot.reception.language import Speaker
 from tgbot.screens import notices
 from tgbot.store.formats import BrokenTable
 from tgbot.tables.commands import OPERATOR, Actor, AskToStop, Leave, Role
+from tgbot.tables.competitions.commands import Abandon, Depart
 from tgbot.tables.ids import ChatId, TableId, UserId
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.rearranging import Restart
@@ -51,6 +53,7 @@ async def resume(console: Console, table_id: TableId) -> None:
 async def block(console: Console, chat_or_user: int) -> None:
     store = console.store
     await store.controls.block(chat_or_user, True)
+    await _shut_out_of_nights(console.competitions, chat_or_user)
     here = await store.tables.in_chat(ChatId(chat_or_user))
     closed = await console.tables.execute_all(here, OPERATOR, AskToStop())
     seated = await store.tables.of_person(UserId(chat_or_user))
@@ -60,6 +63,13 @@ async def block(console: Console, chat_or_user: int) -> None:
     print(f"Blocked. Tables closed: {len(closed)}. Seats given up: {len(left)}.")
     if aside := len(here) + len(seated) - len(closed) - len(left):
         print(f"Not changed, since they are set aside: {aside}. `tgbot tables` lists them.")
+
+
+async def _shut_out_of_nights(competitions: CompetitionRunner, chat_or_user: int) -> None:
+    user = UserId(chat_or_user)
+    await competitions.tell_all(await competitions.in_chat(ChatId(chat_or_user)), Abandon(True))
+    theirs = [each for each in await competitions.of_person(user) if each.is_night]
+    await competitions.tell_all(theirs, Depart(), Actor(Role.OUTSIDER, user))
 
 
 async def unblock(console: Console, chat_or_user: int) -> None:
@@ -72,6 +82,8 @@ async def drain(console: Console, on: bool) -> None:
     live = (await console.store.jobs.census()).live_tables
     if on:
         print(f"No new tables open until `tgbot drain --off`, even after a restart. Live: {live}.")
+        if nights := await console.store.competitions.nights_under_way():
+            print(f"Game nights under way, which do open their further rounds: {nights}.")
     else:
         print("New tables open again.")
 

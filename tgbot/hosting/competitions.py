@@ -1,14 +1,13 @@
-"""The way of a command to a competition, and where a competition meets its tables."""
+"""The way of a command to a competition, and what falls due in one."""
 
 import asyncio
 import logging
 from collections.abc import Iterable
-from contextlib import suppress
 from weakref import WeakValueDictionary
 
 from tgbot.games.interface import Refusal
-from tgbot.hosting.aside import TableSetAside
 from tgbot.hosting.background import Alarm
+from tgbot.hosting.contests import ContestTables
 from tgbot.hosting.nights import NightTables
 from tgbot.hosting.runner import TableRunner
 from tgbot.store.clock import Clock
@@ -16,18 +15,15 @@ from tgbot.store.competitions import BrokenCompetition, Held
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
 from tgbot.store.tables import Rejected
-from tgbot.tables.commands import CLOCK, OPERATOR, Actor, AskToStop, CutShort, Role, Undo
+from tgbot.tables.commands import CLOCK, OPERATOR, Actor, Role
 from tgbot.tables.competitions import commands, schedule
 from tgbot.tables.competitions.decide import decide
-from tgbot.tables.competitions.model import Answers, Competition, CompetitionFault, Entrant
+from tgbot.tables.competitions.model import Competition, CompetitionFault
 from tgbot.tables.competitions.nights.calendar import following
 from tgbot.tables.competitions.nights.model import NightFault
-from tgbot.tables.competitions.nights.rounds import result_of
 from tgbot.tables.competitions.schedule import Duty
 from tgbot.tables.faults import TableFault
 from tgbot.tables.ids import ChatId, TableId, UserId
-from tgbot.tables.lessons import lesson_at, with_last_answer
-from tgbot.tables.log import LogDoesNotReplay
 from tgbot.tables.model import AnyTable
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.timing import HOUR, Timing
@@ -52,8 +48,8 @@ class CompetitionRunner:
         """`calendar` tells the true time, from which the store's steady clock may have parted."""
         self.calendar = calendar
         self._nights = NightTables(tables, store.clock)
+        self._contests = ContestTables(tables, store.clock)
         self._store = store
-        self._tables = tables
         self._timing = timing
         self._deadlines = deadlines
         self._deliveries = deliveries
@@ -135,33 +131,22 @@ class CompetitionRunner:
         return rejected
 
     async def table_ended(self, table: AnyTable) -> None:
-        if table.part_of and table.fixture:
-            if result := result_of(table):
-                await self.execute(table.part_of, OPERATOR, commands.HeatsEnded({table.id: result}))
-        elif table.part_of:
-            ended = commands.TableEnded(table.id, _answers_at(table))
-            await self.execute(table.part_of, OPERATOR, ended)
+        kind = self._nights if table.fixture else self._contests
+        if table.part_of and (fact := kind.handed_in_by(table)):
+            await self.execute(table.part_of, OPERATOR, fact)
 
     async def person_left(self, chat: ChatId, user: UserId) -> None:
         for each in await self.of_person(user, chat):
             after = await self.execute(each.id, Actor(Role.OUTSIDER, user), commands.Depart())
-            if not (isinstance(after, Refusal) or after.is_night) and user in after.departed:
-                own = [entrant.table for entrant in after.entrants if entrant.user == user]
-                # The second is for a table that they have just stopped, and could bring back.
-                for stop in (AskToStop(), CutShort()):
-                    await self._tables.execute_all(own, OPERATOR, stop)
+            if isinstance(after, Refusal) or after.is_night:
+                continue
+            if user in after.departed and (entrant := after.entrant(user)):
+                await self._contests.put_out(entrant)
 
     async def as_it_stands(self, competition: Competition) -> Competition:
         """With what has been done at the tables that are still in play. Nothing is stored."""
-        if competition.is_night:
-            looked_in = self.foresee(competition, CLOCK, await self._nights.pages(competition))
-            return competition if isinstance(looked_in, Refusal) else looked_in
-        playing = [
-            each.table for each in competition.entrants if not competition.has_finished(each)
-        ]
-        for loaded in await self._tables.load_all(playing):
-            so_far = commands.TableEnded(loaded.table.id, _answers_at(loaded.table))
-            after = self.foresee(competition, OPERATOR, so_far)
+        for fact in await self._tables_of(competition).so_far(competition):
+            after = self.foresee(competition, OPERATOR, fact)
             competition = competition if isinstance(after, Refusal) else after
         return competition
 
@@ -184,7 +169,7 @@ class CompetitionRunner:
             for fact in await self._nights.look_in(competition, is_late):
                 await self.execute(competition_id, CLOCK, fact)
         elif duty is Duty.SETTLE:
-            await (self._settle_night if competition.is_night else self._settle)(competition)
+            await self._settle(competition)
         elif duty is Duty.CLEAR_AWAY:
             if not await kept.clear_away(held):
                 await kept.postpone(held, now + self._timing.first_retry)
@@ -200,48 +185,21 @@ class CompetitionRunner:
             hold_up = commands.NightStep(commands.Step.HOLD_UP, competition.night)
             await self.execute(competition.id, CLOCK, hold_up)
 
-    async def _settle_night(self, competition: Competition) -> None:
-        settle, now = await self._nights.settle(competition), self._store.clock()
-        if competition.closing and (next_week := following(competition, now, self.calendar())):
+    async def _settle(self, competition: Competition) -> None:
+        if settle := await self._tables_of(competition).settle(competition):
+            if competition.is_night and competition.closing:
+                await self._open_next_week(competition.id)
+            await self.execute(competition.id, CLOCK, settle)
+
+    async def _open_next_week(self, last_id: TableId) -> None:
+        """The last is read afresh, in case someone has erased their data meanwhile."""
+        held, now = await self.load(last_id), self._store.clock()
+        if held and (next_week := following(held.competition, now, self.calendar())):
             # If it is refused, it is there already, or someone has just opened another.
             await self.open(next_week)
-        await self.execute(competition.id, CLOCK, settle)
 
-    async def _settle(self, competition: Competition) -> None:
-        closing, answers = competition.closing, {}
-        if closing:
-            stop, waits = CutShort(undoable=self._store.clock() < closing.undo_until), False
-            for entrant in competition.entrants:
-                try:
-                    answers[entrant.table] = await self._stop(entrant, stop)
-                except TableSetAside as aside:
-                    waits |= self._is_worth_waiting(aside, entrant)
-            if waits:
-                return
-        else:
-            gone = competition.departed
-            tables = [each.table for each in competition.entrants if each.user not in gone]
-            await self._tables.execute_all(tables, OPERATOR, Undo("stop"))
-        settle = commands.Settle(competition.times_ended, closing is not None, answers)
-        await self.execute(competition.id, CLOCK, settle)
-
-    def _is_worth_waiting(self, aside: TableSetAside, entrant: Entrant) -> bool:
-        if self._store.clock() - aside.since < HOUR:
-            return True
-        log.warning("A contest's report lacks a pupil's marks", extra={"table": entrant.table})
-        return False
-
-    async def _stop(self, entrant: Entrant, stop: CutShort) -> Answers:
-        table = (await self._tables.execute(entrant.table, OPERATOR, stop)).table
-        answers = _answers_at(table) if table else entrant.answers
-        if len(answers.sheet) == len(answers.marks) and (table or answers.marks):
-            return answers
-        # An earlier release kept no sums, and may not have handed over the marks. The log has both.
-        with suppress(LogDoesNotReplay):
-            replayed = await self._tables.ended(entrant.table)
-            if replayed and len(lesson_at(replayed).marks) >= len(answers.marks):
-                return _answers_at(replayed)
-        return answers
+    def _tables_of(self, competition: Competition) -> ContestTables | NightTables:
+        return self._nights if competition.is_night else self._contests
 
 
 def _next_look(competition: Competition, due: float, now: float) -> float:
@@ -253,9 +211,3 @@ def _refusal(rejected: Rejected, competition: Competition) -> Refusal:
     if rejected in (Rejected.BUSY, Rejected.DRAINING):
         return Refusal(TableFault[rejected.name])
     return Refusal(NightFault.IS_OPEN if competition.is_night else CompetitionFault.PLACE_TAKEN)
-
-
-def _answers_at(table: AnyTable) -> Answers:
-    lesson = with_last_answer(lesson_at(table))
-    is_whole = len(lesson.sheet) == len(lesson.marks)
-    return Answers(lesson.marks, lesson.sheet if is_whole else ())

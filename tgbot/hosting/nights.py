@@ -45,12 +45,12 @@ class NightTables:
             await self._tables.execute_all([each.table for each in heats], OPERATOR, stop)
         for heat in () if closing else heats:
             with suppress(TableSetAside):
-                in_private = await self._see_in_play(competition, heat)
+                in_private = await self._open_or_revive(competition, heat)
         return commands.Settle(
             competition.times_ended, bool(closing), round=len(night.rounds), in_private=in_private
         )
 
-    async def _see_in_play(self, competition: Competition, heat: Heat) -> bool:
+    async def _open_or_revive(self, competition: Competition, heat: Heat) -> bool:
         """True if it is played in private."""
         if loaded := await self._tables.load(heat.table):
             if loaded.table.ending:
@@ -92,9 +92,14 @@ class NightTables:
                 results[heat.table] = HeatResult()
         return commands.HeatsEnded(results), commands.LookedIn(pages)
 
-    async def pages(self, competition: Competition) -> commands.LookedIn:
+    @staticmethod
+    def handed_in_by(table: AnyTable) -> commands.Fact | None:
+        result = result_of(table)
+        return commands.HeatsEnded({table.id: result}) if result else None
+
+    async def so_far(self, competition: Competition) -> list[commands.Fact]:
         found = await self._tables.load_all(each.table for each in _in_play(competition))
-        return commands.LookedIn({each.table.id: stamp_of(each.table).page for each in found})
+        return [commands.LookedIn({each.table.id: stamp_of(each.table).page for each in found})]
 
     async def _table(self, table_id: TableId, is_late: bool) -> AnyTable | None:
         hurry = Hurry(HURRIED_TURN) if is_late else None

@@ -30,14 +30,20 @@ _EACH_WEEKDAY = later("mondays, tuesdays, wednesdays, thursdays, fridays, saturd
 _NEAR_DAYS = later("today/this, tomorrow/tmrw, day after tomorrow")
 _PARTS_OF_THE_DAY = later("am/a.m/morning, pm/p.m/afternoon/evening, night, noon/midday, midnight")
 _UNITS = later("minute/minutes/min/mins/m, hour/hours/hr/hrs/h")
-_FRACTIONS = later("half past/half/thirty, quarter past/fifteen")
+_FRACTIONS = later("half past/half/thirty, quarter past/fifteen, quarter to")
+_TONIGHT = later("tonight, tomorrow night")
+# Translators: 12:30 to 11:30, where the language has a name of its own for each.
+_HALF_HOURS = later(
+    "half twelve, half one, half two, half three, half four, half five, half six, half seven, "
+    "half eight, half nine, half ten, half eleven"
+)
 # Translators: each of these is one list of spellings, with slashes between.
-_TONIGHT = later("tonight")
 _EVERY = later("every/each/weekly/every week")
 _NEXT = later("next")
 _FROM_NOW = later("in/after/from now")
-_FILLERS = later("at/on/the/of/and/o'clock/oclock/time/please/an/a/st/nd/rd/th/in")
+_FILLERS = later("at/on/the/of/and/o'clock/oclock/time/please/an/a/st/nd/rd/th/in/now")
 _MORNING, _AFTERNOON, _NIGHT, _NOON, _MIDNIGHT = range(5)
+_MINUTES = (30, 15, -15)
 _DAY, _WEEK = timedelta(days=1), timedelta(weeks=1)
 _LIKELY_AHEAD = timedelta(days=45)
 
@@ -113,16 +119,22 @@ def read_when(typed: str, now: datetime) -> When | None:
     text = _Text(typed)
     # In Persian, "the night of Friday" is the evening before it.
     is_eve = bool(re.search(f"^[^0-9]*شب {_any_of(_listed(_WEEKDAYS))}", text.rest))
+    that_night = text.take_word(_listed(_TONIGHT))
+    if (half_past := text.take_word(_listed(_HALF_HOURS))) is not None:
+        text.rest += f" {half_past or 12}:30"
     each_weekday, near = text.take_word(_listed(_EACH_WEEKDAY)), text.take_word(_listed(_NEAR_DAYS))
     weekday = text.take_word(_listed(_WEEKDAYS)) if each_weekday is None else each_weekday
     fraction, part = text.take_word(_listed(_FRACTIONS)), _part_of_the_day(text)
     weekly, is_next = text.has(_EVERY) or each_weekday is not None, text.has(_NEXT)
-    if text.has(_TONIGHT):
-        near, part = 0, _NIGHT
+    if that_night is not None:
+        near, part = that_night, _NIGHT
     numbers = _number_words(tuple(LANGUAGES))
     text.rest = re.sub(r"\w+", lambda word: str(numbers.get(word[0], word[0])), text.rest)
     if (weekday, near, part) == (None, None, None) and (delay := _delay(text, fraction)):
         return When((now + delay,), None, weekly, True) if _is_spent(text) else None
+    if part is not None and len(re.findall(r"[\d/]+", text.rest)) == 1:
+        # Persian writes half past eight as 8/30.
+        text.rest = text.rest.replace("/", ":")
     dates = _dates(text, now.date())
     times = _times(text, part, fraction)
     if dates is None or times is None or not _is_spent(text) or (is_next and weekday is None):
@@ -171,7 +183,7 @@ def _delay(text: _Text, fraction: int | None) -> timedelta | None:
         count = int(found[1] or fraction is None)
         seconds += count * (60, 3600)[units[_joined(found[2])]]
     if fraction is not None:
-        seconds += (1800, 900)[fraction]
+        seconds += 60 * abs(_MINUTES[fraction])
     return timedelta(seconds=seconds) if seconds and text.has(_FROM_NOW) else None
 
 
@@ -227,11 +239,14 @@ def _valid(is_solar: bool, years: list[int], month: int, day: int) -> Iterator[d
 
 def _times(text: _Text, part: int | None, fraction: int | None) -> list[timedelta] | None:
     """From the start of the day that is named. None if there is no such time."""
+    if part is not None and not re.search(r"\d", text.rest) and text.take(r"\bчас\b"):
+        # In Russian, one o'clock is "the hour".
+        text.rest += " 1"
     found = text.take(r"(?<!\d)(\d\d?)(?:(?:[:.h-]| +(?:و +)?)?([0-5]\d))?(?!\d)")
     if found is None:
         on_the_hour = {_NOON: [timedelta(hours=12)], _MIDNIGHT: [_DAY]}
         return on_the_hour.get(part or 0, []) if fraction is None else None
-    hour, minute = int(found[1]), int(found[2] or (0 if fraction is None else (30, 15)[fraction]))
+    hour, minute = int(found[1]), int(found[2] or (0 if fraction is None else _MINUTES[fraction]))
     while text.has(_UNITS):
         pass
     is_of_24 = hour > 12 or found[1].startswith("0")

@@ -11,10 +11,18 @@ from tgbot.i18n.reading import fold, means
 from tgbot.i18n.words import Words, later
 
 UTC = "UTC"
-# Translators: what people type for Moscow time, besides the city's name.
-_MOSCOW_TIME = later("msk")
-# Translators: the same for universal time.
-_UNIVERSAL_TIME = later("utc, gmt")
+_NICKNAMES = {
+    # Translators: what people type for Moscow time, besides the city's name.
+    "Europe/Moscow": later("msk"),
+    # Translators: the same for Tehran time.
+    "Asia/Tehran": later("iran"),
+    # Translators: the same for universal time.
+    UTC: later("utc, gmt"),
+}
+
+
+def likeliest_zone(language: str) -> str:
+    return {"fa": "Asia/Tehran", "ru": "Europe/Moscow"}.get(language, UTC)
 
 
 @cache
@@ -37,11 +45,8 @@ def _city(code: str, zone: str) -> str:
 
 def find_zone(text: str) -> str | None:
     """By its id, or by its city in any language."""
-    if means(text, _UNIVERSAL_TIME):
-        return UTC
-    if means(text, _MOSCOW_TIME):
-        return "Europe/Moscow"
-    return _zones_by_name(tuple(LANGUAGES)).get(fold(text))
+    by_nickname = (zone for zone, names in _NICKNAMES.items() if means(text, names))
+    return next(by_nickname, None) or _zones_by_name(tuple(LANGUAGES)).get(fold(text))
 
 
 @cache

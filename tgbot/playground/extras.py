@@ -29,7 +29,7 @@ class Extra:
             await asyncio.sleep(_SECONDS_TO_DECIDE)
             if payload := self._new_link():
                 self._followed.add(payload)
-                self._telegram.say(self._person, self._own_chat, f"/start {payload}")
+                self._telegram.say(self._person, self._own_chat, "/start " + payload)
             elif message := self._turn():
                 for button in self._choose(_moves_on(message)):
                     with suppress(TimeoutError):

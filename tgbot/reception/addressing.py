@@ -17,7 +17,6 @@ from tgbot.store.store import Store
 from tgbot.tables.commands import AskToStop, Begin, Command
 from tgbot.tables.competitions import commands as asks
 from tgbot.tables.competitions.model import Competition
-from tgbot.tables.competitions.nights.model import NightFault
 from tgbot.tables.faults import TableFault
 from tgbot.tables.homes import is_side_table, whereabouts
 from tgbot.tables.ids import TableId, UserId
@@ -59,7 +58,6 @@ class Unclear:
 
 
 Meant = Visit | Unclear | Refused
-_TOO_FEW = (TableFault.TOO_FEW, NightFault.TOO_FEW_JOINED)
 
 
 class Addressing:
@@ -103,6 +101,15 @@ class Addressing:
         return await self._only_one(
             caller, visits if is_at_the_board else side or visits, some_aside
         )
+
+    async def of_unseating(self, caller: Caller, replied: Replied) -> Meant:
+        """The table here at which the person who is replied to sits."""
+        theirs = [
+            visit
+            for visit in (*(await self._within_reach(caller))[0], *await self._beside(caller))
+            if visit.table.seat_of(replied.person) is not None
+        ]
+        return theirs[0] if theirs else await self.of_command(caller, replied)
 
     async def of_harmless_command(self, caller: Caller, replied: Replied | None) -> Meant:
         """Such as /join. In a group, people reply to any message of the bot's so that it hears."""
@@ -149,6 +156,8 @@ class Addressing:
                     await desk.foresee(caller, held.competition.id, of_a_competition)
                 )
             ]
+            if tables:
+                others = [each for each in others if not _awaits_its_time(each[1].competition)]
             if not (tables or others):
                 return visits[0] if visits else open_here[0][1].competition
             visits, open_here = tables, others
@@ -162,13 +171,16 @@ class Addressing:
 
     async def _side_tables(self, caller: Caller, replied: Replied | None) -> list[Visit]:
         """In a group: those at which the caller sits, and the one that they reply to."""
+        beside = await self._beside(caller)
+        return [each for each in beside if each.seat is not None or _replied_to([each], replied)]
+
+    async def _beside(self, caller: Caller) -> list[Visit]:
         place = caller.place
         return [
             visit
             for visit in (() if place.private else await self._visits.in_chat(caller, place.chat))
             if is_side_table(visit.table.home) and not visit.table.ending
             if whereabouts(visit.table.home).topic == place.topic
-            if visit.seat is not None or _replied_to([visit], replied)
         ]
 
     async def game_meant(self, caller: Caller, replied: Replied | None) -> list[Visit]:
@@ -220,7 +232,11 @@ class Addressing:
 
 
 def _is_theirs_to_ask(foreseen: object) -> bool:
-    return not isinstance(foreseen, Refused) or foreseen.reason in _TOO_FEW
+    return not isinstance(foreseen, Refused) or foreseen.reason is TableFault.TOO_FEW
+
+
+def _awaits_its_time(competition: Competition) -> bool:
+    return competition.is_night and competition.night.awaits_its_time
 
 
 def _is_its_message(visit: Visit, replied: Replied) -> bool:

@@ -245,6 +245,8 @@ class LeaveNight(InChat, frozen=True, tag="nl"):
 
 class BeginNight(InChat, frozen=True, tag="nb"):
     night: CheckedTableId
+    # Even if its time is still far off.
+    is_sure: bool = False
 
 
 class EndNight(InChat, frozen=True, tag="ne"):

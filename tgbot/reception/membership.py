@@ -44,6 +44,11 @@ class Membership:
     async def set_writable(self, chat: ChatId, can_write: bool) -> None:
         """The bot has been muted or removed, or may write again."""
         await self._change_all(chat, Reopen(chat) if can_write else Shut(chat))
+        for each in await self._competitions.in_chat(chat) if can_write else ():
+            await self._store.competitions.show(each.id)
+
+    async def removed_from(self, chat: ChatId) -> None:
+        await self._competitions.tell_all(await self._competitions.in_chat(chat), facts.Abandon())
 
     async def retitle(self, chat: ChatId, name: str, topic: int = 0) -> None:
         name = tidy_name(name, LONGEST_TITLE)

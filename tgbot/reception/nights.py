@@ -6,6 +6,7 @@ from datetime import datetime
 from tgbot.games import GAMES
 from tgbot.games.interface import Refusal
 from tgbot.hosting.competitions import CompetitionRunner
+from tgbot.i18n._zones import UTC, likeliest_zone
 from tgbot.metrics import Metrics
 from tgbot.reception.callers import Caller
 from tgbot.reception.desk import Desk, new_competition
@@ -13,12 +14,12 @@ from tgbot.reception.gate import Gate, if_possible
 from tgbot.reception.limits import MESSAGE
 from tgbot.reception.outcomes import Refused, refuse
 from tgbot.reception.profiles import Profiles
-from tgbot.reception.visits import Visits
+from tgbot.reception.visits import Visit, Visits
 from tgbot.store.store import Store
 from tgbot.tables.competitions import commands
 from tgbot.tables.competitions.model import Competition
 from tgbot.tables.competitions.nights.calendar import local_time, who_came
-from tgbot.tables.competitions.nights.model import LONGEST_TURN, Night, NightFault
+from tgbot.tables.competitions.nights.model import GRACE, LONGEST_TURN, Night, NightFault
 from tgbot.tables.competitions.nights.rules import arranged, usual_options
 from tgbot.tables.faults import TableFault
 from tgbot.tables.ids import TableId
@@ -53,7 +54,14 @@ class Nights(Desk):
         """Of the night here, or else of one that would be opened."""
         if held := await self.here(caller):
             return held.competition.night.time_zone
-        return (await self._profiles.of(caller)).preferences.time_zone or self._timing.time_zone
+        return await self._usual_zone(caller)
+
+    async def _usual_zone(self, caller: Caller) -> str:
+        """The group's, or the operator's, or else a guess by the group's language."""
+        chosen = (await self._profiles.of(caller)).preferences.time_zone
+        if chosen or self._timing.time_zone != UTC:
+            return chosen or self._timing.time_zone
+        return likeliest_zone(await self._profiles.chat_language(caller))
 
     async def open(self, caller: Caller, wish: commands.Arrange) -> Competition | Refused:
         """If one is open here already, that is changed as wished, and shown again."""
@@ -62,10 +70,8 @@ class Nights(Desk):
         if last and not last.competition.closing:
             return await self._change(caller, last.competition, wish)
         self._gate.charge(caller, MESSAGE)
-        night, now = (
-            await self._usual(caller, last.competition if last else None),
-            self._store.clock(),
-        )
+        night = await self._usual(caller, last.competition if last else None)
+        now = self._store.clock()
         wished = arranged(night, wish, now, self._competitions.calendar())
         if isinstance(wished, Refusal):
             return Refused(wished)
@@ -81,7 +87,7 @@ class Nights(Desk):
         return Night(
             game=game,
             options=usual_options(game, turn),
-            time_zone=chosen.time_zone or self._timing.time_zone,
+            time_zone=await self._usual_zone(caller),
             regulars=who_came(last) if last else (),
         )
 
@@ -124,11 +130,22 @@ class Nights(Desk):
         """From the private chat, so that they can be called. With no `code`, they have entered."""
         if (competition := await self._find(night_id, code)) is None:
             return refuse(self.OVER)
-        command = commands.SignUp(caller.app_code)
+        visit = await self.table_of(caller, competition)
+        command = commands.SignUp(caller.app_code, visit is not None and visit.seat is not None)
         after = await self._ask(caller, competition, command, has_link=code is not None)
         if not isinstance(after, Refused):
             await self._profiles.note_seated(caller, after.language)
         return after
+
+    async def table_of(self, caller: Caller, competition: Competition) -> Visit | None:
+        """The one in play that they were seated at, even if they have left it."""
+        heat = competition.night.heat_of(caller.user)
+        visit = await self._visits.to(caller, heat.table) if heat else None
+        return visit if isinstance(visit, Visit) and not visit.table.ending else None
+
+    def is_far_off(self, night: Night) -> bool:
+        starts = night.starts_at
+        return starts is not None and starts > self._competitions.calendar() + GRACE
 
     async def withdraw(self, caller: Caller, night_id: TableId) -> Competition | Refused:
         after = await self.execute(caller, night_id, commands.Withdraw())

@@ -220,9 +220,12 @@ class NewTables:
         return Granted(stored.record or record, language, repeated=stored.repeated)
 
     async def _is_kept_for_a_final(self, place: ChatPlace) -> bool:
-        held = await self._competitions.open_at(place, of_nights=True)
-        is_under_way = held and held.competition.night.rounds
-        return bool(is_under_way and not await self._store.tables.at(place))
+        held = await self._competitions.last_at(place, of_nights=True)
+        if held is None or not held.competition.night.rounds:
+            return False
+        closing = held.competition.closing
+        may_go_on = closing is None or self._store.clock() < closing.undo_until
+        return may_go_on and not await self._store.tables.at(place)
 
     async def _new_record(self, caller: Caller, wanted: Wanted, language: str) -> TableRecord:
         home, now = wanted.home, self._store.clock()

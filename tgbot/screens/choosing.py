@@ -6,7 +6,8 @@ from tgbot.i18n.direction import tidy_name
 from tgbot.i18n.words import Words
 from tgbot.reception.intents import Intent, PostBoard
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import NIGHT, UNDO, Lines, Rows, Screen, Style, Voice, bold, plain
+from tgbot.screens.screen import UNDO, Lines, Rows, Screen, Style, Voice, bold, plain
+from tgbot.screens.signs import NIGHT
 from tgbot.screens.titles import table_label, table_name
 from tgbot.tables.homes import is_side_table
 

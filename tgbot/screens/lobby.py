@@ -236,7 +236,8 @@ def _back(scene: Scene) -> Button:
 
 
 def another_table_button(voice: Voice, game: str) -> Button:
-    return voice.button("🙋 " + voice.words.say("Another table"), AnotherTable(game), "primary")
+    label = f"{screens_for(game).SIGN} " + voice.words.say("Another table")
+    return voice.button(label, AnotherTable(game), "primary")
 
 
 def _join(scene: Scene) -> Button:

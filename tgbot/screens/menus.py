@@ -6,18 +6,8 @@ from tgbot.i18n.words import Words, later, words_in
 from tgbot.reception.intents import Learn, Open, SetLanguage, Show
 from tgbot.screens.games import SCREENS, extras_of, screens_for
 from tgbot.screens.invitations import friends_button
-from tgbot.screens.screen import (
-    LEARN,
-    NIGHT,
-    Button,
-    Lines,
-    Rows,
-    Screen,
-    Style,
-    Voice,
-    bold,
-    plain,
-)
+from tgbot.screens.screen import LEARN, Button, Lines, Rows, Screen, Style, Voice, bold, plain
+from tgbot.screens.signs import NIGHT
 from tgbot.screens.titles import game_heading, game_name, game_title
 from tgbot.tables.guides import guide_to
 

@@ -160,7 +160,7 @@ NIGHT_IS_STOPPED = later("The game night was stopped.")
 NIGHTS_ARE_FOR_GROUPS = later(
     "A game night is held in a group. Add me to one, and ask for it there."
 )
-OUT_OF_THE_NIGHT = later("You will not be seated until you ask.")
+OUT_OF_THE_NIGHT = later("You are not on the list now. To take part, press 🙋.")
 JOIN_IN_PRIVATE = later("To join the game night, open our private chat by this button.")
 ANOTHER_TABLE = later("There is room for you at another table, played in private chats.")
 ANOTHER_TABLE_BELOW = later("There is room for you at another table. Press the button below.")

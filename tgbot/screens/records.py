@@ -9,7 +9,8 @@ from tgbot.reception.intents import Erase, Show
 from tgbot.screens.games import practice
 from tgbot.screens.names import Named, labels, named
 from tgbot.screens.reviews import history_button
-from tgbot.screens.screen import MEDALS, Button, Lines, Screen, Voice, aside, bold
+from tgbot.screens.screen import Button, Lines, Screen, Voice, aside, bold
+from tgbot.screens.signs import MEDALS
 from tgbot.screens.titles import game_title
 from tgbot.tables.ids import UserId
 from tgbot.tables.lessons import Learning

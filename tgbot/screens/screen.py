@@ -18,8 +18,6 @@ POPUP_LENGTH = 200
 # The signs that mean the same in every language, and stand on no other button.
 CONFIRM, UNDO, REMATCH, LEARN = "✅", "↩️", "🔁", "🎓"
 
-NIGHT = "🏆"
-MEDALS = ("🥇", "🥈", "🥉")
 # Wide enough to keep cards apart: a Persian zero is only a dot.
 GAP = "\u2002"
 

@@ -204,7 +204,7 @@ def hand(scene: Scene, number: int, own: OfGame, note: str | None = None) -> Scr
     panel = screens_for(table.game).hand(scene, own, seat.hand_leaf)
     deadline = _deadline(scene) if any(isinstance(line, Prompt) for line in panel.lines) else None
     is_called = table.fixture and table.stamp.page == 1
-    call = words.say("You are in the final! It is played on the board in the group.")
+    call = words.say("You are in the final! Play it in the group for all to see, or here.")
     lines = [
         *title,
         bold(call) if is_called else None,

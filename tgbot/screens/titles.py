@@ -10,7 +10,8 @@ from tgbot.i18n.reading import fold
 from tgbot.i18n.words import Words, later, words_in
 from tgbot.screens.games import SCREENS, screens_for
 from tgbot.screens.games.practice import lesson_name
-from tgbot.screens.screen import NIGHT, Voice, bold, duration
+from tgbot.screens.screen import Voice, bold, duration
+from tgbot.screens.signs import NIGHT
 from tgbot.tables.homes import ByLink, Guided, InGroup, Inline, Lesson, SideTable, Solo, lesson_of
 from tgbot.tables.model import Fixture
 from tgbot.tables.view import TableView

@@ -134,6 +134,7 @@ return {batch[1], 0}
 _AT = reads("place", "return redis.call('GET', prefix .. place)")
 _LISTED = reads("owner", "return redis.call('SMEMBERS', prefix .. 'contests:' .. owner)")
 _UNLIST = writes("user", "redis.call('DEL', prefix .. 'contests:' .. user)")
+_BOOKED = reads("", "return redis.call('HLEN', prefix .. 'booked')")
 _COUNT = reads("", "return redis.call('ZCARD', prefix .. 'contests')")
 
 
@@ -181,8 +182,9 @@ class CompetitionStore:
             tables = tables_needed(after)
         was_open = before is not None and before.closing is None
         had, has = _owners(before) if before else set(), _owners(after)
-        # The lists must last as long as it does, and that is counted from its end.
+        # The lists must last as long as it does: past its end, and while a night is put off.
         is_listed = base and base.revision > 0 and was_open == (after.closing is None)
+        is_listed = is_listed and not (after.is_night and after.night.awaits_its_time)
         reply = await self._keys.run(
             _COMMIT,
             after.id,
@@ -230,6 +232,9 @@ class CompetitionStore:
 
     async def unlist(self, user: UserId) -> None:
         await self._keys.run(_UNLIST, user)
+
+    async def nights_under_way(self) -> int:
+        return int(await self._keys.run(_BOOKED))
 
     async def count(self) -> int:
         return int(await self._keys.run(_COUNT))

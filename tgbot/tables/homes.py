@@ -7,7 +7,7 @@ So the type checker names every place that a new home must be added to.
 from typing import assert_never
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import asdict
 
 from tgbot.games.lessons import Plan
 from tgbot.tables.ids import NOWHERE, ChatId
@@ -92,11 +92,16 @@ def whereabouts(home: Home) -> ChatPlace:
 
 
 def is_side_table(home: Home) -> bool:
-    return place_of(home) != whereabouts(home)
+    match home:
+        case SideTable():
+            return True
+        case InGroup() | Inline() | ByLink() | Solo() | Lesson() | Guided():
+            return False
+    assert_never(home)
 
 
 def beside(group: OfGroup) -> SideTable:
-    return SideTable(*astuple(group))
+    return SideTable(**asdict(group))
 
 
 def is_for_one(home: Home) -> bool:

@@ -54,9 +54,14 @@ def hurried(table: AnyTable, seconds: float, now: float) -> AnyTable:
     """The present turn begins afresh, so that nobody loses it to the change."""
     if table.hurried:
         return table
-    turn = seconds / game_named(table.game).turn_length(_any_deal(table.game))
+    turn = seconds / usual_turn_length(table.game)
     options = replace(table.options, turn_seconds=turn)
     return replace(table, options=options, hurried=True, touched=now, nudged=False)
+
+
+def usual_turn_length(game: str) -> float:
+    """By which the game multiplies the turn time that is set."""
+    return game_named(game).turn_length(_any_deal(game))
 
 
 @cache

@@ -151,7 +151,15 @@ def rearranged(record: TableRecord, change: VenueChange, now: float) -> TableRec
             for each in venues
         ]
     )
-    return replace(record, table=table, venues=venues)
+    after = replace(record, table=table, venues=venues)
+    if table.fixture and _has_lost_its_board(after) and not _has_lost_its_board(record):
+        for hand in after.private_messages:
+            after = rearranged(after, Ring(hand.key), now)
+    return after
+
+
+def _has_lost_its_board(record: TableRecord) -> bool:
+    return record.board is not None and record.board.shut
 
 
 def _without_page(venues: tuple[Venue, ...], user: UserId) -> tuple[Venue, ...]:

@@ -36,7 +36,8 @@ class TableRecord(Struct, frozen=True):
 
     @property
     def silenced(self) -> bool:
-        return any(each.vital and each.shut for each in self.messages)
+        """A night's final goes on in private, since a whole night waits for it."""
+        return any(each.vital and each.shut for each in self.messages) and not self.table.fixture
 
     def venue(self, key: str) -> TableMessage | None:
         return next((each for each in self.messages if each.key == key), None)

@@ -4,7 +4,8 @@ import asyncio
 import re
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, Sequence
-from itertools import permutations
+from itertools import pairwise, permutations
+from math import inf
 from random import Random
 
 from tests.support.players import buttons_for, intent_of, link_in
@@ -30,7 +31,8 @@ class Club(ByLink):
         super().__init__(telegram, 5 + size % 4, language, chance)
         self.rounds = 1 + size % 2
         self.nights: list[str] = []
-        self._sign_up_at = 0
+        # The message by which each was asked for.
+        self.asked_at: list[int] = []
 
     def chats_told(self) -> list[Chat]:
         return [self.chat, *super().chats_told()]
@@ -40,10 +42,11 @@ class Club(ByLink):
 
     async def begin(self, game: str, computers: int) -> None:
         organiser = self.people[0]
+        self.asked_at.append(self.chat.last_message_id)
         while not (sign_up := self._new_sign_up()):
             self.command(organiser, "night", game)
             await self.watch(self._new_sign_up, _SECONDS_BEFORE_ASKING_AGAIN)
-        link, self._sign_up_at = link_in(sign_up), sign_up.id
+        link = link_in(sign_up)
         self.nights.append(night := link[1:9])
         await self.insist(
             organiser, sign_up, _button(intents.SetNight(night, "rounds", "", self.rounds))
@@ -73,7 +76,7 @@ class Club(ByLink):
         return {intent_of(each).table for each in menus} - set(self.tables)
 
     def has_podium(self) -> bool:
-        return any(each.photo and each.id > self._sign_up_at for each in self.chat.messages)
+        return any(each.photo and each.id > self.asked_at[-1] for each in self.chat.messages)
 
 
 def _button(intent: intents.Intent) -> Button:
@@ -141,22 +144,19 @@ class NightPlayers(Players):
 
 def check_nights(club: Club, tables: Sequence[AnyTable], findings: Findings) -> None:
     """From the tables that Redis stored, and from what the group was shown."""
-    shown = [
-        {name: int(points) for name, points in _STANDING.findall(message.text)}
-        for message in club.chat.messages
-    ]
-    for night in club.nights:
+    for night, (first, last) in zip(club.nights, pairwise([*club.asked_at, inf]), strict=True):
         played = [each for each in tables if each.part_of == night]
-        if faults := list(_faults_of(club, played, shown)):
-            for kind, detail in faults:
-                findings.breach(kind, f"night {night}: {detail}")
-        else:
-            findings.nights += 1
+        shown = [each.text for each in club.chat.messages if first < each.id <= last]
+        faults = list(faults_of(played, shown, len(club.people)))
+        for kind, detail in faults:
+            findings.breach(kind, f"night {night}: {detail}")
+        findings.nights += not faults
 
 
-def _faults_of(
-    club: Club, tables: Sequence[AnyTable], shown: list[dict[str, int]]
+def faults_of(
+    tables: Sequence[AnyTable], shown: Sequence[str], people: int
 ) -> Iterator[tuple[Breach, str]]:
+    standings = [{name: int(n) for name, n in _STANDING.findall(text)} for text in shown]
     seats = Counter((e.fixture.round, seat.user) for e in tables for seat in e.seats if e.fixture)
     finals = [each for each in tables if each.fixture and each.fixture.is_final]
     if len(finals) > 1 or max(seats.values(), default=0) > 1:
@@ -165,15 +165,15 @@ def _faults_of(
         yield Breach.STUCK, "not all its tables were played out"
     else:
         (final,), points = finals, _points([each for each in tables if each not in finals])
-        if len(points) != len(club.people) or points not in shown:
+        if len(points) != people or points not in standings:
             yield Breach.MISCOUNTED, f"the group was not shown {points}"
         if sorted(points[seat.name] for seat in final.seats) != sorted(points.values())[-4:]:
             yield Breach.MISCOUNTED, "the final is not of the best four"
         places = _places(final)
         best = [e.name for e, at in zip(final.seats, places, strict=True) if at == min(places)]
-        medals = [re.findall(r"🥇\W*(\w+)", e.text) for e in club.chat.messages if not e.buttons]
-        if not any([name] in medals for name in best):
-            yield Breach.DROPPED, f"{best} was not named the winner"
+        named = {name for text in shown for name in re.findall(r"🥇\W*(\w+)", text)}
+        if len(named) != 1 or not named <= set(best):
+            yield Breach.MISCOUNTED, f"{named} were named the winner, and {best} won"
 
 
 def _places(table: AnyTable) -> tuple[int, ...]:

@@ -1,18 +1,20 @@
 """A night's announcements and reminders. Each is posted once, however often this is repeated."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Unpack
 
 from tgbot.chat.delivery.courier import Courier
 from tgbot.chat.letters import Traits
 from tgbot.screens.nights import news, own
 from tgbot.screens.pictures.podium import podium_picture
-from tgbot.screens.screen import Screen
+from tgbot.screens.screen import Screen, Voice
 from tgbot.tables.competitions.model import Competition
 from tgbot.tables.competitions.nights import scoring
-from tgbot.tables.competitions.nights.model import REMINDER_AHEAD
-from tgbot.tables.ids import private_chat_of
+from tgbot.tables.competitions.nights.model import REMINDER_AHEAD, Word
+from tgbot.tables.ids import UserId, private_chat_of
 from tgbot.tables.places import ChatPlace
-from tgbot.tables.timing import DAY
+from tgbot.tables.timing import DAY, HOUR
 
 
 async def announce(courier: Courier, competition: Competition) -> None:
@@ -25,8 +27,10 @@ async def announce(courier: Courier, competition: Competition) -> None:
             place, subject, screen, life=DAY, once=True, must_arrive=True, **traits
         )
 
-    if night.reminded and not (night.rounds or competition.closing):
-        await _remind(courier, competition)
+    if not night.rounds:
+        await _before_it_begins(courier, competition)
+    elif night.final and competition.settled and not competition.closing:
+        await _thank_the_others(courier, competition)
     for number, round_ in enumerate(night.rounds, 1):
         # Whether an older one was posted is no longer known.
         if round_.ended and not round_.is_final and courier.now() < round_.ended + DAY:
@@ -40,24 +44,57 @@ async def announce(courier: Courier, competition: Competition) -> None:
             await post(f"{competition.id}:podium", Screen(""), picture=picture)
 
 
+async def _before_it_begins(courier: Courier, competition: Competition) -> None:
+    night = competition.night
+    if night.word is Word.REMINDER and not competition.closing:
+        await _remind(courier, competition)
+    elif night.word or competition.closing:
+        for entrant in competition.entrants:
+            await _write_to(
+                courier,
+                competition,
+                entrant.user,
+                f"{competition.name_of_end}:plan {night.words_sent}",
+                lambda voice: own.change_of_plan(voice, competition),
+            )
+
+
 async def _remind(courier: Courier, competition: Competition) -> None:
     """Those who came last time, and those who joined so long ago that they may have forgotten."""
     entrants = {each.user for each in competition.entrants}
     is_fresh = courier.now() - competition.opened < REMINDER_AHEAD
     regulars = set(competition.night.regulars)
+    # By the group and the hour, so that opening one night after another does not ring again.
+    subject = f"reminder:{competition.place.chat}:{int(courier.now() // REMINDER_AHEAD)}"
     for user in sorted(regulars - entrants if is_fresh else regulars | entrants):
-        place = ChatPlace(private_chat_of(user))
+        if (await courier.store.chats.read(private_chat_of(user))).preferences.reminders:
+            draw = partial(own.reminder, competition=competition, user=user)
+            await _write_to(courier, competition, user, subject, draw, rings=True)
+
+
+async def _thank_the_others(courier: Courier, competition: Competition) -> None:
+    (final,) = competition.night.rounds[-1].heats
+    others = [
+        e.entrant for e in scoring.standings(competition) if e.entrant.user not in final.players
+    ]
+    for place, entrant in enumerate(others, len(competition.entrants) - len(others) + 1):
+        if not entrant.resting:
+            draw = partial(own.out_of_the_final, competition=competition, place=place)
+            await _write_to(courier, competition, entrant.user, f"{competition.id}:place", draw)
+
+
+async def _write_to(
+    courier: Courier,
+    competition: Competition,
+    user: UserId,
+    subject: str,
+    draw: Callable[[Voice], Screen],
+    rings: bool = False,
+) -> None:
+    place = ChatPlace(private_chat_of(user))
+    if not {user, competition.place.chat} & courier.store.controls.blocked:
         chosen = (await courier.store.chats.read(place.chat)).preferences
-        if chosen.reminders and user not in courier.store.controls.blocked:
-            voice = courier.voice(chosen.language or competition.language, place)
-            await courier.letters.post(
-                place,
-                # By the group, so that opening one night after another does not ring again.
-                f"reminder:{competition.place.chat}",
-                own.reminder(voice, competition, user),
-                life=REMINDER_AHEAD,
-                once=True,
-                must_arrive=True,
-                rings=True,
-                bulk=True,
-            )
+        screen = draw(courier.voice(chosen.language or competition.language, place))
+        await courier.letters.post(
+            place, subject, screen, life=HOUR, once=True, must_arrive=True, rings=rings, bulk=True
+        )

@@ -69,7 +69,7 @@ async def handle(request: Request, name: str, said: Said) -> Reply:
     caller, argument, replied = request.caller, said.text[:LONGEST_TYPED], said.replied
     unseating = name == "leave" and not caller.in_private and _is_anothers(request, replied)
     if _is_personal(name) and caller.sender is not Sender.PERSON and not unseating:
-        return Reply() if said.in_passing else await _use_the_button(request)
+        return Reply() if said.in_passing else await _use_the_button(request, name)
     if games_with_command(name):
         return await typed_moves.handle(request, said)
     if said.in_passing:
@@ -175,6 +175,8 @@ async def _table_meant(request: Request, name: str, replied: Replied | None) -> 
         return await addressing.of_stop(request.caller, replied)
     if name == "begin":
         return await addressing.of_begin(request.caller, replied)
+    if name == "leave" and replied and _is_anothers(request, replied):
+        return await addressing.of_unseating(request.caller, replied)
     if name == "leave":
         return await addressing.of_command(request.caller, replied)
     return await addressing.of_harmless_command(request.caller, replied)
@@ -201,9 +203,12 @@ async def _for_a_game(request: Request, name: str, argument: str) -> Reply:
     return await handle(request, game, Said(game, "", 0, None))
 
 
-async def _use_the_button(request: Request) -> Reply:
+async def _use_the_button(request: Request, name: str) -> Reply:
     if here := await request.reception.visits.in_the_way(request.caller):
         return refused(notices.USE_THE_BUTTON, lambda voice: [[join_button(voice, here.table.id)]])
+    # Beginning a night takes an admin, but no particular person.
+    if name == "begin" and (held := await request.reception.nights.here(request.caller)):
+        return await nights.begin(request, held.competition.id)
     return refused(notices.USE_THE_BUTTON, lambda voice: [[menus.play_button(voice)]])
 
 

@@ -45,7 +45,9 @@ async def ask(request: Request, intent: NeedsConfirming) -> Reply:
         foreseen = await _desk(request, kind).foresee(caller, ended, End())
         if isinstance(foreseen, Refused):
             return request.reply_to(foreseen)
-        screen = question(voice, kind, user, name, ended)
+        is_weekly = foreseen.is_night and foreseen.night.weekly
+        warning = voice.words.say("It will not come round next week.") if is_weekly else None
+        screen = question(voice, kind, user, name, ended, warning)
     elif isinstance(visit := await reception.playing.foresee(caller, intent), Refused):
         return request.reply_to(visit)
     else:

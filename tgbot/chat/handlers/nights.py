@@ -9,7 +9,6 @@ from tgbot.reception import intents
 from tgbot.reception.callers import Sender
 from tgbot.reception.limits import EDIT, MESSAGE
 from tgbot.reception.outcomes import Refused
-from tgbot.reception.visits import Visit
 from tgbot.screens import menus, notices
 from tgbot.screens.invitations import read_payload
 from tgbot.screens.nights import own, panels, parts
@@ -19,6 +18,8 @@ from tgbot.screens.screen import Screen
 from tgbot.tables.competitions import commands
 from tgbot.tables.competitions.model import Competition
 from tgbot.tables.ids import TableId
+
+_PANEL_SECONDS = 600
 
 Press = (
     intents.JoinNight
@@ -73,7 +74,17 @@ async def _has_a_zone(request: Request) -> bool:
 async def _show(
     request: Request, night: Competition, screen: Screen, in_place: bool = False
 ) -> None:
-    await request.show(f"night:{night.id}", screen, in_place=in_place, alone=True)
+    in_group = not request.caller.in_private
+    # A question that /night leads to is to stand below the sign-up.
+    pause = request.reception.timing.greeting_pause if in_group and not request.pressed else 0
+    await request.show(
+        f"night:{night.id}",
+        screen,
+        in_place=in_place,
+        pause=pause,
+        alone=True,
+        vanishes=_PANEL_SECONDS * in_group,
+    )
 
 
 async def follow_link(request: Request, payload: str) -> Reply:
@@ -87,8 +98,8 @@ async def handle_press(request: Request, intent: Press) -> Reply:
             return await _join(request, night_id, code or None)
         case intents.LeaveNight(night_id):
             return await leave(request, night_id)
-        case intents.BeginNight(night_id):
-            return await begin(request, night_id)
+        case intents.BeginNight(night_id, is_sure):
+            return await begin(request, night_id, is_sure)
         case intents.NightProgress(night_id):
             if isinstance(night := await nights.as_it_stands(caller, night_id), Refused):
                 return request.reply_to(night)
@@ -112,9 +123,17 @@ async def handle_press(request: Request, intent: Press) -> Reply:
     return refused(notices.UNKNOWN_BUTTON)
 
 
-async def begin(request: Request, night_id: TableId) -> Reply:
-    begun = await request.reception.nights.begin(request.caller, night_id)
-    return request.reply_to(begun) if isinstance(begun, Refused) else done(notices.BEGUN)
+async def begin(request: Request, night_id: TableId, is_sure: bool = False) -> Reply:
+    caller, nights = request.caller, request.reception.nights
+    night = await nights.foresee(caller, night_id, commands.Begin())
+    if not (is_sure or isinstance(night, Refused)) and nights.is_far_off(night.night):
+        await _show(request, night, panels.begin_early(await request.voice(), night))
+        return done(notices.PLEASE_CONFIRM)
+    if isinstance(begun := await nights.begin(caller, night_id), Refused):
+        return request.reply_to(begun)
+    if is_sure and request.message:
+        request.answering.delete(request.place.chat, request.message)
+    return done(notices.BEGUN)
 
 
 async def _show_panel(request: Request, wanted: intents.ShowNight) -> Reply:
@@ -166,20 +185,24 @@ async def _join(request: Request, night_id: TableId, code: str | None) -> Reply:
     caller, reception = request.caller, request.reception
     if isinstance(night := await reception.nights.sign_up(caller, night_id, code), Refused):
         return request.reply_to(night)
-    heat = night.night.heat_of(caller.user)
-    visit = await reception.visits.to(caller, heat.table) if heat else None
-    if not isinstance(visit, Visit) or visit.seat is None or visit.table.ending:
-        await _show_standing(request, night)
-        return Reply()
-    if not visit.table.seats[visit.seat].playing:
+    visit = await reception.nights.table_of(caller, night)
+    if visit and visit.seat is not None and not visit.table.seats[visit.seat].playing:
         return await at_table.handle(request, intents.Join(visit.table.id))
-    return await at_table.worded(request, await reception.visits.show(visit))
+    await _show_table_or_standing(request, night)
+    return Reply()
+
+
+async def _show_table_or_standing(request: Request, night: Competition) -> None:
+    visit = await request.reception.nights.table_of(request.caller, night)
+    if visit and visit.seat is not None:
+        await request.reception.visits.show(visit)
+    else:
+        await _show_standing(request, night)
 
 
 async def leave(request: Request, night_id: TableId) -> Reply:
-    if isinstance(
-        night := await request.reception.nights.withdraw(request.caller, night_id), Refused
-    ):
+    night = await request.reception.nights.withdraw(request.caller, night_id)
+    if isinstance(night, Refused):
         return request.reply_to(night)
     if not request.caller.in_private:
         return done(notices.OUT_OF_THE_NIGHT, spoken=True)
@@ -188,9 +211,11 @@ async def leave(request: Request, night_id: TableId) -> Reply:
 
 
 async def _show_standing(request: Request, night: Competition) -> None:
-    caller = request.caller
-    voice = await request.voice(await request.reception.nights.language_for(caller, night))
-    await _show(request, night, own.standing(voice, night, caller.user))
+    caller, nights = request.caller, request.reception.nights
+    voice = await request.voice(await nights.language_for(caller, night))
+    visit = await nights.table_of(caller, night)
+    has_left = visit is not None and visit.seat is None
+    await _show(request, night, own.standing(voice, night, caller.user, has_left))
 
 
 async def show_own(request: Request, only_under_way: bool = False) -> bool:
@@ -198,7 +223,7 @@ async def show_own(request: Request, only_under_way: bool = False) -> bool:
     entered = await request.reception.nights.entered_by(request.caller)
     entered = [each for each in entered if each.night.rounds or not only_under_way]
     for night in entered:
-        await _show_standing(request, night)
+        await _show_table_or_standing(request, night)
     return bool(entered)
 
 
@@ -209,6 +234,8 @@ async def with_no_table(request: Request, command: str) -> Reply | None:
         entered = await nights.entered_by(caller)
         if command == "leave" and len(entered) == 1:
             return await leave(request, entered[0].id)
+        if command == "join" and len(entered) == 1:
+            return await _join(request, entered[0].id, None)
         return Reply() if await show_own(request) else None
     if (held := await nights.here(caller)) is None:
         return None

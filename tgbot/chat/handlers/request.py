@@ -90,7 +90,13 @@ class Request:
         return reply_to(outcome, self.caller.user)
 
     async def show(
-        self, subject: str, screen: Screen, *, in_place: bool = False, **traits: Unpack[Traits]
+        self,
+        subject: str,
+        screen: Screen,
+        *,
+        in_place: bool = False,
+        pause: float = 0,
+        **traits: Unpack[Traits],
     ) -> None:
         """Post a screen, or with `in_place` turn the pressed message into it."""
         letters, charge = self.answering.letters, self.reception.gate.charge
@@ -103,4 +109,6 @@ class Request:
             if self.pressed:
                 await self.reception.visits.limit_bystander(self.caller, subject)
             charge(self.caller, MESSAGE)
-            await letters.post(self.place, f"{subject}:{self.place.topic}", screen, **traits)
+            await letters.post(
+                self.place, f"{subject}:{self.place.topic}", screen, pause=pause, **traits
+            )

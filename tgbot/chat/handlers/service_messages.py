@@ -66,7 +66,9 @@ class ServiceMessages:
             return
         muted = isinstance(status, ChatMemberRestricted) and not status.can_send_messages
         await self._membership.set_writable(ChatId(chat.id), _is_in(status) and not muted)
-        if _is_in(status) and not _is_in(change.old_chat_member):
+        if not _is_in(status):
+            await self._membership.removed_from(ChatId(chat.id))
+        elif not _is_in(change.old_chat_member):
             await self._greet(chat, change.from_user)
 
     async def handle_member_status(self, change: ChatMemberUpdated) -> None:

@@ -3,8 +3,9 @@
 from tgbot.i18n.words import Words
 from tgbot.reception.intents import EndContest, OpenToAll, SetContest, ShowContest, TakePart
 from tgbot.screens.contests.roster import roster
-from tgbot.screens.screen import MEDALS, Button, Lines, Rows, Screen, Voice, bold
+from tgbot.screens.screen import Button, Lines, Rows, Screen, Voice, bold
 from tgbot.screens.settings import switch
+from tgbot.screens.signs import MEDALS
 from tgbot.tables.competitions.model import Competition, Tally
 from tgbot.tables.competitions.ranking import best_of
 

@@ -1,12 +1,15 @@
 """What a night announces in its group."""
 
+from tgbot.i18n.words import Words
 from tgbot.screens.nights import parts
 from tgbot.screens.nights.parts import Names
-from tgbot.screens.nights.poster import how_it_ended, table_lines
-from tgbot.screens.screen import MEDALS, NIGHT, Lines, Screen, Voice, bold, duration
+from tgbot.screens.nights.poster import how_it_ended, medals, table_lines
+from tgbot.screens.screen import Lines, Screen, Voice, bold, duration
+from tgbot.screens.signs import NIGHT
 from tgbot.tables.competitions.model import Competition
 from tgbot.tables.competitions.nights import calendar, rounds, scoring
-from tgbot.tables.competitions.nights.model import INTERVAL, Fate
+from tgbot.tables.competitions.nights.model import INTERVAL, Fate, Night
+from tgbot.tables.ids import NOBODY
 
 
 def round_over(voice: Voice, competition: Competition, number: int) -> Screen:
@@ -36,12 +39,23 @@ def night_over(voice: Voice, competition: Competition) -> Screen:
             f"{NIGHT} " + bold(words.say("{name} wins the game night!", name=best[0])),
             parts.heading(words, night).removeprefix(f"{NIGHT} "),
             "",
-            *(f"{medal} {name}" for medal, name in zip(MEDALS, best, strict=False)),
+            *medals(words, competition),
         ]
-    if night.fate is Fate.PLAYED and not night.rounds[-1].is_final:
-        lines += ["", words.say("Too few players were left to go on, so there is no final.")]
+    if night.fate is Fate.PLAYED and (reason := _why_not_by_the_final(words, night)):
+        lines += ["", reason]
     if night.weekly and night.fate is Fate.STOPPED:
         lines.append(words.say("It will not come round next week."))
     elif night.weekly and not calendar.comes_again(night):
         lines.append(words.say("That is the third time in a row, so the weekly night stops."))
     return voice.screen(lines)
+
+
+def _why_not_by_the_final(words: Words, night: Night) -> str | None:
+    if night.final is None:
+        return words.say("Too few players were left to go on, so there is no final.")
+    (heat,) = night.final.heats
+    if not (heat.result and heat.result.places):
+        return words.say("The final was not played out, so the standings decide.")
+    if heat.result.absent or NOBODY in heat.players:
+        return words.say("Computers win no medals, and whoever left the final is placed lower.")
+    return None

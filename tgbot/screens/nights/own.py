@@ -5,31 +5,42 @@ from tgbot.i18n.words import Words
 from tgbot.reception.intents import JoinNight, LeaveNight, SetReminders
 from tgbot.screens.menus import learn_button
 from tgbot.screens.nights import parts
+from tgbot.screens.nights.poster import how_it_ended, waiting_for_more
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Button, Lines, Panel, Screen, Voice, bold
 from tgbot.tables.competitions.model import Competition
 from tgbot.tables.competitions.nights import scoring
+from tgbot.tables.competitions.nights.model import Word
 from tgbot.tables.guides import guide_to
 from tgbot.tables.ids import TableId, UserId
 
 
-def standing(voice: Voice, competition: Competition, user: UserId) -> Screen:
+def standing(
+    voice: Voice, competition: Competition, user: UserId, has_left_table: bool = False
+) -> Screen:
     """Whether they are in, and what comes next."""
     words, night, entrant = voice.words, competition.night, competition.entrant(user)
-    lines = _head(words, competition)
-    if entrant is None or entrant.resting:
-        lines += ["", words.say("You will not be seated until you ask.")]
-        if night.heat_of(user):
+    lines = [*_head(words, competition), ""]
+    if not entrant or entrant.resting or (has_left_table and entrant.asked_in < len(night.rounds)):
+        lines.append(words.say("You are not on the list now. To take part, press 🙋."))
+        if night.heat_of(user) and not has_left_table:
             lines.append(words.say("The table that you are at now goes on."))
-        join = JoinNight(competition.id, competition.code)
-        return voice.screen(lines, [[voice.button("🙋 " + words.say("Join"), join, "primary")]])
+        return voice.screen(lines, [[_join_button(voice, competition)]])
     if night.rounds and not night.has_rounds_left:
-        lines += ["", bold(words.say("You are in. If you reach the final, I call you here."))]
+        lines.append(bold(words.say("You are in. If you reach the final, I call you here.")))
     else:
-        lines += ["", bold(words.say("You are in. When your table opens, I call you here."))]
+        lines.append(bold(words.say("You are in. When your table opens, I call you here.")))
     learn = [learn_button(voice, night.game)] if guide_to(night.game) and not night.rounds else []
-    leave = voice.button("🚪 " + words.say("Count me out"), LeaveNight(competition.id))
-    return voice.screen(lines, [learn, [leave]])
+    return voice.screen(lines, [learn, [_leave_button(voice, competition)]])
+
+
+def _join_button(voice: Voice, competition: Competition) -> Button:
+    join = JoinNight(competition.id, competition.code)
+    return voice.button("🙋 " + voice.words.say("Sign up"), join, "primary")
+
+
+def _leave_button(voice: Voice, competition: Competition) -> Button:
+    return voice.button("🚪 " + voice.words.say("Count me out"), LeaveNight(competition.id))
 
 
 def _head(words: Words, competition: Competition) -> Lines:
@@ -44,12 +55,36 @@ def _head(words: Words, competition: Competition) -> Lines:
 def reminder(voice: Voice, competition: Competition, user: UserId) -> Screen:
     words = voice.words
     lines = ["🔔 " + words.say("It is nearly time for the game night."), *_head(words, competition)]
-    if competition.entrant(user):
-        answer = voice.button("🚪 " + words.say("Count me out"), LeaveNight(competition.id))
-    else:
-        join = JoinNight(competition.id, competition.code)
-        answer = voice.button("🙋 " + words.say("Join"), join, "primary")
+    answer = (_leave_button if competition.entrant(user) else _join_button)(voice, competition)
     return voice.screen(lines, [[answer], [_reminders_button(voice, on=False)]])
+
+
+def change_of_plan(voice: Voice, competition: Competition) -> Screen:
+    """To those who have joined, before it has begun."""
+    words, night = voice.words, competition.night
+    if competition.closing:
+        return voice.screen([*_head(words, competition)[:2], how_it_ended(words, night)])
+    if night.word is Word.SHORT:
+        news = waiting_for_more(words)
+    elif night.word is Word.REVIVED:
+        news = words.say("The game night is on after all.")
+    else:
+        news = words.say("The time of the game night has changed.")
+    lines = [bold(news), *_head(words, competition)]
+    return voice.screen(lines, [[_leave_button(voice, competition)]])
+
+
+def out_of_the_final(voice: Voice, competition: Competition, place: int) -> Screen:
+    words, total = voice.words, len(competition.entrants)
+    is_on_board = competition.night.rounds[-1].on_board
+    return voice.screen(
+        [
+            *_head(words, competition)[:2],
+            bold(words.say("Place {place} of {total}", place=place, total=total)),
+            words.say("Thank you for playing!"),
+            words.say("The final is on in the group. Come and watch!") if is_on_board else None,
+        ]
+    )
 
 
 def reminders_set(voice: Voice, on: bool) -> Screen:

@@ -6,7 +6,14 @@ from datetime import date, datetime, time, timedelta
 from tgbot.i18n import _dates
 from tgbot.i18n._zones import UTC, city_of
 from tgbot.i18n.direction import LRM
-from tgbot.reception.intents import NightPanel, NightSetting, SetNight, ShowNight, TimeNight
+from tgbot.reception.intents import (
+    BeginNight,
+    NightPanel,
+    NightSetting,
+    SetNight,
+    ShowNight,
+    TimeNight,
+)
 from tgbot.screens.games import SCREENS, screens_for
 from tgbot.screens.nights import parts
 from tgbot.screens.nights.poster import end_button, terms
@@ -136,6 +143,13 @@ def which_time(
 
 def _at(competition: Competition, moment: datetime, weekly: bool) -> TimeNight:
     return TimeNight(competition.id, moment.toordinal(), moment.hour * 60 + moment.minute, weekly)
+
+
+def begin_early(voice: Voice, competition: Competition) -> Screen:
+    words = voice.words
+    begin = voice.button("▶️ " + words.say("Begin now"), BeginNight(competition.id, is_sure=True))
+    question = "❓ " + words.say("It is set for later. Do you want to begin it now?")
+    return _asking(voice, competition, [parts.when(words, competition.night), question], [[begin]])
 
 
 def zones(voice: Voice, competition: Competition, now: datetime) -> Screen:

@@ -9,7 +9,8 @@ from tgbot.i18n.words import Words
 from tgbot.reception.intents import NightProgress
 from tgbot.screens.games import extras_of
 from tgbot.screens.names import Named, labels
-from tgbot.screens.screen import NIGHT, Button, Voice, bold
+from tgbot.screens.screen import Button, Voice, bold
+from tgbot.screens.signs import NIGHT
 from tgbot.screens.titles import game_name
 from tgbot.tables.competitions.model import Competition
 from tgbot.tables.competitions.nights.model import Night
@@ -39,7 +40,7 @@ def link_to(voice: Voice, competition: Competition) -> str:
 
 
 def join_link(voice: Voice, competition: Competition) -> Button:
-    return voice.link("🙋 " + voice.words.say("Join"), link_to(voice, competition))
+    return voice.link("🙋 " + voice.words.say("Sign up"), link_to(voice, competition))
 
 
 def progress_button(voice: Voice, night: TableId) -> Button:
@@ -67,7 +68,7 @@ def when(words: Words, night: Night) -> str:
 
 def round_name(words: Words, night: Night) -> str:
     """Of the latest one."""
-    if night.rounds[-1].is_final:
+    if night.final:
         return words.say("The final")
     return words.say("Round {part} of {whole}", part=len(night.rounds), whole=night.round_count)
 
@@ -77,7 +78,7 @@ def how_far(words: Words, night: Night, page: int) -> str:
     return (
         own_way(words, page, night.options.rules)
         if own_way
-        else words.say("Deal {number}", number=page)
+        else words.say("round {number} of its game", number=page)
     )
 
 

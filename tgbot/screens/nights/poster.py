@@ -7,11 +7,13 @@ from tgbot.screens.nights import parts
 from tgbot.screens.nights.parts import Names
 from tgbot.screens.screen import Button, Lines, Screen, Voice, bold, duration, folded
 from tgbot.screens.settings import switch
+from tgbot.screens.signs import MEDALS
 from tgbot.screens.titles import house_rule, turn_time
 from tgbot.tables.competitions.model import Competition
 from tgbot.tables.competitions.nights import scoring
-from tgbot.tables.competitions.nights.model import HURRIED_TURN, Fate, Heat, Night
+from tgbot.tables.competitions.nights.model import GRACE, HURRIED_TURN, Fate, Heat, Night, Word
 from tgbot.tables.competitions.nights.rules import missing_entrants
+from tgbot.tables.progress import usual_turn_length
 from tgbot.tables.timing import MINUTE
 
 # What is beyond these is folded away, so that the message fits a phone's screen.
@@ -21,7 +23,11 @@ _PLACES_IN_SIGHT, _TABLES_IN_SIGHT, _NAMES_IN_SIGHT = 8, 6, 20
 def poster(voice: Voice, competition: Competition) -> Screen:
     words, night = voice.words, competition.night
     if competition.closing:
-        lines = [parts.heading(words, night), how_it_ended(words, night)]
+        lines = [
+            parts.heading(words, night),
+            how_it_ended(words, night),
+            *medals(words, competition),
+        ]
         return voice.screen([*lines, *_standings(words, competition)])
     return (_under_way if night.rounds else _sign_up)(voice, competition)
 
@@ -37,6 +43,18 @@ def how_it_ended(words: Words, night: Night) -> str:
     return words.say("The game night is over.")
 
 
+def medals(words: Words, competition: Competition) -> list[str]:
+    names, best = Names(words, competition), scoring.podium(competition)
+    return [f"{medal} {names.of(each.user)}" for medal, each in zip(MEDALS, best, strict=False)]
+
+
+def waiting_for_more(words: Words) -> str:
+    return "⏳ " + words.say(
+        "It is time to begin, but too few have joined. I wait {time} for more.",
+        time=duration(words, GRACE),
+    )
+
+
 def _sign_up(voice: Voice, competition: Competition) -> Screen:
     words, night, button = voice.words, competition.night, voice.button
     missing = missing_entrants(competition)
@@ -44,12 +62,13 @@ def _sign_up(voice: Voice, competition: Competition) -> Screen:
     lines = [
         parts.heading(words, night),
         parts.when(words, night),
+        waiting_for_more(words) if missing and night.word is Word.SHORT else None,
         waits if night.is_held_up else None,
         folded(terms(words, night)),
         *_entrants(words, competition),
         notices.players_wanted(words, missing) if missing else None,
         "",
-        "💡 " + words.say("Join opens our private chat, where you will play. So does this link:"),
+        "💡 " + words.say("🙋 opens our private chat, where you will play. So does this link:"),
         words.row(parts.link_to(voice, competition)),
     ]
     begin = button("▶️ " + words.say("Begin"), BeginNight(competition.id))
@@ -63,6 +82,7 @@ def _sign_up(voice: Voice, competition: Competition) -> Screen:
 
 
 def terms(words: Words, night: Night) -> list[str]:
+    turn = night.options.turn_seconds * usual_turn_length(night.game)
     return [
         words.count(
             "{n} round at small tables, and then a final of the best four.",
@@ -78,8 +98,7 @@ def terms(words: Words, night: Night) -> list[str]:
         ),
         words.say("Whoever wins the final wins the night."),
         words.say("Someone absent gets no points, and is not seated again until they ask."),
-        "⏱ "
-        + words.say("Time for a move: {time}", time=turn_time(words, night.options.turn_seconds)),
+        "⏱ " + words.say("Time for a move: {time}", time=turn_time(words, turn)),
         "⏩ " + _length(words, night),
         *("📜 " + house_rule(words, night.game, rule) for rule in night.options.rules),
     ]
@@ -112,7 +131,7 @@ def _under_way(voice: Voice, competition: Competition) -> Screen:
         *_tables(words, competition),
         *_standings(words, competition),
     ]
-    join = [parts.join_link(voice, competition)] * (not night.rounds[-1].is_final)
+    join = [parts.join_link(voice, competition)] * (not night.final)
     return voice.screen(
         lines,
         [[*join, parts.progress_button(voice, competition.id)], [end_button(voice, competition)]],
@@ -163,7 +182,6 @@ def _standings(words: Words, competition: Competition) -> Lines:
         + " 💤" * score.entrant.resting
         for place, score in enumerate(scoring.standings(competition), 1)
     ]
-    has_final = night.rounds[-1].is_final
-    title = words.say("Points before the final") if has_final else words.say("Points so far")
+    title = words.say("Points before the final") if night.final else words.say("Points so far")
     rest = places[_PLACES_IN_SIGHT:]
     return ["", bold(title), *places[:_PLACES_IN_SIGHT], folded(rest) if rest else None]

@@ -33,6 +33,8 @@ class SignUp:
     """For a night, or for its next round."""
 
     app_language: str = ""
+    # They hold a seat in this round, so this is no wish to come back after it.
+    is_seated: bool = False
 
 
 @dataclass(frozen=True)
@@ -141,8 +143,16 @@ class LookedIn:
     pages: Mapping[TableId, int]
 
 
+@dataclass(frozen=True)
+class Abandon:
+    """A night's group is lost to the bot. One that is under way goes on, unless `at_once`."""
+
+    at_once: bool = False
+
+
 class Step(Enum):
     REMIND = auto()
+    ASK_FOR_MORE = auto()
     NEXT_ROUND = auto()
     HOLD_UP = auto()
     CALL_OFF = auto()
@@ -164,9 +174,8 @@ class Recount:
 ForAContest = Enter | Configure | OpenToAll
 ForANight = SignUp | Withdraw | Arrange | Begin
 FromPeople = ForAContest | ForANight | End | UndoEnd | Look | Repost
+OfANight = HeatsEnded | LookedIn | NightStep | Abandon
 # Each kind of competition follows these in its own way.
-OwnFact = (
-    Depart | Return | Erase | TableEnded | Settle | Recount | HeatsEnded | LookedIn | NightStep
-)
+OwnFact = Depart | Return | Erase | TableEnded | Settle | Recount | OfANight
 Fact = OwnFact | Translate | Retitle | Relocate
 Command = FromPeople | Fact

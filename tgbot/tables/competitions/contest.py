@@ -71,7 +71,7 @@ def follow(competition: Competition, user: UserId, fact: c.OwnFact, now: float) 
             return replace(competition, poster=_recounted(competition, now))
         case c.Depart() | c.TableEnded() | c.Settle() | c.Recount():
             return competition
-        case c.HeatsEnded() | c.LookedIn() | c.NightStep():
+        case c.HeatsEnded() | c.LookedIn() | c.NightStep() | c.Abandon():
             return competition
     assert_never(fact)
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tgbot.tables.competitions.commands import Step
 from tgbot.tables.competitions.model import KEPT_SECONDS, OPEN_SECONDS, Competition
-from tgbot.tables.competitions.nights.model import GRACE, OPEN_WITHOUT_TIME, REMINDER_AHEAD
+from tgbot.tables.competitions.nights.model import GRACE, OPEN_WITHOUT_TIME, REMINDER_AHEAD, Word
 from tgbot.tables.competitions.nights.rules import missing_entrants
 
 
@@ -56,6 +56,8 @@ def _for_a_night(competition: Competition, now: float, skew: float) -> Iterator[
     # After an outage, what was due in it may have lost its sense.
     if not missing_entrants(competition) and now < starts + GRACE:
         yield Plan(Step.NEXT_ROUND, night.next_at if night.is_held_up else starts)
+    if missing_entrants(competition) and night.word is not Word.SHORT and now < starts + GRACE:
+        yield Plan(Step.ASK_FOR_MORE, starts)
     if not night.reminded and max(now, night.next_at) < starts:
         yield Plan(Step.REMIND, max(starts - REMINDER_AHEAD, night.next_at))
 
@@ -67,7 +69,9 @@ def news_count(competition: Competition) -> int:
     if not competition.is_night:
         return ends
     night = competition.night
-    return ends + night.reminded + sum(each.ended is not None for each in night.rounds)
+    rounds_ended = sum(each.ended is not None for each in night.rounds)
+    final_is_on = night.final is not None and (competition.settled or competition.times_ended > 0)
+    return ends + night.words_sent + rounds_ended + final_is_on
 
 
 def is_news(before: Competition | None, after: Competition) -> bool:

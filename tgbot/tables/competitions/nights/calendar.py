@@ -53,7 +53,7 @@ def comes_again(night: Night) -> bool:
 def following(last: Competition, now: float, today: float) -> Competition | None:
     """The next sign-up after a weekly night that has ended."""
     night = last.night
-    if night.starts is None or not comes_again(night):
+    if night.starts is None or not (last.closing and comes_again(night)):
         return None
     weeks_ago = (local_time(today, night.time_zone) - night.starts) // timedelta(weeks=1)
     fresh = Night(

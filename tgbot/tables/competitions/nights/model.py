@@ -5,6 +5,7 @@ from enum import StrEnum
 from zoneinfo import ZoneInfo
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.model import Options
@@ -48,6 +49,17 @@ class Fate(StrEnum):
     TOO_FEW = "too_few"
     # The bot was down, or too busy, at its time.
     MISSED = "missed"
+
+
+class Word(StrEnum):
+    """What entrants are told in private before it begins."""
+
+    REMINDER = "reminder"
+    MOVED = "moved"
+    # Its time has come, and too few have joined so far.
+    SHORT = "short"
+    # Its end has been undone.
+    REVIVED = "revived"
 
 
 class HeatResult(Struct, frozen=True, omit_defaults=True):
@@ -95,6 +107,9 @@ class Night(Struct, frozen=True, omit_defaults=True, kw_only=True, tag="night", 
     # Those who came last time.
     regulars: tuple[UserId, ...] = ()
     reminded: bool = False
+    # The latest, and how many there have been.
+    word: Word | None = None
+    words_sent: int = 0
     # Its time has come, but the bot has no room for it yet.
     is_held_up: bool = False
     rounds: tuple[Round, ...] = ()
@@ -116,6 +131,17 @@ class Night(Struct, frozen=True, omit_defaults=True, kw_only=True, tag="night", 
     def has_rounds_left(self) -> bool:
         """Before the final."""
         return len(self.rounds) < self.round_count
+
+    @property
+    def final(self) -> Round | None:
+        return self.rounds[-1] if self.rounds and self.rounds[-1].is_final else None
+
+    @property
+    def awaits_its_time(self) -> bool:
+        return self.starts is not None and not self.rounds
+
+    def with_word(self, word: Word) -> "Night":
+        return replace(self, word=word, words_sent=self.words_sent + 1)
 
     def heat_of(self, user: UserId) -> Heat | None:
         """Their table that is in play."""

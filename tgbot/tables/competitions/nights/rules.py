@@ -18,6 +18,7 @@ from tgbot.tables.competitions.nights.model import (
     Fate,
     Night,
     NightFault,
+    Word,
 )
 from tgbot.tables.faults import TableFault
 from tgbot.tables.ids import NOBODY, UserId
@@ -45,7 +46,8 @@ def ask(
         undone = closing.undo(competition, actor, now, Refusal(TableFault.OVERTAKEN))
         if isinstance(undone, Refusal):
             return undone
-        return rounds.finish_round(undone.with_night(fate=None), now)
+        night = undone.night if undone.night.rounds else undone.night.with_word(Word.REVIVED)
+        return rounds.finish_round(replace(undone, programme=replace(night, fate=None)), now)
     if competition.closing:
         return Refusal(NightFault.IS_OVER)
     match command:
@@ -53,8 +55,10 @@ def ask(
             return competition
         case c.Repost():
             return closing.posted_anew(competition)
-        case c.SignUp(app_language):
-            return _sign_up(competition, Entrant(actor.user, actor.name, app_language=app_language))
+        case c.SignUp(app_language, is_seated):
+            asked_in = 0 if is_seated else len(competition.night.rounds)
+            entrant = Entrant(actor.user, actor.name, asked_in=asked_in, app_language=app_language)
+            return _sign_up(competition, entrant)
         case c.Withdraw() if not competition.entrant(actor.user):
             return Refusal(NightFault.NOT_ENTERED)
         case c.Withdraw():
@@ -109,17 +113,17 @@ def arranged(night: Night, wish: c.Arrange, now: float, today: float) -> Night |
     if after.starts_at == night.starts_at:
         return Refusal(NightFault.HAS_NO_TIME) if after.weekly and not after.starts else after
     refusal = calendar.why_not_then(after, today)
+    after = replace(after.with_word(Word.MOVED), reminded=False, is_held_up=False)
     if refusal and not wish.starts:
         # That hour is over in the new zone, so another must be chosen.
         return replace(after, starts=None, weekly=False)
-    return refusal or replace(after, is_held_up=False, next_at=now + _SECOND_THOUGHTS)
+    return refusal or replace(after, next_at=now + _SECOND_THOUGHTS)
 
 
 def _sign_up(competition: Competition, entrant: Entrant) -> Competition | Refusal:
     night, entrants = competition.night, competition.entrants
-    entrant = replace(entrant, asked_in=len(night.rounds))
     if known := competition.entrant(entrant.user):
-        is_too_late = night.rounds and night.rounds[-1].is_final and not night.heat_of(known.user)
+        is_too_late = night.final and not night.heat_of(known.user)
         entrants = tuple(entrant if each is known else each for each in entrants)
     elif len(entrants) < ENTRANTS[-1]:
         is_too_late, entrants = not night.has_rounds_left, (*entrants, entrant)
@@ -167,6 +171,8 @@ def follow(competition: Competition, user: UserId, fact: c.OwnFact, now: float) 
             return replace(looked_in, poster=_renewed(competition.poster, now))
         case c.NightStep(step, seen) if seen == night and not competition.closing:
             return _step(competition, step, now)
+        case c.Abandon(at_once):
+            return _abandoned(competition, at_once, now)
         case c.Recount() | c.LookedIn() | c.NightStep() | c.TableEnded():
             return competition
     assert_never(fact)
@@ -176,7 +182,9 @@ def _step(competition: Competition, step: c.Step, now: float) -> Competition:
     is_short = not competition.night.rounds and missing_entrants(competition)
     match step:
         case c.Step.REMIND:
-            return closing.posted_anew(competition.with_night(reminded=True))
+            return _with_word(competition.with_night(reminded=True), Word.REMINDER)
+        case c.Step.ASK_FOR_MORE:
+            return _with_word(competition, Word.SHORT) if is_short else competition
         case c.Step.NEXT_ROUND:
             return competition if is_short else rounds.next_round(competition, now)
         case c.Step.HOLD_UP:
@@ -186,6 +194,18 @@ def _step(competition: Competition, step: c.Step, now: float) -> Competition:
                 competition, Fate.TOO_FEW if is_short else Fate.MISSED, Closing(now)
             )
     assert_never(step)
+
+
+def _with_word(competition: Competition, word: Word) -> Competition:
+    return closing.posted_anew(replace(competition, programme=competition.night.with_word(word)))
+
+
+def _abandoned(competition: Competition, at_once: bool, now: float) -> Competition:
+    if competition.closing:
+        return competition
+    if competition.night.rounds and not at_once:
+        return competition.with_night(weekly=False)
+    return rounds.ended(competition, Fate.STOPPED, Closing(now))
 
 
 def _settled(competition: Competition, settle: c.Settle) -> Competition:

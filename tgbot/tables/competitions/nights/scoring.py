@@ -68,8 +68,7 @@ def podium(competition: Competition) -> list[Entrant]:
     """By their places in the final. The standings settle a tie, and stand in for a final."""
     if competition.night.fate is not Fate.PLAYED:
         return []
-    last = competition.night.rounds[-1]
-    final = last.heats[0] if last.is_final else None
+    final = last.heats[0] if (last := competition.night.final) else None
     earned = points_at(final) if final else {}
     if final and final.result:
         # Whoever has stayed comes before a finalist who has not.
