@@ -67,9 +67,12 @@ class Club(People):
 
         def turn() -> Message | None:
             board = newest_with(chat, intents.Play)
-            if board and moment_of(board) != answered and asks(board, person):
+            if not board or moment_of(board) == answered or not asks(board, person):
+                return None
+            if chat is self._group:
                 return board if mover_on(self._telegram, board) is person else None
-            return None
+            # The final is played on the group's board alone.
+            return board if buttons_for(board, intents.ShowActions) else None
 
         while True:
             board = await chat.changes.until(turn, None)
@@ -79,7 +82,7 @@ class Club(People):
             due = self._moved.get(table) or self._start_of(len(self._tables[person]) - 1)
             self._delays.append(time.monotonic() - due)
             await self._pause(SECONDS_TO_DECIDE)
-            board = newest_with(chat, intents.Play)
+            board = newest_with(chat, intents.Play) or board
             cap = caps.setdefault((table, page), self._chance.uniform(1, 3))
             self._moved[table] = time.monotonic()
             await self._try(person, board, bid_or_pay(board, cap))
