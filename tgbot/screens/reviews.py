@@ -6,7 +6,7 @@ from tgbot.screens.games import extras_of, screens_for
 from tgbot.screens.names import Named, labels
 from tgbot.screens.pictures.money import money_picture
 from tgbot.screens.pictures.results import legible_names
-from tgbot.screens.results import outcome
+from tgbot.screens.results import winners
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Button, Lines, Screen, Voice, bold, in_rows
 from tgbot.screens.titles import game_name, game_title
@@ -36,11 +36,12 @@ def review(scene: Scene, found: Retrospect) -> Screen:
     words, table = scene.words, scene.table
     assert table.result is not None
     heading = "🔍 " + bold(words.divided(words.say("Review"), game_title(words, table.game)))
-    if own := extras_of(table.game).review:
-        lines = own(scene, found.findings)
-    else:
-        lines = outcome(scene, table.result)
-    return scene.voice.screen([heading, "", *lines], [[history_button(scene.voice)]])
+    extras = extras_of(table.game)
+    verdict = [extras.verdict(scene, found.findings, found.seat), ""] if extras.verdict else []
+    places = screens_for(table.game).result(scene, table.play, table.result)
+    own = ["", *extras.review(scene, found.findings)] if extras.review else []
+    lines = [heading, "", *verdict, bold(winners(scene, table.result)), *places, *own]
+    return scene.voice.screen(lines, [[history_button(scene.voice)]])
 
 
 def review_picture(scene: Scene, found: Retrospect) -> str:

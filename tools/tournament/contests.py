@@ -6,7 +6,7 @@ from statistics import NormalDist, fmean, stdev
 from time import thread_time
 
 from tgbot.games import GAMES
-from tgbot.games.interface import AnyGame, Refusal
+from tgbot.games.interface import Refusal
 from tools.tournament.strategies import Strategy
 
 SOCIETY = GAMES["society"]
@@ -22,12 +22,12 @@ class Pairing:
     players: int = 4
     rules: tuple[str, ...] = ()
     target: float | None = None
-    game: AnyGame = SOCIETY
+    game: str = SOCIETY.name
     # The challenger is an exploit, and the aim is that it stays below.
     should_lose: bool = False
 
     def __str__(self) -> str:
-        table = ", ".join((self.game.name, *self.rules))
+        table = ", ".join((self.game, *self.rules))
         rivals = self.rivals[0] if len(self.rivals) == 1 else "mixed"
         return f"{table}: {self.challenger} v {self.players - 1} {rivals}"
 
@@ -69,7 +69,7 @@ class Record:
 
 def contest(pairing: Pairing, games: int, seed: int) -> Record:
     """Seat 0 always leads, and the challenger moves one seat on with each game."""
-    game = pairing.game
+    game = GAMES[pairing.game]
     shares, decision_ms, withdrawn = [], [], []
     for number in range(games):
         chance = Random(f"{seed}:{number}")

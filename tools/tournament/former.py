@@ -1,5 +1,6 @@
 """The hard player of the first release: the formula alone."""
 
+from dataclasses import dataclass
 from random import Random
 
 from tgbot.games.interface import Level
@@ -8,6 +9,7 @@ from tgbot.games.society.model import LUXURY_POINTS, Move, View
 from tgbot.games.society.weighing import weigh
 
 
+@dataclass(frozen=True)
 class FormerHard:
     def __call__(self, view: View, chance: Random) -> Move:
         if view.paying:

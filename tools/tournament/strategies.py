@@ -8,21 +8,24 @@ from typing import Any
 
 import numpy as np
 
-from tgbot.games.interface import AnyGame, Level
+from tgbot.games import GAMES
+from tgbot.games.interface import Level
 from tgbot.games.society.model import LUXURY_POINTS, Bid, Move, Pass, PaySuggested, View
+from tgbot.games.society.payments import exact_amounts
 from tgbot.games.society.sight import sight_of
 from tools.training.simple_rules import bid_by
+from tools.training.simulator import MOST_MONEY
 
 Strategy = Callable[[Any, Random], Any]
 
 
 @dataclass(frozen=True)
 class Computer:
-    game: AnyGame
+    game: str
     level: Level
 
     def __call__(self, view: Any, chance: Random) -> Any:
-        return self.game.choose(view, self.level, chance)
+        return GAMES[self.game].choose(view, self.level, chance)
 
     def __str__(self) -> str:
         return self.level.value
@@ -60,7 +63,9 @@ class SimpleRule:
     def __call__(self, view: View, chance: Random) -> Move:
         if view.paying:
             return PaySuggested()
-        amount = bid_by(np.array(self.traits), np.array(sight_of(view, ())), chance.random())
+        row, payable = np.array(sight_of(view, ())), np.zeros(MOST_MONEY + 1, np.bool_)
+        payable[exact_amounts(view.hand.cards)] = True
+        amount = bid_by(np.array(self.traits), row, payable, chance.random(), chance.random())
         return Bid(amount) if amount else Pass()
 
     def __str__(self) -> str:

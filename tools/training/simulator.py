@@ -1,11 +1,15 @@
-"""High Society, compiled: some thousands of games a second. A test holds it to the real rules.
+"""High Society, compiled: some thousands of games a second. A test holds it to the real game.
 
-Every buyer pays the suggested way.
+A network bids and pays as the hard player does, and a simple rule pays the suggested way.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
+from tgbot.games.interface import style_of
+from tgbot.games.society import computer
 from tgbot.games.society import sight as s
 from tgbot.games.society.model import HAND_SIZE, LUXURY_POINTS, MONEY_DECK
 from tgbot.games.society.network import ACTIONS, WIDTH
@@ -13,153 +17,265 @@ from tools.training.simple_rules import bid_by
 
 # In a table's line-up, a seat holds a network's number, or this for a simple rule.
 RULE = -1
-_MOST_MONEY = 15 * HAND_SIZE
+NO_ORDER = -1
+MOST_MONEY = 15 * HAND_SIZE
+# What is recorded of network 0: nothing, its decisions, or how it stands before each lot.
+NOTHING, DECISIONS, PROSPECTS = range(3)
 _POINTS = np.array(LUXURY_POINTS)
 _DECK = np.array(MONEY_DECK)
+_COMMON_PRICES = (2 << computer.COMMON_PRICES_UP_TO) - 1
+_LIKINGS = np.array([computer._LIKING_FOR_RAISES[style_of(seat)] for seat in range(7)], np.float32)
 
-features = njit(cache=True, fastmath=True)(s.features)
-_note_bid = njit(cache=True)(s.note_bid)
+_features = njit(cache=True, fastmath=True)(s.features)
+_note_bid, _least_for, _estimate, _put_lot_back = (
+    njit(cache=True)(each) for each in (s.note_bid, s._least_for, s._estimate, s._put_lot_back)
+)
+
+
+class Records(NamedTuple):
+    """A line for each decision or prospect."""
+
+    # The features as the seat sees them, and with everyone's money known.
+    seen: np.ndarray
+    known: np.ndarray
+    is_open: np.ndarray
+    taken: np.ndarray
+    chances: np.ndarray
+    seats: np.ndarray
+
+
+def new_records(room):
+    return Records(
+        *(np.zeros((room, s.FEATURES), np.float32) for _ in range(2)),
+        np.zeros((room, ACTIONS), np.bool_),
+        np.zeros(room, np.int64),
+        np.zeros(room, np.float32),
+        np.zeros(room, np.int64),
+    )
+
+
+class LineUps(NamedTuple):
+    """A line for each game."""
+
+    # Its players, its lots, and whether the hands are equal.
+    tables: np.ndarray
+    seated: np.ndarray
+    rules: np.ndarray
+    # A seat, and the lots from and before which it goes by its rule though it holds a network.
+    lapses: np.ndarray
 
 
 @njit(cache=True)
 def exact_amounts(hand, payable):
     """A hand is its cards, highest first, with -1 for those that are gone."""
     payable[:] = False
-    payable[0] = True
-    for card in hand:
-        for amount in range(_MOST_MONEY, card - 1, -1) if card > 0 else range(0, 0, -1):
-            payable[amount] |= payable[amount - card]
+    payable[0], total = True, 0
+    for card in hand[::-1]:
+        if card > 0:
+            for amount in range(total, -1, -1):
+                payable[amount + card] |= payable[amount]
+            total += card
 
 
 @njit(cache=True)
-def pay(hand, price):
-    """Takes the suggested way out of the hand, and gives its sum."""
-    sums, counts = np.zeros(1 << HAND_SIZE, np.int64), np.zeros(1 << HAND_SIZE, np.int64)
-    best, best_rank = 0, 1 << 30
-    for bit in range(HAND_SIZE):
-        card = hand[HAND_SIZE - 1 - bit]
+def _pay(hand, price, is_hard, sums):
+    """Takes the payment out of the hand, and gives its sum. `sums` is room to work in."""
+    held = np.flatnonzero(hand > 0)[::-1]
+    best, best_rank, sums[0] = 0, 1 << 40, 0
+    for bit in range(len(held)):
         for way in range(1 << bit, 2 << bit):
-            sums[way] = sums[way - (1 << bit)] + (card if card > 0 else -1000)
-            counts[way] = counts[way - (1 << bit)] + 1
-            if sums[way] >= price:
-                kind = 0 if sums[way] == price else 1 if counts[way] == 1 else 2
-                # On a tie the later way has the higher cards.
-                rank = (kind * 256 + sums[way]) * 16 + counts[way]
-                if rank <= best_rank:
-                    best, best_rank = way, rank
-    for bit in range(HAND_SIZE):
+            total = sums[way] = sums[way - (1 << bit)] + hand[held[bit]]
+            rank = (0 if total == price else 1 if way == 1 << bit else 2) * 256 + total
+            if total < price or rank > best_rank >> 10:
+                continue
+            count, payable, flexibility = 0, 1, 0
+            for each in range(len(held)):
+                count += way >> each & 1
+                if is_hard and not way >> each & 1:
+                    payable = (payable | payable << hand[held[each]]) & _COMMON_PRICES
+            while payable:
+                payable, flexibility = payable & payable - 1, flexibility + 1
+            rank = rank << 10 | (32 - flexibility) << 4 | count
+            # On a tie the later way has the higher cards.
+            if rank <= best_rank:
+                best, best_rank = way, rank
+    for bit in range(len(held)):
         if best >> bit & 1:
-            hand[HAND_SIZE - 1 - bit] = -1
+            hand[held[bit]] = -1
     return sums[best]
 
 
 @njit(cache=True, fastmath=True)
-def _layer(weights, at, values, out, rectified):
-    inputs = len(values)
-    for unit in range(len(out)):
-        line = weights[at : at + inputs]
-        total = weights[at + inputs]
-        for each in range(inputs):
-            total += line[each] * values[each]
-        out[unit] = max(total, np.float32(0)) if rectified else total
-        at += inputs + 1
-    return at
+def _layer(weights, at, values, out, is_rectified):
+    """`is_rectified` is said of its inputs."""
+    width = len(out)
+    biases = weights[at + len(values) * width :]
+    for unit in range(width):
+        out[unit] = biases[unit]
+    for each in range(len(values)):
+        value = values[each]
+        if value > 0 or not is_rectified:
+            line = weights[at + each * width :]
+            for unit in range(width):
+                out[unit] += value * line[unit]
+    return at + (len(values) + 1) * width
 
 
 @njit(cache=True)
-def _act(weights, seen, row, scratch, luck):
+def _act(weights, seen, row, scratch, has_style):
     """The action, and its probability."""
-    first, second, scores = scratch[:WIDTH], scratch[WIDTH : 2 * WIDTH], scratch[2 * WIDTH :]
-    at = _layer(weights, 0, seen, first, True)
+    first, second, odds = scratch[:WIDTH], scratch[WIDTH : 2 * WIDTH], scratch[2 * WIDTH :]
+    at = _layer(weights, 0, seen, first, False)
     at = _layer(weights, at, first, second, True)
-    _layer(weights, at, second, scores, False)
+    _layer(weights, at, second, odds, True)
     for action in range(1, ACTIONS):
         if not row[s.RAISES + action - 1]:
-            scores[action] = -1e9
-    scores[:] = np.exp(scores - scores.max())
-    left = luck * scores.sum()
+            odds[action] = -1e9
+    best, staying, swayed = odds.max(), 0.0, 1e-30
+    for action in range(ACTIONS):
+        odds[action] = np.exp(odds[action] - best)
+        if action:
+            staying += odds[action]
+            odds[action] *= _LIKINGS[int(row[s.SEAT]), action - 1] if has_style else 1
+            swayed += odds[action]
+    left = np.random.random() * (odds[0] + staying)
     for action in range(ACTIONS - 1, 0, -1):
-        left -= scores[action]
+        left -= odds[action] * staying / swayed
         if left < 0:
-            return action, scores[action] / scores.sum()
-    return 0, scores[0] / scores.sum()
+            return action, odds[action] / (odds[0] + staying)
+    return 0, odds[0] / (odds[0] + staying)
 
 
 @njit(cache=True)
-def _look(row, seat, money, paid, payable, is_exact, decks):
-    """Complete the row for one seat."""
-    players, unseen = int(row[s.PLAYERS]), decks * len(_DECK) - HAND_SIZE
-    for other in range(players):
-        if other != seat:
-            unseen -= HAND_SIZE - row[s.HEAD + other * s.BLOCK + s.CARDS]
-    average = (decks * _DECK.sum() - money[seat] - paid.sum()) / unseen
+def _look_at_money(row, seat, money, is_exact):
+    players = len(money)
+    decks = 1 if players * HAND_SIZE <= len(_DECK) else 2
+    unseen, worth = decks * len(_DECK) - HAND_SIZE, decks * _DECK.sum() - money[seat]
     for other in range(players):
         at = s.HEAD + other * s.BLOCK
-        known = is_exact or other == seat or money[other] == 0
-        row[at + s.MONEY] = max(
-            money[other] if known else average * row[at + s.CARDS], row[at + s.BID]
-        )
+        unseen -= (HAND_SIZE - row[at + s.CARDS]) * (other != seat)
+        worth -= row[at + s._SPENT]
+    for other in range(players):
+        at = s.HEAD + other * s.BLOCK
+        row[at + s.MONEY] = money[other]
+        if not is_exact and other != seat and money[other]:
+            estimate = _estimate(worth / unseen, row[at + s.CARDS], row[at + s._SPENT])
+            row[at + s.MONEY] = max(estimate, row[at + s.BID])
     row[s.SEAT], row[s.IS_EXACT] = seat, is_exact
-    for number in range(len(s.STEPS)):
-        amount = int(row[s.PRICE]) + s.STEPS[number]
-        while amount <= money[seat] and not payable[seat, amount]:
-            amount += 1
-        row[s.RAISES + number] = amount if amount <= money[seat] else 0
 
 
 @njit(cache=True)
-def play(hands, lots, is_equal, seated, rules, networks, records, count):
-    """One game, with seat 0 as banker. Gives each seat's share of the win, and the new count.
+def _look_at_hand(row, payable, money):
+    row[s._SMALL_SUMS] = payable[1 : s._SMALL + 1].sum()
+    for number in range(ACTIONS - 1):
+        row[s.RAISES + number] = _exact_from(int(np.ceil(_least_for(row, number))), money, payable)
 
-    Each decision of network 0 is recorded from `count` on, if `records` has room.
+
+@njit(cache=True)
+def _exact_from(least, most, payable):
+    for amount in range(least, most + 1):
+        if payable[amount]:
+            return amount
+    return 0
+
+
+@njit(cache=True)
+def _show_lot(row, lots, number, money):
+    points, left = _POINTS[lots[number]], len(lots) - 1 - number
+    unsold = _POINTS.sum() - _POINTS[lots[: number + 1]].sum()
+    row[s.POINTS], row[s.PRICE], row[s.LOTS_LEFT] = points, 0, left
+    row[s.TO_COME] = unsold * left / (len(_POINTS) - 1 - number) if left else 0
+    for seat in range(len(money)):
+        row[s.HEAD + seat * s.BLOCK + s.STANDING] = s.YET_TO_SPEAK if money[seat] else s.OUT
+        row[s.HEAD + seat * s.BLOCK + s.BID] = 0
+
+
+@njit(cache=True)
+def _note_sale(row, players):
+    points, worth = row[s.POINTS], row[s.HEAD + s.WEIGHT] * s.MEMORY
+    row[s.GOING] = (row[s.GOING] * worth + row[s.PRICE]) / (worth + points)
+    for at in range(s.HEAD, s.HEAD + players * s.BLOCK, s.BLOCK):
+        _note_bid(row, at, row[at + s.BID], points)
+
+
+@njit(cache=True)
+def _shares(row, money):
+    merits = np.zeros(len(money))
+    for seat in range(len(money)):
+        if money[seat] > money.min():
+            merits[seat] = 1000 * row[s.HEAD + seat * s.BLOCK + s.OWNED] + money[seat]
+    winners = (merits == merits.max()) & (merits > 0)
+    return winners / max(1, winners.sum())
+
+
+@njit(cache=True)
+def play_on(row, hands, lots, turn, orders, seated, rules, lapse, networks, wanted, records, count):
+    """From the middle of the auction that `row` shows, with seat 0 as banker. `hands`, `row` and
+    `orders`, which are limits on this lot, are used up.
+
+    Gives each seat's share of the win, its money, and the new `count` of records.
     """
-    seen, judged, open_, taken, chances, whose = records
-    players = len(hands)
-    decks = 1 if players * HAND_SIZE <= len(_DECK) else 2
-    row, scratch = np.zeros(s.LENGTH), np.zeros(2 * WIDTH + ACTIONS, np.float32)
-    spare, payable = (
-        np.zeros(s.FEATURES, np.float32),
-        np.zeros((players, _MOST_MONEY + 1), np.bool_),
+    players, is_equal, money = len(hands), row[s.IS_EXACT] > 0, np.maximum(hands, 0).sum(axis=1)
+    scratch, spare = np.zeros(2 * WIDTH + ACTIONS, np.float32), np.zeros(s.FEATURES, np.float32)
+    payable, sums = (
+        np.zeros((players, MOST_MONEY + 1), np.bool_),
+        np.empty(1 << HAND_SIZE, np.int64),
     )
-    money, paid = hands.sum(axis=1), np.zeros(players, np.int64)
-    row[s.PLAYERS], row[s.LOT_COUNT] = players, len(lots)
     for seat in range(players):
         exact_amounts(hands[seat], payable[seat])
-        row[s.HEAD + seat * s.BLOCK + s.CARDS] = HAND_SIZE
-    unsold, sold, worth = _POINTS.sum(), 0.0, 0.0
-    for number in range(len(lots)):
-        points, left = _POINTS[lots[number]], len(lots) - 1 - number
-        unsold -= points
-        row[s.POINTS], row[s.PRICE], row[s.LOTS_LEFT] = points, 0, left
-        row[s.TO_COME] = unsold * left / (len(_POINTS) - 1 - number) if left else 0
-        bidding, highest, seat = 0, -1, -1
-        for each in range(players):
-            row[s.HEAD + each * s.BLOCK + s.STANDING] = s.YET_TO_SPEAK if money[each] else s.OUT
-            row[s.HEAD + each * s.BLOCK + s.BID] = 0
-            bidding += money[each] > 0
+    first = len(lots) - 1 - int(row[s.LOTS_LEFT])
+    for number in range(first, len(lots)):
+        if number > first:
+            _show_lot(row, lots, number, money)
+            turn, orders[:] = 0, NO_ORDER
+        bidding, highest = 0, -1
+        for seat in range(players):
+            standing = row[s.HEAD + seat * s.BLOCK + s.STANDING]
+            bidding += standing != s.OUT
+            highest = seat if standing == s.HIGHEST else highest
+            is_steady = seat != lapse[0] or number >= lapse[2]
+            if (
+                wanted == PROSPECTS
+                and seated[seat] == 0
+                and is_steady
+                and count < len(records.seats)
+            ):
+                _look_at_money(row, seat, money, is_equal)
+                _look_at_hand(row, payable[seat], money[seat])
+                before = row.copy()
+                _put_lot_back(before)
+                _features(before, records.seen[count])
+                records.seats[count] = seat
+                count += 1
+        seat = turn - 1
         while bidding > (highest >= 0):
             seat = (seat + 1) % players
             at = s.HEAD + seat * s.BLOCK
             if row[at + s.STANDING] == s.OUT or seat == highest:
                 continue
-            _look(row, seat, money, paid, payable, is_equal, decks)
-            if seated[seat] == RULE:
-                bid = bid_by(rules[seat], row, np.random.random())
+            _look_at_money(row, seat, money, is_equal)
+            if orders[seat] != NO_ORDER:
+                bid = _exact_from(int(row[s.PRICE]) + 1, orders[seat], payable[seat])
+            elif seated[seat] == RULE or (seat == lapse[0] and lapse[1] <= number < lapse[2]):
+                luck, whim = np.random.random(), np.random.random()
+                bid = bid_by(rules[seat], row, payable[seat], luck, whim)
+            elif money[seat] <= row[s.PRICE]:
+                bid = 0
             else:
-                is_kept = seated[seat] == 0 and count < len(taken)
-                view = seen[count] if is_kept else spare
-                features(row, view)
-                action, chance = _act(
-                    networks[seated[seat]], view, row, scratch, np.random.random()
-                )
+                _look_at_hand(row, payable[seat], money[seat])
+                is_kept = wanted == DECISIONS and seated[seat] == 0 and count < len(records.seats)
+                seen = records.seen[count] if is_kept else spare
+                _features(row, seen)
+                action, chance = _act(networks[seated[seat]], seen, row, scratch, not is_kept)
                 bid = int(row[s.RAISES + action - 1]) if action else 0
                 if is_kept:
-                    taken[count], chances[count], whose[count] = action, chance, seat
-                    open_[count, 0] = True
-                    open_[count, 1:] = row[s.RAISES : s.HEAD] > 0
-                    # The judge is told everyone's money, which makes it a steadier teacher.
-                    _look(row, seat, money, paid, payable, True, decks)
-                    features(row, judged[count])
+                    records.taken[count], records.chances[count] = action, chance
+                    records.seats[count], records.is_open[count, 0] = seat, True
+                    for each in range(1, ACTIONS):
+                        records.is_open[count, each] = row[s.RAISES + each - 1] > 0
+                    _look_at_money(row, seat, money, True)
+                    row[s.IS_EXACT] = is_equal
+                    _features(row, records.known[count])
                     count += 1
             if bid:
                 if highest >= 0:
@@ -170,35 +286,36 @@ def play(hands, lots, is_equal, seated, rules, networks, records, count):
                 row[at + s.STANDING] = s.OUT
                 bidding -= 1
         if highest >= 0:
-            at, spent = s.HEAD + highest * s.BLOCK, pay(hands[highest], int(row[s.PRICE]))
-            money[highest] -= spent
-            paid[highest] += spent
+            at = s.HEAD + highest * s.BLOCK
+            paid = _pay(hands[highest], int(row[s.PRICE]), seated[highest] != RULE, sums)
+            money[highest] -= paid
             exact_amounts(hands[highest], payable[highest])
             row[at + s.CARDS] = (hands[highest] >= 0).sum()
-            row[at + s.OWNED] += points
-        sold, worth = sold * s.MEMORY + row[s.PRICE], worth * s.MEMORY + points
-        row[s.GOING] = sold / worth
-        for each in range(players):
-            at = s.HEAD + each * s.BLOCK
-            _note_bid(row, at, row[at + s.BID], points)
-    merits = np.zeros(players)
-    for seat in range(players):
-        if money[seat] > money.min():
-            merits[seat] = 1000 * row[s.HEAD + seat * s.BLOCK + s.OWNED] + money[seat]
-    winners = (merits == merits.max()) & (merits > 0)
-    return winners / max(1, winners.sum()), count
+            row[at + s.OWNED] += row[s.POINTS]
+            row[at + s._SPENT] += paid
+        _note_sale(row, players)
+    return _shares(row, money), money, count
 
 
 @njit(cache=True)
-def play_many(seed, tables, seated, rules, networks, records):
-    """`tables` has each game's players, lots, and whether the hands are equal.
+def opening_row(hands, lots, is_equal):
+    row = np.zeros(s.LENGTH)
+    row[s.PLAYERS], row[s.LOT_COUNT], row[s.IS_EXACT] = len(hands), len(lots), is_equal
+    for seat in range(len(hands)):
+        row[s.HEAD + seat * s.BLOCK + s.CARDS] = HAND_SIZE
+    _show_lot(row, lots, 0, hands.sum(axis=1))
+    return row
 
-    Gives each seat's share of each win, and where each game's records end.
-    """
-    shares, ends, count = np.zeros((len(tables), 7)), np.zeros(len(tables), np.int64), 0
-    for game in range(len(tables)):
+
+@njit(cache=True)
+def play_many(seed, line_ups, networks, wanted, records):
+    """Gives each seat's share of each win, whether it was not out, and where each game's records
+    end."""
+    games, count = len(line_ups.tables), 0
+    shares, survived, ends = np.zeros((games, 7)), np.zeros((games, 7)), np.zeros(games, np.int64)
+    for game in range(games):
         np.random.seed(seed + game)
-        players, lot_count, is_equal = tables[game]
+        players, lot_count, is_equal = line_ups.tables[game]
         deck = _DECK.copy() if players * HAND_SIZE <= len(_DECK) else np.concatenate((_DECK, _DECK))
         np.random.shuffle(deck)
         hands = np.empty((players, HAND_SIZE), np.int64)
@@ -206,21 +323,10 @@ def play_many(seed, tables, seated, rules, networks, records):
             cut = 0 if is_equal else seat * HAND_SIZE
             hands[seat] = np.sort(deck[cut : cut + HAND_SIZE])[::-1]
         lots = np.random.permutation(len(_POINTS))[:lot_count]
-        shares[game, :players], count = play(
-            hands, lots, is_equal == 1, seated[game], rules[game], networks, records, count
-        )
-        ends[game] = count
-    return shares, ends
-
-
-def new_records(room):
-    """Features as the seat and as the judge see them, the open actions, the one taken, its
-    probability, and the seat."""
-    return (
-        np.zeros((room, s.FEATURES), np.float32),
-        np.zeros((room, s.FEATURES), np.float32),
-        np.zeros((room, ACTIONS), np.bool_),
-        np.zeros(room, np.int64),
-        np.zeros(room, np.float32),
-        np.zeros(room, np.int64),
-    )
+        shares[game, :players], money, count = play_on(
+            opening_row(hands, lots, is_equal), hands, lots, 0, np.full(7, NO_ORDER),
+            line_ups.seated[game], line_ups.rules[game], line_ups.lapses[game],
+            networks, wanted, records, count,
+        )  # fmt: skip
+        survived[game, :players], ends[game] = money > money.min(), count
+    return shares, survived, ends

@@ -1,6 +1,6 @@
 """Computer players for High Society."""
 
-from operator import mul, truediv
+from operator import mul
 from random import Random
 
 from tgbot.games.interface import Level, Style, style_of
@@ -26,10 +26,11 @@ MEDIUM_AMBITION = 1.25
 LARGEST_SIMPLE_RAISE = 3
 
 _LARGEST_RAISE = {Style.BOLD: 5, Style.THRIFTY: 2, Style.SLY: LARGEST_SIMPLE_RAISE}
-_LIKING_FOR_RAISES = {Style.BOLD: (1, 2, 2), Style.THRIFTY: (2, 1, 1), Style.SLY: (1, 1, 1)}
-
-# A rival is steady who, over the first lots, bids this much for a point: on average, and at most.
-_STEADY_LOTS, _STEADY_FROM, _STEADY_UP_TO = 3, 0.8, 3.1
+_LIKING_FOR_RAISES = {
+    Style.BOLD: (1, 2, 2, 2),
+    Style.THRIFTY: (2, 1, 1, 1),
+    Style.SLY: (1, 1, 1, 1),
+}
 
 # Most sales are at or below this price, so these are the amounts worth being able to pay.
 COMMON_PRICES_UP_TO = 20
@@ -49,8 +50,6 @@ def choose(view: View, level: Level, chance: Random) -> Move:
             on_offer = points + counting.points_to_come(view)
             wanted = max(points, MEDIUM_AMBITION * on_offer / len(view.players))
             return _raise_up_to((money - MEDIUM_RESERVE) * points / wanted, view, chance)
-        case Level.HARD if _all_bid_steadily(view):
-            return weigh(view, view.hand.cards, points)
         case Level.HARD:
             return _as_trained(view, view.hand.cards, chance)
 
@@ -59,18 +58,6 @@ def _raise_up_to(limit: float, view: View, chance: Random) -> Move:
     assert view.turn is not None
     amount = min(int(limit), view.price + chance.randint(1, _LARGEST_RAISE[style_of(view.turn)]))
     return Bid(amount) if amount > view.price else Pass()
-
-
-def _all_bid_steadily(view: View) -> bool:
-    """Among such rivals the network spends too freely, and the formula does better."""
-    if not view.sales or len(view.reached) < len(view.sales):
-        return False
-    points = [LUXURY_POINTS[sale.luxury] for sale in view.sales[:_STEADY_LOTS]]
-    return all(
-        sum(bids) >= _STEADY_FROM * sum(points) and max(map(truediv, bids, points)) <= _STEADY_UP_TO
-        for seat, bids in enumerate(zip(*view.reached[:_STEADY_LOTS], strict=True))
-        if seat != view.turn
-    )
 
 
 def _as_trained(view: View, cards: Cards, chance: Random) -> Move:

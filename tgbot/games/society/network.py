@@ -1,56 +1,60 @@
-"""The hard player's two small networks, whose weights `make train` makes."""
+"""Two small networks, whose weights `make train` makes: the hard player, and the review's judge."""
 
-import struct
 from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
-from math import exp
-from operator import mul
+from math import exp, tanh
 
-from tgbot.games.society.sight import FEATURES, RAISES, STEPS, features
+import numpy as np
+from numpy.typing import NDArray
 
-WIDTH = 64
+from tgbot.games.society.sight import FEATURES, HEAD, RAISES, _put_lot_back, features
+
+WIDTH = 96
 # Passing, and then each raise.
-ACTIONS = 1 + len(STEPS)
-# The policy's layers and then the judge's, as inputs and outputs. Each unit has its bias last.
-SHAPES = tuple(
-    shape for last in (ACTIONS, 1) for shape in ((FEATURES, WIDTH), (WIDTH, WIDTH), (WIDTH, last))
+ACTIONS = 1 + HEAD - RAISES
+# The player's layers and then the judge's, as inputs and outputs. The judge is told one more thing.
+SHAPES = (
+    *((FEATURES, WIDTH), (WIDTH, WIDTH), (WIDTH, ACTIONS)),
+    *((FEATURES + 1, WIDTH), (WIDTH, WIDTH), (WIDTH, 1)),
 )
 WEIGHTS_FILE = "weights.bin"
 
-Layer = list[tuple[float, ...]]
+# A line of weights for each input, and last the biases.
+Layer = NDArray[np.float32]
 
 
 @cache
 def _layers() -> list[Layer]:
-    data = (files(__package__) / WEIGHTS_FILE).read_bytes()
-    layers, at = [], 0
-    for inputs, outputs in SHAPES:
-        unit = struct.Struct(f"<{inputs + 1}e")
-        layers.append([unit.unpack_from(data, at + each * unit.size) for each in range(outputs)])
-        at += outputs * unit.size
-    return layers
+    weights = np.frombuffer((files(__package__) / WEIGHTS_FILE).read_bytes(), "<f2")
+    ends = np.cumsum([(inputs + 1) * outputs for inputs, outputs in SHAPES])
+    flat = np.split(weights.astype(np.float32), ends[:-1])
+    return [each.reshape(-1, outputs) for each, (_, outputs) in zip(flat, SHAPES, strict=True)]
 
 
-def _run(layers: Sequence[Layer], row: Sequence[float]) -> list[float]:
-    values = [0.0] * FEATURES
-    features(row, values)
-    for layer in layers:
-        values.append(1.0)
-        values = [sum(map(mul, unit, values)) for unit in layer]
-        if layer is not layers[-1]:
-            values = [value if value > 0 else 0.0 for value in values]
-    return values
+def _run(layers: Sequence[Layer], row: Sequence[float], *more: float) -> list[float]:
+    read = [*[0.0] * FEATURES, *more]
+    features(row, read)
+    values = np.array(read, np.float32)
+    for layer in layers[:-1]:
+        values = np.maximum(values @ layer[:-1] + layer[-1], 0)
+    scores: list[float] = (values @ layers[-1][:-1] + layers[-1][-1]).tolist()
+    return scores
 
 
 def odds(row: Sequence[float]) -> list[float]:
     """How likely the hard player is to take each action, in proportion."""
     scores = _run(_layers()[:3], row)
-    open_ = [0, *(1 + number for number in range(len(STEPS)) if row[RAISES + number])]
-    best = max(scores[action] for action in open_)
-    return [exp(score - best) if action in open_ else 0 for action, score in enumerate(scores)]
+    is_open = [True, *map(bool, row[RAISES:HEAD])]
+    best = max(score for score, may in zip(scores, is_open, strict=True) if may)
+    return [exp(score - best) if may else 0 for score, may in zip(scores, is_open, strict=True)]
 
 
-def winning_chance(row: Sequence[float]) -> float:
-    """Of the seat that is to speak, from a row in which everyone's money is exact."""
-    return min(1.0, max(0.0, _run(_layers()[3:], row)[0]))
+def winning_chance(row: Sequence[float], hard_rivals: float = 1) -> float:
+    """Of the row's seat before this lot was shown, if it plays as the hard player from there.
+
+    `hard_rivals` is the share of its rivals who do so too. The others bid by habit.
+    """
+    before = list(row)
+    _put_lot_back(before)
+    return (1 + tanh(_run(_layers()[3:], before, hard_rivals)[0] / 2)) / 2

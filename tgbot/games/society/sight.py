@@ -1,43 +1,46 @@
-"""What a seat can see, as a flat row of numbers, and the features that the network reads off it.
+"""What a seat can see, as a flat row of numbers, and the features that the networks read off it.
 
-`tools/training` compiles `features` and fills the same row from its own simulator, so this file
-keeps to plain loops and indexes.
+`tools/training` compiles the functions that take a row, and fills the same row from its own
+simulator, so those keep to plain loops and indexes.
 """
 
 from collections.abc import MutableSequence, Sequence
 
 from tgbot.games.society import counting
-from tgbot.games.society.model import HAND_SIZE, LUXURY_POINTS, View, money_decks
+from tgbot.games.society.model import HAND_SIZE, LUXURY_POINTS, MONEY_DECK, View, money_decks
 
-# The row's head. RAISES are the amounts on offer, or 0 where the hand cannot make one.
-PLAYERS, SEAT, POINTS, PRICE, LOTS_LEFT, LOT_COUNT, TO_COME, IS_EXACT, GOING, RAISES = range(10)
-# By how much each raise beats the price, at least.
+# The row's head. _SMALL_SUMS is how many prices up to _SMALL the hand pays exactly.
+PLAYERS, SEAT, POINTS, PRICE, LOTS_LEFT, LOT_COUNT, TO_COME, IS_EXACT, GOING = range(9)
+_SMALL_SUMS, RAISES = 9, 10
+_SMALL = 12
+# RAISES are the amounts on offer, or 0 where the hand cannot make one. All but the last beat the
+# price by at least these steps. The last goes as far as any rival who is still in has gone.
 STEPS = (1, 3, 7)
-HEAD = RAISES + len(STEPS)
+HEAD = RAISES + len(STEPS) + 1
 # Then a block for each seat. A rival's MONEY is an estimate, unless IS_EXACT.
 MONEY, CARDS, OWNED, STANDING, BID, REACH, WEIGHT, LAST_RATE, PEAK_RATE = range(9)
-BLOCK = 9
+_SPENT, _TOP_RATE, _LATE_REACH, _LATE_WEIGHT = range(9, 13)
+BLOCK = 13
 LENGTH = HEAD + 7 * BLOCK
 # A seat's STANDING in this auction.
 OUT, YET_TO_SPEAK, OUTBID, HIGHEST = -1, 0, 1, 2
 
 # How much of a seat's earlier bidding still counts after each further lot.
-MEMORY = 0.75
-FEATURES = 66
+MEMORY, _SHORT_MEMORY = 0.85, 0.5
+FEATURES = 99
+
+_AVERAGE_HAND = HAND_SIZE * sum(MONEY_DECK) / len(MONEY_DECK)
 
 
 def sight_of(view: View, amounts: Sequence[int]) -> list[float]:
-    """For the seat whose view this is. `amounts` are those that its hand pays exactly."""
-    assert view.hand is not None
+    """For the awaited seat, whose view this is. `amounts` are those that its hand pays exactly."""
     assert view.luxury is not None
     assert view.turn is not None
     row = [0.0] * LENGTH
     row[PLAYERS], row[SEAT], row[PRICE] = len(view.players), view.turn, view.price
     row[POINTS], row[TO_COME] = LUXURY_POINTS[view.luxury], counting.points_to_come(view)
     row[LOTS_LEFT], row[LOT_COUNT] = view.lot_count - view.number, view.lot_count
-    row[IS_EXACT] = view.equal_hands
-    for number, step in enumerate(STEPS):
-        row[RAISES + number] = next((each for each in amounts if each >= view.price + step), 0)
+    row[IS_EXACT], row[_SMALL_SUMS] = view.equal_hands, sum(each <= _SMALL for each in amounts)
     for seat, player in enumerate(view.players):
         at = HEAD + seat * BLOCK
         row[at + CARDS], row[at + OWNED] = player.card_count, player.points
@@ -47,9 +50,25 @@ def sight_of(view: View, amounts: Sequence[int]) -> list[float]:
         row[at + STANDING] = OUT if has_passed else HIGHEST if call == view.highest else OUTBID
         row[at + BID] = call.amount or max(call.earlier, default=0)
     _note_habits(view, row)
-    for seat, money in enumerate(estimated_money(view)):
-        row[HEAD + seat * BLOCK + MONEY] = max(money, row[HEAD + seat * BLOCK + BID])
+    for seat, (money, spent) in enumerate(zip(estimated_money(view), _spent(view), strict=True)):
+        at = HEAD + seat * BLOCK
+        row[at + MONEY], row[at + _SPENT] = max(money, row[at + BID]), spent
+    for number in range(HEAD - RAISES):
+        least = _least_for(row, number)
+        row[RAISES + number] = next((each for each in amounts if each >= least), 0)
     return row
+
+
+def _least_for(row: Sequence[float], number: int) -> float:
+    """What this raise must come to."""
+    if number < len(STEPS):
+        return row[PRICE] + STEPS[number]
+    furthest = 0.0
+    for seat in range(int(row[PLAYERS])):
+        at = HEAD + seat * BLOCK
+        if seat != row[SEAT] and row[at + STANDING] != OUT:
+            furthest = max(furthest, row[at + _TOP_RATE])
+    return max(row[PRICE] + 2, furthest * row[POINTS] - 0.9)
 
 
 def _note_habits(view: View, row: list[float]) -> None:
@@ -68,27 +87,56 @@ def _note_habits(view: View, row: list[float]) -> None:
 def note_bid(row: MutableSequence[float], at: int, bid: float, points: float) -> None:
     row[at + REACH] = row[at + REACH] * MEMORY + bid
     row[at + WEIGHT] = row[at + WEIGHT] * MEMORY + points
-    row[at + LAST_RATE] = bid / points
-    row[at + PEAK_RATE] = max(row[at + PEAK_RATE] * 0.9, bid / (points + 0.5))
+    row[at + _LATE_REACH] = row[at + _LATE_REACH] * _SHORT_MEMORY + bid
+    row[at + _LATE_WEIGHT] = row[at + _LATE_WEIGHT] * _SHORT_MEMORY + points
+    row[at + LAST_RATE] = rate = bid / points
+    peak, top = row[at + PEAK_RATE] * 0.85, row[at + _TOP_RATE] * 0.99
+    row[at + PEAK_RATE] = rate if rate > peak else peak
+    # A small lot says little about a rate.
+    row[at + _TOP_RATE] = rate if rate > top and points > 2 else top
+
+
+def _spent(view: View) -> list[int]:
+    spent = [0] * len(view.players)
+    for sale in view.sales:
+        if sale.buyer is not None:
+            spent[sale.buyer] += sum(sale.paid)
+    return spent
 
 
 def estimated_money(view: View) -> list[float]:
-    """Each unseen card counts as the average of those that this seat has not seen."""
     assert view.hand is not None
     assert view.turn is not None
-    paid, own = [0] * len(view.players), sum(view.hand.cards)
-    for sale in view.sales:
-        if sale.buyer is not None:
-            paid[sale.buyer] += sum(sale.paid)
+    spent, own = _spent(view), sum(view.hand.cards)
     if view.equal_hands:
-        return [own + paid[view.turn] - spent for spent in paid]
+        return [own + spent[view.turn] - each for each in spent]
     deck = money_decks(len(view.players))
     seen = len(view.hand.cards) + sum(HAND_SIZE - player.card_count for player in view.players)
-    average = (sum(deck) - own - sum(paid)) / (len(deck) - seen)
-    return [
-        own if seat == view.turn else 0 if player.broke else average * player.card_count
-        for seat, player in enumerate(view.players)
+    average = (sum(deck) - own - sum(spent)) / (len(deck) - seen)
+    money = [
+        0 if player.broke else _estimate(average, player.card_count, paid)
+        for player, paid in zip(view.players, spent, strict=True)
     ]
+    money[view.turn] = own
+    return money
+
+
+def _estimate(unseen_card: float, cards: float, spent: float) -> float:
+    """Buyers part with high cards first, so those that they keep are below the unseen average."""
+    return max(1.0, 0.7 * unseen_card * cards + 0.3 * (_AVERAGE_HAND - spent))
+
+
+def _put_lot_back(row: MutableSequence[float]) -> None:
+    """Make it the row of the moment before this lot was shown."""
+    row[TO_COME] += row[POINTS]
+    row[LOTS_LEFT] += 1
+    row[POINTS] = row[PRICE] = 0
+    for at in range(RAISES, HEAD):
+        row[at] = 0
+    for seat in range(int(row[PLAYERS])):
+        at = HEAD + seat * BLOCK
+        row[at + BID] = 0
+        row[at + STANDING] = YET_TO_SPEAK if row[at + MONEY] else OUT
 
 
 def features(row: Sequence[float], out: MutableSequence[float]) -> None:
@@ -96,12 +144,16 @@ def features(row: Sequence[float], out: MutableSequence[float]) -> None:
     own = HEAD + int(row[SEAT]) * BLOCK
     money, owned, points, price = row[own + MONEY], row[own + OWNED], row[POINTS], row[PRICE]
     highest = leader = poorest = keenest = -1
-    bidding = unspoken = poorer = wealth = second_least = second_most = 0.0
+    bidding = unspoken = poorer = wealth = spent = bought = late = most_spent = 0.0
     for seat in range(int(row[PLAYERS])):
         at = HEAD + seat * BLOCK
         if at == own:
             continue
         wealth += row[at + MONEY]
+        spent += row[at + _SPENT]
+        bought += row[at + OWNED]
+        late += min(row[at + _LATE_REACH] / max(row[at + _LATE_WEIGHT], 1), 6)
+        most_spent = max(most_spent, row[at + _SPENT])
         poorer += row[at + MONEY] < money
         bidding += row[at + STANDING] != OUT
         unspoken += row[at + STANDING] == YET_TO_SPEAK
@@ -114,61 +166,86 @@ def features(row: Sequence[float], out: MutableSequence[float]) -> None:
         is_keener = keenest < 0 or row[at + PEAK_RATE] > row[keenest + PEAK_RATE]
         if row[at + STANDING] != OUT and is_keener:
             keenest = at
-    second_least = 200.0
+    second_least, second_most, most_of_survivors = 200.0, 0.0, 0.0
     for seat in range(int(row[PLAYERS])):
         at = HEAD + seat * BLOCK
         if at != own and at != poorest:
             second_least = min(second_least, row[at + MONEY])
+            most_of_survivors = max(most_of_survivors, row[at + OWNED])
         if at != own and at != leader:
             second_most = max(second_most, row[at + OWNED])
 
-    least, rivals = row[RAISES] or money + 1, row[PLAYERS] - 1
-    table = (
-        points / 5,
-        price / 15,
-        min(least / points, 8) / 3,
-        (least - price) / 5,
+    least, rivals = (row[RAISES] or money + 1) if points else 0.0, row[PLAYERS] - 1
+    furthest, unit, on_offer = row[HEAD - 1], max(points, 1), row[TO_COME] + points
+    margin = money - least - row[poorest + MONEY]
+    lot_and_self = (
+        points / 3 - 1.5,
+        price / 10,
+        min(least / unit, 6) / 1.5 - 1,
+        min(least - price, 12) / 4,
         (row[RAISES + 1] - price) / 10 if row[RAISES + 1] else 0.0,
-        row[LOTS_LEFT] / 8,
-        1 / (1 + row[LOTS_LEFT]),
-        row[TO_COME] / 45,
-        row[LOT_COUNT] / 16,
+        min(furthest - price, 30) / 10 if furthest else 0.0,
+        min(furthest / unit, 6) / 1.5 - 1,
+        row[LOTS_LEFT] / 5 - 1.5,
+        2 / (1 + row[LOTS_LEFT]),
+        row[TO_COME] / 25 - 1.5,
+        3 * points / on_offer,
+        2 - row[LOT_COUNT] / 8,
         row[IS_EXACT] * 1.0,
-        rivals / 3,
-        min(row[GOING], 8) / 3,
-        (money - least) / 40,
-        row[own + CARDS] / 6,
-        owned / 20,
-        min(row[own + PEAK_RATE], 8) / 3,
-        bidding / 3,
-        unspoken / 3,
+        rivals / 2 - 1.5,
+        min(row[GOING], 8) / 1.5 - 1,
+        (money - least) / 20 - 2,
+        row[own + CARDS] / 3 - 2,
+        row[_SMALL_SUMS] / 4 - 2,
+        row[own + _SPENT] / 20 - 1,
+        owned / 12 - 1,
+        min(row[own + PEAK_RATE], 8) / 2 - 1,
+    )
+    table = (
+        bidding / 2 - 1,
+        unspoken / 2,
         1.0 * (bidding == 0),
-        poorer / rivals,
-        wealth / rivals / 40,
-        min(wealth / (row[TO_COME] + points), 15) / 5,
-        (money - least - second_least) / 30,
-        (owned - second_most) / 12,
-        max(-1.0, min(1.0, (money - least - row[poorest + MONEY]) / 8)),
-        max(-1.0, min(1.0, (owned + points - row[leader + OWNED]) / 4)),
+        2 * poorer / rivals - 1,
+        wealth / rivals / 20 - 2.5,
+        spent / rivals / 15 - 1,
+        most_spent / 20 - 1,
+        min(spent / max(bought, 1), 6) - 1.5,
+        late / rivals - 1.5,
+        min(wealth / on_offer, 15) / 4 - 1,
+        (money - least - second_least) / 20,
+        (owned - second_most) / 10,
+        max(-1.0, min(1.0, margin / 12)),
+        max(-1.0, min(1.0, margin / 2)) * row[IS_EXACT],
+        max(-1.0, min(1.0, (owned + points - row[leader + OWNED]) / 3)),
+        max(-1.0, min(1.0, (owned + points - most_of_survivors) / 3)),
+        max(-1.0, min(1.0, (owned - most_of_survivors) / 3)),
+        max(-2.0, min(2.0, 2 * (owned - most_of_survivors) / (on_offer + 4))),
     )
     place = 0
-    for value in table:
+    for value in lot_and_self + table:
         out[place] = value
         place += 1
     for at in (highest, leader, poorest, keenest):
         there, block = 1.0 * (at >= 0), max(at, HEAD)
         usual = row[block + REACH] / max(row[block + WEIGHT], 1)
+        lately = row[block + _LATE_REACH] / max(row[block + _LATE_WEIGHT], 1)
+        ahead = owned - row[block + OWNED]
         rival = (
             1.0,
-            (money - row[block + MONEY]) / 30,
-            (owned - row[block + OWNED]) / 12,
+            (money - row[block + MONEY]) / 20,
+            ahead / 10,
+            max(-1.0, min(1.0, (ahead - points) / 3)),
             row[block + STANDING] / 2,
-            row[block + CARDS] / 6,
-            min(usual, 8) / 3,
-            min(row[block + LAST_RATE], 8) / 3,
-            max(-2.0, min(2.0, (row[block + PEAK_RATE] * (points + 0.5) - least) / 6)),
+            row[block + CARDS] / 3 - 2,
+            row[block + _SPENT] / 20 - 1,
+            min(usual, 6) - 1.5,
+            min(lately, 6) - 1.5,
+            min(row[block + LAST_RATE], 6) / 1.5 - 1,
+            min(row[block + _TOP_RATE], 6) / 1.5 - 1,
+            max(-2.0, min(2.0, (row[block + PEAK_RATE] * points - least) / 5)),
             1.0 * (at == poorest) - 1.0 * (at == leader),
-            (row[block + MONEY] - price) / 40,
+            1.0 * (at == highest),
+            (row[block + MONEY] - price) / 20 - 2,
         )
         for value in rival:
             out[place] = there * value

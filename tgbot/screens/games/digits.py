@@ -24,7 +24,7 @@ from tgbot.i18n.loose_reading import hints_at_number
 from tgbot.i18n.reading import Unreadable
 from tgbot.i18n.words import Words, later
 from tgbot.screens.chart import Bars, Chart
-from tgbot.screens.games import arranging, coach, digits_felt, digits_guide
+from tgbot.screens.games import arranging, coach, digits_felt, digits_guide, digits_review
 from tgbot.screens.games.extras import Extras
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import GAP, Lines, Panel, Voice, aside, bold
@@ -261,22 +261,9 @@ def _at_limit(view: View) -> list[int]:
     return [seat for seat, tally in enumerate(view.tallies) if tally.score >= view.limit]
 
 
-def _looking_back(scene: Scene, reviews: tuple[Review, ...]) -> Lines:
-    words = scene.words
-    lines: Lines = []
-    for review in reviews:
-        play = review.play
-        made = words.say("Your number: {number}", number=bold(words.row(play.number)))
-        closest = words.say("The closest: {number}", number=bold(words.row(review.closest)))
-        lines += [
-            f"{words.number(review.round)}) {_target(words, play.target)}",
-            f"🌟 {made}" if review.found_closest else words.divided(made, closest),
-        ]
-    return lines or [words.say("The game ended before your first turn.")]
-
-
 EXTRAS = Extras(
-    review=_looking_back,
+    review=digits_review.lines,
+    verdict=digits_review.verdict,
     felt=digits_felt.felt,
     menu=later("Play the four-digit game"),
     commands={COMMAND: later("Play a number")},

@@ -72,5 +72,7 @@ class Extras:
     parting_words: Callable[[Scene], Lines] = lambda scene: []
     # What is said, and offered in place of a new game, when it is stopped in the middle.
     when_stopped: Callable[[Scene, OfGame], Panel] | None = None
-    # How far a table has got, from its page and its house rules. Without it, "Deal 3".
+    # How far a table has got, from its page and its house rules. Without it, "round 3".
     how_far: Callable[[Words, int, Collection[str]], str] | None = None
+    # What decided the game for a seat, from what its `review` has found. The review begins with it.
+    verdict: Callable[[Scene, OfGame, int], str] | None = None

@@ -86,6 +86,7 @@ EXTRAS = Extras(
     recap=auction.recap,
     how_far=auction.how_far,
     review=review.lines,
+    verdict=review.verdict,
     money=review.money,
     has_styles=True,
     felt=felt.felt,

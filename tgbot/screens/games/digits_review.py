@@ -1,0 +1,48 @@
+"""1111-9999, looked back on."""
+
+from tgbot.games.digits.model import Review, View
+from tgbot.screens.scene import Scene
+from tgbot.screens.screen import Lines, bold
+
+
+def verdict(scene: Scene, reviews: tuple[Review, ...], seat: int) -> str:
+    words, view = scene.words, scene.table.play
+    assert isinstance(view, View)
+    own, best = view.tallies[seat].score, min(each.score for each in view.tallies)
+    if own == best:
+        return words.say("You won: nobody had a lower score than your {score}.", score=own)
+    behind = words.say("Your score was {gap} higher than the winner's.", gap=own - best)
+    if not (avoidable := sum(map(_avoidable, reviews))):
+        return f"{behind} " + words.say("Yet no closer numbers could be made from your cards.")
+    return f"{behind} " + words.say(
+        "The closest numbers would have saved you {total}, and the most in round {round}.",
+        total=avoidable,
+        round=max(reviews, key=_avoidable).round,
+    )
+
+
+def _avoidable(review: Review) -> int:
+    return review.play.difference - abs(review.closest - review.play.target)
+
+
+def lines(scene: Scene, reviews: tuple[Review, ...]) -> Lines:
+    words, score = scene.words, 0
+    found: Lines = [bold(words.say("Your numbers"))]
+    for review in reviews:
+        play, score = review.play, score + review.play.difference
+        closest = words.say(
+            "With {number} the difference would be {difference}.",
+            number=bold(words.row(review.closest)),
+            difference=play.difference - _avoidable(review),
+        )
+        larger, smaller = max(play.number, play.target), min(play.number, play.target)
+        found += [
+            "",
+            f"{words.number(review.round)}) 🎯 "
+            + words.say("Target: {number}", number=play.target),
+            words.say("Your number: {number}", number=bold(words.row(play.number))),
+            words.row(larger, "−", smaller, "=", play.difference),
+            "🌟 " + words.say("That is the closest number!") if review.found_closest else closest,
+            words.say("Score: {score}", score=score),
+        ]
+    return found if reviews else [words.say("The game ended before your first turn.")]
