@@ -37,9 +37,9 @@ KINDS = ("bid", "limit", "pass", "limit ahead", "pass ahead")
 LEAST_COST, FALSE_CLAIM = 0.2, 0.1
 AIMS = {"found": 0.9, "false": 0.05, "seconds": 3}
 _PLAYERS = 4
-# A quick look passes over most moves. Fresh games then judge the rest, so luck plants none.
-_GUESSES = (10, 100)
-_GAMES_A_GUESS = 15
+# Guesses, and the cost needed. Quick looks pass over most moves, and fresh games judge the rest.
+_LOOKS = ((2, 0.05), (10, 0.14), (120, LEAST_COST))
+_GAMES_A_GUESS = 10
 
 
 class Finding(NamedTuple):
@@ -123,10 +123,13 @@ def _random_move(kind: str, state: State, seat: int, chance: Random) -> Move | N
 def planted(number: int, seed: int, known: bool) -> Finding:
     chance, kind = Random(f"planted {seed} {number}"), KINDS[number % len(KINDS)]
     for attempt in count():
-        if attempt % 4 == 0:
+        if attempt % 16 == 0:
             seat = chance.randrange(_PLAYERS)
             game = hard_play(GAME.start(_PLAYERS, 0, chance.getrandbits(64)), seat, chance)
         lot = chance.randrange(len(game.states[0].lots))
+        # To give up a lot that hard does not buy either is seldom costly, and slow to rule out.
+        if kind.startswith("pass") and [e.buyer for e in game.states[-1].sales[lot:][:1]] != [seat]:
+            continue
         moments = [
             (at, move)
             for at, state in enumerate(game.states[:-1])
@@ -135,7 +138,7 @@ def planted(number: int, seed: int, known: bool) -> Finding:
         if moments:
             at, move = chance.choice(moments)
             state = game.states[at]
-            if all(cost_of(state, seat, move, n, chance, known) >= LEAST_COST for n in _GUESSES):
+            if all(cost_of(state, seat, move, n, chance, known) >= least for n, least in _LOOKS):
                 break
     earlier = [each for each in game.turns if each.before in game.states[:at]]
     rest = hard_play(GAME.apply(state, seat, move).state, seat, chance)

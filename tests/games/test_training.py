@@ -10,6 +10,7 @@ from tgbot.games.interface import Level
 from tgbot.games.society import network, sight
 from tgbot.games.society.model import Bid, Pass
 from tgbot.games.society.payments import exact_amounts
+from tools.tournament.former import FormerHard
 from tools.training import course, simple_rules, simulator
 from tools.training.__main__ import SHIPPED, shipped_networks, train
 
@@ -19,11 +20,11 @@ pytestmark = pytest.mark.xdist_group("training")
 GAME = GAMES["society"]
 
 
-def simulated(state, wanted):
+def simulated(state, wanted, seated=(0,) * 7):
     hands, lots, records = np.array(state.hands), np.array(state.lots), simulator.new_records(2000)
     shares, _, count = simulator.play_on(
         *(simulator.opening_row(hands, lots, int(state.equal_hands)), hands, lots, 0),
-        *(np.full(7, simulator.NO_ORDER), np.zeros(7, int), simple_rules.plain(np.ones(7), 0)),
+        *(np.full(7, simulator.NO_ORDER), np.array(seated), simple_rules.plain(np.ones(7), 0)),
         *(np.full(3, -1), shipped_networks()),
         *(wanted, records, 0),
     )
@@ -40,13 +41,16 @@ def features_of(row):
 def test_the_simulator_shows_and_plays_the_real_game(seed):
     rules = [rule for rule in GAME.house_rules if Random(f"{seed}{rule}").random() < 0.3]
     state = GAME.start(3 + seed % 5, 0, seed, rules)
-    shares, records = simulated(state, simulator.DECISIONS)
+    seated = [0, simulator.FORMULA, 0, 0, simulator.FORMULA, 0, 0]
+    shares, records = simulated(state, simulator.DECISIONS, seated)
 
     decisions = zip(records.seen, records.taken, records.chances, records.seats, strict=True)
     while state.turn is not None:
         view = GAME.view(state, state.turn)
         if view.paying or sum(view.hand.cards) <= view.price:
             move = GAME.choose(view, Level.HARD, Random(0))
+        elif seated[state.turn] == simulator.FORMULA:
+            move = FormerHard()(view, Random(0))
         else:
             seen, taken, chance, seat = next(decisions)
             row = sight.sight_of(view, exact_amounts(view.hand.cards))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tools.training import simple_rules
-from tools.training.simulator import RULE, LineUps
+from tools.training.simulator import FORMULA, RULE, LineUps
 
 _SIZES = (4, 4, 4, 4, 4, 4, 4, 4, 4, 3, 3, 5, 6, 7)
 _HOUSE_RULE_PART = 0.1
@@ -78,6 +78,8 @@ class League:
         rules = simple_rules.drawn(7 * games, chance).reshape(games, 7, -1)
         is_steady = kind == "copies of a steady rule"
         rules[is_steady, 0] = simple_rules.steady(is_steady.sum(), chance)
+        # This tells the critic that it is no ordinary rule.
+        rules[kind == "copies of the formula", 0] = simple_rules.LEAST
         self._odd, self._picks = odd, {}
         for name, found in self.exploiters.items():
             self._picks[name] = chance.integers(len(found.rules), size=(kind == name).sum())
@@ -90,8 +92,9 @@ class League:
                 np.isin(kind, ("itself", _LONE))[:, None],
                 (kind == "copies of an earlier self")[:, None],
                 is_mixed[:, None] & (chance.random((games, 7)) < 0.5),
+                (kind == "copies of the formula")[:, None],
             ],
-            [0, selves[:, :1], selves],
+            [0, selves[:, :1], selves, FORMULA],
             RULE,
         )
         seated[every, odd] = np.where(kind == _LONE, RULE, 0)

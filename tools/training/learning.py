@@ -4,7 +4,6 @@ import numpy as np
 from numba import njit
 
 from tools.training import simple_rules
-from tools.training.simulator import RULE
 
 _BATCH = 4096
 _CLIP = 0.2
@@ -84,7 +83,7 @@ def _advantages(values, seats, ends, rewards, fading):
 def _rivalry(line_ups, ends):
     """For each record. Only a network's seat is recorded."""
     rivals = line_ups.tables[:, :1] - 1
-    is_rule = (line_ups.seated == RULE) & (np.arange(7) <= rivals)
+    is_rule = (line_ups.seated < 0) & (np.arange(7) <= rivals)
     traits = (line_ups.rules - simple_rules.LEAST) / (simple_rules.MOST - simple_rules.LEAST)
     summed = np.einsum("gs,gst->gt", is_rule, 4 * traits - 2)
     told = np.hstack((rivals - is_rule.sum(axis=1, keepdims=True), summed)) / rivals

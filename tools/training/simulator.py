@@ -13,10 +13,11 @@ from tgbot.games.society import computer
 from tgbot.games.society import sight as s
 from tgbot.games.society.model import HAND_SIZE, LUXURY_POINTS, MONEY_DECK
 from tgbot.games.society.network import ACTIONS, WIDTH
+from tools.training.formula import bid_by_formula
 from tools.training.simple_rules import bid_by
 
-# In a table's line-up, a seat holds a network's number, or this for a simple rule.
-RULE = -1
+# In a table's line-up, a seat holds a network's number, or one of these.
+RULE, FORMULA = -1, -2
 NO_ORDER = -1
 MOST_MONEY = 15 * HAND_SIZE
 # What is recorded of network 0: nothing, its decisions, or how it stands before each lot.
@@ -148,6 +149,7 @@ def _act(weights, seen, row, scratch, has_style):
 
 @njit(cache=True)
 def _look_at_money(row, seat, money, is_exact):
+    """Gives the average of the cards that the seat has not seen."""
     players = len(money)
     decks = 1 if players * HAND_SIZE <= len(_DECK) else 2
     unseen, worth = decks * len(_DECK) - HAND_SIZE, decks * _DECK.sum() - money[seat]
@@ -162,6 +164,7 @@ def _look_at_money(row, seat, money, is_exact):
             estimate = _estimate(worth / unseen, row[at + s.CARDS], row[at + s._SPENT])
             row[at + s.MONEY] = max(estimate, row[at + s.BID])
     row[s.SEAT], row[s.IS_EXACT] = seat, is_exact
+    return worth / unseen
 
 
 @njit(cache=True)
@@ -223,6 +226,7 @@ def play_on(row, hands, lots, turn, orders, seated, rules, lapse, networks, want
     )
     for seat in range(players):
         exact_amounts(hands[seat], payable[seat])
+    prices, overpaid = np.zeros(len(lots)), np.zeros(players)
     first = len(lots) - 1 - int(row[s.LOTS_LEFT])
     for number in range(first, len(lots)):
         if number > first:
@@ -253,7 +257,7 @@ def play_on(row, hands, lots, turn, orders, seated, rules, lapse, networks, want
             at = s.HEAD + seat * s.BLOCK
             if row[at + s.STANDING] == s.OUT or seat == highest:
                 continue
-            _look_at_money(row, seat, money, is_equal)
+            unseen_card = _look_at_money(row, seat, money, is_equal)
             if orders[seat] != NO_ORDER:
                 bid = _exact_from(int(row[s.PRICE]) + 1, orders[seat], payable[seat])
             elif seated[seat] == RULE or (seat == lapse[0] and lapse[1] <= number < lapse[2]):
@@ -261,6 +265,11 @@ def play_on(row, hands, lots, turn, orders, seated, rules, lapse, networks, want
                 bid = bid_by(rules[seat], row, payable[seat], luck, whim)
             elif money[seat] <= row[s.PRICE]:
                 bid = 0
+            elif seated[seat] == FORMULA:
+                sold = prices[:number], _POINTS[lots[:number]]
+                bid = bid_by_formula(
+                    row, payable[seat], money, unseen_card, overpaid, sold[0], sold[1]
+                )
             else:
                 _look_at_hand(row, payable[seat], money[seat])
                 is_kept = wanted == DECISIONS and seated[seat] == 0 and count < len(records.seats)
@@ -293,6 +302,8 @@ def play_on(row, hands, lots, turn, orders, seated, rules, lapse, networks, want
             row[at + s.CARDS] = (hands[highest] >= 0).sum()
             row[at + s.OWNED] += row[s.POINTS]
             row[at + s._SPENT] += paid
+            prices[number] = row[s.PRICE]
+            overpaid[highest] += paid - row[s.PRICE]
         _note_sale(row, players)
     return _shares(row, money), money, count
 
