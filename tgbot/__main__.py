@@ -12,6 +12,8 @@ def run() -> int:
     numbers = (signal.SIGINT, signal.SIGTERM)
     for number in numbers:
         signal.signal(number, lambda *_: os._exit(0 if serves else 1))
+    # The networks are too small to share out, and idle threads would only take memory.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Importing leaves little garbage, and looking for it took a third of the start.
     gc.disable()
     from tgbot.cli import main

@@ -13,7 +13,6 @@ from tgbot.games.digits.model import Arrange
 from tgbot.games.interface import Level
 from tgbot.games.society import counting
 from tgbot.games.society.model import EQUAL_HANDS, LUXURY_POINTS, SHORT_GAME, Bid, Pass, Pay
-from tools.tournament.former import FormerHard
 
 DIGITS = digits_table.GAME
 
@@ -68,14 +67,14 @@ def test_hard_bids_the_least_it_can_pay_when_nobody_is_left_to_outbid():
     assert choice(GAME, said(table(hand, hand, hand), "pass", "pass")) == Bid(2)
 
 
-def test_the_formula_buys_the_winning_luxury_unless_that_leaves_it_poorest():
+def test_hard_buys_the_winning_luxury_unless_that_leaves_it_poorest():
     hand = (15, 14, 12, 10, 9, 7, 5, 4, 3, 2, 1)
     state = replace(table(hand, hand, hand, points=(1, 10)), equal_hands=True)
     last_luxury = said(state, "pass", "pass", 30)
     last_luxury = GAME.time_out(last_luxury).state
-    cheap, dear = (FormerHard()(GAME.view(said(last_luxury, bid), 1), Random()) for bid in (15, 40))
-    assert isinstance(cheap, Bid)
-    assert dear == Pass()
+    for seed in range(20):
+        assert isinstance(choice(GAME, said(last_luxury, 15), seed=seed), Bid)
+        assert choice(GAME, said(last_luxury, 40), seed=seed) == Pass()
 
 
 @pytest.mark.parametrize("players", GAME.players)

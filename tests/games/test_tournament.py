@@ -7,9 +7,10 @@ import pytest
 from tests.games.society_table import GAME, RICH, said, table
 from tgbot.games import GAMES
 from tgbot.games.society.model import Bid, Pass
-from tools.tournament.__main__ import HARD, ladder, main, pairings
+from tools.tournament.__main__ import main
 from tools.tournament.contests import Pairing, Record, contest
 from tools.tournament.former import FormerHard
+from tools.tournament.pairings import HARD, ladder, pairings
 from tools.tournament.strategies import Baseline
 
 LADDERS = [pairing for game in GAMES.values() for pairing in ladder(game)]
@@ -17,9 +18,8 @@ LADDERS.insert(0, Pairing(HARD, (FormerHard(),)))
 
 
 @pytest.mark.parametrize("pairing", LADDERS, ids=str)
-def test_no_level_is_weaker_than_one_below_it(pairing):
-    record = contest(pairing, games=100, seed=0)
-    assert record.share + record.margin > 0.25
+def test_each_level_beats_the_ones_below_it(pairing):
+    assert contest(pairing, games=200, seed=0).share > 0.25
 
 
 def test_the_same_seed_gives_the_same_games():
@@ -43,13 +43,16 @@ def test_a_baseline_with_44_facing_a_bid_of_8_for_5_points(baseline, moves):
 
 def test_an_aim_is_met_only_when_the_whole_interval_clears_it():
     def record(games):
-        return Record(next(pairings()), ([1.0] * 9 + [0.0] * 11) * (games // 20), [], [])
+        return Record(
+            Pairing(HARD, (HARD,), target=0.38), ([1.0] * 9 + [0.0] * 11) * (games // 20), [], []
+        )
 
     assert record(100).share == record(2000).share == 0.45
     assert record(2000).margin == pytest.approx(1.96 * (0.45 * 0.55 / 2000) ** 0.5, rel=1e-3)
     assert (record(100).met, record(2000).met) == (False, True)
 
 
+@pytest.mark.xdist_group("training")
 def test_the_command_reports_every_pairing_and_fails_on_a_miss(capsys):
     assert main(["--games", "2"]) == 1
     printed = capsys.readouterr().out

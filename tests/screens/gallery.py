@@ -41,6 +41,8 @@ from tgbot.games.digits.model import (
 )
 from tgbot.games.interface import Fault, Refusal
 from tgbot.games.lessons import Mark, Plan, Progress
+from tgbot.games.society import hindsight
+from tgbot.games.society.hindsight import Hindsight
 from tgbot.games.society.model import (
     AlwaysPay,
     Bid,
@@ -100,7 +102,7 @@ from tgbot.tables.places import ChatPlace
 from tgbot.tables.preferences import Preferences
 from tgbot.tables.progress import awaited, end, stamp_of
 from tgbot.tables.ratings import Finish, Rivalry, Standing
-from tgbot.tables.reviews import HistoryLeaf
+from tgbot.tables.reviews import HistoryLeaf, Retrospect
 from tgbot.tables.view import hand_of, seat_view_of
 
 INLINE = Inline(ChatPlace(-1), "handle")
@@ -431,6 +433,24 @@ def _for_the_owner(voice):
     yield "not the owner", voice.screen([owner.how_to_become_one(voice.words, 123456789)])
 
 
+def _reviews(language, names):
+    lessons = (
+        hindsight.Lesson(16, 15, 25, Limit(32), Limit(12), 0.31, 0.02, 83, 28, 11),
+        hindsight.Lesson(2, 0, 0, Pass(), Bid(1), 0.05, 0.01, 83, 0, 2),
+        hindsight.Lesson(3, 6, 4, Bid(44), Pass(), 0.01, 0.001, 44, 44, 0),
+    )
+    for game, seed in product(GAMES, range(1, 4)):
+        tables = list(course(lobby_of(game, names), seed))
+        states, last = [each.state for each in tables], tables[-1]
+        scene = scene_of_ended(last, voice_of(language, False))
+        for seat in range(len(last.seats)):
+            if game == "digits":
+                found = GAMES[game].review(states, (), seat)
+            else:
+                found = Hindsight(states[0].hands, last.state.sales, lessons[: 3 * (seat % 2)])
+            yield "review", reviews.review(scene, Retrospect(last, seat, found))
+
+
 def _history(finishes, names):
     openings = [opening_of(lobby_of("digits", names, home=home), 1) for home in (GROUP, ByLink())]
     games = [*zip(finishes[1::2], cycle([*openings, None]), strict=False)][:4]
@@ -485,6 +505,7 @@ def every_screen(language, names=NAMES):
     found = [pair for table in every_table(names) for pair in screens_of(table, language)]
     found += [*_without_a_group(language, names), *_lessons(language, names)]
     found += [*_side_tables(language, names), *night_screens(language, names)]
+    found += _reviews(language, names)
     found += [*_crowded(language, names), *_guided_games(language, names)]
     for in_group in (True, False):
         found += _menus(voice_of(language, in_group), names)

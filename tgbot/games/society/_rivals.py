@@ -12,6 +12,8 @@ from tgbot.games.society.payments import exact_amounts, next_bid
 
 # The habits that are tried, as prices for a point.
 _RATES = tuple(0.2 * 1.2**step for step in range(24))
+# Before anything is seen, most are thought to be near two a point.
+_USUAL = tuple(exp(-2 * log(rate / 2) ** 2) + 0.001 for rate in _RATES)
 # How much less a lot says of a habit for each lot that lies between.
 _FADING = 0.7
 # Nobody is quite predictable: a habit is blurred by this part of the price, and anyone may slip.
@@ -47,7 +49,8 @@ class Rival:
         if number not in self._odds_by_lot:
             near = [(each, _FADING ** abs(each.number - number)) for each in self._choices]
             self._odds_by_lot[number] = [
-                exp(sum(weight * _fit(each, rate) for each, weight in near)) for rate in _RATES
+                usual * exp(sum(weight * _fit(each, rate) for each, weight in near))
+                for rate, usual in zip(_RATES, _USUAL, strict=True)
             ]
         return self._odds_by_lot[number]
 

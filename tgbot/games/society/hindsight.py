@@ -33,10 +33,11 @@ _LOOKS = ((4000, 10), (2500, 4), (4000, MOST_SHOWN))
 _MOST_GUESSES = 200
 # A gain is told if it is this many standard errors, and this large: the judge errs too.
 _SMALLEST_GAIN, _CERTAINTY = 0.03, 2.6
-# With a poor hand there is less to lose. A smaller gain is told if it is so many times the chance.
-_SMALLEST_OF_ALL, _MANIFOLD = 0.003, 3
+# A poor hand has less to lose. Overspending is told if the gain is so many times the chance left.
+_SMALLEST_OF_ALL, _MANIFOLD = 0.0005, 3
 # The limits that are tried instead, for a point.
 _RATES = (1, 2, 3.5)
+_FOR_A_LIKE_MOVE = 1.05
 
 _Word = Bid | Pass | Limit
 
@@ -151,21 +152,25 @@ class _Trial:
     def gains(self) -> list[float]:
         return [other.chance - made.chance for made, other in self.pairs]
 
+    def promise(self) -> float:
+        """Where it is about as good, another limit is more useful advice than a pass."""
+        is_alike = isinstance(self._other, Limit) and isinstance(self.decision.made, Limit)
+        return fmean(self.gains()) * (_FOR_A_LIKE_MOVE if is_alike else 1)
+
     def lesson(self) -> Lesson | None:
         view, gains = self.decision.view, self.gains()
         gain, error = fmean(gains), stdev(gains) / len(gains) ** 0.5
         left = fmean(made.chance for made, _ in self.pairs)
-        smallest = min(_SMALLEST_GAIN, max(_SMALLEST_OF_ALL, _MANIFOLD * left))
-        if gain < max(smallest, _CERTAINTY * error):
+        cost, better_cost = map(_usual_cost, zip(*self.pairs, strict=True))
+        is_ruin = cost > better_cost and gain >= max(_SMALLEST_OF_ALL, _MANIFOLD * left)
+        if gain < _CERTAINTY * error or not (gain >= _SMALLEST_GAIN or is_ruin):
             return None
         assert view.luxury is not None
         assert view.hand is not None
         better = Pass() if isinstance(self._other, Pass) else self._other
-        costs = map(_usual_cost, zip(*self.pairs, strict=True))
+        spending = sum(view.hand.cards), cost, better_cost
         lot = view.number, view.luxury, view.price
-        return Lesson(
-            *lot, self.decision.made, better, gain, 2 * error, sum(view.hand.cards), *costs
-        )
+        return Lesson(*lot, self.decision.made, better, gain, 2 * error, *spending)
 
 
 def _usual_cost(outcomes: Iterable[Outcome]) -> int:
@@ -191,7 +196,7 @@ def _lessons(said: Sequence[tuple[View, _Word]], seat: int, what_if: WhatIf) -> 
                 break
             for trial in trials:
                 trial.try_on(look * _MOST_GUESSES + number)
-        trials.sort(key=lambda each: -fmean(each.gains()))
+        trials.sort(key=_Trial.promise, reverse=True)
         trials = [*dict.fromkeys([*_best_of_each_lot(trials)[: kept * 2 // 3 + 2], *trials])][:kept]
     return tuple(filter(None, (each.lesson() for each in trials)))
 

@@ -1,0 +1,59 @@
+"""What a review says decided the game, beside the result counted anew."""
+
+import re
+
+import pytest
+
+from tests.screens.tables import course, lobby_of, voice_of
+from tests.support.stage import readable
+from tgbot.games import GAMES
+from tgbot.games.society.hindsight import Hindsight
+from tgbot.games.society.model import LUXURY_POINTS
+from tgbot.screens import reviews
+from tgbot.screens.drawing import scene_of_ended
+from tgbot.screens.screen import plain
+from tgbot.tables.reviews import Retrospect
+
+
+def reviews_of(game, seed, find):
+    """For each seat: the last state, the first sentence with its numbers, and the whole text."""
+    tables = list(course(lobby_of(game, players=4), seed))
+    states, scene = [each.state for each in tables], scene_of_ended(tables[-1], voice_of("en"))
+    for seat in range(4):
+        screen = reviews.review(scene, Retrospect(tables[-1], seat, find(states, seat)))
+        text = readable(plain(screen.text))
+        verdict = text.splitlines()[2]
+        yield states[-1], seat, verdict, [*map(int, re.findall(r"\d+", verdict))], text
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_high_society(seed):
+    def find(states, _):
+        return Hindsight(states[0].hands, states[-1].sales, ())
+
+    for state, seat, verdict, numbers, text in reviews_of("society", seed, find):
+        money = [*map(sum, state.hands)]
+        points = [
+            sum(LUXURY_POINTS[e.luxury] for e in state.sales if e.buyer == at) for at in range(4)
+        ]
+        winners = GAMES["society"].result(state).winners
+        assert ("You won" in verdict) == (seat in winners)
+        assert ("You were out" in verdict) == (money[seat] == min(money))
+        if "kept you in" in verdict:
+            assert numbers == [money[seat], sorted(money)[1] - money[seat] + 1]
+        if "stayed in" in verdict:
+            assert numbers == [money[seat] - min(money), points[winners[0]] - points[seat]]
+        assert all(f"⭐ {each}" in text for each in points)
+        assert "I cannot point to" in text
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_digits(seed):
+    def find(states, seat):
+        return GAMES["digits"].review(states, (), seat)
+
+    for state, seat, verdict, numbers, text in reviews_of("digits", seed, find):
+        scores = [each.score for each in state.tallies]
+        assert ("You won" in verdict) == (scores[seat] == min(scores))
+        assert numbers[0] == (scores[seat] - min(scores) or scores[seat])
+        assert tuple(map(int, re.findall(r"Score: (\d+)", text))) == state.tallies[seat].scores
