@@ -15,7 +15,7 @@ QUICK := $(wildcard tests/games/test_*_rules.py) tests/tables tests/screens \
 # The tests start hundreds of Python processes, each of which would compile the bot anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help run test quick lint catalogs screens screenshots train tournament chaos flood pace bench lock
+.PHONY: help run test quick lint catalogs screens screenshots train tournament blunders chaos flood pace bench lock
 .NOTPARALLEL:
 
 help: ## this list
@@ -53,6 +53,9 @@ train: $(VENV)/.dev ## train High Society's hard player again
 
 tournament: $(VENV)/.dev ## measure the computer players
 	$(BIN)/python -m tools.tournament $(ARGS)
+
+blunders: $(VENV)/.dev ## see whether the review finds planted blunders
+	$(BIN)/python -m tools.blunders $(ARGS)
 
 chaos: $(VENV)/.dev $(CATALOGS) ## play many games while things break
 	$(BIN)/python -m tools.chaos $(ARGS)

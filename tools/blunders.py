@@ -5,6 +5,7 @@ simulator, on guesses at the cards that its maker could not see.
 """
 
 import os
+from statistics import fmean
 
 # Before numpy loads: each process has a core to itself.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -44,9 +45,10 @@ _GAMES_A_GUESS = 10
 
 class Finding(NamedTuple):
     kind: str
-    # The planted lot is named first; or with none planted, a great loss is claimed.
-    is_named: bool
     seconds: float
+    is_named_first: bool = False
+    claims_a_loss: bool = False
+    cost: float = 0
 
 
 class Played(NamedTuple):
@@ -54,10 +56,10 @@ class Played(NamedTuple):
     turns: list[Turn]
 
 
-def hard_play(state: State, seat: int, chance: Random) -> Played:
+def hard_play(state: State, seat: int, chance: Random, rivals: Level = Level.HARD) -> Played:
     played = Played([state], [])
     while (mover := state.turn) is not None:
-        move = GAME.choose(GAME.view(state, mover), Level.HARD, chance)
+        move = GAME.choose(GAME.view(state, mover), Level.HARD if mover == seat else rivals, chance)
         if mover == seat:
             played.turns.append(Turn(state, move))
         played.states.append(state := GAME.apply(state, mover, move).state)
@@ -138,7 +140,10 @@ def planted(number: int, seed: int, known: bool) -> Finding:
         if moments:
             at, move = chance.choice(moments)
             state = game.states[at]
-            if all(cost_of(state, seat, move, n, chance, known) >= least for n, least in _LOOKS):
+            costs = ((cost_of(state, seat, move, n, chance, known), least) for n, least in _LOOKS)
+            # The first that falls short, or else the last.
+            cost, least = next(e for e in costs if e[0] < e[1] or e[1] == LEAST_COST)
+            if cost >= least:
                 break
     earlier = [each for each in game.turns if each.before in game.states[:at]]
     rest = hard_play(GAME.apply(state, seat, move).state, seat, chance)
@@ -146,14 +151,14 @@ def planted(number: int, seed: int, known: bool) -> Finding:
         [*game.states[: at + 1], *rest.states], [*earlier, Turn(state, move), *rest.turns]
     )
     lessons, seconds = _reviewed(whole, seat)
-    return Finding(kind, [each.number for each in lessons[:1]] == [lot + 1], seconds)
+    return Finding(kind, seconds, [each.number for each in lessons[:1]] == [lot + 1], cost=cost)
 
 
-def unplanted(number: int, seed: int) -> Finding:
+def unplanted(number: int, seed: int, rivals: Level = Level.HARD) -> Finding:
     chance, seat = Random(f"unplanted {seed} {number}"), number % _PLAYERS
-    game = hard_play(GAME.start(_PLAYERS, 0, chance.getrandbits(64)), seat, chance)
+    game = hard_play(GAME.start(_PLAYERS, 0, chance.getrandbits(64)), seat, chance, rivals)
     lessons, seconds = _reviewed(game, seat)
-    return Finding("none", any(each.gain > FALSE_CLAIM for each in lessons), seconds)
+    return Finding("none", seconds, claims_a_loss=any(each.gain > FALSE_CLAIM for each in lessons))
 
 
 def heaviest(number: int, seed: int) -> Finding:
@@ -166,7 +171,7 @@ def heaviest(number: int, seed: int) -> Finding:
         if mover == 0 and not state.paying:
             turns.append(Turn(state, move := Limit(chance.randint(1, 15))))
         state = GAME.apply(state, mover, move).state
-    return Finding("heaviest", False, _reviewed(Played([*states, state], turns), 0)[1])
+    return Finding("heaviest", _reviewed(Played([*states, state], turns), 0)[1])
 
 
 def _reviewed(game: Played, seat: int) -> tuple[tuple[hindsight.Lesson, ...], float]:
@@ -184,15 +189,22 @@ def main() -> int:
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
         found = list(pool.map(planted, numbers, seeds, [options.known] * options.games))
         false = list(pool.map(unplanted, numbers, seeds))
+        among = list(pool.map(unplanted, numbers, seeds, [Level.MEDIUM] * options.games))
         heavy = list(pool.map(heaviest, numbers[:10], seeds))
-    named, tried = Counter(e.kind for e in found if e.is_named), Counter(e.kind for e in found)
-    share, claims = named.total() / len(found), sum(e.is_named for e in false) / len(false)
+    named, tried = (
+        Counter(e.kind for e in found if e.is_named_first),
+        Counter(e.kind for e in found),
+    )
+    share, claims = named.total() / len(found), sum(e.claims_a_loss for e in false) / len(false)
     seconds = max(each.seconds for each in (*found, *false, *heavy))
     print(f"The planted lot is named first: {share:.1%}; the aim is {AIMS['found']:.0%}")
     print("  " + "; ".join(f"{kind}: {named[kind]} of {tried[kind]}" for kind in tried))
+    small = [each.is_named_first for each in found if each.cost < 0.3]
+    print(f"  of those that cost under 30: {sum(small)} of {len(small)}")
     print(
         f"With none planted, a loss over 10 is claimed: {claims:.1%}; at most {AIMS['false']:.0%}"
     )
+    print(f"  among three mediums, with no aim: {fmean(e.claims_a_loss for e in among):.1%}")
     print(f"The longest review: {seconds:.1f} s of CPU; at most {AIMS['seconds']}")
     return int(share < AIMS["found"] or claims > AIMS["false"] or seconds > AIMS["seconds"])
 

@@ -115,7 +115,7 @@ async def test_entrants_hear_in_private_of_each_change_of_plan(stage):
 
     await party.say(organiser, "/stop")
     await club.settle()
-    assert "was stopped" in party.hand(guest).text
+    assert "is called off" in party.hand(guest).text
     await party.press(organiser, intents.UndoEnd)
     await club.settle()
     assert "on after all" in party.hand(guest).text
@@ -160,5 +160,5 @@ async def test_a_weekly_night_stops_when_the_bot_is_removed(stage):
     stage.telegram.remove_bot(club.party.chat)
     await stage.settle()
     await club.settle()
-    assert "was stopped" in club.party.hand(club.organiser).text
+    assert "is called off" in club.party.hand(club.organiser).text
     assert len(stage.redis.keys("*:contest:*")) == 1

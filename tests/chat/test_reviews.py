@@ -31,7 +31,7 @@ async def test_the_results_button_leads_each_player_to_their_own_review(stage, p
     (url,) = [key.url for row in played.result.buttons for key in row if key.url]
     start = "/start " + url.partition("=")[2]
     first, second = [(await review_for(stage, played, each, start))[-1] for each in played.people]
-    assert "Your number" in first.text
+    assert "Played: " in first.text
     assert first.text != second.text
     assert says((await played.whisper(played.admin, start))[-1], notices.ONLY_PLAYERS_REVIEW)
 
@@ -50,6 +50,15 @@ async def test_high_society_shows_every_opening_hand_and_a_picture(stage):
     assert picture.photo
     for hand in hands:
         assert " ".join(map(str, hand)) in " ".join(readable(review.text).split())
+
+
+async def test_whoever_left_is_not_told_that_they_won_or_lost(stage):
+    party = await stage.party(3)
+    await party.begin("digits")
+    await party.say(party.people[0], "/leave")
+    await party.play()
+    review = (await review_for(stage, party, party.people[0], "/review"))[-1]
+    assert readable(review.text).splitlines()[2].startswith("You left before the end")
 
 
 async def test_in_a_group_both_lead_to_the_private_chat(played):

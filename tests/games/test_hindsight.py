@@ -95,6 +95,15 @@ def test_an_order_that_was_taken_back_or_changed_is_not_held_against_anyone():
         assert Limit(99) not in [each.made for each in hindsight.review([state], turns, 3).lessons]
 
 
+def test_an_order_that_has_bid_is_judged_though_it_was_then_taken_back():
+    state = GAME.start(4, 0, 1)
+    state = replace(state, hands=(state.hands[0],) * 4, equal_hands=True)
+    has_bid = GAME.apply(GAME.apply(state, 1, Limit(99)).state, 0, Bid(30)).state
+    turns = [Turn(state, Limit(99)), Turn(has_bid, Withdraw())]
+    states = [state, *game_with(lambda _: None, state=has_bid)[0]]
+    assert [each.made for each in hindsight.review(states, turns, 1).lessons] == [Limit(99)]
+
+
 def test_staking_a_poor_hand_at_a_large_table_is_named():
     state = GAME.start(7, 0, 1)
     state = replace(state, hands=((8, 7, 6, 5, 5, 4, 3, 3, 2, 1, 0), *state.hands[1:]))
@@ -102,14 +111,10 @@ def test_staking_a_poor_hand_at_a_large_table_is_named():
     assert (lesson.number, lesson.cost, lesson.money) == (1, 44, 44)
 
 
-def test_a_lower_limit_is_tried():
-    hand = (15, 13, 12, 10, 9, 7, 5, 4, 3, 2, 1)
-    better = []
-    for luxury in (10, 12, 14, 15):
-        lots = (luxury, *(each for each in range(16) if each != luxury))
-        state = replace(GAME.start(4, 0, 1, (EQUAL_HANDS,)), hands=(hand,) * 4, lots=lots)
-        better += [each.better for each in reviewed(state, Limit(70), seat=3)]
-    assert any(isinstance(each, Limit) and each.amount < 40 for each in better)
+def test_a_lower_limit_is_advised_where_the_lot_is_worth_having():
+    games = (game_with(ahead(Limit(28)), rivals=Level.EASY, seed=seed) for seed in range(9))
+    lessons = (each for game in games for each in hindsight.review(*game).lessons)
+    assert any(isinstance(each.better, Limit) and each.better.amount < 28 for each in lessons)
 
 
 @pytest.mark.parametrize("level", Level)
@@ -121,5 +126,5 @@ def test_rivals_are_told_apart_by_how_they_have_played(level):
 
 @pytest.mark.xdist_group("training")
 def test_a_planted_blunder_is_named_and_hard_play_is_not_blamed():
-    assert blunders.planted(0, seed=0, known=False).is_named
-    assert not blunders.unplanted(0, seed=0).is_named
+    assert blunders.planted(0, seed=0, known=False).is_named_first
+    assert not blunders.unplanted(0, seed=0).claims_a_loss

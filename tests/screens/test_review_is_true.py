@@ -7,10 +7,11 @@ import pytest
 from tests.screens.tables import course, lobby_of, voice_of
 from tests.support.stage import readable
 from tgbot.games import GAMES
-from tgbot.games.society.hindsight import Hindsight
-from tgbot.games.society.model import LUXURY_POINTS
+from tgbot.games.society.hindsight import Hindsight, Lesson
+from tgbot.games.society.model import LUXURY_POINTS, Bid, Limit, Pass
 from tgbot.screens import reviews
 from tgbot.screens.drawing import scene_of_ended
+from tgbot.screens.games.society.review import _reason
 from tgbot.screens.screen import plain
 from tgbot.tables.reviews import Retrospect
 
@@ -57,3 +58,18 @@ def test_digits(seed):
         assert ("You won" in verdict) == (scores[seat] == min(scores))
         assert numbers[0] == (scores[seat] - min(scores) or scores[seat])
         assert tuple(map(int, re.findall(r"Score: (\d+)", text))) == state.tallies[seat].scores
+
+
+@pytest.mark.parametrize(
+    ("made", "better", "paid", "reason"),
+    [
+        (Limit(40), Limit(12), 31, "You paid 31 of your 83"),
+        (Limit(40), Limit(12), 9, "could have cost you about 20"),
+        (Bid(20), Pass(), 0, "could have cost you about 20"),
+        (Limit(9), Limit(28), 9, "You got it"),
+        (Pass(), Bid(1), 0, "worth buying for about 11"),
+    ],
+)
+def test_a_reason_fits_what_really_happened(made, better, paid, reason):
+    lesson = Lesson(1, 0, 0, made, better, 0.2, 0.01, money=83, cost=20, better_cost=11)
+    assert reason in _reason(voice_of("en").words, lesson, paid)

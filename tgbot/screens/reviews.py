@@ -13,6 +13,7 @@ from tgbot.screens.titles import game_name, game_title
 from tgbot.tables.homes import group_of
 from tgbot.tables.ids import TableId
 from tgbot.tables.log import Opening
+from tgbot.tables.model import Presence
 from tgbot.tables.ratings import Finish
 from tgbot.tables.reviews import HistoryLeaf, Retrospect
 from tgbot.tables.timing import DAY, HOUR, MINUTE
@@ -37,10 +38,23 @@ def review(scene: Scene, found: Retrospect) -> Screen:
     assert table.result is not None
     heading = "🔍 " + bold(words.divided(words.say("Review"), game_title(words, table.game)))
     extras = extras_of(table.game)
-    verdict = [extras.verdict(scene, found.findings, found.seat), ""] if extras.verdict else []
+    scene.reader, presence = found.seat, table.seats[found.seat].presence
+    verdict = extras.verdict(scene, found.findings, found.seat) if extras.verdict else None
+    if presence is Presence.LEFT:
+        verdict = words.say("You left before the end, and a computer played your seat from there.")
+    away = words.say("You were away at the end, so a computer played for you.")
     places = screens_for(table.game).result(scene, table.play, table.result)
     own = ["", *extras.review(scene, found.findings)] if extras.review else []
-    lines = [heading, "", *verdict, bold(winners(scene, table.result)), *places, *own]
+    lines = [
+        heading,
+        "",
+        verdict,
+        away if presence is Presence.AWAY else None,
+        "",
+        bold(winners(scene, table.result)),
+        *places,
+        *own,
+    ]
     return scene.voice.screen(lines, [[history_button(scene.voice)]])
 
 

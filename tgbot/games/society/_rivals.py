@@ -18,7 +18,8 @@ _USUAL = tuple(exp(-2 * log(rate / 2) ** 2) + 0.001 for rate in _RATES)
 _FADING = 0.7
 # Nobody is quite predictable: a habit is blurred by this part of the price, and anyone may slip.
 _BLUR, _SLIP = 0.12, 0.02
-_MOST_COMPARED = 30
+# Over so many moves, the odds of hard's own are at least this, as a geometric mean.
+_MOST_COMPARED, _HARDS_USUAL_ODDS = 30, 0.55
 
 
 class _Choice(NamedTuple):
@@ -55,18 +56,20 @@ class Rival:
         return self._odds_by_lot[number]
 
     def _is_like_hard(self, states: Sequence[State], seat: int) -> bool:
-        """Hard bids only what it pays exactly, and seldom does what its network gives no odds."""
+        """Unless it has given an order, or done too much that the network gives no odds."""
+        if any(seat in state.ordering + state.ordered for state in states):
+            return False
         fits: list[float] = []
         for before, after in pairwise(states):
             if before.turn == seat and not before.paying and len(fits) < _MOST_COMPARED:
                 bid = _bid_between(before, after, seat)
                 if bid is not None:
                     fits.append(log(_SLIP + odds_of(before, Bid(bid) if bid else Pass())))
-        return bool(fits) and sum(fits) / len(fits) > log(0.55)
+        return sum(fits) >= len(fits) * log(_HARDS_USUAL_ODDS)
 
 
 def odds_of(state: State, move: Bid | Pass) -> float:
-    """That the hard player would pass too, or bid at least as much. None bids above its offers."""
+    """That the hard player would pass too, or bid at least as much."""
     assert state.turn is not None
     view = views.view(state, state.turn)
     row = sight.sight_of(view, exact_amounts(state.hands[state.turn]))

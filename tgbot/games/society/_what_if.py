@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from tgbot.games.interface import Level, Refusal
 from tgbot.games.society import computer, network, rules, sight, views
 from tgbot.games.society._rivals import Rival
-from tgbot.games.society.model import LUXURY_POINTS, Cards, Move, State, View, money_decks
-from tgbot.games.society.payments import exact_amounts, without
+from tgbot.games.society.model import LUXURY_POINTS, Bid, Cards, Move, State, View, money_decks
+from tgbot.games.society.payments import exact_amounts, next_bid, without
 
 _DEALS_TRIED = 30
 
@@ -29,12 +29,17 @@ class WhatIf:
         self._seat = seat
         self._rivals = {each: Rival(states, each) for each in others}
         self._hard_share = sum(e.is_hard for e in self._rivals.values()) / len(self._rivals)
+        last = states[-1]
+        self._reached = dict(enumerate(last.reached, len(last.sales) - len(last.reached) + 1))
         self.moves_tried = 0
 
-    def outcome(self, state: State, move: Move, luck: int) -> Outcome:
+    def outcome(self, state: State, move: Move, luck: int, as_it_was: bool) -> Outcome:
+        """With `as_it_was`, each rival bids at least as far as it really did."""
+        reached = self._reached.get(len(state.sales) + 1) if as_it_was else None
         seat, sold, mover = self._seat, len(state.sales), self._seat
         # Each has a stream of its own, so that two moves meet the same luck.
-        chances = [Random(8 * luck + each) for each in range(len(state.hands))]
+        seeds = range(luck * len(state.hands), (luck + 1) * len(state.hands))
+        chances = [*map(Random, seeds)]
         while True:
             step = rules.apply(state, mover, move)
             assert not isinstance(step, Refusal)
@@ -44,10 +49,13 @@ class WhatIf:
                 return Outcome(self._chance(state), sum(sale.paid) if sale.buyer == seat else 0)
             assert state.turn is not None
             mover = state.turn
-            if state.paying or mover == seat or self._rivals[mover].is_hard:
+            most = reached[mover] if reached and mover != seat and not state.paying else 0
+            if most and (amount := next_bid(state.hands[mover], rules.price(state), most)):
+                move = Bid(amount)
+            elif state.paying or mover == seat or self._rivals[mover].is_hard:
                 move = computer.choose(views.view(state, mover), Level.HARD, chances[mover])
             else:
-                move = self._rivals[mover].move(state, 8 * luck + mover)
+                move = self._rivals[mover].move(state, seeds[mover])
 
     def _chance(self, state: State) -> float:
         if result := views.result(state):

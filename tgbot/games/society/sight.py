@@ -68,6 +68,7 @@ def _least_for(row: Sequence[float], number: int) -> float:
         at = HEAD + seat * BLOCK
         if seat != row[SEAT] and row[at + STANDING] != OUT:
             furthest = max(furthest, row[at + _TOP_RATE])
+    # Rounded up, this is their rate times the points, rounded down.
     return max(row[PRICE] + 2, furthest * row[POINTS] - 0.9)
 
 

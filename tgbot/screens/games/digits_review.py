@@ -14,11 +14,15 @@ def verdict(scene: Scene, reviews: tuple[Review, ...], seat: int) -> str:
     behind = words.say("Your score was {gap} higher than the winner's.", gap=own - best)
     if not (avoidable := sum(map(_avoidable, reviews))):
         return f"{behind} " + words.say("Yet no closer numbers could be made from your cards.")
-    return f"{behind} " + words.say(
-        "The closest numbers would have saved you {total}, and the most in round {round}.",
-        total=avoidable,
-        round=max(reviews, key=_avoidable).round,
-    )
+    if avoidable <= own - best:
+        saved = words.say(
+            "Even the closest numbers would have saved only {total}.", total=avoidable
+        )
+    else:
+        saved = words.say(
+            "The closest numbers would have saved more than that: {total}.", total=avoidable
+        )
+    return f"{behind} {saved}"
 
 
 def _avoidable(review: Review) -> int:
@@ -27,7 +31,8 @@ def _avoidable(review: Review) -> int:
 
 def lines(scene: Scene, reviews: tuple[Review, ...]) -> Lines:
     words, score = scene.words, 0
-    found: Lines = [bold(words.say("Your numbers"))]
+    praise = "🌟 " + words.say("That is the closest number!")
+    found: Lines = [bold(words.say("Round by round"))]
     for review in reviews:
         play, score = review.play, score + review.play.difference
         closest = words.say(
@@ -40,9 +45,10 @@ def lines(scene: Scene, reviews: tuple[Review, ...]) -> Lines:
             "",
             f"{words.number(review.round)}) 🎯 "
             + words.say("Target: {number}", number=play.target),
-            words.say("Your number: {number}", number=bold(words.row(play.number))),
+            "⏰ " * play.timed_out
+            + words.say("Played: {number}", number=bold(words.row(play.number))),
             words.row(larger, "−", smaller, "=", play.difference),
-            "🌟 " + words.say("That is the closest number!") if review.found_closest else closest,
+            closest if not review.found_closest else None if play.timed_out else praise,
             words.say("Score: {score}", score=score),
         ]
     return found if reviews else [words.say("The game ended before your first turn.")]

@@ -63,7 +63,7 @@ def change_of_plan(voice: Voice, competition: Competition) -> Screen:
     """To those who have joined, before it has begun."""
     words, night = voice.words, competition.night
     if competition.closing:
-        return voice.screen([*_head(words, competition)[:2], how_it_ended(words, night)])
+        return voice.screen([bold(how_it_ended(words, night)), *_head(words, competition)[:2]])
     if night.word is Word.SHORT:
         news = waiting_for_more(words)
     elif night.word is Word.REVIVED:

@@ -34,6 +34,8 @@ def poster(voice: Voice, competition: Competition) -> Screen:
 
 def how_it_ended(words: Words, night: Night) -> str:
     match night.fate:
+        case Fate.STOPPED if not night.rounds:
+            return words.say("The game night is called off.")
         case Fate.STOPPED:
             return words.say(notices.NIGHT_IS_STOPPED)
         case Fate.TOO_FEW:

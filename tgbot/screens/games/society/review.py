@@ -8,10 +8,9 @@ from tgbot.screens.scene import Scene
 from tgbot.screens.screen import GAP, Lines, aside, bold, folded
 
 _CANNOT_TELL = later(
-    "I cannot point to one move that clearly cost you. Smaller losses can add up, "
-    "and those I cannot measure."
+    "I cannot point to one clear mistake. Smaller ones can add up, and those I cannot measure."
 )
-_WORTH_A_FIGURE = 0.03
+_WORTH_A_FIGURE, _DECISIVE = 0.03, 0.1
 _AN_ESTIMATE = later("This is an estimate, from what you could see and how these rivals played.")
 
 
@@ -19,9 +18,13 @@ def verdict(scene: Scene, found: Hindsight, seat: int) -> str:
     words, view, result = scene.words, scene.table.play, scene.table.result
     assert isinstance(view, View)
     assert result is not None
+    own = view.players[seat]
     if seat in result.winners:
-        return words.say("You won: you were not the poorest, and none of the rest did better.")
-    purses, own = [player.money or 0 for player in view.players], view.players[seat]
+        return words.say(
+            "You won: you scored {points}, and kept enough money to stay in.",
+            points=words.count("{n} point", "{n} points", own.points),
+        )
+    purses = [player.money or 0 for player in view.players]
     money = purses.pop(seat)
     if money == 0:
         fact = words.say(
@@ -34,6 +37,8 @@ def verdict(scene: Scene, found: Hindsight, seat: int) -> str:
             money=money,
             more=min(purses) - money + 1,
         )
+    elif not own.luxuries:
+        fact = words.say("You bought nothing, so you had no points to win with.")
     elif gap := view.players[result.winners[0]].points - own.points:
         fact = words.say(
             "You stayed in, with {spare} more money than the poorest, but lost by {points}.",
@@ -42,7 +47,7 @@ def verdict(scene: Scene, found: Hindsight, seat: int) -> str:
         )
     else:
         fact = words.say("You had as many points as the winner, but less money.")
-    if not found.lessons:
+    if not found.lessons or _WORTH_A_FIGURE <= found.lessons[0].gain < _DECISIVE:
         return fact
     costliest = words.say(
         "Your costliest decision was at lot {number}.", number=found.lessons[0].number
@@ -65,11 +70,11 @@ def lines(scene: Scene, found: Hindsight) -> Lines:
         )
         for sale in found.sales
     ]
-    lessons = [line for lesson in found.lessons for line in _lesson(words, lesson)]
+    lessons = [line for lesson in found.lessons for line in _lesson(scene, lesson, found)]
     return [
         bold(words.say("Your decisions that mattered most")),
-        *(lessons or [words.say(_CANNOT_TELL)]),
-        aside(words, words.say(_AN_ESTIMATE)),
+        *lessons,
+        aside(words, words.say(_AN_ESTIMATE)) if lessons else words.say(_CANNOT_TELL),
         "",
         bold(words.say("The opening hands")),
         folded(hands),
@@ -82,38 +87,59 @@ def money(found: Hindsight) -> list[list[int]]:
     return [found.money(seat) for seat in range(len(found.hands))]
 
 
-def _lesson(words: Words, lesson: Lesson) -> Lines:
+def _lesson(scene: Scene, lesson: Lesson, found: Hindsight) -> Lines:
+    words, sale = scene.words, found.sales[lesson.number - 1]
+    paid = sum(sale.paid) if sale.buyer == scene.reader else 0
+    stays_in = isinstance(lesson.made, Pass) and isinstance(lesson.better, Bid)
+    better = words.say("staying in") if stays_in else _move(words, lesson.better)
+    gain = words.count(
+        "That is about {n} more win in 100 games.",
+        "That is about {n} more wins in 100 games.",
+        round(100 * lesson.gain),
+    )
+    ruin = words.say("Your chances were slim before it, and it left you almost none.")
     return [
-        f"{words.number(lesson.number)}) {luxury_line(words, lesson.luxury)}",
+        words.say(
+            "Lot {number} of {total}", number=lesson.number, total=scene.table.play.lot_count
+        ),
+        luxury_line(words, lesson.luxury),
         words.say("The bid to beat: {amount}", amount=lesson.price) if lesson.price else None,
         words.say(
             "Your move: {made}. Better: {better}.",
             made=_move(words, lesson.made),
-            better=bold(_move(words, lesson.better)),
+            better=bold(better),
         ),
-        _reason(words, lesson),
-        words.say("That is about {gain} more wins in 100 games.", gain=round(100 * lesson.gain))
-        if lesson.gain >= _WORTH_A_FIGURE
-        else words.say("Your chances were slim already, and this left you almost none."),
+        _reason(words, lesson, paid),
+        gain if lesson.gain >= _WORTH_A_FIGURE else ruin,
         "",
     ]
 
 
-def _reason(words: Words, lesson: Lesson) -> str:
-    if lesson.cost > lesson.better_cost:
-        return words.say(
-            "That risked paying about {cost} of your {money}, which is too much for this lot.",
-            cost=lesson.cost,
-            money=lesson.money,
-        )
-    if lesson.better_cost:
+def _reason(words: Words, lesson: Lesson, paid: int) -> str:
+    """`paid` is what the reader really paid for the lot."""
+    made, better = (getattr(each, "amount", 0) for each in (lesson.made, lesson.better))
+    if better > made and not lesson.better_cost:
+        return words.say("Bidding on would have made it dearer for a rival.")
+    if better > made and paid:
+        return words.say("You got it, but might have lost it: it was worth going further.")
+    if better > made:
         return words.say(
             "You let it go too easily: it was worth buying for about {cost}.",
             cost=lesson.better_cost,
         )
-    if isinstance(lesson.better, Pass):
-        return words.say("Driving its price up did not help you.")
-    return words.say("A rival got it too cheaply.")
+    if paid > max(better, lesson.better_cost):
+        return words.say(
+            "You paid {cost} of your {money}. That money was worth more than this lot.",
+            cost=paid,
+            money=lesson.money,
+        )
+    if lesson.cost:
+        return words.say(
+            "It could have cost you about {cost} of your {money}, and was not worth that risk.",
+            cost=lesson.cost,
+            money=lesson.money,
+        )
+    return words.say("Driving its price up did not help you.")
 
 
 def _move(words: Words, move: Bid | Pass | Limit) -> str:
