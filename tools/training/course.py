@@ -8,7 +8,7 @@ import numpy as np
 from tgbot.games.society.network import SHAPES, WIDTH
 from tgbot.games.society.sight import FEATURES
 from tools.training import simulator
-from tools.training.league import KINDS, League
+from tools.training.league import AT_FIRST, AT_LAST, FOR_THE_JUDGE, LATER, League
 from tools.training.learning import RIVALRY, Network, improve, improve_judge
 
 _GAMES = 2048
@@ -21,17 +21,24 @@ class Stage(NamedTuple):
     rounds: int
     rate: tuple[float, float]
     boldness: tuple[float, float] = (0, 0)
-    # A reward for not ending poorest. Without it, a beginner among the thrifty has none at all.
+    # A reward for not ending poorest. Without it, a beginner among the thrifty has none at all,
+    # and a player who cannot win does not care what it throws away.
     comfort: tuple[float, float] = (0, 0)
-    kinds: dict[str, float] = KINDS
+    kinds: dict[str, float] = AT_FIRST
     # The player stays as it is, and the judge learns how it fares.
     is_the_judges: bool = False
+    begins_with_a_search: bool = False
 
 
 STAGES = (
     Stage(80, rate=(2e-3, 1.5e-3), boldness=(0.04, 0.02), comfort=(0.3, 0)),
     Stage(400, rate=(1.2e-3, 7e-4), boldness=(0.02, 0.012)),
     Stage(400, rate=(7e-4, 2e-4), boldness=(0.012, 0.007)),
+    Stage(640, rate=(8e-4, 4e-4), boldness=(0.012, 0.008), kinds=LATER),
+    Stage(480, rate=(4e-4, 3e-5), boldness=(0.008, 0.003), comfort=(0.05, 0.05), kinds=AT_LAST),
+    Stage(160, rate=(3e-3, 5e-5), kinds=FOR_THE_JUDGE, is_the_judges=True),
+    # Too gentle to put the judge out of date.
+    Stage(120, (2e-4, 2e-5), (0.004, 0.003), (0.05, 0.05), AT_LAST, begins_with_a_search=True),
 )
 
 
@@ -50,6 +57,8 @@ class Course:
     def run(self, stage):
         records, chance, began = simulator.new_records(130 * _GAMES), self.chance, time.monotonic()
         wanted = simulator.PROSPECTS if stage.is_the_judges else simulator.DECISIONS
+        if stage.begins_with_a_search:
+            self.league.take_in_searched(self.policy.flat(), chance)
         for number in range(1, stage.rounds + 1):
             rate, boldness, comfort = (
                 first + (last - first) * number / stage.rounds

@@ -2,23 +2,39 @@
 
 import numpy as np
 
-from tools.training import simple_rules
+from tools.training import exploits, simple_rules
 from tools.training.simulator import FORMULA, RULE, LineUps
 
 _SIZES = (4, 4, 4, 4, 4, 4, 4, 4, 4, 3, 3, 5, 6, 7)
 _HOUSE_RULE_PART = 0.1
 # Of the games against copies of an exploiter, this part is at the usual table.
 _USUAL_PART = 0.9
+# Rounds, rules in each, and games for each rule.
+_SEARCH = (9, 40, 250)
 _LONE, _TOGETHER = "one exploiter", "copies of an exploiter"
-KINDS = {
-    "itself": 0.05,
+_STEADY, _FORMULA, _ANY = "copies of a steady rule", "copies of the formula", "copies of a rule"
+_ITSELF, _MIXED, _EARLIER = "itself", "a mixed table", "copies of an earlier self"
+# The part of the games that each kind of table has.
+AT_FIRST = {
+    _ITSELF: 0.05,
     _LONE: 0.1,
-    "copies of a rule": 0.1,
-    "copies of a steady rule": 0.3,
+    _ANY: 0.1,
+    _STEADY: 0.3,
     _TOGETHER: 0.35,
-    "a mixed table": 0.06,
-    "copies of an earlier self": 0.04,
+    _MIXED: 0.06,
+    _EARLIER: 0.04,
 }
+LATER = {
+    _ITSELF: 0.08,
+    _LONE: 0.27,
+    _TOGETHER: 0.28,
+    _STEADY: 0.24,
+    _FORMULA: 0.06,
+    _MIXED: 0.03,
+    _ANY: 0.04,
+}
+AT_LAST = LATER | {_LONE: 0.34, _TOGETHER: 0.2, _STEADY: 0.22, _FORMULA: 0.09}
+FOR_THE_JUDGE = {_ITSELF: 0.4, _MIXED: 0.2, _ANY: 0.15, _STEADY: 0.25}
 
 
 class Exploiters:
@@ -62,6 +78,15 @@ class League:
     def networks(self, learner):
         return np.array([learner, *self.earlier])
 
+    def take_in_searched(self, learner, chance):
+        """Breeding is misled by luck and by other tables, so a search at four seats finds more."""
+        found, _ = exploits.search(
+            learner[None], exploits.Trial(), chance, *_SEARCH, simple_rules.known()
+        )
+        lone = self.exploiters[_LONE]
+        self.exploiters[_LONE] = Exploiters(len(lone.rules), chance)
+        self.exploiters[_LONE].rules = np.concatenate((found, found, lone.rules))[: len(lone.rules)]
+
     def line_ups(self, games, kinds, chance, lapses=0.0):
         """In the part `lapses` of the games, the learner bids recklessly for some lots."""
         weights = np.array(list(kinds.values()))
@@ -76,23 +101,23 @@ class League:
         tables[(kind == _TOGETHER) & (chance.random(games) < _USUAL_PART)] = (4, 16, 0)
         every, odd = np.arange(games), chance.integers(tables[:, 0])
         rules = simple_rules.drawn(7 * games, chance).reshape(games, 7, -1)
-        is_steady = kind == "copies of a steady rule"
+        is_steady = kind == _STEADY
         rules[is_steady, 0] = simple_rules.steady(is_steady.sum(), chance)
         # This tells the critic that it is no ordinary rule.
-        rules[kind == "copies of the formula", 0] = simple_rules.LEAST
+        rules[kind == _FORMULA, 0] = simple_rules.LEAST
         self._odd, self._picks = odd, {}
         for name, found in self.exploiters.items():
             self._picks[name] = chance.integers(len(found.rules), size=(kind == name).sum())
             rules[kind == name, 0] = found.rules[self._picks[name]]
-        is_mixed = kind == "a mixed table"
+        is_mixed = kind == _MIXED
         rules[~is_mixed] = rules[~is_mixed, :1]
         selves = chance.integers(len(self.earlier) + 1, size=(games, 7))
         seated = np.select(
             [
-                np.isin(kind, ("itself", _LONE))[:, None],
-                (kind == "copies of an earlier self")[:, None],
+                np.isin(kind, (_ITSELF, _LONE))[:, None],
+                (kind == _EARLIER)[:, None],
                 is_mixed[:, None] & (chance.random((games, 7)) < 0.5),
-                (kind == "copies of the formula")[:, None],
+                (kind == _FORMULA)[:, None],
             ],
             [0, selves[:, :1], selves, FORMULA],
             RULE,
