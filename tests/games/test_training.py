@@ -11,7 +11,7 @@ from tgbot.games.society import network, sight
 from tgbot.games.society.model import Bid, Pass
 from tgbot.games.society.payments import exact_amounts
 from tools.tournament.former import FormerHard
-from tools.training import course, league, simple_rules, simulator
+from tools.training import course, simple_rules, simulator
 from tools.training.__main__ import SHIPPED, shipped_networks, train
 
 # On one worker, so that the simulator is compiled once.
@@ -74,7 +74,6 @@ def test_the_judge_is_shown_what_it_was_trained_on():
 
 def test_a_seed_gives_the_same_weights_in_the_shipped_shape(tmp_path, monkeypatch):
     monkeypatch.setattr(course, "_GAMES", 100)
-    monkeypatch.setattr(league, "_SEARCH", (1, 3, 2))
     for name in ("first", "again"):
         train(seed=3, path=tmp_path / name, share=0)
     assert (tmp_path / "first").read_bytes() == (tmp_path / "again").read_bytes()

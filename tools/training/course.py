@@ -27,7 +27,6 @@ class Stage(NamedTuple):
     kinds: dict[str, float] = AT_FIRST
     # The player stays as it is, and the judge learns how it fares.
     is_the_judges: bool = False
-    begins_with_a_search: bool = False
 
 
 STAGES = (
@@ -37,8 +36,6 @@ STAGES = (
     Stage(640, rate=(8e-4, 4e-4), boldness=(0.012, 0.008), kinds=LATER),
     Stage(480, rate=(4e-4, 3e-5), boldness=(0.008, 0.003), comfort=(0.05, 0.05), kinds=AT_LAST),
     Stage(160, rate=(3e-3, 5e-5), kinds=FOR_THE_JUDGE, is_the_judges=True),
-    # Too gentle to put the judge out of date.
-    Stage(120, (2e-4, 2e-5), (0.004, 0.003), (0.05, 0.05), AT_LAST, begins_with_a_search=True),
 )
 
 
@@ -57,8 +54,6 @@ class Course:
     def run(self, stage):
         records, chance, began = simulator.new_records(130 * _GAMES), self.chance, time.monotonic()
         wanted = simulator.PROSPECTS if stage.is_the_judges else simulator.DECISIONS
-        if stage.begins_with_a_search:
-            self.league.take_in_searched(self.policy.flat(), chance)
         for number in range(1, stage.rounds + 1):
             rate, boldness, comfort = (
                 first + (last - first) * number / stage.rounds

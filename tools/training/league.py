@@ -2,15 +2,13 @@
 
 import numpy as np
 
-from tools.training import exploits, simple_rules
+from tools.training import simple_rules
 from tools.training.simulator import FORMULA, RULE, LineUps
 
 _SIZES = (4, 4, 4, 4, 4, 4, 4, 4, 4, 3, 3, 5, 6, 7)
 _HOUSE_RULE_PART = 0.1
 # Of the games against copies of an exploiter, this part is at the usual table.
 _USUAL_PART = 0.9
-# Rounds, rules in each, and games for each rule.
-_SEARCH = (9, 40, 250)
 _LONE, _TOGETHER = "one exploiter", "copies of an exploiter"
 _STEADY, _FORMULA, _ANY = "copies of a steady rule", "copies of the formula", "copies of a rule"
 _ITSELF, _MIXED, _EARLIER = "itself", "a mixed table", "copies of an earlier self"
@@ -77,15 +75,6 @@ class League:
 
     def networks(self, learner):
         return np.array([learner, *self.earlier])
-
-    def take_in_searched(self, learner, chance):
-        """Breeding is misled by luck and by other tables, so a search at four seats finds more."""
-        found, _ = exploits.search(
-            learner[None], exploits.Trial(), chance, *_SEARCH, simple_rules.known()
-        )
-        lone = self.exploiters[_LONE]
-        self.exploiters[_LONE] = Exploiters(len(lone.rules), chance)
-        self.exploiters[_LONE].rules = np.concatenate((found, found, lone.rules))[: len(lone.rules)]
 
     def line_ups(self, games, kinds, chance, lapses=0.0):
         """In the part `lapses` of the games, the learner bids recklessly for some lots."""
