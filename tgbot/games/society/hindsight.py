@@ -1,38 +1,30 @@
-"""Which of a player's decisions mattered most, judged on what they could see then.
+"""Which of a player's decisions mattered most, judged on what they could see then."""
 
-A move is tried on many guesses at the hidden cards. Hard players finish the lot, and the trained
-judge gives the chance of winning from there.
-"""
-
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
 from statistics import fmean, stdev
 
 from msgspec import Struct
 
-from tgbot.games.interface import Level, Refusal
 from tgbot.games.reviews import Turn
-from tgbot.games.society import computer, network, rules, sight, views
+from tgbot.games.society import _trials, views
+from tgbot.games.society._what_if import WhatIf, guess
 from tgbot.games.society.model import (
-    LUXURY_POINTS,
     Bid,
     Cards,
     Limit,
-    Move,
     Pass,
     Sale,
     State,
     View,
-    money_decks,
+    Withdraw,
 )
-from tgbot.games.society.payments import exact_amounts, without
 
 MOST_SHOWN = 3
-# A first look at each decision picks a few. Fresh guesses judge those, so luck picks none.
-_MOST_LOOKED_AT, _FIRST_GUESSES, _SHORTLIST, _GUESSES = 60, 5, 6, 40
 # A gain is told if it is this many standard errors, and this large: the judge errs too.
-_SMALLEST_GAIN, _CERTAINTY = 0.03, 2.6
-_DEALS_TRIED = 30
+_SMALLEST_GAIN, _CERTAINTY = 0.05, 2.6
+# A poor hand has less to lose. Overspending is told if the gain is so many times the chance left.
+_SMALLEST_OF_ALL, _MANIFOLD = 0.0005, 3
 
 
 class Lesson(Struct, frozen=True):
@@ -40,10 +32,14 @@ class Lesson(Struct, frozen=True):
     luxury: int
     price: int
     made: Bid | Pass | Limit
-    better: Bid | Pass
-    # In the chance of winning, and half its 95% interval.
+    better: Bid | Pass | Limit
+    # In the chance of winning, and half its 95% interval, which leaves out the judge's own error.
     gain: float
     margin: float
+    # The seat's money, and what the lot would cost it when bought by each move; 0 if it never is.
+    money: int = 0
+    cost: int = 0
+    better_cost: int = 0
 
 
 class Hindsight(Struct, frozen=True):
@@ -61,116 +57,72 @@ class Hindsight(Struct, frozen=True):
 
 def review(states: Sequence[State], turns: Sequence[Turn], seat: int) -> Hindsight:
     decisions = [
-        (views.view(before, seat), move)
-        for before, move in turns
-        if before.turn == seat and not before.paying and isinstance(move, Bid | Pass | Limit)
+        (views.view(before, seat), move) for before, move in _words_that_stood(turns, seat)
     ]
-    return Hindsight(states[0].hands, states[-1].sales, lessons_in(decisions))
+    lessons = _lessons(decisions, seat, states)
+    return Hindsight(states[0].hands, states[-1].sales, lessons)
 
 
 def lessons_in(decisions: Sequence[tuple[View, Bid | Pass | Limit]]) -> tuple[Lesson, ...]:
-    """At most one for a lot, the weightiest first."""
-    # Where there are too many, a lot's last word counts for more than those before it.
-    last_words = list({view.number: (view, made) for view, made in decisions}.values())
-    in_order = last_words + [each for each in decisions if each not in last_words]
-    looked = [
-        (fmean(_gains(view, made, other, range(_FIRST_GUESSES))), view, made, other)
-        for view, made in in_order[:_MOST_LOOKED_AT]
-        for other in _alternatives(view, made)
-    ]
-    looked.sort(key=lambda each: each[0])
-    shortlist = sorted({each[1].number: each for each in looked}.values(), key=lambda e: -e[0])
-    lessons = []
-    for _, view, made, other in shortlist[:_SHORTLIST]:
-        gains = _gains(view, made, other, range(_FIRST_GUESSES, _FIRST_GUESSES + _GUESSES))
-        gain, error = fmean(gains), stdev(gains) / len(gains) ** 0.5
-        if gain >= max(_SMALLEST_GAIN, _CERTAINTY * error):
-            assert view.luxury is not None
-            lessons.append(
-                Lesson(view.number, view.luxury, view.price, made, other, gain, 2 * error)
-            )
-    return tuple(sorted(lessons, key=lambda each: -each.gain)[:MOST_SHOWN])
-
-
-def _alternatives(view: View, made: Move) -> list[Bid | Pass]:
-    assert view.hand is not None
-    least = [Bid(each) for each in exact_amounts(view.hand.cards) if each > view.price][:1]
-    if isinstance(made, Pass):
-        return [*least]
-    is_a_jump = isinstance(made, Bid) and least and made.amount > least[0].amount + 2
-    return [Pass(), *(least if is_a_jump else ())]
-
-
-def _gains(view: View, made: Move, other: Move, guesses: range) -> list[float]:
-    gains = []
-    for number in guesses:
-        state = guessed(view, Random(f"{view.number}:{view.price}:{number}"))
-        better, worse = (_chance_after(state, move, Random(number)) for move in (other, made))
-        gains.append(better - worse)
-    return gains
+    """For decisions on one seat's turns, with nothing known of the rivals but what it saw."""
+    if not decisions:
+        return ()
+    last, _ = decisions[-1]
+    assert last.turn is not None
+    return _lessons(decisions, last.turn, [guessed(last, Random(0))])
 
 
 def guessed(view: View, chance: Random) -> State:
     """A state that the awaited seat cannot tell from the true one."""
-    assert view.luxury is not None
-    lots = [*(sale.luxury for sale in view.sales), view.luxury]
-    unseen = [luxury for luxury in range(len(LUXURY_POINTS)) if luxury not in lots]
-    lots += chance.sample(unseen, view.lot_count - len(lots))
-    return State(
-        banker=view.banker,
-        equal_hands=view.equal_hands,
-        lots=tuple(lots),
-        hands=_guessed_hands(view, chance),
-        turn=view.turn,
-        sales=view.sales,
-        calls=view.calls,
-        reached=view.reached,
-    )
-
-
-def _guessed_hands(view: View, chance: Random) -> tuple[Cards, ...]:
-    assert view.hand is not None
     assert view.turn is not None
-    seats, own = range(len(view.players)), view.hand.cards
-    paid = [
-        tuple(card for sale in view.sales if sale.buyer == seat for card in sale.paid)
-        for seat in seats
+    return guess(view, view.turn, chance)
+
+
+def _words_that_stood(turns: Sequence[Turn], seat: int) -> Iterator[tuple[State, _trials.Word]]:
+    """An order that was changed or taken back before it made a bid is not held against anyone."""
+
+    def said_by(state: State) -> object:
+        return len(state.sales), [call for call in state.calls if call.seat == seat]
+
+    spoken = [each for each in turns if isinstance(each.move, _trials.Word | Withdraw)]
+    for (before, move), later in zip(spoken, [*spoken[1:], None], strict=False):
+        has_stood = later is None or said_by(later.before) != said_by(before)
+        if has_stood and not isinstance(move, Withdraw):
+            yield before, move
+
+
+def _lessons(
+    said: Sequence[tuple[View, _trials.Word]], seat: int, states: Sequence[State]
+) -> tuple[Lesson, ...]:
+    what_if = WhatIf(states, seat)
+    paid = {sale.number: sum(sale.paid) for sale in states[-1].sales if sale.buyer == seat}
+    decisions = [
+        _trials.Decision(view, seat, made, paid.get(view.number, 0), what_if) for view, made in said
     ]
-    if view.equal_hands:
-        return tuple(_sorted(without((*own, *paid[view.turn]), spent)) for spent in paid)
-    hands = {seat: (0,) * each.card_count for seat, each in enumerate(view.players) if each.broke}
-    hands[view.turn] = own
-    seen = tuple(card for cards in (*hands.values(), *paid) for card in cards)
-    deck = list(without(money_decks(len(seats)), seen))
-    bids = {call.seat: call.amount or max(call.earlier, default=0) for call in view.calls}
-    for seat in sorted(set(seats) - set(hands), key=lambda each: -bids.get(each, 0)):
-        count, least = view.players[seat].card_count, max(1, bids.get(seat, 0))
-        drawn = (_sorted(chance.sample(deck, count)) for _ in range(_DEALS_TRIED))
-        hands[seat] = next((each for each in drawn if sum(each) >= least), _sorted(deck)[:count])
-        deck = list(without(tuple(deck), hands[seat]))
-    return tuple(hands[seat] for seat in seats)
+    lessons = map(_lesson_from, _trials.weightiest(decisions, what_if))
+    return tuple(filter(None, lessons))[:MOST_SHOWN]
 
 
-def _sorted(cards: Sequence[int]) -> Cards:
-    return tuple(sorted(cards, reverse=True))
-
-
-def _chance_after(state: State, move: Move, chance: Random) -> float:
-    seat, sold = state.turn, len(state.sales)
-    assert seat is not None
-    while True:
-        assert state.turn is not None
-        step = rules.apply(state, state.turn, move)
-        assert not isinstance(step, Refusal)
-        state = step.state
-        if result := views.result(state):
-            return 1 / len(result.winners) if seat in result.winners else 0
-        if not any(state.hands[seat]):
-            return 0
-        view = views.view(state, state.turn)
-        if state.turn == seat and len(state.sales) > sold and not state.paying:
-            row = sight.sight_of(view, exact_amounts(state.hands[seat]))
-            for other, cards in enumerate(state.hands):
-                row[sight.HEAD + other * sight.BLOCK + sight.MONEY] = sum(cards)
-            return network.winning_chance(row)
-        move = computer.choose(view, Level.HARD, chance)
+def _lesson_from(trial: _trials.Trial) -> Lesson | None:
+    decision, gains = trial.decision, trial.gains()
+    gain, error = fmean(gains), stdev(gains) / len(gains) ** 0.5
+    cost, better_cost = map(_trials.usual_cost, (trial.as_made, trial.otherwise))
+    left = fmean(each.chance for each in trial.as_made)
+    is_ruin = cost > better_cost and (not left or gain >= max(_SMALLEST_OF_ALL, _MANIFOLD * left))
+    if gain <= _CERTAINTY * error or not (gain >= _SMALLEST_GAIN or is_ruin):
+        return None
+    view, better = decision.view, Pass() if isinstance(trial.other, Pass) else trial.other
+    assert view.luxury is not None
+    money, made = sum(decision.cards), decision.made
+    return Lesson(
+        view.number,
+        view.luxury,
+        view.price,
+        made,
+        better,
+        gain,
+        2 * error,
+        money,
+        cost,
+        better_cost,
+    )
