@@ -6,19 +6,24 @@ from statistics import fmean, stdev
 
 from msgspec import Struct
 
+from tgbot.games.interface import Level, Refusal  # noqa: F401  (released with this module)
 from tgbot.games.reviews import Turn
 from tgbot.games.society import _trials, views
 from tgbot.games.society._what_if import WhatIf, guess
-from tgbot.games.society.model import (
+from tgbot.games.society.model import (  # noqa: F401  (the same)
+    LUXURY_POINTS,
     Bid,
     Cards,
     Limit,
+    Move,
     Pass,
     Sale,
     State,
     View,
     Withdraw,
+    money_decks,
 )
+from tgbot.games.society.payments import exact_amounts, without  # noqa: F401  (the same)
 
 MOST_SHOWN = 3
 # A gain is told if it is this many standard errors, and this large: the judge errs too.

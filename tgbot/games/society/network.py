@@ -8,7 +8,14 @@ from math import exp, tanh
 import numpy as np
 from numpy.typing import NDArray
 
-from tgbot.games.society.sight import FEATURES, HEAD, RAISES, _put_lot_back, features
+from tgbot.games.society.sight import (
+    FEATURES,
+    HEAD,
+    RAISES,
+    STEPS,  # noqa: F401  (released with this module)
+    _put_lot_back,
+    features,
+)
 
 WIDTH = 96
 # Passing, and then each raise.
