@@ -26,7 +26,9 @@ from tgbot.tables.undoing import UNDO_SECONDS
 
 NO_LIMIT = 1_000_000
 NAMES = ("Anna", "Борис", "سارا", "Dmitri", "رضا", "Елена", "Farid", "مینا")
-QUICK = Timing(computer_pause=0, greeting_pause=0.05, first_retry=0.02, outage=30)
+QUICK = Timing(
+    computer_pause=0, greeting_pause=0.05, question_pause=0.05, first_retry=0.02, outage=30
+)
 YACHT = 12
 RICH_HAND = (15, 14, 13, 12, 11, 10, 5, 4, 3, 2, 1)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200c\u200e\u200f\u2068\u2069"))

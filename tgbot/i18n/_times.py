@@ -15,9 +15,9 @@ import jdatetime
 from babel.dates import get_month_names
 
 from tgbot.i18n.language import LANGUAGES
-from tgbot.i18n.loose_reading import _number_words
+from tgbot.i18n.loose_reading import _number_words, _spellings
 from tgbot.i18n.reading import fold
-from tgbot.i18n.words import later, words_in
+from tgbot.i18n.words import later
 
 # Translators: exactly these seven, in this order, with other spellings and cases after a slash.
 _WEEKDAYS = later(
@@ -92,13 +92,7 @@ def _any_of(phrases: Iterable[str]) -> str:
 
 
 def _listed(message: str) -> dict[str, int]:
-    """Each spelling in any language, and its place in the list."""
-    return {
-        _joined(fold(spelling)): place
-        for code in LANGUAGES
-        for place, entry in enumerate(re.split("[,،]", words_in(code).say(message)))
-        for spelling in entry.split("/")
-    }
+    return {_joined(each): place for each, place in _spellings(message, tuple(LANGUAGES)).items()}
 
 
 @cache

@@ -66,15 +66,20 @@ def _spoken_number(text: str) -> int | None:
 
 
 @cache
-def _number_words(languages: tuple[str, ...]) -> dict[str, int]:
+def _spellings(message: str, languages: tuple[str, ...]) -> dict[str, int]:
+    """Of a list in the catalogs: each spelling in any language, and its place in the list."""
     return {
-        fold(spelling): value
+        fold(spelling): place
         for code in languages
-        for word, value in zip(
-            re.split("[,،]", words_in(code).say(_NUMBER_WORDS)), _VALUES, strict=False
-        )
-        for spelling in word.split("/")
+        for place, entry in enumerate(re.split("[,،]", words_in(code).say(message)))
+        for spelling in entry.split("/")
     }
+
+
+@cache
+def _number_words(languages: tuple[str, ...]) -> dict[str, int]:
+    places = _spellings(_NUMBER_WORDS, languages)
+    return {word: _VALUES[place] for word, place in places.items() if place < len(_VALUES)}
 
 
 def hints_at_number(text: str) -> bool:

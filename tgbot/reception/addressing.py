@@ -18,7 +18,6 @@ from tgbot.tables.commands import AskToStop, Begin, Command
 from tgbot.tables.competitions import commands as asks
 from tgbot.tables.competitions.model import Competition
 from tgbot.tables.faults import TableFault
-from tgbot.tables.homes import is_side_table, whereabouts
 from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.progress import stamp_of
 from tgbot.tables.rearranging import Repost
@@ -104,11 +103,9 @@ class Addressing:
 
     async def of_unseating(self, caller: Caller, replied: Replied) -> Meant:
         """The table here at which the person who is replied to sits."""
-        theirs = [
-            visit
-            for visit in (*(await self._within_reach(caller))[0], *await self._beside(caller))
-            if visit.table.seat_of(replied.person) is not None
-        ]
+        visits, _ = await self._within_reach(caller)
+        visits = [*visits, *await self._visits.beside(caller, caller.place)]
+        theirs = [each for each in visits if each.table.seat_of(replied.person) is not None]
         return theirs[0] if theirs else await self.of_command(caller, replied)
 
     async def of_harmless_command(self, caller: Caller, replied: Replied | None) -> Meant:
@@ -171,17 +168,8 @@ class Addressing:
 
     async def _side_tables(self, caller: Caller, replied: Replied | None) -> list[Visit]:
         """In a group: those at which the caller sits, and the one that they reply to."""
-        beside = await self._beside(caller)
+        beside = await self._visits.beside(caller, caller.place)
         return [each for each in beside if each.seat is not None or _replied_to([each], replied)]
-
-    async def _beside(self, caller: Caller) -> list[Visit]:
-        place = caller.place
-        return [
-            visit
-            for visit in (() if place.private else await self._visits.in_chat(caller, place.chat))
-            if is_side_table(visit.table.home) and not visit.table.ending
-            if whereabouts(visit.table.home).topic == place.topic
-        ]
 
     async def game_meant(self, caller: Caller, replied: Replied | None) -> list[Visit]:
         """For what changes nothing, such as /rules: the tables that it may mean."""

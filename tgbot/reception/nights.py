@@ -143,9 +143,13 @@ class Nights(Desk):
         visit = await self._visits.to(caller, heat.table) if heat else None
         return visit if isinstance(visit, Visit) and not visit.table.ending else None
 
-    def is_far_off(self, night: Night) -> bool:
-        starts = night.starts_at
-        return starts is not None and starts > self._competitions.calendar() + GRACE
+    async def too_early_to_begin(self, caller: Caller, night_id: TableId) -> Competition | None:
+        """The night, if the caller could begin it although its time is still far off."""
+        found = await self._find(night_id)
+        if not found or (found.night.starts_at or 0) <= self._competitions.calendar() + GRACE:
+            return None
+        begun = await self._ask(caller, found, commands.Begin(), stores=False)
+        return None if isinstance(begun, Refused) else found
 
     async def withdraw(self, caller: Caller, night_id: TableId) -> Competition | Refused:
         after = await self.execute(caller, night_id, commands.Withdraw())

@@ -11,7 +11,7 @@ from tgbot.reception.visits import Visit, Visits
 from tgbot.store.store import Store
 from tgbot.tables.commands import Join, Look, Role
 from tgbot.tables.faults import TableFault
-from tgbot.tables.homes import OfGroup, beside, group_of, is_side_table, whereabouts
+from tgbot.tables.homes import OfGroup, beside, group_of
 from tgbot.tables.ids import TableId
 from tgbot.tables.lobby import has_room
 
@@ -63,9 +63,8 @@ class SideTables:
         last = await self._ids.last_of(f"side {place.chat} {place.topic} {game}")
         tables = [
             visit
-            for visit in await self._visits.in_chat(caller, place.chat)
-            if is_side_table(visit.table.home) and not (visit.table.fixture or visit.table.ending)
-            if (whereabouts(visit.table.home).topic, visit.table.game) == (place.topic, game)
+            for visit in await self._visits.beside(caller, place)
+            if visit.table.game == game and not visit.table.fixture
         ]
         own = [visit for visit in tables if visit.seat is not None]
         # The fullest first, so that games can begin.

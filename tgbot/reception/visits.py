@@ -20,7 +20,7 @@ from tgbot.tables.commands import Actor, Command, Look
 from tgbot.tables.competitions.commands import FromPeople
 from tgbot.tables.competitions.model import Competition
 from tgbot.tables.faults import TableFault
-from tgbot.tables.homes import group_of, whereabouts
+from tgbot.tables.homes import group_of, is_side_table, whereabouts
 from tgbot.tables.ids import ChatId, SeatId, TableId
 from tgbot.tables.model import AnyTable
 from tgbot.tables.places import ChatPlace
@@ -129,6 +129,15 @@ class Visits:
     async def in_chat(self, caller: Caller, chat: ChatId) -> list[Visit]:
         found = await self._tables.load_all(await self._store.tables.in_chat(chat), caller.user)
         return [self.of(caller, each) for each in found]
+
+    async def beside(self, caller: Caller, place: ChatPlace) -> list[Visit]:
+        """The side tables of a group or topic that have not ended."""
+        return [
+            visit
+            for visit in (() if place.private else await self.in_chat(caller, place.chat))
+            if is_side_table(visit.table.home) and not visit.table.ending
+            if whereabouts(visit.table.home).topic == place.topic
+        ]
 
     async def admit(
         self, caller: Caller, table: AnyTable, wish: Wish, is_let_in: bool = False

@@ -1,7 +1,6 @@
 """Gathering players, and beginning."""
 
 from hmac import compare_digest
-from itertools import compress
 from random import Random
 
 from msgspec.structs import replace
@@ -13,7 +12,7 @@ from tgbot.tables.commands import Actor, SetClock, SetRule
 from tgbot.tables.faults import TableFault
 from tgbot.tables.guides import guide_at
 from tgbot.tables.homes import lesson_of
-from tgbot.tables.model import AnyTable, Seat
+from tgbot.tables.model import AnyTable, Options, Seat
 from tgbot.tables.progress import Decision
 
 
@@ -64,11 +63,17 @@ def choose(table: AnyTable, choice: SetClock | SetRule, now: float) -> Decision 
     if isinstance(choice, SetClock) and not table.solo:
         options = replace(options, turn_seconds=choice.turn_seconds)
     elif isinstance(choice, SetRule) and choice.rule in known:
-        on = (choice.on if rule == choice.rule else rule in options.rules for rule in known)
-        options = replace(options, rules=tuple(compress(known, on)))
+        options = with_rule(options, table.game, choice.rule, choice.on)
     else:
         return Refusal(TableFault.NOT_ALLOWED)
     return Decision(replace(table, options=options, touched=now))
+
+
+def with_rule(options: Options, game: str, rule: str, on: bool) -> Options:
+    """The rules stay in the game's own order, and one that it does not know changes nothing."""
+    known = game_named(game).house_rules
+    chosen = (each for each in known if (on if each == rule else each in options.rules))
+    return replace(options, rules=tuple(chosen))
 
 
 def add_computer(table: AnyTable, level: Level, now: float) -> Decision | Refusal:

@@ -30,6 +30,8 @@ class Timing:
     stale_message: float = 150
     # Long enough to learn that a new supergroup is an old group.
     greeting_pause: float = 2
+    # A question that /night leads to waits so long, to stand below the sign-up.
+    question_pause: float = 2
     reply_life: float = 2 * MINUTE
     # Replies that have waited so long for a group's allowance share one message.
     reply_patience: float = 1

@@ -67,9 +67,8 @@ async def _remind(courier: Courier, competition: Competition) -> None:
     # By the group and the hour, so that opening one night after another does not ring again.
     subject = f"reminder:{competition.place.chat}:{int(courier.now() // REMINDER_AHEAD)}"
     for user in sorted(regulars - entrants if is_fresh else regulars | entrants):
-        if (await courier.store.chats.read(private_chat_of(user))).preferences.reminders:
-            draw = partial(own.reminder, competition=competition, user=user)
-            await _write_to(courier, competition, user, subject, draw, rings=True)
+        draw = partial(own.reminder, competition=competition, user=user)
+        await _write_to(courier, competition, user, subject, draw, is_reminder=True)
 
 
 async def _thank_the_others(courier: Courier, competition: Competition) -> None:
@@ -89,12 +88,16 @@ async def _write_to(
     user: UserId,
     subject: str,
     draw: Callable[[Voice], Screen],
-    rings: bool = False,
+    is_reminder: bool = False,
 ) -> None:
+    """Only a reminder rings, and only that can be switched off."""
+    if {user, competition.place.chat} & courier.store.controls.blocked:
+        return
     place = ChatPlace(private_chat_of(user))
-    if not {user, competition.place.chat} & courier.store.controls.blocked:
-        chosen = (await courier.store.chats.read(place.chat)).preferences
+    chosen = (await courier.store.chats.read(place.chat)).preferences
+    if chosen.reminders or not is_reminder:
         screen = draw(courier.voice(chosen.language or competition.language, place))
+        traits: Traits = {"rings": is_reminder, "bulk": True}
         await courier.letters.post(
-            place, subject, screen, life=HOUR, once=True, must_arrive=True, rings=rings, bulk=True
+            place, subject, screen, life=HOUR, once=True, must_arrive=True, **traits
         )

@@ -9,6 +9,7 @@ from tgbot.reception import intents
 from tgbot.reception.callers import Sender
 from tgbot.reception.limits import EDIT, MESSAGE
 from tgbot.reception.outcomes import Refused
+from tgbot.reception.visits import Visit
 from tgbot.screens import menus, notices
 from tgbot.screens.invitations import read_payload
 from tgbot.screens.nights import own, panels, parts
@@ -75,8 +76,7 @@ async def _show(
     request: Request, night: Competition, screen: Screen, in_place: bool = False
 ) -> None:
     in_group = not request.caller.in_private
-    # A question that /night leads to is to stand below the sign-up.
-    pause = request.reception.timing.greeting_pause if in_group and not request.pressed else 0
+    pause = request.reception.timing.question_pause if in_group and not request.pressed else 0
     await request.show(
         f"night:{night.id}",
         screen,
@@ -125,8 +125,7 @@ async def handle_press(request: Request, intent: Press) -> Reply:
 
 async def begin(request: Request, night_id: TableId, is_sure: bool = False) -> Reply:
     caller, nights = request.caller, request.reception.nights
-    night = await nights.foresee(caller, night_id, commands.Begin())
-    if not (is_sure or isinstance(night, Refused)) and nights.is_far_off(night.night):
+    if not is_sure and (night := await nights.too_early_to_begin(caller, night_id)):
         await _show(request, night, panels.begin_early(await request.voice(), night))
         return done(notices.PLEASE_CONFIRM)
     if isinstance(begun := await nights.begin(caller, night_id), Refused):
@@ -188,16 +187,17 @@ async def _join(request: Request, night_id: TableId, code: str | None) -> Reply:
     visit = await reception.nights.table_of(caller, night)
     if visit and visit.seat is not None and not visit.table.seats[visit.seat].playing:
         return await at_table.handle(request, intents.Join(visit.table.id))
-    await _show_table_or_standing(request, night)
+    await _show_table_or_standing(request, night, visit)
     return Reply()
 
 
-async def _show_table_or_standing(request: Request, night: Competition) -> None:
-    visit = await request.reception.nights.table_of(request.caller, night)
+async def _show_table_or_standing(
+    request: Request, night: Competition, visit: Visit | None
+) -> None:
     if visit and visit.seat is not None:
         await request.reception.visits.show(visit)
     else:
-        await _show_standing(request, night)
+        await _show_standing(request, night, visit)
 
 
 async def leave(request: Request, night_id: TableId) -> Reply:
@@ -206,14 +206,14 @@ async def leave(request: Request, night_id: TableId) -> Reply:
         return request.reply_to(night)
     if not request.caller.in_private:
         return done(notices.OUT_OF_THE_NIGHT, spoken=True)
-    await _show_standing(request, night)
+    visit = await request.reception.nights.table_of(request.caller, night)
+    await _show_standing(request, night, visit)
     return Reply()
 
 
-async def _show_standing(request: Request, night: Competition) -> None:
+async def _show_standing(request: Request, night: Competition, visit: Visit | None) -> None:
     caller, nights = request.caller, request.reception.nights
     voice = await request.voice(await nights.language_for(caller, night))
-    visit = await nights.table_of(caller, night)
     has_left = visit is not None and visit.seat is None
     await _show(request, night, own.standing(voice, night, caller.user, has_left))
 
@@ -223,7 +223,8 @@ async def show_own(request: Request, only_under_way: bool = False) -> bool:
     entered = await request.reception.nights.entered_by(request.caller)
     entered = [each for each in entered if each.night.rounds or not only_under_way]
     for night in entered:
-        await _show_table_or_standing(request, night)
+        visit = await request.reception.nights.table_of(request.caller, night)
+        await _show_table_or_standing(request, night, visit)
     return bool(entered)
 
 

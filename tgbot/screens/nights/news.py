@@ -7,7 +7,7 @@ from tgbot.screens.nights.poster import how_it_ended, medals, table_lines
 from tgbot.screens.screen import Lines, Screen, Voice, bold, duration
 from tgbot.screens.signs import NIGHT
 from tgbot.tables.competitions.model import Competition
-from tgbot.tables.competitions.nights import calendar, rounds, scoring
+from tgbot.tables.competitions.nights import calendar, rounds
 from tgbot.tables.competitions.nights.model import INTERVAL, Fate, Night
 from tgbot.tables.ids import NOBODY
 
@@ -32,14 +32,14 @@ def round_over(voice: Voice, competition: Competition, number: int) -> Screen:
 
 def night_over(voice: Voice, competition: Competition) -> Screen:
     words, night, names = voice.words, competition.night, Names(voice.words, competition)
-    best = [names.of(each.user) for each in scoring.podium(competition)]
+    best = parts.on_the_podium(names, competition)
     lines: Lines = [f"{NIGHT} " + bold(how_it_ended(words, night))]
     if best:
         lines = [
             f"{NIGHT} " + bold(words.say("{name} wins the game night!", name=best[0])),
             parts.heading(words, night).removeprefix(f"{NIGHT} "),
             "",
-            *medals(words, competition),
+            *medals(best),
         ]
     if night.fate is Fate.PLAYED and (reason := _why_not_by_the_final(words, night)):
         lines += ["", reason]

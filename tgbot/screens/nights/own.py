@@ -3,6 +3,7 @@
 from tgbot.games.interface import Result
 from tgbot.i18n.words import Words
 from tgbot.reception.intents import JoinNight, LeaveNight, SetReminders
+from tgbot.screens import notices
 from tgbot.screens.menus import learn_button
 from tgbot.screens.nights import parts
 from tgbot.screens.nights.poster import how_it_ended, waiting_for_more
@@ -22,7 +23,7 @@ def standing(
     words, night, entrant = voice.words, competition.night, competition.entrant(user)
     lines = [*_head(words, competition), ""]
     if not entrant or entrant.resting or (has_left_table and entrant.asked_in < len(night.rounds)):
-        lines.append(words.say("You are not on the list now. To take part, press 🙋."))
+        lines.append(words.say(notices.OUT_OF_THE_NIGHT))
         if night.heat_of(user) and not has_left_table:
             lines.append(words.say("The table that you are at now goes on."))
         return voice.screen(lines, [[_join_button(voice, competition)]])

@@ -125,7 +125,7 @@ def _hours(
         for each in moments
         if each > now
     ]
-    named = f"{_dates.weekday(words, day)} {_dates.written(words, day, with_year=False)}"
+    named = parts.day_in_words(words, day)
     lines = [bold(words.say("At what time on {day}?", day=named)), how_to_type(voice)]
     return _asking(voice, competition, lines, in_rows(buttons, 4))
 

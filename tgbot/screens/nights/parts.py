@@ -1,7 +1,7 @@
 """What several of a night's screens say."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import date, datetime
 
 from tgbot.i18n import _dates
 from tgbot.i18n._zones import city_of
@@ -14,6 +14,7 @@ from tgbot.screens.signs import NIGHT
 from tgbot.screens.titles import game_name
 from tgbot.tables.competitions.model import Competition
 from tgbot.tables.competitions.nights.model import Night
+from tgbot.tables.competitions.nights.scoring import podium
 from tgbot.tables.ids import TableId, UserId
 
 PAYLOAD_SIGN = "n"
@@ -35,6 +36,10 @@ class Names:
         return self._words.listing([self._marked[user] for user in users if user in self._marked])
 
 
+def on_the_podium(names: Names, competition: Competition) -> list[str]:
+    return [names.of(each.user) for each in podium(competition)]
+
+
 def link_to(voice: Voice, competition: Competition) -> str:
     return voice.start_link(f"{PAYLOAD_SIGN}{competition.id}{competition.code}")
 
@@ -52,8 +57,12 @@ def heading(words: Words, night: Night) -> str:
     return f"{NIGHT} " + words.divided(bold(words.say("Game night")), game_name(words, night.game))
 
 
+def day_in_words(words: Words, day: date) -> str:
+    return f"{_dates.weekday(words, day)} {_dates.written(words, day, with_year=False)}"
+
+
 def moment_in_words(words: Words, moment: datetime) -> str:
-    day = f"{_dates.weekday(words, moment)} {_dates.written(words, moment.date(), with_year=False)}"
+    day = day_in_words(words, moment.date())
     return words.series([day, words.row(_dates.time_of_day(words, moment.hour, moment.minute))])
 
 

@@ -26,7 +26,7 @@ def poster(voice: Voice, competition: Competition) -> Screen:
         lines = [
             parts.heading(words, night),
             how_it_ended(words, night),
-            *medals(words, competition),
+            *medals(parts.on_the_podium(Names(words, competition), competition)),
         ]
         return voice.screen([*lines, *_standings(words, competition)])
     return (_under_way if night.rounds else _sign_up)(voice, competition)
@@ -45,9 +45,8 @@ def how_it_ended(words: Words, night: Night) -> str:
     return words.say("The game night is over.")
 
 
-def medals(words: Words, competition: Competition) -> list[str]:
-    names, best = Names(words, competition), scoring.podium(competition)
-    return [f"{medal} {names.of(each.user)}" for medal, each in zip(MEDALS, best, strict=False)]
+def medals(best: list[str]) -> list[str]:
+    return [f"{medal} {name}" for medal, name in zip(MEDALS, best, strict=False)]
 
 
 def waiting_for_more(words: Words) -> str:

@@ -17,13 +17,12 @@ from tgbot.tables.competitions.model import (
     Competition,
     CompetitionFault,
     Entrant,
-    Poster,
+    Pauses,
 )
 from tgbot.tables.ids import NOBODY, TableId, UserId
 from tgbot.tables.timing import HOUR
 
-# The tally is renewed ever more rarely, to spare the group's allowance.
-_FIRST_PAUSE, _PAUSE_GROWTH, _LONGEST_PAUSE = 2, 1.5, HOUR
+_PAUSES = Pauses(first=2, growth=1.5, longest=HOUR)
 
 
 def ask(
@@ -68,7 +67,8 @@ def follow(competition: Competition, user: UserId, fact: c.OwnFact, now: float) 
         case c.Settle(answers=answers) if is_awaited(competition, fact):
             return replace(_with_answers(competition, answers), settled=True)
         case c.Recount() if competition.tally != competition.poster.tally:
-            return replace(competition, poster=_recounted(competition, now))
+            poster = competition.poster.renewed(now, _PAUSES)
+            return replace(competition, poster=replace(poster, tally=competition.tally))
         case c.Depart() | c.TableEnded() | c.Settle() | c.Recount():
             return competition
         case c.HeatsEnded() | c.LookedIn() | c.NightStep() | c.Abandon():
@@ -96,13 +96,6 @@ def _configure(competition: Competition, chosen: c.Configure) -> Competition | R
     if chosen.differences is not None:
         programme = replace(programme, differences=chosen.differences)
     return replace(competition, programme=programme)
-
-
-def _recounted(competition: Competition, now: float) -> Poster:
-    poster = competition.poster
-    pause = min(_FIRST_PAUSE * _PAUSE_GROWTH**poster.renewals, _LONGEST_PAUSE)
-    renewals = poster.renewals + (pause < _LONGEST_PAUSE)
-    return Poster(competition.tally, renewals, now + pause, poster.reposts)
 
 
 def _with_answers(competition: Competition, by_table: Mapping[TableId, Answers]) -> Competition:

@@ -1,6 +1,7 @@
 """A competition as it is stored."""
 
 from enum import StrEnum
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -60,6 +61,14 @@ class Tally(Struct, frozen=True, array_like=True):
     finished: int = 0
 
 
+class Pauses(NamedTuple):
+    """A poster is renewed ever more rarely, to spare the group's allowance."""
+
+    first: float
+    growth: float
+    longest: float
+
+
 class Poster(Struct, frozen=True, omit_defaults=True):
     """What the competition's own message is to show, beyond its settings."""
 
@@ -71,6 +80,11 @@ class Poster(Struct, frozen=True, omit_defaults=True):
     reposts: int = 0
     # A night's entrants have changed since it was renewed.
     is_stale: bool = False
+
+    def renewed(self, now: float, pauses: Pauses) -> "Poster":
+        pause = min(pauses.first * pauses.growth**self.renewals, pauses.longest)
+        renewals = self.renewals + (pause < pauses.longest)
+        return replace(self, renewals=renewals, quiet_until=now + pause, is_stale=False)
 
 
 class Closing(Struct, frozen=True, omit_defaults=True):

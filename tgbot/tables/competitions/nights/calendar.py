@@ -25,13 +25,11 @@ def local_time(moment: float, time_zone: str) -> datetime:
     return datetime.fromtimestamp(moment, ZoneInfo(time_zone)).replace(tzinfo=None)
 
 
-def why_not_then(night: Night, today: float) -> Refusal | None:
-    """`today` is the present by the calendar's clock."""
-    if night.starts_at is None:
-        return Refusal(NightFault.HAS_NO_TIME) if night.weekly else None
-    if night.starts_at <= today:
+def why_not_then(starts_at: float, today: float) -> Refusal | None:
+    """Both are by the calendar's clock."""
+    if starts_at <= today:
         return Refusal(NightFault.TIME_HAS_PASSED)
-    return Refusal(NightFault.TIME_TOO_FAR) if night.starts_at > today + FURTHEST_AHEAD else None
+    return Refusal(NightFault.TIME_TOO_FAR) if starts_at > today + FURTHEST_AHEAD else None
 
 
 def who_came(last: Competition) -> tuple[UserId, ...]:

@@ -9,7 +9,7 @@ from tgbot.games.interface import Refusal
 from tgbot.tables.commands import Actor, Role
 from tgbot.tables.competitions import closing
 from tgbot.tables.competitions import commands as c
-from tgbot.tables.competitions.model import Closing, Competition, Entrant, Poster
+from tgbot.tables.competitions.model import Closing, Competition, Entrant, Pauses
 from tgbot.tables.competitions.nights import calendar, rounds
 from tgbot.tables.competitions.nights.model import (
     ENTRANTS,
@@ -22,11 +22,11 @@ from tgbot.tables.competitions.nights.model import (
 )
 from tgbot.tables.faults import TableFault
 from tgbot.tables.ids import NOBODY, UserId
+from tgbot.tables.lobby import with_rule
 from tgbot.tables.model import Options
 from tgbot.tables.timing import MINUTE
 
-# The list of entrants is renewed ever more rarely, to spare the group's allowance.
-_FIRST_PAUSE, _PAUSE_GROWTH, _LONGEST_PAUSE = 3, 1.6, 2 * MINUTE
+_PAUSES = Pauses(first=3, growth=1.6, longest=2 * MINUTE)
 # Time to put a mistyped hour right, before anyone is reminded of it.
 _SECOND_THOUGHTS = 2 * MINUTE
 _WHILE_BUSY = 30
@@ -97,10 +97,7 @@ def arranged(night: Night, wish: c.Arrange, now: float, today: float) -> Night |
         options = usual_options(wish.game, night.options.turn_seconds)
         night = replace(night, game=wish.game, options=options)
     if wish.rule:
-        name, on = wish.rule
-        known = game_named(night.game).house_rules
-        rules = (each for each in known if (on if each == name else each in night.options.rules))
-        night = replace(night, options=replace(night.options, rules=tuple(rules)))
+        night = replace(night, options=with_rule(night.options, night.game, *wish.rule))
     if wish.rounds in ROUND_COUNTS:
         night = replace(night, round_count=wish.rounds)
     if wish.minutes in ROUND_MINUTES:
@@ -110,9 +107,9 @@ def arranged(night: Night, wish: c.Arrange, now: float, today: float) -> Night |
     after = replace(
         night, starts=wish.starts or night.starts, time_zone=wish.time_zone or night.time_zone
     )
-    if after.starts_at == night.starts_at:
+    if after.starts_at is None or after.starts_at == night.starts_at:
         return Refusal(NightFault.HAS_NO_TIME) if after.weekly and not after.starts else after
-    refusal = calendar.why_not_then(after, today)
+    refusal = calendar.why_not_then(after.starts_at, today)
     after = replace(after.with_word(Word.MOVED), reminded=False, is_held_up=False)
     if refusal and not wish.starts:
         # That hour is over in the new zone, so another must be chosen.
@@ -161,14 +158,14 @@ def follow(competition: Competition, user: UserId, fact: c.OwnFact, now: float) 
         case c.Erase():
             return _erased(competition, user)
         case c.Recount() if competition.poster.is_stale:
-            return replace(competition, poster=_renewed(competition.poster, now))
+            return replace(competition, poster=competition.poster.renewed(now, _PAUSES))
         case c.Settle():
             return _settled(competition, fact)
         case c.HeatsEnded(results):
             return rounds.with_results(competition, results, now)
         case c.LookedIn(pages) if not competition.closing:
             looked_in = rounds.looked_in(competition, pages, now)
-            return replace(looked_in, poster=_renewed(competition.poster, now))
+            return replace(looked_in, poster=competition.poster.renewed(now, _PAUSES))
         case c.NightStep(step, seen) if seen == night and not competition.closing:
             return _step(competition, step, now)
         case c.Abandon(at_once):
@@ -214,11 +211,6 @@ def _settled(competition: Competition, settle: c.Settle) -> Competition:
         return competition
     competition = replace(competition, settled=True)
     return rounds.with_round(competition, on_board=False) if settle.in_private else competition
-
-
-def _renewed(poster: Poster, now: float) -> Poster:
-    pause = min(_FIRST_PAUSE * _PAUSE_GROWTH ** min(poster.renewals, 20), _LONGEST_PAUSE)
-    return replace(poster, renewals=poster.renewals + 1, quiet_until=now + pause, is_stale=False)
 
 
 def _departed(competition: Competition, user: UserId) -> Competition:
