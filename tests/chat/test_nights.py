@@ -17,7 +17,7 @@ from tgbot.hosting.runner import TableRunner
 from tgbot.reception import intents
 from tgbot.screens import notices
 from tgbot.store.redis.connection import StoreUnavailable
-from tgbot.tables.competitions.nights import scoring
+from tgbot.tables.competitions.nights import rounds, scoring
 from tgbot.tables.competitions.nights.model import NightFault
 from tgbot.tables.faults import TableFault
 from tgbot.tables.progress import awaited, turn_seconds
@@ -111,6 +111,28 @@ async def test_an_anonymous_admin_begins_it_and_an_admin_unseats_someone(stage):
     await club.settle()
     await party.say(party.admin, "/leave", reply_to=stage.telegram.say(guest, party.chat, "Boo"))
     assert club.table_of(guest).has_removed(guest.id)
+    await club.play_round()
+    assert explains((await club.join(guest))[-1], NightFault.STRUCK_OFF)
+    assert guest.id not in rounds.present(club.stored)
+
+
+@pytest.mark.parametrize("board", ["", "/society"])
+async def test_only_an_admin_strikes_someone_off_a_sign_up_and_they_stay_off(stage, board):
+    club = await Club.open(stage, 5, joined=4, kind="supergroup")
+    party, (organiser, guest, leaver, _, host) = club.party, club.people
+    if board:
+        await party.say(host, board)
+    boo = stage.telegram.say(guest, party.chat, "Boo")
+    await party.say(organiser, "/leave", reply_to=boo)
+    assert club.stored.entrant(guest.id)
+    await party.say(party.admin, "/leave", reply_to=boo)
+    assert says(party.last, notices.STRUCK_OFF)
+    assert explains((await club.join(guest))[-1], NightFault.STRUCK_OFF)
+    await party.say(leaver, "/leave")
+    assert [club.stored.entrant(each.id) for each in (guest, leaver)] == [None, None]
+
+    await erase_data_of(party, guest)
+    assert not club.night.struck_off
 
 
 @pytest.mark.parametrize("when", ["before", "during"])
@@ -299,12 +321,16 @@ async def the_organiser_leaves(club):
     club.stage.telegram.kick(club.organiser, club.party.chat, club.party.admin)
 
 
-async def the_organiser_erases_their_data(club):
-    await club.party.whisper(club.organiser, "/privacy")
-    private = club.party.private(club.organiser)
-    await club.party.press(club.organiser, intents.Erase, newest_with(private, intents.Erase))
+async def erase_data_of(party, person):
+    await party.whisper(person, "/privacy")
+    private = party.private(person)
+    await party.press(person, intents.Erase, newest_with(private, intents.Erase))
     question = newest_with(private, intents.Confirmation)
-    await club.party.press(club.organiser, intents.Confirmation, question, yes=True)
+    await party.press(person, intents.Confirmation, question, yes=True)
+
+
+async def the_organiser_erases_their_data(club):
+    await erase_data_of(club.party, club.organiser)
 
 
 async def a_backup_is_restored(club):

@@ -36,6 +36,7 @@ async def test_each_standing_meets_the_outcome_that_the_table_gives(stage, row):
     def attempt(caller):
         if action == "link":
             return nights.sign_up(caller, club.id, club.link[9:])
-        return nights.foresee(caller, club.id, WISHES[action])
+        wish = c.StrikeOff(people["spare"].id) if action == "strike" else WISHES[action]
+        return nights.foresee(caller, club.id, wish)
 
     await check_each(club.party, people, origin, expected, attempt)

@@ -109,6 +109,8 @@ def belonging_to(
 def matters_to_be_admin_of(competition: Competition, caller: Caller, wish: asks.FromPeople) -> bool:
     if isinstance(wish, asks.UndoEnd):
         return competition.closing is not None and competition.closing.undo_by == NOBODY
+    if isinstance(wish, asks.StrikeOff):
+        return True
     return (
         isinstance(wish, asks.End | asks.Begin | asks.Arrange) and caller.user != competition.opener
     )

@@ -17,6 +17,7 @@ from tgbot.store.store import Store
 from tgbot.tables.commands import AskToStop, Begin, Command
 from tgbot.tables.competitions import commands as asks
 from tgbot.tables.competitions.model import Competition
+from tgbot.tables.competitions.nights.rules import takes_part
 from tgbot.tables.faults import TableFault
 from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.progress import stamp_of
@@ -101,12 +102,30 @@ class Addressing:
             caller, visits if is_at_the_board else side or visits, some_aside
         )
 
-    async def of_unseating(self, caller: Caller, replied: Replied) -> Meant:
-        """The table here at which the person who is replied to sits."""
+    async def of_leaving(self, caller: Caller, replied: Replied | None) -> Meant | Competition:
+        """In a group, whoever sits at no table means its game night."""
+        meant = await self.of_command(caller, replied)
+        if caller.in_private or (isinstance(meant, Visit) and _replied_to([meant], replied)):
+            return meant
+        return await self._or_night(caller, meant, caller.user)
+
+    async def _or_night(self, caller: Caller, meant: Meant, user: UserId) -> Meant | Competition:
+        tables = meant.visits if isinstance(meant, Unclear) else [meant]
+        if any(isinstance(each, Visit) and each.table.seat_of(user) is not None for each in tables):
+            return meant
+        held = await self._nights.here(caller)
+        has_no_table = isinstance(meant, Refused) and meant.reason is TableFault.NO_TABLE
+        is_meant = held and (has_no_table or takes_part(held.competition, user))
+        return held.competition if held and is_meant else meant
+
+    async def of_unseating(self, caller: Caller, replied: Replied) -> Meant | Competition:
+        """The table here at which the person who is replied to sits, or else the game night."""
         visits, _ = await self._within_reach(caller)
         visits = [*visits, *await self._visits.beside(caller, caller.place)]
         theirs = [each for each in visits if each.table.seat_of(replied.person) is not None]
-        return theirs[0] if theirs else await self.of_command(caller, replied)
+        if theirs:
+            return theirs[0]
+        return await self._or_night(caller, await self.of_command(caller, replied), replied.person)
 
     async def of_harmless_command(self, caller: Caller, replied: Replied | None) -> Meant:
         """Such as /join. In a group, people reply to any message of the bot's so that it hears."""

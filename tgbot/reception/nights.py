@@ -20,7 +20,7 @@ from tgbot.tables.competitions import commands
 from tgbot.tables.competitions.model import Competition
 from tgbot.tables.competitions.nights.calendar import local_time, who_came
 from tgbot.tables.competitions.nights.model import GRACE, LONGEST_TURN, Night, NightFault
-from tgbot.tables.competitions.nights.rules import arranged, usual_options
+from tgbot.tables.competitions.nights.rules import arranged, takes_part, usual_options
 from tgbot.tables.faults import TableFault
 from tgbot.tables.ids import TableId
 from tgbot.tables.timing import Timing
@@ -163,7 +163,8 @@ class Nights(Desk):
 
     async def entered_by(self, caller: Caller) -> list[Competition]:
         theirs = await self._competitions.of_person(caller.user)
-        return [e for e in theirs if e.is_night and not e.closing and e.entrant(caller.user)]
+        nights = (each for each in theirs if each.is_night and not each.closing)
+        return [each for each in nights if takes_part(each, caller.user)]
 
     async def language_for(self, caller: Caller, competition: Competition) -> str:
         speaker = await self._profiles.speaker(caller)

@@ -67,6 +67,8 @@ _EXPLANATIONS: Mapping[StrEnum, str] = {
         "No round is left to join. You can watch the final in the group."
     ),
     NightFault.NOT_ENTERED: later("You are not on the list for this game night."),
+    NightFault.TARGET_NOT_ENTERED: later("That person is not on the list for this game night."),
+    NightFault.STRUCK_OFF: later("An admin has removed you from this game night."),
     NightFault.ORGANISER_ONLY: later("Only the organiser or an admin can do that."),
     NightFault.OF_A_GROUP: later("This game night is for the members of its group."),
     NightFault.TIME_HAS_PASSED: later("That time has passed. Choose a later one."),
@@ -161,6 +163,7 @@ NIGHTS_ARE_FOR_GROUPS = later(
     "A game night is held in a group. Add me to one, and ask for it there."
 )
 OUT_OF_THE_NIGHT = later("You are not on the list now. To take part, press 🙋.")
+STRUCK_OFF = later("That player is out of this game night, and cannot join it again.")
 JOIN_IN_PRIVATE = later("To join the game night, open our private chat by this button.")
 ANOTHER_TABLE = later("There is room for you at another table, played in private chats.")
 ANOTHER_TABLE_BELOW = later("There is room for you at another table. Press the button below.")

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from tgbot.tables.ids import TableId
 
-FORMAT = 6
+FORMAT = 7
 
 T = TypeVar("T")
 

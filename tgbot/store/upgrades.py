@@ -132,6 +132,8 @@ TABLE_UPGRADES: dict[int, Callable[[Fields], Fields]] = {
     4: _keep_first_fit,
     # Format 6 only added a home, a venue and fields with defaults.
     5: lambda fields: fields,
+    # Format 7 only added a field to game nights.
+    6: lambda fields: fields,
 }
 
 

@@ -23,7 +23,7 @@ from tgbot.i18n.words import words_in
 from tgbot.reception import intents
 from tgbot.reception.addressing import Meant, Replied, Unclear
 from tgbot.reception.callers import Sender
-from tgbot.reception.outcomes import Denial, Refused, refuse
+from tgbot.reception.outcomes import Denial, Granted, Refused, refuse
 from tgbot.reception.visits import Visit
 from tgbot.screens import invitations, menus, notices
 from tgbot.screens.commands import games_with_command
@@ -32,6 +32,7 @@ from tgbot.screens.replies import Reply, refused
 from tgbot.screens.titles import LEVELS, find_game
 from tgbot.tables.competitions.model import Competition
 from tgbot.tables.faults import TableFault
+from tgbot.tables.ids import UserId
 
 _MENUS: dict[str, intents.Menu] = {
     "help": "help",
@@ -119,7 +120,7 @@ async def _all_boards(request: Request, replied: Replied | None) -> Reply:
 
 
 async def _at_a_table(request: Request, name: str, said: Said, unseating: bool) -> Reply:
-    reception, level = request.reception, _level_named(said.text[:LONGEST_TYPED])
+    level = _level_named(said.text[:LONGEST_TYPED])
 
     def intent_at(visit: Visit) -> intents.Intent:
         if name in ("stop", "leave"):
@@ -143,14 +144,10 @@ async def _at_a_table(request: Request, name: str, said: Said, unseating: bool) 
         if name in ("begin", "computer"):
             meant.visits = [each for each in meant.visits if not each.table.state] or meant.visits
         return await choosing.ask_which(request, said, meant, intent_at)
-    if not isinstance(meant, Visit):
-        if name == "begin":
-            return await nights.begin(request, meant.id)
-        return await confirming.end_at_once(
-            request, "night" if meant.is_night else "contest", meant.id
-        )
     if unseating and said.replied:
-        return request.reply_to(await reception.seating.unseat(meant, said.replied.person))
+        return await _put_out(request, meant, said.replied.person)
+    if isinstance(meant, Competition):
+        return await _at_a_competition(request, name, meant)
     if name in ("stop", "leave"):
         return await confirming.part_at_once(request, meant, "stop" if name == "stop" else "leave")
     if name == "computer" and level is None:
@@ -158,6 +155,24 @@ async def _at_a_table(request: Request, name: str, said: Said, unseating: bool) 
     intent = intent_at(meant)
     assert isinstance(intent, intents.AtTable)
     return await at_table.handle(request, intent)
+
+
+async def _put_out(request: Request, meant: Visit | Competition, user: UserId) -> Reply:
+    """Whoever loses their seat at a night's table is out of that night too."""
+    if isinstance(meant, Competition):
+        return await nights.strike_off(request, meant.id, user)
+    outcome = await request.reception.seating.unseat(meant, user)
+    if isinstance(outcome, Granted) and meant.table.fixture and meant.table.part_of:
+        return await nights.strike_off(request, meant.table.part_of, user)
+    return request.reply_to(outcome)
+
+
+async def _at_a_competition(request: Request, name: str, meant: Competition) -> Reply:
+    if name == "begin":
+        return await nights.begin(request, meant.id)
+    if name == "leave":
+        return await nights.leave(request, meant.id)
+    return await confirming.end_at_once(request, "night" if meant.is_night else "contest", meant.id)
 
 
 async def _with_no_table(request: Request, name: str) -> Reply | None:
@@ -178,7 +193,7 @@ async def _table_meant(request: Request, name: str, replied: Replied | None) -> 
     if name == "leave" and replied and _is_anothers(request, replied):
         return await addressing.of_unseating(request.caller, replied)
     if name == "leave":
-        return await addressing.of_command(request.caller, replied)
+        return await addressing.of_leaving(request.caller, replied)
     return await addressing.of_harmless_command(request.caller, replied)
 
 

@@ -18,7 +18,7 @@ from tgbot.screens.replies import Reply, always, done, refused
 from tgbot.screens.screen import Screen
 from tgbot.tables.competitions import commands
 from tgbot.tables.competitions.model import Competition
-from tgbot.tables.ids import TableId
+from tgbot.tables.ids import TableId, UserId
 
 _PANEL_SECONDS = 600
 
@@ -211,6 +211,15 @@ async def leave(request: Request, night_id: TableId) -> Reply:
     return Reply()
 
 
+async def strike_off(request: Request, night_id: TableId, user: UserId) -> Reply:
+    night = await request.reception.nights.execute(
+        request.caller, night_id, commands.StrikeOff(user)
+    )
+    if isinstance(night, Refused):
+        return request.reply_to(night)
+    return done(notices.STRUCK_OFF, spoken=True)
+
+
 async def _show_standing(request: Request, night: Competition, visit: Visit | None) -> None:
     caller, nights = request.caller, request.reception.nights
     voice = await request.voice(await nights.language_for(caller, night))
@@ -238,10 +247,8 @@ async def with_no_table(request: Request, command: str) -> Reply | None:
         if command == "join" and len(entered) == 1:
             return await _join(request, entered[0].id, None)
         return Reply() if await show_own(request) else None
-    if (held := await nights.here(caller)) is None:
+    if command == "leave" or (held := await nights.here(caller)) is None:
         return None
-    if command == "leave":
-        return await leave(request, held.competition.id)
     if command == "join":
         return refused(notices.JOIN_IN_PRIVATE, lambda v: [[parts.join_link(v, held.competition)]])
     shown = await nights.execute(caller, held.competition.id, commands.Repost(), MESSAGE)

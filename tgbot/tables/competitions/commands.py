@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 from tgbot.tables.competitions.model import Answers
 from tgbot.tables.competitions.nights.model import HeatResult, Night
-from tgbot.tables.ids import ChatId, TableId
+from tgbot.tables.ids import ChatId, TableId, UserId
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,13 @@ class SignUp:
 @dataclass(frozen=True)
 class Withdraw:
     pass
+
+
+@dataclass(frozen=True)
+class StrikeOff:
+    """An admin puts someone out of a night, for as long as it lasts."""
+
+    user: UserId
 
 
 @dataclass(frozen=True)
@@ -172,7 +179,7 @@ class Recount:
 
 
 ForAContest = Enter | Configure | OpenToAll
-ForANight = SignUp | Withdraw | Arrange | Begin
+ForANight = SignUp | Withdraw | StrikeOff | Arrange | Begin
 FromPeople = ForAContest | ForANight | End | UndoEnd | Look | Repost
 OfANight = HeatsEnded | LookedIn | NightStep | Abandon
 # Each kind of competition follows these in its own way.

@@ -84,6 +84,6 @@ def is_news(before: Competition | None, after: Competition) -> bool:
 def _in_outline(competition: Competition) -> Competition:
     if competition.is_night:
         rounds = tuple(replace(each, heats=()) for each in competition.night.rounds)
-        competition = competition.with_night(rounds=rounds, regulars=())
+        competition = competition.with_night(rounds=rounds, regulars=(), struck_off=())
     poster = replace(competition.poster, is_stale=False)
     return replace(competition, entrants=(), departed=(), poster=poster)

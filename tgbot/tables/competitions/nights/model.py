@@ -36,6 +36,8 @@ class NightFault(StrEnum):
     TOO_FEW_JOINED = "too_few_joined"  # numbers: how many are missing
     NO_ROUND_LEFT = "no_round_left"
     NOT_ENTERED = "not_entered"
+    TARGET_NOT_ENTERED = "target_not_entered"
+    STRUCK_OFF = "struck_off"
     ORGANISER_ONLY = "organiser_only"
     OF_A_GROUP = "night_of_a_group"
     TIME_HAS_PASSED = "time_has_passed"
@@ -106,6 +108,8 @@ class Night(Struct, frozen=True, omit_defaults=True, kw_only=True, tag="night", 
     misses: int = 0
     # Those who came last time.
     regulars: tuple[UserId, ...] = ()
+    # Those whom an admin has put out of it.
+    struck_off: tuple[UserId, ...] = ()
     reminded: bool = False
     # The latest, and how many there have been.
     word: Word | None = None

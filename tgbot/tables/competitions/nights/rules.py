@@ -55,14 +55,19 @@ def ask(
             return competition
         case c.Repost():
             return closing.posted_anew(competition)
+        case c.SignUp() if actor.user in competition.night.struck_off:
+            return Refusal(NightFault.STRUCK_OFF)
         case c.SignUp(app_language, is_seated):
             asked_in = 0 if is_seated else len(competition.night.rounds)
             entrant = Entrant(actor.user, actor.name, asked_in=asked_in, app_language=app_language)
             return _sign_up(competition, entrant)
-        case c.Withdraw() if not competition.entrant(actor.user):
+        case c.Withdraw() if not takes_part(competition, actor.user):
             return Refusal(NightFault.NOT_ENTERED)
         case c.Withdraw():
             return _withdrawn(competition, actor.user)
+        case c.StrikeOff(user):
+            is_admin = actor.role is Role.ADMIN
+            return _struck_off(competition, user) if is_admin else Refusal(TableFault.ADMINS_ONLY)
     if actor.role is not Role.ADMIN and not actor.user == competition.opener != NOBODY:
         return Refusal(NightFault.ORGANISER_ONLY)
     return _organise(competition, actor, command, now, today)
@@ -86,6 +91,11 @@ def _organise(
             night = arranged(competition.night, command, now, today)
             return night if isinstance(night, Refusal) else replace(competition, programme=night)
     return Refusal(TableFault.NOT_ALLOWED)
+
+
+def takes_part(competition: Competition, user: UserId) -> bool:
+    """Or may again, by asking. Whoever is struck off only keeps a line in the standings."""
+    return competition.entrant(user) is not None and user not in competition.night.struck_off
 
 
 def missing_entrants(competition: Competition) -> int:
@@ -139,6 +149,17 @@ def _withdrawn(competition: Competition, user: UserId) -> Competition:
         if each.user != user or competition.night.rounds
     )
     return _with_entrants(competition, entrants)
+
+
+def _struck_off(competition: Competition, user: UserId) -> Competition | Refusal:
+    night = competition.night
+    if user in night.struck_off:
+        return competition
+    if not competition.entrant(user):
+        return Refusal(NightFault.TARGET_NOT_ENTERED)
+    return _withdrawn(competition, user).with_night(
+        struck_off=(*night.struck_off, user), regulars=_but(night.regulars, user)
+    )
 
 
 def _with_entrants(competition: Competition, entrants: tuple[Entrant, ...]) -> Competition:
@@ -227,7 +248,9 @@ def _erased(competition: Competition, user: UserId) -> Competition:
     night = competition.night
     after = _with_entrants(competition, tuple(e for e in competition.entrants if e.user != user))
     after = after.with_night(
-        regulars=_but(night.regulars, user), rounds=rounds.without(night, user)
+        regulars=_but(night.regulars, user),
+        struck_off=_but(night.struck_off, user),
+        rounds=rounds.without(night, user),
     )
     after = replace(after, departed=_but(after.departed, user))
     if after.closing and after.closing.undo_by == user:
