@@ -304,7 +304,9 @@ class Service:
     def _for_pages(self, reading: Connection) -> Serving:
         courier, metrics = self.courier, self._metrics
         changes = ChangeReader(self._keys, reading)
-        rooms = Rooms(courier.tables, changes, courier.voice, self._store.clock, metrics)
+        rooms = Rooms(
+            courier.tables, courier.competitions, changes, courier.voice, self._store.clock, metrics
+        )
         presses = PagePresses(self.reception, courier.voice, metrics)
         return Serving(self.reception, presses, rooms, courier.tasks, metrics)
 

@@ -92,6 +92,9 @@ class Club:
         """And wait for the next to open."""
         for heat in self.night.rounds[-1].heats:
             await self.finish(heat)
+        await self.next_round()
+
+    async def next_round(self):
         await self.settle()
         await self.stage.skip(INTERVAL)
         await self.settle()

@@ -15,6 +15,7 @@ from tgbot.admin.access import console
 from tgbot.admin.backup import backup
 from tgbot.hosting.runner import TableRunner
 from tgbot.reception import intents
+from tgbot.reception.outcomes import Denial
 from tgbot.screens import notices
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.tables.competitions.nights import rounds, scoring
@@ -114,6 +115,19 @@ async def test_an_anonymous_admin_begins_it_and_an_admin_unseats_someone(stage):
     await club.play_round()
     assert explains((await club.join(guest))[-1], NightFault.STRUCK_OFF)
     assert guest.id not in rounds.present(club.stored)
+
+
+async def test_commands_in_the_group_find_a_seat_at_a_nights_table(stage):
+    club = await Club.open(stage, 4)
+    party, guest = club.party, club.people[1]
+    await party.say(guest, "/rules")
+    assert "1111-9999" in readable(party.last.text)
+    await club.begin()
+    await party.say(guest, "/number 1234")
+    assert explains(party.last, Denial.PLAYED_IN_PRIVATE)
+    hand = party.hand(guest)
+    await party.say(guest, "/hand")
+    assert party.hand(guest).id > hand.id
 
 
 @pytest.mark.parametrize("board", ["", "/society"])

@@ -89,6 +89,11 @@ def test_it_may_be_weekly(text):
     ("text", "game", "zone"),
     [
         ("digits чт 20:00 мск", "digits", "Europe/Moscow"),
+        ("чт 20:00 по Берлину", "", "Europe/Berlin"),
+        ("чт 20:00 по Самаре", "", "Europe/Samara"),
+        ("чт 20:00 UTC+5", "", "Etc/GMT-5"),
+        ("thu 20:00 gmt-3", "", "Etc/GMT+3"),
+        ("thu 20:00 GMT+۳:۳۰", "", "Asia/Tehran"),
         ("1111-9999 پنجشنبه ۲۰ به وقت تهران", "digits", "Asia/Tehran"),
         ("پنجشنبه ۸ شب به وقت ایران", "", "Asia/Tehran"),
         ("High Society thu 8pm New York", "society", "America/New_York"),

@@ -1,5 +1,6 @@
 """Time zones, by the names of their cities."""
 
+import re
 from functools import cache
 from zoneinfo import available_timezones
 
@@ -19,6 +20,7 @@ _NICKNAMES = {
     # Translators: the same for universal time.
     UTC: later("utc, gmt"),
 }
+_HALVES = {"+3:30": "Asia/Tehran", "+4:30": "Asia/Kabul", "+5:30": "Asia/Kolkata"}
 
 
 def likeliest_zone(language: str) -> str:
@@ -31,6 +33,8 @@ def known_zones() -> frozenset[str]:
 
 
 def city_of(words: Words, zone: str) -> str:
+    if fixed := re.fullmatch(r"Etc/GMT([+-]\d+)", zone):
+        return words.row(f"{UTC}{-int(fixed[1]):+}")
     if "/" not in zone or zone.startswith("Etc/"):
         return words.say("universal time") if zone.endswith(UTC) else words.row(zone)
     return _city(words.language.code, zone)
@@ -44,7 +48,7 @@ def _city(code: str, zone: str) -> str:
 
 
 def find_zone(text: str) -> str | None:
-    """By its id, or by its city in any language."""
+    """By its id, by its city in any language, or as in UTC+3."""
     by_nickname = (zone for zone, names in _NICKNAMES.items() if means(text, names))
     return next(by_nickname, None) or _zones_by_name(tuple(LANGUAGES)).get(fold(text))
 
@@ -52,9 +56,23 @@ def find_zone(text: str) -> str | None:
 @cache
 def _zones_by_name(languages: tuple[str, ...]) -> dict[str, str]:
     regions = ("Africa/", "America/", "Asia/", "Atlantic/", "Australia/", "Europe/", "Pacific/")
-    return {
+    cities = {
         fold(name): zone
         for zone in sorted(known_zones())
         if zone.startswith(regions)
         for name in (zone, *(_city(code, zone) for code in languages))
     }
+    # The database's names for fixed zones have the opposite sign.
+    hours = {f"{hour:+}": f"Etc/GMT{-hour:+}" for hour in range(-12, 15) if hour}
+    offsets = {
+        base + offset: zone for base in ("utc", "gmt") for offset, zone in (hours | _HALVES).items()
+    }
+    return {_dative(name): zone for name, zone in cities.items()} | cities | offsets
+
+
+def _dative(name: str) -> str:
+    """As Russian has a city after "по": Киеву, Самаре, Астрахани. Other names stay as they are."""
+    for ending, dative in (("(?<=[бвгдзклмнпрстфхцчшщ])$", "у"), ("а$", "е"), ("ь$", "и")):
+        if re.search(ending, name):
+            return re.sub(ending, dative, name)
+    return name

@@ -11,12 +11,14 @@ from msgspec.structs import replace
 
 from tgbot.games.interface import Refusal
 from tgbot.hosting.aside import TableSetAside
+from tgbot.hosting.competitions import CompetitionRunner
 from tgbot.hosting.runner import TableRunner
 from tgbot.i18n.words import words_in
 from tgbot.live.pages import Page
 from tgbot.metrics import Metrics
 from tgbot.screens import notices
 from tgbot.screens.drawing import scene_for
+from tgbot.screens.nights.page import what_follows
 from tgbot.screens.page import frame
 from tgbot.screens.voices import Voices
 from tgbot.store.changes import Change, ChangeReader
@@ -24,9 +26,11 @@ from tgbot.store.clock import Clock
 from tgbot.store.formats import NewerFormat
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.tables import play, schedule
+from tgbot.tables.competitions.model import Competition
 from tgbot.tables.faults import TableFault
 from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.log import LogDoesNotReplay
+from tgbot.tables.model import AnyTable, Presence
 from tgbot.tables.progress import awaits_person
 from tgbot.tables.rearranging import ClosePage, OpenPage
 from tgbot.tables.record import TableRecord
@@ -37,6 +41,8 @@ log = logging.getLogger(__name__)
 # A page's presence lapses unless it is renewed, in case its worker dies.
 PRESENCE_SECONDS = 45
 _RENEW_WITHIN, _LOOK_SECONDS, _RETRY_SECONDS = 20, 10, 0.3
+# Nothing tells a page of a change in its game night, so it looks.
+_NIGHT_SECONDS = 2
 _LONGEST_UNFOLDING = 12
 
 
@@ -49,6 +55,8 @@ class Room:
     pages: list[Page] = field(default_factory=list)
     record: TableRecord | None = None
     revision: int = 0
+    # Its game night, once the table is over or someone has left it.
+    night: Competition | None = None
     # The latest run of computers' moves that has been heard of.
     run: Change | None = None
     changed: asyncio.Event = field(default_factory=asyncio.Event)
@@ -59,12 +67,14 @@ class Rooms:
     def __init__(
         self,
         tables: TableRunner,
+        competitions: CompetitionRunner,
         changes: ChangeReader,
         voices: Voices,
         clock: Clock,
         metrics: Metrics,
     ) -> None:
         self._tables = tables
+        self._competitions = competitions
         self._voices = voices
         self._clock = clock
         self._metrics = metrics
@@ -114,8 +124,9 @@ class Rooms:
 
     async def _keep(self, table: TableId, room: Room) -> None:
         while True:
+            follows_a_night = room.night and not room.night.has_result
             with suppress(TimeoutError):
-                async with asyncio.timeout(_LOOK_SECONDS):
+                async with asyncio.timeout(_NIGHT_SECONDS if follows_a_night else _LOOK_SECONDS):
                     await room.changed.wait()
             room.changed.clear()
             try:
@@ -136,6 +147,7 @@ class Rooms:
         if record is None:
             self._tell(room, Refusal(TableFault.GONE))
             return
+        room.night = await self._night_after(record.table)
         revision = loaded.revision if loaded else room.revision + 1
         steps = _steps_of_run(room, revision)
         room.record, room.revision, room.run = record, revision, None
@@ -151,6 +163,13 @@ class Rooms:
             return last
         ended = await self._tables.ended(table)
         return TableRecord(ended, last.venues if last else ()) if ended and ended.ending else None
+
+    async def _night_after(self, table: AnyTable) -> Competition | None:
+        has_lost_someone = any(seat.presence is Presence.LEFT for seat in table.seats)
+        if not (table.fixture and table.part_of and (table.ending or has_lost_someone)):
+            return None
+        held = await self._competitions.load(table.part_of)
+        return held.competition if held else None
 
     async def _claim_players(self, room: Room, record: TableRecord) -> None:
         now = self._clock()
@@ -169,7 +188,9 @@ class Rooms:
             page.first_seen = view.stamp.page if page.first_seen is None else page.first_seen
             is_first = page.is_new and page.first_seen == view.stamp.page
             scene.with_hand, scene.offers_languages = True, is_first and not page.speaker.chosen
-            shown = frame(scene, None if seat is None or not view.play else hand_of(table, seat))
+            hand = None if seat is None or not view.play else hand_of(table, seat)
+            night = what_follows(scene, room.night, page.user) if room.night else None
+            shown = frame(scene, hand, night)
             if (digest := hash(msgspec.json.encode(shown))) != page.digest:
                 page.digest, shown.unfolds = digest, unfolds
                 if is_last and awaits_person(table) and view.turn_seconds and not table.on_break:

@@ -85,6 +85,8 @@ class Addressing:
         if replied and any(visit.seat is not None for visit in visits):
             meant = next((visit for visit in visits if _shows_this_page(visit, replied)), None)
             return meant or await self._misdirected(caller, replied, visits)
+        if await self._only_beside(caller, visits):
+            return refuse(Denial.PLAYED_IN_PRIVATE)
         if replied and replied.offers_rematch and caller.in_private:
             return refuse(TableFault.GONE)
         visits = [visit for visit in visits if visit.table.state is not None] or visits
@@ -126,6 +128,14 @@ class Addressing:
         if theirs:
             return theirs[0]
         return await self._or_night(caller, await self.of_command(caller, replied), replied.person)
+
+    async def of_own_table(self, caller: Caller, replied: Replied | None) -> Meant:
+        """For a harmless command that takes a seat, such as /hand."""
+        meant = await self.of_harmless_command(caller, replied)
+        if caller.in_private:
+            return meant
+        side = await self._only_beside(caller, [meant] if isinstance(meant, Visit) else [])
+        return await self._only_one(caller, side, some_aside=False) if side else meant
 
     async def of_harmless_command(self, caller: Caller, replied: Replied | None) -> Meant:
         """Such as /join. In a group, people reply to any message of the bot's so that it hears."""
@@ -190,13 +200,19 @@ class Addressing:
         beside = await self._visits.beside(caller, caller.place)
         return [each for each in beside if each.seat is not None or _replied_to([each], replied)]
 
+    async def _only_beside(self, caller: Caller, visits: list[Visit]) -> list[Visit]:
+        """The caller's side tables, unless they have a seat at one of these."""
+        has_seat = any(visit.seat is not None for visit in visits)
+        return [] if has_seat else await self._side_tables(caller, None)
+
     async def game_meant(self, caller: Caller, replied: Replied | None) -> list[Visit]:
         """For what changes nothing, such as /rules: the tables that it may mean."""
         if not caller.in_private:
             inline = replied.table if replied and replied.is_inline else None
             named = await self._visits.to(caller, inline) if inline else None
             visit = named if isinstance(named, Visit) else await self._visits.in_the_way(caller)
-            return [visit] if visit else []
+            visits = [visit] if visit else []
+            return visits if inline else await self._only_beside(caller, visits) or visits
         visits = (await self._visits.seated(caller)).visits
         return [meant] if (meant := _replied_to(visits, replied)) else visits
 

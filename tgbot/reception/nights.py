@@ -133,7 +133,9 @@ class Nights(Desk):
         visit = await self.table_of(caller, competition)
         command = commands.SignUp(caller.app_code, visit is not None and visit.seat is not None)
         after = await self._ask(caller, competition, command, has_link=code is not None)
-        if not isinstance(after, Refused):
+        if isinstance(after, Refused):
+            after.language = await self.language_for(caller, competition)
+        else:
             await self._profiles.note_seated(caller, after.language)
         return after
 

@@ -27,6 +27,7 @@ class Denial(StrEnum):
     REMATCH_IN_CHAT = auto()
     NOT_THE_BOARD = auto()
     USE_ITS_BUTTONS = auto()
+    PLAYED_IN_PRIVATE = auto()
     NOTHING_TO_REVIEW = auto()
     NO_LOG = auto()
     ONLY_PLAYERS_REVIEW = auto()

@@ -60,7 +60,7 @@ _EXPLANATIONS: Mapping[StrEnum, str] = {
     NightFault.IS_OPEN: later(
         "A game night is already open here. Its organiser or an admin can change or end it."
     ),
-    NightFault.IS_OVER: later("This game night is over, or the link is mistyped."),
+    NightFault.IS_OVER: later("This game night is over, or I cannot find it."),
     NightFault.IS_FULL: later("This game night has as many players as it can take."),
     NightFault.HAS_BEGUN: later("The game night has already begun."),
     NightFault.NO_ROUND_LEFT: later(
@@ -164,6 +164,7 @@ NIGHTS_ARE_FOR_GROUPS = later(
 )
 OUT_OF_THE_NIGHT = later("You are not on the list now. To take part, press 🙋.")
 STRUCK_OFF = later("That player is out of this game night, and cannot join it again.")
+STAY_ON_PAGE = later("If another table opens for you, a button here leads to it.")
 JOIN_IN_PRIVATE = later("To join the game night, open our private chat by this button.")
 ANOTHER_TABLE = later("There is room for you at another table, played in private chats.")
 ANOTHER_TABLE_BELOW = later("There is room for you at another table. Press the button below.")
@@ -199,6 +200,7 @@ _DENIALS: dict[StrEnum, str] = {
     Denial.REMATCH_IN_CHAT: REMATCH_IN_CHAT,
     Denial.NOT_THE_BOARD: NOT_THE_BOARD,
     Denial.USE_ITS_BUTTONS: USE_ITS_BUTTONS,
+    Denial.PLAYED_IN_PRIVATE: later("Your table is in our private chat. Make your move there."),
     Denial.NOTHING_TO_REVIEW: NOTHING_TO_REVIEW,
     Denial.NO_LOG: NO_LOG,
     Denial.ONLY_PLAYERS_REVIEW: ONLY_PLAYERS_REVIEW,

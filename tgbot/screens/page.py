@@ -11,12 +11,13 @@ from tgbot.screens import table_keys
 from tgbot.screens.announcements import ending, result_buttons
 from tgbot.screens.felt import Felt, Spot
 from tgbot.screens.games import extras_of, screens_for
-from tgbot.screens.lobby import lobby_on_page, seat_traits
+from tgbot.screens.lobby import another_table_button, lobby_on_page, seat_traits
 from tgbot.screens.menus import language_buttons
+from tgbot.screens.nights.own import cost_of_leaving
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Button, Panel, plain
-from tgbot.screens.titles import game_title
-from tgbot.tables.homes import has_host
+from tgbot.screens.titles import fixture_name, game_title
+from tgbot.tables.homes import group_of, has_host
 from tgbot.tables.model import OfGame, Presence
 
 # What the page says by itself.
@@ -56,15 +57,21 @@ class Frame(Struct, tag="table"):
     sitters: list[Sitter]
     felt: Felt
     menu: list[Button]
+    # Said when the page asks whether they are sure.
+    caution: str
     # Seconds left for the move, and allowed.
     clock: tuple[float, float] | None = None
     # A computer's move, to be shown a moment after the frame before it.
     unfolds: bool = False
 
 
-def frame(scene: Scene, hand: OfGame) -> Frame:
+def frame(scene: Scene, hand: OfGame, night: Panel | None = None) -> Frame:
+    """`night` is what the reader is to know of the game night that this table is part of."""
     words, table = scene.words, scene.table
     laid = _felt(scene, hand)
+    if night and any(night.lines):
+        told = scene.voice.screen(night.lines, night.buttons)
+        laid.lines, laid.buttons = [*laid.lines, told.text], [*told.buttons, *laid.buttons]
     winners = table.result.winners if table.result else ()
     sitters = [
         Sitter(
@@ -84,13 +91,16 @@ def frame(scene: Scene, hand: OfGame) -> Frame:
     return Frame(
         words.language.code,
         words.language.right_to_left,
-        plain(game_title(words, table.game)),
+        plain(
+            fixture_name(words, table.fixture) if table.fixture else game_title(words, table.game)
+        ),
         "over" if table.ending else "lobby" if table.play is None else "play",
         table.stamp.page,
         _prompt(scene),
         sitters,
         laid,
         _menu(scene),
+        cost_of_leaving(scene) or "",
     )
 
 
@@ -118,6 +128,8 @@ def _felt(scene: Scene, hand: OfGame) -> Felt:
         resting = table_screens.on_break(scene)
         laid.lines = [line for line in resting.lines if line]
         laid.buttons = resting.buttons if scene.reader is not None else []
+    if scene.reader is None and group_of(table.home) and not table.fixture:
+        laid.buttons = [*laid.buttons, [another_table_button(scene.voice, table.game)]]
     laid.lines += filter(None, (table_screens.stop_votes(scene), table_screens.break_votes(scene)))
     if not laid.earlier and table.latest is not None:
         summary = screens_for(table.game).summary(scene, table.play, table.latest)

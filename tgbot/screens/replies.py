@@ -110,6 +110,8 @@ def _refusal(outcome: Refused, user: UserId) -> Reply:
             reply.buttons = lambda voice: computer_buttons(voice, table.id)
         case TableFault.NO_TABLE:
             reply.buttons = lambda voice: [[play_button(voice)]]
+        case Denial.PLAYED_IN_PRIVATE:
+            to_private_chat(reply)
         case Denial.REPORTS_WAIT:
             to_private_chat(reply, "report")
         case Denial.TABLE_SET_ASIDE:

@@ -213,7 +213,8 @@ def hand(scene: Scene, number: int, own: OfGame, note: str | None = None) -> Scr
         _unless_shown(note, panel),
     ]
     languages = language_buttons(scene.voice, at_table=True) if scene.offers_languages else []
-    return scene.voice.screen(lines, [*panel.buttons, languages])
+    page = scene.voice.page_buttons(table.id) if is_called else []
+    return scene.voice.screen(lines, [*panel.buttons, languages or page])
 
 
 def notice(scene: Scene) -> Screen:

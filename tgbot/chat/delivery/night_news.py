@@ -42,6 +42,7 @@ async def announce(courier: Courier, competition: Competition) -> None:
         if scoring.podium(competition):
             picture = podium_picture(voice.words, competition)
             await post(f"{competition.id}:podium", Screen(""), picture=picture)
+            await _tell_the_finalists(courier, competition)
 
 
 async def _before_it_begins(courier: Courier, competition: Competition) -> None:
@@ -80,6 +81,14 @@ async def _thank_the_others(courier: Courier, competition: Competition) -> None:
         if not entrant.resting:
             draw = partial(own.out_of_the_final, competition=competition, place=place)
             await _write_to(courier, competition, entrant.user, f"{competition.id}:place", draw)
+
+
+async def _tell_the_finalists(courier: Courier, competition: Competition) -> None:
+    """They may have played in private, and never looked at the group."""
+    final, draw = competition.night.final, partial(news.night_over, competition=competition)
+    for user in final.heats[0].players if final else ():
+        if (entrant := competition.entrant(user)) and not entrant.resting:
+            await _write_to(courier, competition, user, f"{competition.id}:place", draw)
 
 
 async def _write_to(

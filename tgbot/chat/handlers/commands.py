@@ -194,6 +194,8 @@ async def _table_meant(request: Request, name: str, replied: Replied | None) -> 
         return await addressing.of_unseating(request.caller, replied)
     if name == "leave":
         return await addressing.of_leaving(request.caller, replied)
+    if name in ("hand", "computer"):
+        return await addressing.of_own_table(request.caller, replied)
     return await addressing.of_harmless_command(request.caller, replied)
 
 

@@ -13,6 +13,7 @@ from tgbot.screens import notices
 from tgbot.screens.confirming import offer_to_undo, question
 from tgbot.screens.contests import poster
 from tgbot.screens.names import named
+from tgbot.screens.nights.own import cost_of_leaving
 from tgbot.screens.nights.parts import heading as night_heading
 from tgbot.screens.replies import Reply, always, done, refused
 from tgbot.screens.screen import Screen
@@ -59,6 +60,7 @@ async def ask(request: Request, intent: NeedsConfirming) -> Reply:
             screen = question(voice, "unseat", user, name, intent.table, title, intent.mark)
         else:
             act: intents.Act = "stop" if isinstance(intent, intents.Stop) else "leave"
+            title = "\n".join(filter(None, (title, cost_of_leaving(scene))))
             screen = question(voice, act, user, name, intent.table, title)
     await request.show(f"ask:{user}", screen, alone=True)
     return done(notices.PLEASE_CONFIRM)

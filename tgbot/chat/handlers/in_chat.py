@@ -151,7 +151,8 @@ async def rules(
         if len(played) > 1:
             await request.show("rules", menus.which_rules(voice), in_place=in_place)
             return Reply()
-        game = next(iter(played.values()), next(iter(GAMES)))
+        night = None if played else await request.reception.nights.here(caller)
+        game = night.competition.night.game if night else next(iter(played.values() or GAMES))
     if visits and not caller.in_private and (request.pressed or visits[0].table.state):
         return await _rules_aside(request, game, visits[0].language)
     await request.show("rules", menus.rules(voice, game), in_place=in_place)

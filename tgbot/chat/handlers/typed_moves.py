@@ -22,6 +22,7 @@ from tgbot.tables.rearranging import Note, Repost, VenueChange
 from tgbot.tables.view import hand_of
 
 _BUTTON_BYTES = 64
+_NOT_PLAYING_HERE = (TableFault.NO_TABLE, Denial.USE_ITS_BUTTONS, Denial.PLAYED_IN_PRIVATE)
 
 
 async def handle(request: Request, said: Said) -> Reply:
@@ -38,7 +39,7 @@ async def handle(request: Request, said: Said) -> Reply:
     is_playing = (
         meant.seat is not None
         if isinstance(meant, Visit)
-        else meant.reason not in (TableFault.NO_TABLE, Denial.USE_ITS_BUTTONS)
+        else meant.reason not in _NOT_PLAYING_HERE
     )
     if not (caller.in_private or is_playing) and (said.command is None or said.in_passing):
         # From someone who is not playing, that is just talk.

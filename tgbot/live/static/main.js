@@ -106,7 +106,8 @@ function draw(frame, came) {
     felt.earlier.map((line) => markup(line)),
   );
   byId("menu").hidden = false;
-  byId("menu").onclick = () => showSheet(frame.menu.map((key) => button(key, fromMenu)));
+  const choose = (/** @type {Key} */ key) => fromMenu(key, frame.caution);
+  byId("menu").onclick = () => showSheet(frame.menu.map((key) => button(key, choose)));
   [deadline, allowed] = frame.clock ? [came + 1000 * frame.clock[0], frame.clock[1]] : [0, 0];
   tick();
 }
@@ -129,13 +130,17 @@ function press(key) {
   else if (key.callback_data) connection.press(key.callback_data);
 }
 
-/** @param {Key} key */
-function fromMenu(key) {
+/**
+ * @param {Key} key
+ * @param {string} caution
+ */
+function fromMenu(key, caution) {
   const act = () => {
     sheet.close();
     press(key);
   };
-  if (key.style === "danger") showSheet([markup(words.sure), button(key, act)], true);
+  const question = markup(`${words.sure}\n${caution}`.trim());
+  if (key.style === "danger") showSheet([question, button(key, act)], true);
   else act();
 }
 

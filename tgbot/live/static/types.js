@@ -14,7 +14,7 @@
  *   holding: Holding | null, buttons: Key[][]}} Felt
  * @typedef {{type: "table", language: string, right_to_left: boolean, title: string,
  *   stage: string, page: number, prompt: string, sitters: Sitter[], felt: Felt, menu: Key[],
- *   clock: [number, number] | null, unfolds: boolean}} Frame
+ *   caution: string, clock: [number, number] | null, unfolds: boolean}} Frame
  * @typedef {{type: "answer", id: string, text: string, refused: boolean, sheet: boolean,
  *   picture: string, go_to: string}} Answer
  * @typedef {{type: "gone", text: string}} Gone

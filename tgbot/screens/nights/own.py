@@ -11,7 +11,7 @@ from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Button, Lines, Panel, Screen, Voice, bold
 from tgbot.tables.competitions.model import Competition
 from tgbot.tables.competitions.nights import scoring
-from tgbot.tables.competitions.nights.model import Word
+from tgbot.tables.competitions.nights.model import Night, Word
 from tgbot.tables.guides import guide_to
 from tgbot.tables.ids import TableId, UserId
 
@@ -20,9 +20,9 @@ def standing(
     voice: Voice, competition: Competition, user: UserId, has_left_table: bool = False
 ) -> Screen:
     """Whether they are in, and what comes next."""
-    words, night, entrant = voice.words, competition.night, competition.entrant(user)
+    words, night = voice.words, competition.night
     lines = [*_head(words, competition), ""]
-    if not entrant or entrant.resting or (has_left_table and entrant.asked_in < len(night.rounds)):
+    if is_out(competition, user, has_left_table):
         lines.append(words.say(notices.OUT_OF_THE_NIGHT))
         if night.heat_of(user) and not has_left_table:
             lines.append(words.say("The table that you are at now goes on."))
@@ -33,6 +33,12 @@ def standing(
         lines.append(bold(words.say("You are in. When your table opens, I call you here.")))
     learn = [learn_button(voice, night.game)] if guide_to(night.game) and not night.rounds else []
     return voice.screen(lines, [learn, [_leave_button(voice, competition)]])
+
+
+def is_out(competition: Competition, user: UserId, has_left_table: bool) -> bool:
+    """Whether they must ask, to be seated in the next round."""
+    entrant, rounds = competition.entrant(user), competition.night.rounds
+    return not entrant or entrant.resting or (has_left_table and entrant.asked_in < len(rounds))
 
 
 def _join_button(voice: Voice, competition: Competition) -> Button:
@@ -77,15 +83,19 @@ def change_of_plan(voice: Voice, competition: Competition) -> Screen:
 
 def out_of_the_final(voice: Voice, competition: Competition, place: int) -> Screen:
     words, total = voice.words, len(competition.entrants)
-    is_on_board = competition.night.rounds[-1].on_board
     return voice.screen(
         [
             *_head(words, competition)[:2],
             bold(words.say("Place {place} of {total}", place=place, total=total)),
             words.say("Thank you for playing!"),
-            words.say("The final is on in the group. Come and watch!") if is_on_board else None,
+            come_and_watch(words, competition.night),
         ]
     )
+
+
+def come_and_watch(words: Words, night: Night) -> str | None:
+    is_on_board = night.rounds[-1].on_board
+    return words.say("The final is on in the group. Come and watch!") if is_on_board else None
 
 
 def reminders_set(voice: Voice, on: bool) -> Screen:
@@ -108,16 +118,24 @@ def progress(words: Words, competition: Competition, user: UserId) -> str:
     night = competition.night
     if not night.rounds:
         return parts.when(words, night)
-    lines = [parts.round_name(words, night)]
+    lines = [parts.round_name(words, night), tables_in_play(words, night)]
     if pages := [each.page for each in night.rounds[-1].heats if not each.result]:
         slowest = parts.how_far(words, night, min(pages))
-        lines.append(words.say("Tables still playing: {number}", number=len(pages)))
         lines.append(words.say("Furthest behind: {state}", state=slowest))
+    return "\n".join(filter(None, (*lines, own_score(words, competition, user))))
+
+
+def tables_in_play(words: Words, night: Night) -> str | None:
+    number = sum(not each.result for each in night.rounds[-1].heats)
+    return words.say("Tables still playing: {number}", number=number) if number else None
+
+
+def own_score(words: Words, competition: Competition, user: UserId) -> str | None:
     for place, score in enumerate(scoring.standings(competition), 1):
         if score.entrant.user == user and score.points:
             points = parts.points(words, score.points)
-            lines.append(words.say("You: {points}, place {place}", points=points, place=place))
-    return "\n".join(lines)
+            return words.say("You: {points}, place {place}", points=points, place=place)
+    return None
 
 
 def _night_of(scene: Scene) -> TableId | None:
@@ -130,10 +148,16 @@ def way_back(scene: Scene) -> Panel:
     """For someone whose seat a computer has."""
     if (night := _night_of(scene)) is None:
         return Panel([])
-    words = scene.words
-    away = words.say("Someone absent gets no points, and is not seated again until they ask.")
-    back = scene.voice.button("🙋 " + words.say("I'm back"), JoinNight(night), "primary")
-    return Panel(["", f"💤 {away}"], [[back]])
+    back = scene.voice.button("🙋 " + scene.words.say("I'm back"), JoinNight(night), "primary")
+    return Panel(["", cost_of_leaving(scene)], [[back]])
+
+
+def cost_of_leaving(scene: Scene) -> str | None:
+    if _night_of(scene) is None:
+        return None
+    return "💤 " + scene.words.say(
+        "Someone absent gets no points, and is not seated again until they ask."
+    )
 
 
 def after_a_heat(scene: Scene, result: Result, seat: int) -> Panel:

@@ -180,14 +180,16 @@ def how_to_type(voice: Voice) -> str:
 
 def unreadable(voice: Voice) -> str:
     return voice.words.say(
-        "I cannot read that as a game, a day and a time. Write it like this: {command}",
-        command=_example(voice),
+        "I cannot read that. It may name a game, a day, a time, and a large city for the time "
+        "zone, like this: {command}",
+        command=_example(voice, city_of(voice.words, "Europe/London")),
     )
 
 
-def _example(voice: Voice) -> str:
+def _example(voice: Voice, city: str = "") -> str:
     # Translators: as someone would type it after /night.
-    return _typed(voice, voice.words.say("Thursday 20:00"))
+    moment = voice.words.say("Thursday 20:00")
+    return _typed(voice, f"{moment} {city}".strip())
 
 
 def _typed(voice: Voice, argument: str) -> str:

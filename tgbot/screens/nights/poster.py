@@ -165,8 +165,11 @@ def table_lines(words: Words, night: Night, names: Names, heats: tuple[Heat, ...
             return parts.how_far(words, night, heat.page)
         if not heat.result.places:
             return words.say("not played out, so a draw")
-        won = names.listing(scoring.winners_at(heat))
-        return f"🏆 {won}" if won else words.say("no winner among its players")
+        if won := names.listing(scoring.winners_at(heat)):
+            return f"🏆 {won}"
+        if set(heat.result.winners) & set(heat.result.absent):
+            return words.say("won by a computer")
+        return words.say("no winner among its players")
 
     return [
         words.say("Table {number}: {state}", number=number, state=state(heat))
