@@ -177,15 +177,25 @@ def test_each_kind_of_wrong_at_a_night_is_noticed():
     played = finished("digits", tuple("ABCD"), 4)
     heat, final = (replace(played, fixture=each) for each in (Fixture(1, 1), Fixture(2, 1, True)))
     places = GAMES["digits"].result(played.state).places
-    first, *_, last = order = sorted("ABCD", key=lambda name: places["ABCD".index(name)])
+    order = sorted("ABCD", key=lambda name: places["ABCD".index(name)])
     standings = "\n".join(f"{at + 1}) {name}: {24 - 8 * at}" for at, name in enumerate(order))
+
+    def medals(names):
+        return "\n".join(f"{medal} {name}" for medal, name in zip("🥇🥈🥉", names, strict=False))
 
     def found(tables, *shown):
         return {kind for kind, _ in faults_of(tables, shown, 4)}
 
-    assert found([heat, final], standings, f"🥇 {first}") == set()
-    assert found([heat, heat, final], standings, f"🥇 {first}") == {Breach.OPENED_TWICE}
+    podium = medals(order)
+    assert found([heat, final], standings, podium) == set()
+    assert found([heat, heat, final], standings, podium) == {Breach.OPENED_TWICE}
     assert found([heat], standings) == {Breach.STUCK}
-    assert found([heat, final], standings.replace("24", "48"), f"🥇 {first}") == {Breach.MISCOUNTED}
-    for medals in ([], [f"🥇 {last}"], [f"🥇 {first}", f"🥇 {last}"]):
-        assert found([heat, final], standings, *medals) == {Breach.MISCOUNTED}
+    assert found([heat, final], standings.replace("24", "48"), podium) == {Breach.MISCOUNTED}
+    wrong = medals(order[::-1]), medals([*order[:2], order[3]])
+    for shown in ([], wrong[:1], wrong[1:], [podium, wrong[0]]):
+        assert found([heat, final], standings, *shown) == {Breach.MISCOUNTED}
+
+    seats = tuple(replace(e, user=e.user + 4, name=e.name.lower()) for e in played.seats)
+    others = replace(played, seats=seats, fixture=Fixture(1, 2))
+    details = [detail for _, detail in faults_of([heat, others, final], [podium], 8)]
+    assert "the final is not of the best four" in details

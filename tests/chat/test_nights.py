@@ -117,6 +117,33 @@ async def test_an_anonymous_admin_begins_it_and_an_admin_unseats_someone(stage):
     assert guest.id not in rounds.present(club.stored)
 
 
+async def test_whoever_is_struck_off_can_neither_undo_their_leaving_nor_win(stage):
+    club = await Club.open(stage, 4, rounds=1, kind="supergroup")
+    party = club.party
+    await club.begin()
+    await club.play_round()
+    leader = stage.telegram.people[scoring.standings(club.stored)[0].entrant.user]
+    await party.say(leader, "/leave")
+    offer = newest_with(party.chat, intents.Undo)
+    await party.say(party.admin, "/leave", reply_to=stage.telegram.say(leader, party.chat, "Boo"))
+    await party.press(leader, intents.Undo, offer)
+    assert party.table.seat_of(leader.id) is None
+    await club.play_out()
+    assert leader.id not in [each.entrant.user for each in scoring.standings(club.stored)]
+
+
+async def test_leaving_twice_and_undoing_it_keeps_someone_in_the_night(stage):
+    club = await Club.open(stage, 4)
+    party, guest = club.party, club.people[1]
+    await club.begin()
+    await party.say(guest, "/leave")
+    offer = newest_with(party.chat, intents.Undo)
+    await party.say(guest, "/leave")
+    await party.press(guest, intents.Undo, offer)
+    await club.play_round()
+    assert club.table_of(guest)
+
+
 async def test_commands_in_the_group_find_a_seat_at_a_nights_table(stage):
     club = await Club.open(stage, 4)
     party, guest = club.party, club.people[1]
@@ -134,13 +161,17 @@ async def test_commands_in_the_group_find_a_seat_at_a_nights_table(stage):
 async def test_only_an_admin_strikes_someone_off_a_sign_up_and_they_stay_off(stage, board):
     club = await Club.open(stage, 5, joined=4, kind="supergroup")
     party, (organiser, guest, leaver, _, host) = club.party, club.people
+    boo = stage.telegram.say(guest, party.chat, "Boo")
     if board:
         await party.say(host, board)
-    boo = stage.telegram.say(guest, party.chat, "Boo")
+        await party.say(guest, "/join")
+        await party.say(party.admin, "/leave", reply_to=boo)
+        assert party.table.has_removed(guest.id)
     await party.say(organiser, "/leave", reply_to=boo)
     assert club.stored.entrant(guest.id)
     await party.say(party.admin, "/leave", reply_to=boo)
     assert says(party.last, notices.STRUCK_OFF)
+    assert explains(party.private(guest).messages[-1], NightFault.STRUCK_OFF)
     assert explains((await club.join(guest))[-1], NightFault.STRUCK_OFF)
     await party.say(leaver, "/leave")
     assert [club.stored.entrant(each.id) for each in (guest, leaver)] == [None, None]

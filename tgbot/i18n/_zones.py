@@ -20,7 +20,10 @@ _NICKNAMES = {
     # Translators: the same for universal time.
     UTC: later("utc, gmt"),
 }
-_HALVES = {"+3:30": "Asia/Tehran", "+4:30": "Asia/Kabul", "+5:30": "Asia/Kolkata"}
+_OFFSET = re.compile(r"(\w+) ?([+-]) ?(\d\d?)(?::?([03]0))?")
+_HOURS_AHEAD = {UTC: 0, "Europe/Moscow": 3}
+# The database has fixed zones for whole hours only.
+_HALF_HOURS = {3.5: "Asia/Tehran", 4.5: "Asia/Kabul", 5.5: "Asia/Kolkata"}
 
 
 def likeliest_zone(language: str) -> str:
@@ -48,9 +51,20 @@ def _city(code: str, zone: str) -> str:
 
 
 def find_zone(text: str) -> str | None:
-    """By its id, by its city in any language, or as in UTC+3."""
+    """By its id, by its city in any language, or as in UTC+3 or мск+2."""
+    if offset := _OFFSET.fullmatch(fold(text)):
+        return _zone_at(*offset.groups())
     by_nickname = (zone for zone, names in _NICKNAMES.items() if means(text, names))
     return next(by_nickname, None) or _zones_by_name(tuple(LANGUAGES)).get(fold(text))
+
+
+def _zone_at(base: str, sign: str, hours: str, minutes: str | None) -> str | None:
+    if (ahead := _HOURS_AHEAD.get(find_zone(base) or "")) is None:
+        return None
+    total = ahead + float(f"{sign}{int(hours) + int(minutes or 0) / 60}")
+    # The database's names have the opposite sign.
+    zone = _HALF_HOURS.get(total, f"Etc/GMT{-total:+g}") if total else UTC
+    return zone if zone in known_zones() else None
 
 
 @cache
@@ -62,12 +76,7 @@ def _zones_by_name(languages: tuple[str, ...]) -> dict[str, str]:
         if zone.startswith(regions)
         for name in (zone, *(_city(code, zone) for code in languages))
     }
-    # The database's names for fixed zones have the opposite sign.
-    hours = {f"{hour:+}": f"Etc/GMT{-hour:+}" for hour in range(-12, 15) if hour}
-    offsets = {
-        base + offset: zone for base in ("utc", "gmt") for offset, zone in (hours | _HALVES).items()
-    }
-    return {_dative(name): zone for name, zone in cities.items()} | cities | offsets
+    return {_dative(name): zone for name, zone in cities.items()} | cities
 
 
 def _dative(name: str) -> str:

@@ -12,14 +12,13 @@ from tgbot.metrics import Metrics
 from tgbot.reception import intents
 from tgbot.reception.callers import Caller
 from tgbot.reception.limits import EDIT
-from tgbot.reception.outcomes import Granted, Outcome, Refused, refuse
+from tgbot.reception.outcomes import Outcome, Refused, refuse
 from tgbot.reception.parts import Reception
 from tgbot.screens import menus, notices, reviews
 from tgbot.screens.drawing import scene_of_ended
-from tgbot.screens.replies import Reply, done, refused, reply_to
+from tgbot.screens.replies import Reply, refused, reply_to
 from tgbot.screens.voices import Voices
 from tgbot.tables.faults import TableFault
-from tgbot.tables.ids import TableId
 
 _AT_TABLE = (
     *(intents.Play, intents.Browse, intents.ComeBack, intents.Stop, intents.Join, intents.Leave),
@@ -92,7 +91,11 @@ class PagePresses:
                 outcome = await reception.side_tables.seat(caller, game, page.table)
                 return self._lead_on(page, answer, outcome)
             case intents.JoinNight(night):
-                return await self._on_with_the_night(page, caller, answer, night)
+                joined = await reception.nights.sign_up(caller, night, None)
+                return reply_to(joined, page.user) if isinstance(joined, Refused) else Reply()
+            case intents.FollowNight(night):
+                outcome = await reception.nights.table_to_follow(caller, night)
+                return self._lead_on(page, answer, outcome)
             case intents.SetLanguage(code, at_table=True):
                 if (refusal := await reception.choices.make(caller, intent, EDIT)) is None:
                     page.speaker = page.speaker._replace(chosen=code)
@@ -106,18 +109,6 @@ class PagePresses:
             answer.go_to = self._voices.page_key(record.table.id)
             return Reply()
         return reply_to(outcome, page.user)
-
-    async def _on_with_the_night(
-        self, page: Page, caller: Caller, answer: PageAnswer, night_id: TableId
-    ) -> Reply:
-        """To their table, if they have one. Else they are in for the next round."""
-        nights = self._reception.nights
-        if isinstance(night := await nights.sign_up(caller, night_id, None), Refused):
-            return reply_to(night, page.user)
-        visit = await nights.table_of(caller, night)
-        if visit is None or visit.seat is None:
-            return done(notices.STAY_ON_PAGE)
-        return self._lead_on(page, answer, Granted(visit.record, visit.language))
 
     async def _review(self, page: Page, caller: Caller, answer: PageAnswer) -> Reply:
         records, voice = self._reception.records, self._voices.on_a_page(page.language)

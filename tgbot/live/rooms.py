@@ -168,8 +168,10 @@ class Rooms:
         has_lost_someone = any(seat.presence is Presence.LEFT for seat in table.seats)
         if not (table.fixture and table.part_of and (table.ending or has_lost_someone)):
             return None
-        held = await self._competitions.load(table.part_of)
-        return held.competition if held else None
+        with suppress(NewerFormat):
+            held = await self._competitions.load(table.part_of)
+            return held.competition if held else None
+        return None
 
     async def _claim_players(self, room: Room, record: TableRecord) -> None:
         now = self._clock()

@@ -17,7 +17,6 @@ from tgbot.store.store import Store
 from tgbot.tables.commands import AskToStop, Begin, Command
 from tgbot.tables.competitions import commands as asks
 from tgbot.tables.competitions.model import Competition
-from tgbot.tables.competitions.nights.rules import takes_part
 from tgbot.tables.faults import TableFault
 from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.progress import stamp_of
@@ -109,25 +108,29 @@ class Addressing:
         meant = await self.of_command(caller, replied)
         if caller.in_private or (isinstance(meant, Visit) and _replied_to([meant], replied)):
             return meant
-        return await self._or_night(caller, meant, caller.user)
-
-    async def _or_night(self, caller: Caller, meant: Meant, user: UserId) -> Meant | Competition:
         tables = meant.visits if isinstance(meant, Unclear) else [meant]
-        if any(isinstance(each, Visit) and each.table.seat_of(user) is not None for each in tables):
-            return meant
-        held = await self._nights.here(caller)
-        has_no_table = isinstance(meant, Refused) and meant.reason is TableFault.NO_TABLE
-        is_meant = held and (has_no_table or takes_part(held.competition, user))
-        return held.competition if held and is_meant else meant
+        has_seat = any(isinstance(each, Visit) and each.seat is not None for each in tables)
+        return meant if has_seat else await self._or_night(caller, meant, caller.user)
 
     async def of_unseating(self, caller: Caller, replied: Replied) -> Meant | Competition:
-        """The table here at which the person who is replied to sits, or else the game night."""
+        """The ordinary table here at which the person who is replied to sits, or else the night."""
         visits, _ = await self._within_reach(caller)
-        visits = [*visits, *await self._visits.beside(caller, caller.place)]
-        theirs = [each for each in visits if each.table.seat_of(replied.person) is not None]
-        if theirs:
-            return theirs[0]
+        for visit in (*visits, *await self._visits.beside(caller, caller.place)):
+            if visit.table.seat_of(replied.person) is not None and not visit.table.fixture:
+                return visit
         return await self._or_night(caller, await self.of_command(caller, replied), replied.person)
+
+    async def _or_night(self, caller: Caller, meant: Meant, user: UserId) -> Meant | Competition:
+        """The night here, if it has to do with this person or there is no table to mean."""
+        if (held := await self._nights.here(caller)) is None:
+            return meant
+        night = held.competition
+        has_no_table = isinstance(meant, Refused) and meant.reason is TableFault.NO_TABLE
+        return (
+            night
+            if has_no_table or night.entrant(user) or user in night.night.struck_off
+            else meant
+        )
 
     async def of_own_table(self, caller: Caller, replied: Replied | None) -> Meant:
         """For a harmless command that takes a seat, such as /hand."""

@@ -257,6 +257,12 @@ class NightProgress(InChat, frozen=True, tag="np"):
     night: CheckedTableId
 
 
+class FollowNight(InChat, frozen=True, tag="nf"):
+    """On the live page: to the presser's table, or else to the final."""
+
+    night: CheckedTableId
+
+
 NightPanel = Literal["options", "rules", "days", "hours", "zones"]
 # As `date.toordinal` gives it.
 Day = Annotated[int, Meta(ge=700_000, le=800_000)]
@@ -405,6 +411,7 @@ Intent = (
     | BeginNight
     | EndNight
     | NightProgress
+    | FollowNight
     | ShowNight
     | SetNight
     | TimeNight

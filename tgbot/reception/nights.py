@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from typing import NamedTuple
 
 from tgbot.games import GAMES
 from tgbot.games.interface import Refusal
@@ -12,18 +13,25 @@ from tgbot.reception.callers import Caller
 from tgbot.reception.desk import Desk, new_competition
 from tgbot.reception.gate import Gate, if_possible
 from tgbot.reception.limits import MESSAGE
-from tgbot.reception.outcomes import Refused, refuse
+from tgbot.reception.outcomes import Granted, Outcome, Refused, refuse
 from tgbot.reception.profiles import Profiles
+from tgbot.reception.seating import Seating
 from tgbot.reception.visits import Visit, Visits
 from tgbot.store.store import Store
 from tgbot.tables.competitions import commands
 from tgbot.tables.competitions.model import Competition
 from tgbot.tables.competitions.nights.calendar import local_time, who_came
 from tgbot.tables.competitions.nights.model import GRACE, LONGEST_TURN, Night, NightFault
-from tgbot.tables.competitions.nights.rules import arranged, takes_part, usual_options
+from tgbot.tables.competitions.nights.rules import arranged, usual_options
 from tgbot.tables.faults import TableFault
-from tgbot.tables.ids import TableId
+from tgbot.tables.ids import TableId, UserId, private_chat_of
 from tgbot.tables.timing import Timing
+
+
+class StruckOff(NamedTuple):
+    night: Competition
+    # Of the person who is to be told.
+    language: str
 
 
 class Nights(Desk):
@@ -35,6 +43,7 @@ class Nights(Desk):
         competitions: CompetitionRunner,
         gate: Gate,
         visits: Visits,
+        seating: Seating,
         profiles: Profiles,
         timing: Timing,
         metrics: Metrics,
@@ -42,6 +51,7 @@ class Nights(Desk):
     ) -> None:
         super().__init__(competitions, gate, visits)
         self._store = store
+        self._seating = seating
         self._profiles = profiles
         self._timing = timing
         self._metrics = metrics
@@ -154,10 +164,35 @@ class Nights(Desk):
         return None if isinstance(begun, Refused) else found
 
     async def withdraw(self, caller: Caller, night_id: TableId) -> Competition | Refused:
-        after = await self.execute(caller, night_id, commands.Withdraw())
+        found = await self._find(night_id)
+        visit = await self.table_of(caller, found) if found else None
+        has_left_table = visit is not None and visit.seat is None
+        after = await self.execute(caller, night_id, commands.Withdraw(has_left_table))
         # Someone who has just withdrawn is no longer known to be in its group.
         is_out = isinstance(after, Refused) and after.reason is NightFault.OF_A_GROUP
         return refuse(NightFault.NOT_ENTERED) if is_out else after
+
+    async def strike_off(
+        self, caller: Caller, night_id: TableId, user: UserId
+    ) -> StruckOff | Refused:
+        """Out of the night, and then out of their seat. If it breaks off, it can be repeated."""
+        night = await self.execute(caller, night_id, commands.StrikeOff(user))
+        if isinstance(night, Refused):
+            return night
+        heat = night.night.heat_of(user)
+        if heat and isinstance(visit := await self._visits.to(caller, heat.table), Visit):
+            await self._seating.unseat(visit, user)
+        chosen = (await self._store.chats.read(private_chat_of(user))).preferences.language
+        return StruckOff(night, chosen or night.language)
+
+    async def table_to_follow(self, caller: Caller, night_id: TableId) -> Outcome:
+        """The caller's own, or else the final. Nothing changes."""
+        if isinstance(found := await self.foresee(caller, night_id, commands.Look()), Refused):
+            return found
+        final = found.night.final
+        heat = final.heats[0] if final else found.night.heat_of(caller.user)
+        visit = await self._visits.to(caller, heat.table) if heat else refuse(TableFault.GONE)
+        return visit if isinstance(visit, Refused) else Granted(visit.record, visit.language)
 
     async def as_it_stands(self, caller: Caller, night_id: TableId) -> Competition | Refused:
         found = await self.foresee(caller, night_id, commands.Look())
@@ -165,8 +200,7 @@ class Nights(Desk):
 
     async def entered_by(self, caller: Caller) -> list[Competition]:
         theirs = await self._competitions.of_person(caller.user)
-        nights = (each for each in theirs if each.is_night and not each.closing)
-        return [each for each in nights if takes_part(each, caller.user)]
+        return [e for e in theirs if e.is_night and not e.closing and e.entrant(caller.user)]
 
     async def language_for(self, caller: Caller, competition: Competition) -> str:
         speaker = await self._profiles.speaker(caller)

@@ -61,7 +61,9 @@ class Reception:
         self.contests = Contests(
             store, tables, competitions, gate, visits, profiles, metrics, new_seed
         )
-        self.nights = Nights(store, competitions, gate, visits, profiles, timing, metrics, new_seed)
+        self.nights = Nights(
+            store, competitions, gate, visits, seating, profiles, timing, metrics, new_seed
+        )
         self.side_tables = SideTables(store, visits, seating, new_tables)
         self.addressing = Addressing(store, visits, self.contests, self.nights, profiles)
         self.choices = Choices(store, tables, competitions, gate, visits, profiles, messenger)

@@ -4,7 +4,7 @@ from tgbot.reception.intents import Rematch, Stop
 from tgbot.screens.games import extras_of, screens_for
 from tgbot.screens.invitations import open_here_button
 from tgbot.screens.menus import group_button, play_button
-from tgbot.screens.nights.own import after_a_heat
+from tgbot.screens.nights.own import after_a_heat, cost_of_leaving
 from tgbot.screens.results import outcome
 from tgbot.screens.reviews import review_button
 from tgbot.screens.scene import Scene
@@ -103,7 +103,7 @@ def _stand_in(scene: Scene, number: int) -> Screen | None:
         "{name}, you missed two turns, so a computer plays for you until you come back.",
         name=words.name(scene.names[number], seat.user),
     )
-    return _notice(scene, ["💤 " + text], [[come_back_button(scene)]])
+    return _notice(scene, ["💤 " + text, cost_of_leaving(scene)], [[come_back_button(scene)]])
 
 
 def _stop_asked(scene: Scene, asker: str) -> Screen | None:

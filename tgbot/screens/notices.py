@@ -89,6 +89,7 @@ NOT_CONFIRMED = later(
 TOO_FAST = later("Not so fast, please. Try again in a moment.")
 UNKNOWN_BUTTON = later("I do not know this button. Use the newest message.")
 ADMINS_ONLY = _EXPLANATIONS[TableFault.ADMINS_ONLY]
+YOU_ARE_STRUCK_OFF = _EXPLANATIONS[NightFault.STRUCK_OFF]
 REMOVED = _EXPLANATIONS[TableFault.BARRED]
 ON_BREAK = _EXPLANATIONS[TableFault.ON_BREAK]
 BREAK_OVER = later("The game goes on!")
@@ -162,9 +163,9 @@ NIGHT_IS_STOPPED = later("The game night was stopped.")
 NIGHTS_ARE_FOR_GROUPS = later(
     "A game night is held in a group. Add me to one, and ask for it there."
 )
+LEFT_THE_NIGHT = later("You have left the game night. To take part again, press 🙋.")
 OUT_OF_THE_NIGHT = later("You are not on the list now. To take part, press 🙋.")
 STRUCK_OFF = later("That player is out of this game night, and cannot join it again.")
-STAY_ON_PAGE = later("If another table opens for you, a button here leads to it.")
 JOIN_IN_PRIVATE = later("To join the game night, open our private chat by this button.")
 ANOTHER_TABLE = later("There is room for you at another table, played in private chats.")
 ANOTHER_TABLE_BELOW = later("There is room for you at another table. Press the button below.")

@@ -123,6 +123,7 @@ def _felt(scene: Scene, hand: OfGame) -> Felt:
     laid = lay(scene, table.play, None if is_away or table.on_break else hand)
     if is_away:
         laid.lines = [scene.words.say("A computer plays for you until you come back.")]
+        laid.lines += filter(None, [cost_of_leaving(scene)])
         laid.buttons = [[table_keys.come_back_button(scene)]]
     if table.on_break:
         resting = table_screens.on_break(scene)

@@ -243,9 +243,8 @@ class CompetitionStore:
 def _owners(competition: Competition) -> set[str]:
     group = [] if competition.place.private else [competition.place.chat]
     ender = competition.closing.undo_by if competition.closing else None
-    night = competition.night if competition.is_night else None
-    others = (*night.regulars, *night.struck_off) if night else ()
-    return {str(each) for each in (*competition.people, *others, *group, ender) if each}
+    regulars = competition.night.regulars if competition.is_night else ()
+    return {str(each) for each in (*competition.people, *regulars, *group, ender) if each}
 
 
 def _name(place: ChatPlace, of_nights: bool) -> str:

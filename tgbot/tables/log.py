@@ -90,6 +90,8 @@ def line_for(
         return None
     seat = table.seat_of(actor.user)
     match command:
+        case c.Unseat(user) if table.seat_of(user) is None:
+            return None
         case c.Unseat(user):
             seat, command = table.seat_of(user), c.Leave(forced=True)
         case c.Accept():

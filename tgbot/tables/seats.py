@@ -45,10 +45,18 @@ def step_away(table: AnyTable, number: SeatId, now: float) -> Decision:
 def unseat(table: AnyTable, user: UserId, now: float) -> Decision | Refusal:
     number = table.seat_of(user)
     if number is None:
-        return Refusal(TableFault.TARGET_NOT_SEATED)
+        return _kept_from_returning(table, user)
     if table.state is None:
         table = replace(table, barred=(*table.barred, user))
     return leave(table, number, now, forced=True)
+
+
+def _kept_from_returning(table: AnyTable, user: UserId) -> Decision | Refusal:
+    """For someone who has left already, but could still take that back."""
+    offers = tuple(each for each in table.undoable if (each.user, each.act) != (user, "leave"))
+    if offers == table.undoable:
+        return Refusal(TableFault.TARGET_NOT_SEATED)
+    return Decision(replace(table, undoable=offers, barred=(*table.barred, user)))
 
 
 def come_back(table: AnyTable, number: SeatId, now: float) -> Decision | Refusal:

@@ -170,10 +170,11 @@ def faults_of(
         if sorted(points[seat.name] for seat in final.seats) != sorted(points.values())[-4:]:
             yield Breach.MISCOUNTED, "the final is not of the best four"
         places = _places(final)
-        best = [e.name for e, at in zip(final.seats, places, strict=True) if at == min(places)]
-        named = {name for text in shown for name in re.findall(r"🥇\W*(\w+)", text)}
-        if len(named) != 1 or not named <= set(best):
-            yield Breach.MISCOUNTED, f"{named} were named the winner, and {best} won"
+        for medal, place in zip("🥇🥈🥉", sorted(places), strict=False):
+            earned = {e.name for e, at in zip(final.seats, places, strict=True) if at == place}
+            named = {name for text in shown for name in re.findall(rf"{medal}\W*(\w+)", text)}
+            if len(named) != 1 or not named <= earned:
+                yield Breach.MISCOUNTED, f"{medal} went to {named}, and {earned} earned it"
 
 
 def _places(table: AnyTable) -> tuple[int, ...]:

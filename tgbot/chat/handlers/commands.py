@@ -23,7 +23,7 @@ from tgbot.i18n.words import words_in
 from tgbot.reception import intents
 from tgbot.reception.addressing import Meant, Replied, Unclear
 from tgbot.reception.callers import Sender
-from tgbot.reception.outcomes import Denial, Granted, Refused, refuse
+from tgbot.reception.outcomes import Denial, Refused, refuse
 from tgbot.reception.visits import Visit
 from tgbot.screens import invitations, menus, notices
 from tgbot.screens.commands import games_with_command
@@ -158,13 +158,9 @@ async def _at_a_table(request: Request, name: str, said: Said, unseating: bool) 
 
 
 async def _put_out(request: Request, meant: Visit | Competition, user: UserId) -> Reply:
-    """Whoever loses their seat at a night's table is out of that night too."""
     if isinstance(meant, Competition):
         return await nights.strike_off(request, meant.id, user)
-    outcome = await request.reception.seating.unseat(meant, user)
-    if isinstance(outcome, Granted) and meant.table.fixture and meant.table.part_of:
-        return await nights.strike_off(request, meant.table.part_of, user)
-    return request.reply_to(outcome)
+    return request.reply_to(await request.reception.seating.unseat(meant, user))
 
 
 async def _at_a_competition(request: Request, name: str, meant: Competition) -> Reply:

@@ -18,7 +18,8 @@ from tgbot.screens.replies import Reply, always, done, refused
 from tgbot.screens.screen import Screen
 from tgbot.tables.competitions import commands
 from tgbot.tables.competitions.model import Competition
-from tgbot.tables.ids import TableId, UserId
+from tgbot.tables.ids import TableId, UserId, private_chat_of
+from tgbot.tables.places import ChatPlace
 
 _PANEL_SECONDS = 600
 
@@ -27,6 +28,7 @@ Press = (
     | intents.LeaveNight
     | intents.BeginNight
     | intents.NightProgress
+    | intents.FollowNight
     | intents.ShowNight
     | intents.SetNight
     | intents.TimeNight
@@ -205,18 +207,19 @@ async def leave(request: Request, night_id: TableId) -> Reply:
     if isinstance(night, Refused):
         return request.reply_to(night)
     if not request.caller.in_private:
-        return done(notices.OUT_OF_THE_NIGHT, spoken=True)
+        return done(notices.LEFT_THE_NIGHT, spoken=True)
     visit = await request.reception.nights.table_of(request.caller, night)
     await _show_standing(request, night, visit)
     return Reply()
 
 
 async def strike_off(request: Request, night_id: TableId, user: UserId) -> Reply:
-    night = await request.reception.nights.execute(
-        request.caller, night_id, commands.StrikeOff(user)
-    )
-    if isinstance(night, Refused):
-        return request.reply_to(night)
+    struck = await request.reception.nights.strike_off(request.caller, night_id, user)
+    if isinstance(struck, Refused):
+        return request.reply_to(struck)
+    answering, theirs = request.answering, ChatPlace(private_chat_of(user))
+    screen = own.standing(answering.voices(struck.language, theirs), struck.night, user)
+    await answering.letters.post(theirs, f"{night_id}:struck off", screen, once=True)
     return done(notices.STRUCK_OFF, spoken=True)
 
 
@@ -249,6 +252,8 @@ async def with_no_table(request: Request, command: str) -> Reply | None:
         return Reply() if await show_own(request) else None
     if command == "leave" or (held := await nights.here(caller)) is None:
         return None
+    if command == "join" and caller.user in held.competition.night.struck_off:
+        return refused(notices.YOU_ARE_STRUCK_OFF)
     if command == "join":
         return refused(notices.JOIN_IN_PRIVATE, lambda v: [[parts.join_link(v, held.competition)]])
     shown = await nights.execute(caller, held.competition.id, commands.Repost(), MESSAGE)

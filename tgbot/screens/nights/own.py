@@ -22,6 +22,8 @@ def standing(
     """Whether they are in, and what comes next."""
     words, night = voice.words, competition.night
     lines = [*_head(words, competition), ""]
+    if user in night.struck_off:
+        return voice.screen([*lines, words.say(notices.YOU_ARE_STRUCK_OFF)])
     if is_out(competition, user, has_left_table):
         lines.append(words.say(notices.OUT_OF_THE_NIGHT))
         if night.heat_of(user) and not has_left_table:
@@ -83,19 +85,15 @@ def change_of_plan(voice: Voice, competition: Competition) -> Screen:
 
 def out_of_the_final(voice: Voice, competition: Competition, place: int) -> Screen:
     words, total = voice.words, len(competition.entrants)
+    is_on_board = competition.night.rounds[-1].on_board
     return voice.screen(
         [
             *_head(words, competition)[:2],
             bold(words.say("Place {place} of {total}", place=place, total=total)),
             words.say("Thank you for playing!"),
-            come_and_watch(words, competition.night),
+            words.say("The final is on in the group. Come and watch!") if is_on_board else None,
         ]
     )
-
-
-def come_and_watch(words: Words, night: Night) -> str | None:
-    is_on_board = night.rounds[-1].on_board
-    return words.say("The final is on in the group. Come and watch!") if is_on_board else None
 
 
 def reminders_set(voice: Voice, on: bool) -> Screen:
@@ -131,8 +129,11 @@ def tables_in_play(words: Words, night: Night) -> str | None:
 
 
 def own_score(words: Words, competition: Competition, user: UserId) -> str | None:
+    """Once they have played a game."""
+    heats = (heat for each in competition.night.rounds for heat in each.heats)
+    has_played = any(each.result and user in each.players for each in heats)
     for place, score in enumerate(scoring.standings(competition), 1):
-        if score.entrant.user == user and score.points:
+        if score.entrant.user == user and has_played:
             points = parts.points(words, score.points)
             return words.say("You: {points}, place {place}", points=points, place=place)
     return None
@@ -149,15 +150,14 @@ def way_back(scene: Scene) -> Panel:
     if (night := _night_of(scene)) is None:
         return Panel([])
     back = scene.voice.button("🙋 " + scene.words.say("I'm back"), JoinNight(night), "primary")
-    return Panel(["", cost_of_leaving(scene)], [[back]])
+    away = scene.words.say("Someone absent gets no points. For a seat after this game, press 🙋.")
+    return Panel(["", f"💤 {away}"], [[back]])
 
 
 def cost_of_leaving(scene: Scene) -> str | None:
     if _night_of(scene) is None:
         return None
-    return "💤 " + scene.words.say(
-        "Someone absent gets no points, and is not seated again until they ask."
-    )
+    return scene.words.say("Someone absent gets no points, and is not seated again until they ask.")
 
 
 def after_a_heat(scene: Scene, result: Result, seat: int) -> Panel:

@@ -39,7 +39,7 @@ class SignUp:
 
 @dataclass(frozen=True)
 class Withdraw:
-    pass
+    has_left_table: bool = False
 
 
 @dataclass(frozen=True)

@@ -151,7 +151,8 @@ class Competition(Struct, frozen=True, omit_defaults=True, kw_only=True):
 
     @property
     def people(self) -> set[UserId]:
-        return {self.opener, *(each.user for each in self.entrants)} - {NOBODY}
+        struck_off = self.night.struck_off if self.is_night else ()
+        return {self.opener, *(each.user for each in self.entrants), *struck_off} - {NOBODY}
 
     @property
     def name_of_end(self) -> str:

@@ -35,7 +35,7 @@ def why_not_then(starts_at: float, today: float) -> Refusal | None:
 def who_came(last: Competition) -> tuple[UserId, ...]:
     """To the last night there that took place."""
     came = (each.user for each in last.entrants) if last.night.rounds else last.night.regulars
-    return tuple(user for user in came if user not in (*last.departed, *last.night.struck_off))
+    return tuple(user for user in came if user not in last.departed)
 
 
 def misses_of(night: Night) -> int:

@@ -61,10 +61,10 @@ def ask(
             asked_in = 0 if is_seated else len(competition.night.rounds)
             entrant = Entrant(actor.user, actor.name, asked_in=asked_in, app_language=app_language)
             return _sign_up(competition, entrant)
-        case c.Withdraw() if not takes_part(competition, actor.user):
+        case c.Withdraw() if not competition.entrant(actor.user):
             return Refusal(NightFault.NOT_ENTERED)
-        case c.Withdraw():
-            return _withdrawn(competition, actor.user)
+        case c.Withdraw(has_left_table):
+            return _withdrawn(competition, actor.user, has_left_table)
         case c.StrikeOff(user):
             is_admin = actor.role is Role.ADMIN
             return _struck_off(competition, user) if is_admin else Refusal(TableFault.ADMINS_ONLY)
@@ -91,11 +91,6 @@ def _organise(
             night = arranged(competition.night, command, now, today)
             return night if isinstance(night, Refusal) else replace(competition, programme=night)
     return Refusal(TableFault.NOT_ALLOWED)
-
-
-def takes_part(competition: Competition, user: UserId) -> bool:
-    """Or may again, by asking. Whoever is struck off only keeps a line in the standings."""
-    return competition.entrant(user) is not None and user not in competition.night.struck_off
 
 
 def missing_entrants(competition: Competition) -> int:
@@ -141,10 +136,13 @@ def _sign_up(competition: Competition, entrant: Entrant) -> Competition | Refusa
     return _with_entrants(competition, entrants)
 
 
-def _withdrawn(competition: Competition, user: UserId) -> Competition:
-    """Once it has begun, they keep their points."""
+def _withdrawn(competition: Competition, user: UserId, has_left_table: bool = False) -> Competition:
+    """Once it has begun, they keep their points. Whoever has left their table may yet take that
+    back, so they rest only if its result finds them absent."""
     entrants = tuple(
-        replace(each, resting=True, asked_in=0) if each.user == user else each
+        replace(each, resting=each.resting or not has_left_table, asked_in=0)
+        if each.user == user
+        else each
         for each in competition.entrants
         if each.user != user or competition.night.rounds
     )
@@ -157,7 +155,8 @@ def _struck_off(competition: Competition, user: UserId) -> Competition | Refusal
         return competition
     if not competition.entrant(user):
         return Refusal(NightFault.TARGET_NOT_ENTERED)
-    return _withdrawn(competition, user).with_night(
+    others = tuple(each for each in competition.entrants if each.user != user)
+    return _with_entrants(competition, others).with_night(
         struck_off=(*night.struck_off, user), regulars=_but(night.regulars, user)
     )
 
