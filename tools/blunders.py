@@ -28,10 +28,10 @@ from tgbot.games import GAMES
 from tgbot.games.interface import Level
 from tgbot.games.reviews import Turn
 from tgbot.games.society import hindsight, rules, sight
-from tgbot.games.society._what_if import guess
+from tgbot.games.society._guesses import guess
 from tgbot.games.society.model import HAND_SIZE, Bid, Limit, Move, Pass, State
 from tools.training import simple_rules, simulator
-from tools.training.__main__ import shipped_networks
+from tools.training.simulator import shipped_network
 
 GAME = GAMES["society"]
 KINDS = ("bid", "limit", "pass", "limit ahead", "pass ahead")
@@ -67,18 +67,18 @@ def hard_play(state: State, seat: int, chance: Random, rivals: Level = Level.HAR
 
 
 @njit(cache=True)
-def _share_of(seat, seed, row, hands, lots, turn, orders, rules, networks, nothing):
+def _share_of(seat, seed, row, hands, lots, turn, orders, rules, network, nothing):
     np.random.seed(seed)
     total, seated, no_lapse = 0.0, np.zeros(7, np.int64), np.full(3, -1)
     for _ in range(_GAMES_A_GUESS):
         total += simulator.play_on(
             row.copy(), hands.copy(), lots, turn, orders.copy(), seated, rules, no_lapse,
-            networks, simulator.NOTHING, nothing, 0,
+            network, simulator.NOTHING, nothing, 0,
         )[0][seat]  # fmt: skip
     return total / _GAMES_A_GUESS
 
 
-def _chance_from(state: State, seat: int, seed: int, networks: np.ndarray) -> float:
+def _chance_from(state: State, seat: int, seed: int, network: np.ndarray) -> float:
     if state.paying:
         payment = GAME.choose(GAME.view(state, state.turn), Level.HARD, Random())
         state = GAME.apply(state, state.turn, payment).state
@@ -90,7 +90,7 @@ def _chance_from(state: State, seat: int, seed: int, networks: np.ndarray) -> fl
     unused = simple_rules.plain(np.ones(7), 0)
     return _share_of(
         *(seat, seed, row, hands, np.array(state.lots), state.turn, orders),
-        *(unused, networks, simulator.new_records(0)),
+        *(unused, network, simulator.new_records(0)),
     )
 
 
@@ -98,15 +98,21 @@ def cost_of(
     state: State, seat: int, move: Move, guesses: int, chance: Random, known: bool
 ) -> float:
     """Beside hard's own play. With `known`, the rivals hold the cards that they really held."""
-    view, networks, cost = GAME.view(state, seat), shipped_networks(), 0.0
+    view, network, cost = GAME.view(state, seat), shipped_network(), 0.0
     for _ in range(guesses):
         world, seed = guess(view, seat, chance), chance.getrandbits(31)
         world = replace(world, hands=state.hands) if known else world
         after = GAME.apply(world, seat, move).state
-        cost += _chance_from(world, seat, seed, networks) - _chance_from(
-            after, seat, seed, networks
-        )
+        cost += _chance_from(world, seat, seed, network) - _chance_from(after, seat, seed, network)
     return cost / guesses
+
+
+def _confirmed_cost(state: State, seat: int, move: Move, chance: Random, known: bool) -> float:
+    """By the last look, or 0 if the move is too cheap at any."""
+    for guesses, least in _LOOKS:
+        if (cost := cost_of(state, seat, move, guesses, chance, known)) < least:
+            return 0
+    return cost
 
 
 def _random_move(kind: str, state: State, seat: int, chance: Random) -> Move | None:
@@ -140,10 +146,7 @@ def planted(number: int, seed: int, known: bool) -> Finding:
         if moments:
             at, move = chance.choice(moments)
             state = game.states[at]
-            costs = ((cost_of(state, seat, move, n, chance, known), least) for n, least in _LOOKS)
-            # The first that falls short, or else the last.
-            cost, least = next(e for e in costs if e[0] < e[1] or e[1] == LEAST_COST)
-            if cost >= least:
+            if cost := _confirmed_cost(state, seat, move, chance, known):
                 break
     earlier = [each for each in game.turns if each.before in game.states[:at]]
     rest = hard_play(GAME.apply(state, seat, move).state, seat, chance)
@@ -196,7 +199,7 @@ def main() -> int:
         Counter(e.kind for e in found),
     )
     share, claims = named.total() / len(found), sum(e.claims_a_loss for e in false) / len(false)
-    seconds = max(each.seconds for each in (*found, *false, *heavy))
+    seconds = max(each.seconds for each in (*found, *false, *among, *heavy))
     print(f"The planted lot is named first: {share:.1%}; the aim is {AIMS['found']:.0%}")
     print("  " + "; ".join(f"{kind}: {named[kind]} of {tried[kind]}" for kind in tried))
     small = [each.is_named_first for each in found if each.cost < 0.3]

@@ -61,6 +61,7 @@ async def test_a_game_between_the_page_and_the_chat(stage, phone_for, game, lang
             assert tuple(int(card["face"]) for card in holding["cards"]) in hands
     await phone.key("V").click()
     await expect(phone.page.locator("#sheet")).to_contain_text("🔍")
+    assert await phone.page.locator("#sheet").evaluate("sheet => sheet.scrollTop") == 0
     await phone.page.keyboard.press("Escape")
     await phone.key("g").click()
     await expect(phone.page.locator("body")).to_have_attribute("data-stage", "lobby")

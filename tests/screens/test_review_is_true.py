@@ -8,10 +8,10 @@ from tests.screens.tables import course, lobby_of, voice_of
 from tests.support.stage import readable
 from tgbot.games import GAMES
 from tgbot.games.society.hindsight import Hindsight, Lesson
-from tgbot.games.society.model import LUXURY_POINTS, Bid, Limit, Pass
+from tgbot.games.society.model import LUXURY_POINTS, Bid, Limit, Pass, Sale
 from tgbot.screens import reviews
 from tgbot.screens.drawing import scene_of_ended
-from tgbot.screens.games.society.review import _reason
+from tgbot.screens.games.society.review import _reason, _would_be_out
 from tgbot.screens.screen import plain
 from tgbot.tables.reviews import Retrospect
 
@@ -41,7 +41,12 @@ def test_high_society(seed):
         assert ("You won" in verdict) == (seat in winners)
         assert ("You were out" in verdict) == (money[seat] == min(money))
         if "kept you in" in verdict:
-            assert numbers == [money[seat], sorted(money)[1] - money[seat] + 1]
+            assert numbers[:2] == [money[seat], sorted(money)[1] - money[seat] + 1]
+        spent = [sum(sum(e.paid) for e in state.sales if e.buyer == at) for at in range(4)]
+        own, most = spent.pop(seat), max(spent)
+        assert ("You spent" in verdict) == ("You were out" in verdict and own > most)
+        if "You spent" in verdict:
+            assert numbers[-2:] == [own, most]
         if "stayed in" in verdict:
             assert numbers == [money[seat] - min(money), points[winners[0]] - points[seat]]
         assert all(f"⭐ {each}" in text for each in points)
@@ -73,3 +78,10 @@ def test_digits(seed):
 def test_a_reason_fits_what_really_happened(made, better, paid, reason):
     lesson = Lesson(1, 0, 0, made, better, 0.2, 0.01, money=83, cost=20, better_cost=11)
     assert reason in _reason(voice_of("en").words, lesson, paid)
+
+
+@pytest.mark.parametrize(("cost", "is_out"), [(9, False), (10, True), (0, False)])
+def test_advice_on_the_last_lot_is_held_against_the_true_hands(cost, is_out):
+    found = Hindsight(((15, 15), (15, 5), (14, 14)), (Sale(1, 0, 1, 5, (5,)),), ())
+    lesson = Lesson(1, 0, 5, Pass(), Limit(12), 0.2, 0.01, money=30, better_cost=cost)
+    assert _would_be_out(lesson, found, 0) == is_out

@@ -41,7 +41,10 @@ def review(scene: Scene, found: Retrospect) -> Screen:
     scene.reader, presence = found.seat, table.seats[found.seat].presence
     verdict = extras.verdict(scene, found.findings, found.seat) if extras.verdict else None
     if presence is Presence.LEFT:
-        verdict = words.say("You left before the end, and a computer played your seat from there.")
+        verdict = words.say(
+            "You left before the end, and {name} played your seat from there.",
+            name=scene.name(found.seat),
+        )
     away = words.say("You were away at the end, so a computer played for you.")
     places = screens_for(table.game).result(scene, table.play, table.result)
     own = ["", *extras.review(scene, found.findings)] if extras.review else []

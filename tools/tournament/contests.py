@@ -68,18 +68,20 @@ class Record:
 
 
 def contest(pairing: Pairing, games: int, seed: int) -> Record:
-    """Seat 0 always leads, and the challenger moves one seat on with each game."""
+    """The challenger moves one seat on with each game, and the lead with each full circle."""
     game = GAMES[pairing.game]
     shares, decision_ms, withdrawn = [], [], []
     for number in range(games):
         chance = Random(f"{seed}:{number}")
-        state = game.start(pairing.players, 0, chance.getrandbits(64), pairing.rules)
+        leader = number // pairing.players % pairing.players
+        state = game.start(pairing.players, leader, chance.getrandbits(64), pairing.rules)
         own_seat = number % pairing.players
         seated = chance.choices(pairing.rivals, k=pairing.players)
         seated[own_seat] = pairing.challenger
         while (seat := game.awaited(state)) is not None:
             view = game.view(state, seat)
-            began = thread_time()
+            # Reading this clock can cost as much as a move.
+            began = thread_time() if seat == own_seat else 0
             move = seated[seat](view, chance)
             if seat == own_seat:
                 decision_ms.append(1000 * (thread_time() - began))

@@ -13,7 +13,7 @@ from tools.tournament.contests import SOCIETY, Pairing, Record, contest
 from tools.tournament.former import FormerHard
 from tools.tournament.strategies import BASELINES, Computer, SimpleRule
 from tools.training import exploits, simple_rules
-from tools.training.__main__ import shipped_networks
+from tools.training.simulator import shipped_network
 
 EASY, MEDIUM, HARD = (Computer(SOCIETY.name, level) for level in Level)
 AGAINST_HARD, AMONG_OTHERS, AMONG_THE_WORST = 0.22, 0.36, 0.27
@@ -54,10 +54,10 @@ def sought(pairing: Pairing, games: int, seed: int) -> SimpleRule:
     copies = pairing.challenger == HARD
     trial = exploits.Trial(copies, pairing.players, lots, EQUAL_HANDS in pairing.rules)
     rounds = 20 if pairing.target else 10
-    networks, chance = shipped_networks(), np.random.default_rng([seed, *trial])
+    network, chance = shipped_network(), np.random.default_rng([seed, *trial])
     effort = (rounds, 40, games // 5) if games >= 100 else (1, 3, 2)
-    found, _ = exploits.search(networks, trial, chance, *effort, simple_rules.known())
-    best = max(found, key=lambda rule: exploits.harm_of(rule, networks, trial, games, seed))
+    found, _ = exploits.search(network, trial, chance, *effort, simple_rules.known())
+    best = max(found, key=lambda rule: exploits.harm_of(rule, network, trial, games, seed))
     return replace(_SOUGHT, traits=tuple(best))
 
 

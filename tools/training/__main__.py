@@ -1,24 +1,12 @@
-"""Train High Society's hard player from nothing and then the review's judge, on one core."""
-
-import os
-
-# Before numpy loads: the sums must not depend on how many threads share them.
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
+"""Train High Society's hard player from nothing and then the review's judge."""
 
 import argparse
 from pathlib import Path
-
-import numpy as np
 
 from tgbot.games.society import network
 from tools.training.course import STAGES, Course
 
 SHIPPED = Path(network.__file__).with_name(network.WEIGHTS_FILE)
-
-
-def shipped_networks() -> np.ndarray:
-    """As the simulator takes them."""
-    return np.frombuffer(SHIPPED.read_bytes(), "<f2").astype(np.float32)[None]
 
 
 def train(seed: int, path: Path, share: float = 1) -> None:

@@ -1,38 +1,45 @@
-"""Whom the learner meets: itself, its earlier selves, simple rules, and what exploits it."""
+"""Whom the learner meets: itself, simple rules, the formula, and what exploits it."""
+
+from enum import Enum, auto
+from typing import NamedTuple
 
 import numpy as np
 
 from tools.training import simple_rules
-from tools.training.simulator import FORMULA, RULE, LineUps
+from tools.training.simulator import FORMULA, NETWORK, RULE, LineUps
 
-_SIZES = (4, 4, 4, 4, 4, 4, 4, 4, 4, 3, 3, 5, 6, 7)
 _HOUSE_RULE_PART = 0.1
-# Of the games against copies of an exploiter, this part is at the usual table.
-_USUAL_PART = 0.9
-_LONE, _TOGETHER = "one exploiter", "copies of an exploiter"
-_STEADY, _FORMULA, _ANY = "copies of a steady rule", "copies of the formula", "copies of a rule"
-_ITSELF, _MIXED, _EARLIER = "itself", "a mixed table", "copies of an earlier self"
-# The part of the games that each kind of table has.
-AT_FIRST = {
-    _ITSELF: 0.05,
-    _LONE: 0.1,
-    _ANY: 0.1,
-    _STEADY: 0.3,
-    _TOGETHER: 0.35,
-    _MIXED: 0.06,
-    _EARLIER: 0.04,
+_SIZES = (4, 4, 4, 4, 4, 4, 4, 4, 4, 3, 3, 5, 6, 7)
+# Rules breed once each has played about so many games.
+_GAMES_TO_BREED = 200
+
+
+class Kind(Enum):
+    """Of table."""
+
+    ITSELF = auto()
+    MIXED = auto()
+    # One learner among copies: of any rule, of a careful one, of the formula, of an exploiter.
+    ANY = auto()
+    STEADY = auto()
+    FORMER = auto()
+    WORST = auto()
+    # One exploiter among learners. What does harm differs from table to table.
+    LONE = auto()
+    LONE_OF_THREE = auto()
+    LONE_IN_A_CROWD = auto()
+    LONE_IN_A_SHORT_GAME = auto()
+
+
+# Players, lots, and whether the hands are equal.
+_TABLES_OF_EXPLOITERS = {
+    Kind.WORST: [(4, 16, 0)],
+    Kind.LONE: [(4, 16, 0)],
+    Kind.LONE_OF_THREE: [(3, 16, 0)],
+    Kind.LONE_IN_A_CROWD: [(5, 16, 0), (6, 16, 0), *[(7, 16, 0)] * 4],
+    Kind.LONE_IN_A_SHORT_GAME: [(4, 8, 0), (4, 8, 0), (4, 8, 1)],
 }
-LATER = {
-    _ITSELF: 0.08,
-    _LONE: 0.27,
-    _TOGETHER: 0.28,
-    _STEADY: 0.24,
-    _FORMULA: 0.06,
-    _MIXED: 0.03,
-    _ANY: 0.04,
-}
-AT_LAST = LATER | {_LONE: 0.34, _TOGETHER: 0.2, _STEADY: 0.22, _FORMULA: 0.09}
-FOR_THE_JUDGE = {_ITSELF: 0.4, _MIXED: 0.2, _ANY: 0.15, _STEADY: 0.25}
+_LONE = [kind.value for kind in _TABLES_OF_EXPLOITERS if kind is not Kind.WORST]
 
 
 class Exploiters:
@@ -40,17 +47,19 @@ class Exploiters:
 
     def __init__(self, count, chance):
         self.rules, self._past = simple_rules.drawn(count, chance), []
-        self._harm, self._games = np.zeros(count), np.zeros(count)
+        self._harm, self._games, self._unbred = np.zeros(count), np.zeros(count), 0
+        # Of the better quarter, when they last bred.
+        self.harm = 0.0
 
-    def note(self, picks, harms):
+    def note(self, picks, harms, chance):
         self._harm += np.bincount(picks, harms, len(self.rules))
         self._games += np.bincount(picks, minlength=len(self.rules))
+        self._unbred += len(picks)
+        if self._unbred >= _GAMES_TO_BREED * len(self.rules):
+            self._breed(chance)
 
-    def breed(self, chance):
-        """The worse half makes way for children, strangers, and those that did harm before.
-
-        Gives the harm of the better quarter.
-        """
+    def _breed(self, chance):
+        """The worse half makes way for children, strangers, and those that did harm before."""
         quarter, harm = len(self.rules) // 4, self._harm / np.maximum(self._games, 1)
         order = np.argsort(-harm, kind="stable")
         kept, best = order[: 2 * quarter], self.rules[order[:quarter]]
@@ -65,21 +74,36 @@ class Exploiters:
         )
         fresh = np.zeros(2 * quarter)
         self._harm, self._games = (np.append(e[kept] / 2, fresh) for e in (self._harm, self._games))
-        return harm[order[:quarter]].mean()
+        self.harm, self._unbred = harm[order[:quarter]].mean(), 0
+
+
+class Draw(NamedTuple):
+    """A round's games."""
+
+    line_ups: LineUps
+    kinds: np.ndarray
+    # In each, the seat that is unlike the others.
+    odd: np.ndarray
+    # For each kind of exploiter: its games, and which of its rules sits in each.
+    picks: dict[Kind, tuple[np.ndarray, np.ndarray]]
+
+    def among_itself(self):
+        """Which are whole games of four learners."""
+        return (self.kinds == Kind.ITSELF.value) & (self.line_ups.tables == (4, 16, 0)).all(axis=1)
 
 
 class League:
     def __init__(self, chance):
-        self.earlier = []
-        self.exploiters = {_LONE: Exploiters(24, chance), _TOGETHER: Exploiters(64, chance)}
+        counts = {Kind.WORST: 64, Kind.LONE: 24}
+        self.exploiters = {
+            kind: Exploiters(counts.get(kind, 16), chance) for kind in _TABLES_OF_EXPLOITERS
+        }
 
-    def networks(self, learner):
-        return np.array([learner, *self.earlier])
-
-    def line_ups(self, games, kinds, chance, lapses=0.0):
-        """In the part `lapses` of the games, the learner bids recklessly for some lots."""
-        weights = np.array(list(kinds.values()))
-        kind = self._kind = chance.choice(list(kinds), games, p=weights / weights.sum())
+    def draw(self, games, parts, chance, lapses=0.0):
+        """`parts` has each kind's part of the games. In the part `lapses` of them, the learner
+        bids recklessly for some lots."""
+        weights = np.array(list(parts.values()))
+        kinds = chance.choice([each.value for each in parts], games, p=weights / weights.sum())
         tables = np.column_stack(
             (
                 chance.choice(_SIZES, games),
@@ -87,41 +111,38 @@ class League:
                 chance.random(games) < _HOUSE_RULE_PART,
             )
         )
-        tables[(kind == _TOGETHER) & (chance.random(games) < _USUAL_PART)] = (4, 16, 0)
-        every, odd = np.arange(games), chance.integers(tables[:, 0])
-        rules = simple_rules.drawn(7 * games, chance).reshape(games, 7, -1)
-        is_steady = kind == _STEADY
-        rules[is_steady, 0] = simple_rules.steady(is_steady.sum(), chance)
+        rule = simple_rules.drawn(games, chance)
+        is_steady, is_mixed = kinds == Kind.STEADY.value, kinds == Kind.MIXED.value
+        rule[is_steady] = simple_rules.steady(is_steady.sum(), chance)
         # This tells the critic that it is no ordinary rule.
-        rules[kind == _FORMULA, 0] = simple_rules.LEAST
-        self._odd, self._picks = odd, {}
-        for name, found in self.exploiters.items():
-            self._picks[name] = chance.integers(len(found.rules), size=(kind == name).sum())
-            rules[kind == name, 0] = found.rules[self._picks[name]]
-        is_mixed = kind == _MIXED
-        rules[~is_mixed] = rules[~is_mixed, :1]
-        selves = chance.integers(len(self.earlier) + 1, size=(games, 7))
-        seated = np.select(
-            [
-                np.isin(kind, (_ITSELF, _LONE))[:, None],
-                (kind == _EARLIER)[:, None],
-                is_mixed[:, None] & (chance.random((games, 7)) < 0.5),
-                (kind == _FORMULA)[:, None],
-            ],
-            [0, selves[:, :1], selves, FORMULA],
-            RULE,
-        )
-        seated[every, odd] = np.where(kind == _LONE, RULE, 0)
+        rule[kinds == Kind.FORMER.value] = simple_rules.LEAST
+        picked = {}
+        for kind, found in self.exploiters.items():
+            theirs = np.flatnonzero(kinds == kind.value)
+            picks = chance.integers(len(found.rules), size=len(theirs))
+            tables[theirs] = chance.choice(_TABLES_OF_EXPLOITERS[kind], len(theirs))
+            rule[theirs], picked[kind] = found.rules[picks], (theirs, picks)
+        rules = np.repeat(rule[:, None], 7, axis=1)
+        mixed = simple_rules.drawn(7 * is_mixed.sum(), chance)
+        rules[is_mixed] = mixed.reshape(-1, *rules.shape[1:])
 
-        lapsing = (chance.random(games) < lapses) & (kind != _LONE)
+        is_lone, odd = np.isin(kinds, _LONE), chance.integers(tables[:, 0])
+        is_learner = (is_lone | (kinds == Kind.ITSELF.value))[:, None]
+        is_learner = is_learner | (is_mixed[:, None] & (chance.random((games, 7)) < 0.5))
+        others = np.where(kinds == Kind.FORMER.value, FORMULA, RULE)
+        seated = np.where(is_learner, NETWORK, others[:, None])
+        seated[np.arange(games), odd] = np.where(is_lone, RULE, NETWORK)
+
+        lapsing = (chance.random(games) < lapses) & ~is_lone
         begins = chance.integers(tables[:, 1] - 1)
         ends = begins + chance.choice([1, 1, 1, 2, 4], games)
         rules[lapsing, odd[lapsing]] = simple_rules.reckless(lapsing.sum(), chance)
         lapses = np.column_stack((np.where(lapsing, odd, -1), begins, ends))
-        return LineUps(tables, seated, rules, lapses)
+        return Draw(LineUps(tables, seated, rules, lapses), kinds, odd, picked)
 
-    def note(self, line_ups, shares):
-        """How the last line-ups have done, as if each were a table of four."""
-        won = shares[np.arange(len(shares)), self._odd] * line_ups.tables[:, 0] / 4
-        for name, found in self.exploiters.items():
-            found.note(self._picks[name], (won if name == _LONE else 1 - won)[self._kind == name])
+    def note(self, draw, shares, chance):
+        """Harm is in multiples of an even chance."""
+        won = shares[np.arange(len(shares)), draw.odd] * draw.line_ups.tables[:, 0]
+        for kind, (games, picks) in draw.picks.items():
+            harms = -won[games] if kind is Kind.WORST else won[games]
+            self.exploiters[kind].note(picks, harms, chance)

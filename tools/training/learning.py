@@ -1,72 +1,115 @@
-"""Small networks, which learn by proximal policy optimisation (Schulman et al., 2017)."""
+"""Proximal policy optimisation (Schulman et al., 2017), with its critic, and the judge."""
+
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
 from tools.training import simple_rules
+from tools.training.simulator import Records
 
 _BATCH = 4096
 _CLIP = 0.2
-_LAMBDA, _JUDGES_LAMBDA = 0.8, 0.7
 # What the critic is told of a seat's rivals: the share of networks, and the rules' traits.
 RIVALRY = 1 + len(simple_rules.TRAITS)
+# A choice that was all but certain teaches little, so few of those are studied, with more weight.
+_PER_DOUBT, _FEWEST_STUDIED = 3, 0.08
+# One decision's position is much like the next one's, so the critic studies only this part.
+_CRITICS_PART = 0.4
 
 
-class Network:
-    """Three layers, laid out as `network.Layer`. The last learns by Adam, and the others by
-    orthogonalised momentum (Muon; Jordan et al., 2024)."""
+class Experience(NamedTuple):
+    """A line for each record."""
 
-    def __init__(self, shapes, chance):
-        self.layers = [
-            (chance.normal(size=(inputs + 1, outputs)) / inputs**0.5).astype(np.float32)
-            for inputs, outputs in shapes
-        ]
-        self.layers[-1] *= 0.05
-        self._means = [np.zeros_like(layer) for layer in self.layers]
-        self._square, self._steps = np.zeros_like(self.layers[-1]), 0
-
-    def flat(self):
-        return np.concatenate([layer.ravel() for layer in self.layers])
-
-    def run(self, values):
-        self._inputs = []
-        for layer in self.layers:
-            self._inputs.append(values)
-            values = values @ layer[:-1]
-            values += layer[-1]
-            if layer is not self.layers[-1]:
-                np.maximum(values, 0, out=values)
-        return values
-
-    def descend(self, slope, rate):
-        """`slope` is the loss's gradient at the outputs of the last run."""
-        self._steps += 1
-        ones = np.ones(len(slope), np.float32)
-        for number in reversed(range(len(self.layers))):
-            layer, inputs, mean = self.layers[number], self._inputs[number], self._means[number]
-            gradient = np.vstack((inputs.T @ slope, ones @ slope))
-            if number:
-                slope = slope @ layer[:-1].T
-                slope *= inputs > 0
-            mean += 0.1 * (gradient - mean)
-            if layer is self.layers[-1]:
-                self._square += max(0.001, 1 / self._steps) * (gradient**2 - self._square)
-                layer -= rate * mean / (np.sqrt(self._square) + 1e-8)
-            else:
-                layer *= 1 - 0.02 * rate
-                layer -= 2 * rate * _orthogonal(mean)
+    records: Records
+    # What the critic or the judge reads, and what it should have said.
+    told: np.ndarray
+    targets: np.ndarray
+    # How much better than expected it turned out.
+    gains: np.ndarray
 
 
-def _orthogonal(matrix):
-    """By the Newton-Schulz iteration, roughly."""
-    matrix = matrix / (np.linalg.norm(matrix) + np.float32(1e-12))
-    for _ in range(4):
-        square = matrix.T @ matrix
-        matrix = 3.4445 * matrix + matrix @ (2.0315 * square @ square - 4.775 * square)
-    return matrix
+def experience_of(critic, line_ups, records, ends, rewards, cost_of_waste, foresight, room):
+    """The critic is told everyone's money and what kind of rivals they are, which makes it a
+    steadier teacher. `room` is an array to work in."""
+    told = _side_by_side(records.known, _rivalry(line_ups), ends, room)
+    values = critic.run(told)[:, 0]
+    gains = _advantages(values, records.seats, ends, rewards, foresight)
+    wasted = records.wasted[: len(told)]
+    return Experience(records, told, values + gains, gains - np.float32(cost_of_waste) * wasted)
 
 
-@njit(cache=True)
+def judges_experience_of(judge, line_ups, records, ends, shares, foresight, room):
+    told = _side_by_side(records.seen, _rivalry(line_ups)[:, :1].copy(), ends, room)
+    values = _as_chance(judge.run(told))[:, 0]
+    gains = _advantages(values, records.seats, ends, shares, foresight)
+    return Experience(records, told, values + gains, gains)
+
+
+def improve_policy(policy, experience, rate, boldness, chance):
+    """`boldness` rewards it for mixing its play."""
+    records, gains = experience.records, experience.gains
+    studied = np.clip(_PER_DOUBT * (1 - records.chances[: len(gains)]), _FEWEST_STUDIED, 1)
+    gains = (gains - gains.mean()) / gains.std()
+
+    def slope_at(picked, scores):
+        return _slope_of_policy(scores, picked, records, gains, studied, boldness)
+
+    for batch in _batches(studied, chance):
+        policy.descend(records.seen, batch, slope_at, rate)
+
+
+def improve_critic(critic, experience, rate, chance):
+    def slope_at(picked, values):
+        return values - experience.targets[picked, None]
+
+    for batch in _batches(np.full(len(experience.told), _CRITICS_PART), chance):
+        critic.descend(experience.told, batch, slope_at, rate)
+
+
+def improve_judge(judge, experience, rate, chance):
+    def slope_at(picked, scores):
+        return _as_chance(scores) - experience.targets[picked, None]
+
+    for batch in _batches(np.ones(len(experience.told)), chance):
+        judge.descend(experience.told, batch, slope_at, rate)
+
+
+def _as_chance(scores):
+    return (1 + np.tanh(scores / 2)) / 2
+
+
+def _batches(odds, chance):
+    """Each line is in one of them with its `odds`."""
+    picked = chance.permutation(np.flatnonzero(chance.random(len(odds)) < odds))
+    return np.array_split(picked, max(1, len(picked) // _BATCH)) if len(picked) else []
+
+
+def _rivalry(line_ups):
+    """For each game. Only a network's seat is recorded."""
+    rivals = line_ups.tables[:, :1] - 1
+    is_rule = (line_ups.seated < 0) & (np.arange(7) <= rivals)
+    traits = (line_ups.rules - simple_rules.LEAST) / (simple_rules.MOST - simple_rules.LEAST)
+    summed = np.einsum("gs,gst->gt", is_rule, 4 * traits - 2)
+    rules = is_rule.sum(axis=1, keepdims=True)
+    return np.hstack((1 - rules / rivals, summed / np.maximum(rules, 1))).astype(np.float32)
+
+
+@njit(cache=True, nogil=True)
+def _side_by_side(of_records, of_games, ends, room):
+    width, start = of_records.shape[1], 0
+    both = room[: ends[-1] * (width + of_games.shape[1])].reshape(ends[-1], -1)
+    for game, end in enumerate(ends):
+        for line in range(start, end):
+            for each in range(width):
+                both[line, each] = of_records[line, each]
+            for each in range(of_games.shape[1]):
+                both[line, width + each] = of_games[game, each]
+        start = end
+    return both
+
+
+@njit(cache=True, nogil=True)
 def _advantages(values, seats, ends, rewards, fading):
     """Generalised advantage estimates. The only reward comes at the end."""
     gains, start = np.zeros_like(values), 0
@@ -80,52 +123,27 @@ def _advantages(values, seats, ends, rewards, fading):
     return gains
 
 
-def _rivalry(line_ups, ends):
-    """For each record. Only a network's seat is recorded."""
-    rivals = line_ups.tables[:, :1] - 1
-    is_rule = (line_ups.seated < 0) & (np.arange(7) <= rivals)
-    traits = (line_ups.rules - simple_rules.LEAST) / (simple_rules.MOST - simple_rules.LEAST)
-    summed = np.einsum("gs,gst->gt", is_rule, 4 * traits - 2)
-    told = np.hstack((rivals - is_rule.sum(axis=1, keepdims=True), summed)) / rivals
-    return np.repeat(told.astype(np.float32), np.diff(ends, prepend=0), axis=0)
-
-
-def _batches(count, chance):
-    return np.array_split(chance.permutation(count), max(1, count // _BATCH))
-
-
-def improve(policy, critic, line_ups, records, ends, rewards, rate, boldness, chance):
-    """`boldness` rewards a policy for mixing its play. The critic is told everyone's money and
-    what kind of rivals they are, which makes it a steadier teacher."""
-    seen, known, is_open, taken, chances, seats = (each[: ends[-1]] for each in records)
-    told = np.hstack((known, _rivalry(line_ups, ends)))
-    values = np.concatenate([critic.run(each)[:, 0] for each in np.array_split(told, 40)])
-    gains = _advantages(values, seats, ends, rewards, _LAMBDA)
-    targets = values + gains
-    gains = (gains - gains.mean()) / gains.std()
-    for batch in _batches(len(taken), chance):
-        critic.descend((critic.run(told[batch]) - targets[batch, None]) / len(batch), rate)
-        # An action to a line, since sums along short lines are slow.
-        scores = np.where(is_open[batch], policy.run(seen[batch]), np.float32(-1e9)).T.copy()
-        odds = np.exp(scores - scores.max(axis=0))
-        odds /= odds.sum(axis=0)
-        chosen, gain = (taken[batch], np.arange(len(batch))), gains[batch]
-        ratio = odds[chosen] / chances[batch]
-        push = gain * ratio * (np.sign(gain) * (ratio - 1) < _CLIP)
-        slope = odds * push
-        slope[chosen] -= push
-        surprise = np.log(odds + np.float32(1e-9))
-        slope += boldness * odds * (surprise - (odds * surprise).sum(axis=0))
-        policy.descend(slope.T / len(batch), rate)
-
-
-def improve_judge(judge, line_ups, records, ends, shares, rate, chance):
-    told = np.hstack((records.seen[: ends[-1]], _rivalry(line_ups, ends)[:, :1]))
-
-    def chances(lines):
-        return (1 + np.tanh(judge.run(lines) / 2)) / 2
-
-    values = chances(told)[:, 0]
-    targets = values + _advantages(values, records.seats, ends, shares, _JUDGES_LAMBDA)
-    for batch in _batches(len(told), chance):
-        judge.descend((chances(told[batch]) - targets[batch, None]) / len(batch), rate)
+@njit(cache=True, nogil=True, fastmath=True)
+def _slope_of_policy(scores, picked, records, gains, studied, boldness):
+    actions = scores.shape[1]
+    slope, odds, logs = np.zeros_like(scores), np.zeros(actions), np.zeros(actions)
+    for line, at in enumerate(picked):
+        best, total, entropy = -1e9, 0.0, 0.0
+        for each in range(actions):
+            logs[each] = scores[line, each] if records.is_open[at, each] else -1e9
+            best = max(best, logs[each])
+        for each in range(actions):
+            odds[each] = np.exp(max(logs[each] - best, -50))
+            total += odds[each]
+        for each in range(actions):
+            odds[each] /= total
+            logs[each] = max(logs[each] - best, -50) - np.log(total)
+            entropy -= odds[each] * logs[each]
+        ratio = odds[records.taken[at]] / records.chances[at]
+        push = gains[at] * min(ratio, 3) * (np.sign(gains[at]) * (ratio - 1) < _CLIP)
+        for each in range(actions):
+            pull = push * (odds[each] - (each == records.taken[at]))
+            slope[line, each] = (pull + boldness * odds[each] * (logs[each] + entropy)) / studied[
+                at
+            ]
+    return slope

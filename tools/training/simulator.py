@@ -12,24 +12,29 @@ from tgbot.games.interface import style_of
 from tgbot.games.society import computer
 from tgbot.games.society import sight as s
 from tgbot.games.society.model import HAND_SIZE, LUXURY_POINTS, MONEY_DECK
-from tgbot.games.society.network import ACTIONS, WIDTH
+from tgbot.games.society.network import ACTIONS, WIDTH, _layers
 from tools.training.formula import bid_by_formula
 from tools.training.simple_rules import bid_by
 
-# In a table's line-up, a seat holds a network's number, or one of these.
-RULE, FORMULA = -1, -2
+# What a seat holds.
+NETWORK, RULE, FORMULA = 0, -1, -2
 NO_ORDER = -1
 MOST_MONEY = 15 * HAND_SIZE
-# What is recorded of network 0: nothing, its decisions, or how it stands before each lot.
+# What is recorded of the network: nothing, its decisions, or how it stands before each lot.
 NOTHING, DECISIONS, PROSPECTS = range(3)
+# Prospects are also recorded at this part of its decisions.
+_IN_MID_LOT = 0.05
 _POINTS = np.array(LUXURY_POINTS)
 _DECK = np.array(MONEY_DECK)
 _COMMON_PRICES = (2 << computer.COMMON_PRICES_UP_TO) - 1
 _LIKINGS = np.array([computer._LIKING_FOR_RAISES[style_of(seat)] for seat in range(7)], np.float32)
 
+_SECOND_LAYER = s.FEATURES + 1
+_LAST_LAYER = _SECOND_LAYER + WIDTH + 1
+
 _features = njit(cache=True, fastmath=True)(s.features)
-_note_bid, _least_for, _estimate, _put_lot_back = (
-    njit(cache=True)(each) for each in (s.note_bid, s._least_for, s._estimate, s._put_lot_back)
+_note_bid, _note_sale, _least_for, _estimate, _put_lot_back = map(
+    njit(cache=True), (s.note_bid, s._note_sale, s._least_for, s._estimate, s._put_lot_back)
 )
 
 
@@ -43,6 +48,8 @@ class Records(NamedTuple):
     taken: np.ndarray
     chances: np.ndarray
     seats: np.ndarray
+    # It was a pass on a lot that nobody bought.
+    wasted: np.ndarray
 
 
 def new_records(room):
@@ -52,7 +59,19 @@ def new_records(room):
         np.zeros(room, np.int64),
         np.zeros(room, np.float32),
         np.zeros(room, np.int64),
+        np.zeros(room, np.bool_),
     )
+
+
+def as_lines(layers):
+    """A network as the simulator takes it: lines of one length, with the last layer turned."""
+    first, second, last = layers
+    biases = np.pad(last[-1], (0, WIDTH - ACTIONS))
+    return np.vstack((first, second, last[:-1].T, biases))
+
+
+def shipped_network():
+    return as_lines(_layers()[:3])
 
 
 class LineUps(NamedTuple):
@@ -64,6 +83,17 @@ class LineUps(NamedTuple):
     rules: np.ndarray
     # A seat, and the lots from and before which it goes by its rule though it holds a network.
     lapses: np.ndarray
+
+
+class Results(NamedTuple):
+    """A line for each game."""
+
+    # Each seat's share of the win, and whether it was not out.
+    shares: np.ndarray
+    survived: np.ndarray
+    withdrawn: np.ndarray
+    # Where its records end.
+    ends: np.ndarray
 
 
 @njit(cache=True)
@@ -107,32 +137,46 @@ def _pay(hand, price, is_hard, sums):
 
 
 @njit(cache=True, fastmath=True)
-def _layer(weights, at, values, out, is_rectified):
-    """`is_rectified` is said of its inputs."""
-    width = len(out)
-    biases = weights[at + len(values) * width :]
-    for unit in range(width):
-        out[unit] = biases[unit]
+def _layer(lines, values, least, out, used):
+    """Inputs at or under `least` count as 0. Four lines are added at once, which is quicker."""
+    count = 0
     for each in range(len(values)):
-        value = values[each]
-        if value > 0 or not is_rectified:
-            line = weights[at + each * width :]
-            for unit in range(width):
-                out[unit] += value * line[unit]
-    return at + (len(values) + 1) * width
+        used[count] = each
+        count += values[each] > least
+    for unit in range(WIDTH):
+        out[unit] = lines[len(values), unit]
+    for at in range(0, count - 3, 4):
+        a, b, c, d = used[at], used[at + 1], used[at + 2], used[at + 3]
+        va, vb, vc, vd = values[a], values[b], values[c], values[d]
+        for unit in range(WIDTH):
+            out[unit] += (
+                va * lines[a, unit]
+                + vb * lines[b, unit]
+                + vc * lines[c, unit]
+                + vd * lines[d, unit]
+            )
+    for at in range(count - count % 4, count):
+        a = used[at]
+        va = values[a]
+        for unit in range(WIDTH):
+            out[unit] += va * lines[a, unit]
 
 
-@njit(cache=True)
-def _act(weights, seen, row, scratch, has_style):
+@njit(cache=True, fastmath=True)
+def _act(lines, seen, row, scratch, used, has_style):
     """The action, and its probability."""
-    first, second, odds = scratch[:WIDTH], scratch[WIDTH : 2 * WIDTH], scratch[2 * WIDTH :]
-    at = _layer(weights, 0, seen, first, False)
-    at = _layer(weights, at, first, second, True)
-    _layer(weights, at, second, odds, True)
+    first, second, odds = scratch[0], scratch[1], scratch[2]
+    _layer(lines, seen, np.float32(-1e9), first, used)
+    _layer(lines[_SECOND_LAYER:], first, np.float32(0), second, used)
+    for action in range(ACTIONS):
+        score = lines[-1, action]
+        for unit in range(WIDTH):
+            score += max(second[unit], np.float32(0)) * lines[_LAST_LAYER + action, unit]
+        odds[action] = score
     for action in range(1, ACTIONS):
         if not row[s.RAISES + action - 1]:
             odds[action] = -1e9
-    best, staying, swayed = odds.max(), 0.0, 1e-30
+    best, staying, swayed = odds[:ACTIONS].max(), 0.0, 1e-30
     for action in range(ACTIONS):
         odds[action] = np.exp(odds[action] - best)
         if action:
@@ -194,11 +238,11 @@ def _show_lot(row, lots, number, money):
 
 
 @njit(cache=True)
-def _note_sale(row, players):
-    points, worth = row[s.POINTS], row[s.HEAD + s.WEIGHT] * s.MEMORY
-    row[s.GOING] = (row[s.GOING] * worth + row[s.PRICE]) / (worth + points)
-    for at in range(s.HEAD, s.HEAD + players * s.BLOCK, s.BLOCK):
-        _note_bid(row, at, row[at + s.BID], points)
+def _close_lot(row, players):
+    reached = row[s.HEAD + s.BID :: s.BLOCK][:players]
+    _note_sale(row, reached, row[s.POINTS])
+    for seat in range(players):
+        _note_bid(row, s.HEAD + seat * s.BLOCK, reached[seat], row[s.POINTS])
 
 
 @njit(cache=True)
@@ -212,14 +256,23 @@ def _shares(row, money):
 
 
 @njit(cache=True)
-def play_on(row, hands, lots, turn, orders, seated, rules, lapse, networks, wanted, records, count):
+def _is_judged(seat, number, seated, lapse, wanted):
+    """Not before a lapse is over, since the judge is to assume sound play from here on."""
+    is_sound = seat != lapse[0] or number >= lapse[2]
+    return wanted == PROSPECTS and seated[seat] == NETWORK and is_sound
+
+
+@njit(cache=True)
+def play_on(row, hands, lots, turn, orders, seated, rules, lapse, network, wanted, records, count):
     """From the middle of the auction that `row` shows, with seat 0 as banker. `hands`, `row` and
     `orders`, which are limits on this lot, are used up.
 
-    Gives each seat's share of the win, its money, and the new `count` of records.
+    Gives each seat's share of the win, its money, the lots withdrawn, and the new `count` of
+    records.
     """
     players, is_equal, money = len(hands), row[s.IS_EXACT] > 0, np.maximum(hands, 0).sum(axis=1)
-    scratch, spare = np.zeros(2 * WIDTH + ACTIONS, np.float32), np.zeros(s.FEATURES, np.float32)
+    scratch, spare = np.zeros((3, WIDTH), np.float32), np.zeros(s.FEATURES, np.float32)
+    used = np.zeros(max(WIDTH, s.FEATURES) + 1, np.uint64)
     payable, sums = (
         np.zeros((players, MOST_MONEY + 1), np.bool_),
         np.empty(1 << HAND_SIZE, np.int64),
@@ -237,13 +290,7 @@ def play_on(row, hands, lots, turn, orders, seated, rules, lapse, networks, want
             standing = row[s.HEAD + seat * s.BLOCK + s.STANDING]
             bidding += standing != s.OUT
             highest = seat if standing == s.HIGHEST else highest
-            is_steady = seat != lapse[0] or number >= lapse[2]
-            if (
-                wanted == PROSPECTS
-                and seated[seat] == 0
-                and is_steady
-                and count < len(records.seats)
-            ):
+            if count < len(records.seats) and _is_judged(seat, number, seated, lapse, wanted):
                 _look_at_money(row, seat, money, is_equal)
                 _look_at_hand(row, payable[seat], money[seat])
                 before = row.copy()
@@ -251,7 +298,7 @@ def play_on(row, hands, lots, turn, orders, seated, rules, lapse, networks, want
                 _features(before, records.seen[count])
                 records.seats[count] = seat
                 count += 1
-        seat = turn - 1
+        seat, opened = turn - 1, count
         while bidding > (highest >= 0):
             seat = (seat + 1) % players
             at = s.HEAD + seat * s.BLOCK
@@ -272,11 +319,16 @@ def play_on(row, hands, lots, turn, orders, seated, rules, lapse, networks, want
                 )
             else:
                 _look_at_hand(row, payable[seat], money[seat])
-                is_kept = wanted == DECISIONS and seated[seat] == 0 and count < len(records.seats)
+                is_kept = wanted == DECISIONS and count < len(records.seats)
                 seen = records.seen[count] if is_kept else spare
                 _features(row, seen)
-                action, chance = _act(networks[seated[seat]], seen, row, scratch, not is_kept)
+                action, chance = _act(network, seen, row, scratch, used, not is_kept)
                 bid = int(row[s.RAISES + action - 1]) if action else 0
+                has_room = count < len(records.seats)
+                is_judged = has_room and _is_judged(seat, number, seated, lapse, wanted)
+                if is_judged and np.random.random() < _IN_MID_LOT:
+                    records.seen[count], records.seats[count] = seen, seat
+                    count += 1
                 if is_kept:
                     records.taken[count], records.chances[count] = action, chance
                     records.seats[count], records.is_open[count, 0] = seat, True
@@ -304,8 +356,9 @@ def play_on(row, hands, lots, turn, orders, seated, rules, lapse, networks, want
             row[at + s._SPENT] += paid
             prices[number] = row[s.PRICE]
             overpaid[highest] += paid - row[s.PRICE]
-        _note_sale(row, players)
-    return _shares(row, money), money, count
+        records.wasted[opened:count] = highest < 0
+        _close_lot(row, players)
+    return _shares(row, money), money, (prices[first:] == 0).sum(), count
 
 
 @njit(cache=True)
@@ -318,12 +371,11 @@ def opening_row(hands, lots, is_equal):
     return row
 
 
-@njit(cache=True)
-def play_many(seed, line_ups, networks, wanted, records):
-    """Gives each seat's share of each win, whether it was not out, and where each game's records
-    end."""
+@njit(cache=True, nogil=True)
+def play_many(seed, line_ups, network, wanted, records):
     games, count = len(line_ups.tables), 0
-    shares, survived, ends = np.zeros((games, 7)), np.zeros((games, 7)), np.zeros(games, np.int64)
+    shares, survived = np.zeros((games, 7)), np.zeros((games, 7))
+    withdrawn, ends = np.zeros(games), np.zeros(games, np.int64)
     for game in range(games):
         np.random.seed(seed + game)
         players, lot_count, is_equal = line_ups.tables[game]
@@ -334,10 +386,10 @@ def play_many(seed, line_ups, networks, wanted, records):
             cut = 0 if is_equal else seat * HAND_SIZE
             hands[seat] = np.sort(deck[cut : cut + HAND_SIZE])[::-1]
         lots = np.random.permutation(len(_POINTS))[:lot_count]
-        shares[game, :players], money, count = play_on(
+        shares[game, :players], money, withdrawn[game], count = play_on(
             opening_row(hands, lots, is_equal), hands, lots, 0, np.full(7, NO_ORDER),
             line_ups.seated[game], line_ups.rules[game], line_ups.lapses[game],
-            networks, wanted, records, count,
+            network, wanted, records, count,
         )  # fmt: skip
         survived[game, :players], ends[game] = money > money.min(), count
-    return shares, survived, ends
+    return Results(shares, survived, withdrawn, ends)

@@ -18,7 +18,7 @@ _USUAL = tuple(exp(-2 * log(rate / 2) ** 2) + 0.001 for rate in _RATES)
 _FADING = 0.7
 # Nobody is quite predictable: a habit is blurred by this part of the price, and anyone may slip.
 _BLUR, _SLIP = 0.12, 0.02
-# Over so many moves, the odds of hard's own are at least this, as a geometric mean.
+# A rival counts as hard if the network gives its first so many moves these odds, on average.
 _MOST_COMPARED, _HARDS_USUAL_ODDS = 30, 0.55
 
 
@@ -56,7 +56,7 @@ class Rival:
         return self._odds_by_lot[number]
 
     def _is_like_hard(self, states: Sequence[State], seat: int) -> bool:
-        """Unless it has given an order, or done too much that the network gives no odds."""
+        """The hard player gives no orders, and seldom makes a move that its network finds odd."""
         if any(seat in state.ordering + state.ordered for state in states):
             return False
         fits: list[float] = []
@@ -92,11 +92,13 @@ def _bid_between(before: State, after: State, seat: int) -> int | None:
 def _choices_of(last: State, seat: int) -> Iterable[_Choice]:
     """On each lot: the most that it bid, and a little above that it gave up, unless it bought."""
     sales = last.sales[len(last.sales) - len(last.reached) :]
+    # Whoever has spent everything refuses nothing after that.
+    last_bought = max((sale.number for sale in sales if sale.buyer == seat), default=0)
     for sale, reached in zip(sales, last.reached, strict=True):
         points, own = LUXURY_POINTS[sale.luxury], reached[seat]
         if own:
             yield _Choice(sale.number, own / points, stayed=True)
-        if sale.buyer != seat:
+        if sale.buyer != seat and (any(last.hands[seat]) or sale.number < last_bought):
             beaten_by = min((each for each in reached if each > own), default=own)
             yield _Choice(sale.number, (beaten_by + 1) / points, stayed=False)
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from random import Random
 from statistics import fmean
 
+from tgbot.games.society._guesses import guess
 from tgbot.games.society._rivals import odds_of
-from tgbot.games.society._what_if import Outcome, WhatIf, guess
+from tgbot.games.society._what_if import Outcome, WhatIf
 from tgbot.games.society.model import LUXURY_POINTS, Bid, Limit, Pass, State, View
 from tgbot.games.society.payments import exact_amounts
 
@@ -39,7 +40,8 @@ class Decision:
         return odds_of(self._guess(0), self.made) >= _SOUND_ODDS
 
     def alternatives(self) -> list[Word]:
-        """After a bid, the seat goes on as the hard player would."""
+        """One limit beats the price that the lot went for. After a bid, the seat goes on as the
+        hard player would."""
         view, made = self.view, self.made
         assert view.luxury is not None
         amounts = [each for each in exact_amounts(self.cards) if each > view.price]
@@ -47,6 +49,9 @@ class Decision:
             amounts = [each for each in amounts if each < made.amount]
         wishes = (round(rate * LUXURY_POINTS[view.luxury]) for rate in _RATES)
         limits = {max((e for e in amounts if e <= wish), default=0) for wish in wishes} - {0}
+        went_for = self._what_if.price_of(view.number)
+        if not self.paid and max(limits, default=0) <= went_for:
+            limits.update([each for each in amounts if each > went_for][:1])
         others: list[Word] = [] if isinstance(made, Pass) else [Pass(ahead=True)]
         if view.turn == self._seat and not isinstance(made, Limit):
             others += map(Bid, amounts[:1])

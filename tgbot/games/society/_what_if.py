@@ -9,10 +9,8 @@ from msgspec.structs import replace
 from tgbot.games.interface import Level, Refusal
 from tgbot.games.society import computer, network, rules, sight, views
 from tgbot.games.society._rivals import Rival
-from tgbot.games.society.model import LUXURY_POINTS, Bid, Cards, Move, State, View, money_decks
-from tgbot.games.society.payments import exact_amounts, next_bid, without
-
-_DEALS_TRIED = 30
+from tgbot.games.society.model import Bid, Move, State
+from tgbot.games.society.payments import exact_amounts, next_bid
 
 
 class Outcome(NamedTuple):
@@ -32,6 +30,10 @@ class WhatIf:
         last = states[-1]
         self._reached = dict(enumerate(last.reached, len(last.sales) - len(last.reached) + 1))
         self.moves_tried = 0
+
+    def price_of(self, number: int) -> int:
+        """What a lot really went for, or 0."""
+        return max(self._reached.get(number, (0,)))
 
     def outcome(self, state: State, move: Move, luck: int, as_it_was: bool) -> Outcome:
         """With `as_it_was`, each rival bids at least as far as it really did."""
@@ -63,49 +65,5 @@ class WhatIf:
         if not any(hand := state.hands[self._seat]):
             return 0
         view = views.view(replace(state, turn=self._seat), self._seat)
-        return network.winning_chance(sight.sight_of(view, exact_amounts(hand)), self._hard_share)
-
-
-def guess(view: View, seat: int, chance: Random) -> State:
-    """A state that the seat cannot tell from the true one."""
-    assert view.luxury is not None
-    lots = [*(sale.luxury for sale in view.sales), view.luxury]
-    unseen = [luxury for luxury in range(len(LUXURY_POINTS)) if luxury not in lots]
-    lots += chance.sample(unseen, view.lot_count - len(lots))
-    return State(
-        banker=view.banker,
-        equal_hands=view.equal_hands,
-        lots=tuple(lots),
-        hands=_guessed_hands(view, seat, chance),
-        turn=view.turn,
-        sales=view.sales,
-        calls=view.calls,
-        reached=view.reached,
-    )
-
-
-def _guessed_hands(view: View, own_seat: int, chance: Random) -> tuple[Cards, ...]:
-    assert view.hand is not None
-    seats, own = range(len(view.players)), view.hand.cards
-    paid = [
-        tuple(card for sale in view.sales if sale.buyer == seat for card in sale.paid)
-        for seat in seats
-    ]
-    if view.equal_hands:
-        return tuple(_sorted(without((*own, *paid[own_seat]), spent)) for spent in paid)
-    hands = {seat: (0,) * each.card_count for seat, each in enumerate(view.players) if each.broke}
-    hands[own_seat] = own
-    seen = tuple(card for cards in (*hands.values(), *paid) for card in cards)
-    deck = list(without(money_decks(len(seats)), seen))
-    bids = {call.seat: call.amount or max(call.earlier, default=0) for call in view.calls}
-    for seat in sorted(set(seats) - set(hands), key=lambda each: -bids.get(each, 0)):
-        count, least = view.players[seat].card_count, max(1, bids.get(seat, 0))
-        drawn = (_sorted(chance.sample(deck, count)) for _ in range(_DEALS_TRIED))
-        hands[seat] = next((each for each in drawn if sum(each) >= least), _sorted(deck)[:count])
-        for card in hands[seat]:
-            deck.remove(card)
-    return tuple(hands[seat] for seat in seats)
-
-
-def _sorted(cards: Sequence[int]) -> Cards:
-    return tuple(sorted(cards, reverse=True))
+        row = sight.sight_of(view, exact_amounts(hand))
+        return network._chance_before_the_lot(row, self._hard_share)

@@ -1,4 +1,7 @@
-"""Which of a player's decisions mattered most, judged on what they could see then."""
+"""Which of a player's decisions mattered most, judged on the cards that they could see then.
+
+How the rivals bid is read off the whole game.
+"""
 
 from collections.abc import Iterator, Sequence
 from random import Random
@@ -8,8 +11,16 @@ from msgspec import Struct
 
 from tgbot.games.interface import Level, Refusal  # noqa: F401  (released with this module)
 from tgbot.games.reviews import Turn
-from tgbot.games.society import _trials, views
-from tgbot.games.society._what_if import WhatIf, guess
+from tgbot.games.society import (  # noqa: F401  (the same)
+    _guesses,
+    _trials,
+    _what_if,
+    computer,
+    network,
+    rules,
+    sight,
+    views,
+)
 from tgbot.games.society.model import (  # noqa: F401  (the same)
     LUXURY_POINTS,
     Bid,
@@ -28,7 +39,8 @@ from tgbot.games.society.payments import exact_amounts, without  # noqa: F401  (
 MOST_SHOWN = 3
 # A gain is told if it is this many standard errors, and this large: the judge errs too.
 _SMALLEST_GAIN, _CERTAINTY = 0.05, 2.6
-# A poor hand has less to lose. Overspending is told if the gain is so many times the chance left.
+# A poor hand has little chance to lose. So overspending is told too if it gave up at least the
+# first of these, and the second times as much as it left.
 _SMALLEST_OF_ALL, _MANIFOLD = 0.0005, 3
 
 
@@ -80,7 +92,7 @@ def lessons_in(decisions: Sequence[tuple[View, Bid | Pass | Limit]]) -> tuple[Le
 def guessed(view: View, chance: Random) -> State:
     """A state that the awaited seat cannot tell from the true one."""
     assert view.turn is not None
-    return guess(view, view.turn, chance)
+    return _guesses.guess(view, view.turn, chance)
 
 
 def _words_that_stood(turns: Sequence[Turn], seat: int) -> Iterator[tuple[State, _trials.Word]]:
@@ -99,13 +111,14 @@ def _words_that_stood(turns: Sequence[Turn], seat: int) -> Iterator[tuple[State,
 def _lessons(
     said: Sequence[tuple[View, _trials.Word]], seat: int, states: Sequence[State]
 ) -> tuple[Lesson, ...]:
-    what_if = WhatIf(states, seat)
+    what_if = _what_if.WhatIf(states, seat)
     paid = {sale.number: sum(sale.paid) for sale in states[-1].sales if sale.buyer == seat}
     decisions = [
         _trials.Decision(view, seat, made, paid.get(view.number, 0), what_if) for view, made in said
     ]
     lessons = map(_lesson_from, _trials.weightiest(decisions, what_if))
-    return tuple(filter(None, lessons))[:MOST_SHOWN]
+    shown = [*filter(None, lessons)][:MOST_SHOWN]
+    return tuple(sorted(shown, key=lambda each: each.gain, reverse=True))
 
 
 def _lesson_from(trial: _trials.Trial) -> Lesson | None:

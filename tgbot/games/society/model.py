@@ -95,6 +95,11 @@ class Call(Struct, frozen=True, array_like=True):
     timed_out: bool = False
     earlier: tuple[int, ...] = ()
 
+    @property
+    def _most(self) -> int:
+        """The seat's highest bid on this lot, even if it has passed since; else 0."""
+        return self.amount or max(self.earlier, default=0)
+
 
 class Sale(Struct, frozen=True, array_like=True):
     """A settled auction. With no buyer, the luxury was withdrawn."""

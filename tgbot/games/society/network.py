@@ -17,7 +17,7 @@ from tgbot.games.society.sight import (
     features,
 )
 
-WIDTH = 96
+WIDTH = 128
 # Passing, and then each raise.
 ACTIONS = 1 + HEAD - RAISES
 # The player's layers and then the judge's, as inputs and outputs. The judge is told one more thing.
@@ -58,10 +58,15 @@ def odds(row: Sequence[float]) -> list[float]:
 
 
 def winning_chance(row: Sequence[float], hard_rivals: float = 1) -> float:
-    """Of the row's seat before this lot was shown, if it plays as the hard player from there.
+    """Of the seat that is to speak, if it plays as the hard player from here.
 
     `hard_rivals` is the share of its rivals who do so too. The others bid by habit.
+    Rivals' money may be exact or estimated.
     """
+    return (1 + tanh(_run(_layers()[3:], row, hard_rivals)[0] / 2)) / 2
+
+
+def _chance_before_the_lot(row: Sequence[float], hard_rivals: float) -> float:
     before = list(row)
     _put_lot_back(before)
-    return (1 + tanh(_run(_layers()[3:], before, hard_rivals)[0] / 2)) / 2
+    return winning_chance(before, hard_rivals)

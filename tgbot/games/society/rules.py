@@ -213,7 +213,7 @@ def _settle(state: State, buyer: int | None, paid: Cards) -> Step[State, Sale]:
     if buyer is not None:
         hands = with_item(hands, buyer, without(hands[buyer], paid))
     turn = _first_with_money(hands, state.banker) if number < len(state.lots) else None
-    bids = {call.seat: call.amount or max(call.earlier, default=0) for call in state.calls}
+    bids = {call.seat: call._most for call in state.calls}
     reached = (*state.reached, tuple(bids.get(seat, 0) for seat in range(len(hands))))
     state = replace(state, hands=hands, sales=(*state.sales, sale), reached=reached, turn=turn)
     state = replace(state, ordering=(), ordered=state.ordering)

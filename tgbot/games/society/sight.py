@@ -5,6 +5,7 @@ simulator, so those keep to plain loops and indexes.
 """
 
 from collections.abc import MutableSequence, Sequence
+from functools import lru_cache
 
 from tgbot.games.society import counting
 from tgbot.games.society.model import HAND_SIZE, LUXURY_POINTS, MONEY_DECK, View, money_decks
@@ -19,15 +20,16 @@ STEPS = (1, 3, 7)
 HEAD = RAISES + len(STEPS) + 1
 # Then a block for each seat. A rival's MONEY is an estimate, unless IS_EXACT.
 MONEY, CARDS, OWNED, STANDING, BID, REACH, WEIGHT, LAST_RATE, PEAK_RATE = range(9)
-_SPENT, _TOP_RATE, _LATE_REACH, _LATE_WEIGHT = range(9, 13)
-BLOCK = 13
-LENGTH = HEAD + 7 * BLOCK
+_SPENT, _TOP_RATE, _LATE_REACH, _LATE_WEIGHT, _REFUSED, _REFUSED_WEIGHT = range(9, 15)
+BLOCK = 15
+_BANKER = HEAD + 7 * BLOCK
+LENGTH = _BANKER + 1
 # A seat's STANDING in this auction.
 OUT, YET_TO_SPEAK, OUTBID, HIGHEST = -1, 0, 1, 2
 
 # How much of a seat's earlier bidding still counts after each further lot.
 MEMORY, _SHORT_MEMORY = 0.85, 0.5
-FEATURES = 99
+FEATURES = 115
 
 _AVERAGE_HAND = HAND_SIZE * sum(MONEY_DECK) / len(MONEY_DECK)
 
@@ -36,8 +38,10 @@ def sight_of(view: View, amounts: Sequence[int]) -> list[float]:
     """For the awaited seat, whose view this is. `amounts` are those that its hand pays exactly."""
     assert view.luxury is not None
     assert view.turn is not None
-    row = [0.0] * LENGTH
+    sales = view.sales[len(view.sales) - len(view.reached) :]
+    row = list(_habits(tuple(LUXURY_POINTS[sale.luxury] for sale in sales), view.reached))
     row[PLAYERS], row[SEAT], row[PRICE] = len(view.players), view.turn, view.price
+    row[_BANKER] = view.banker
     row[POINTS], row[TO_COME] = LUXURY_POINTS[view.luxury], counting.points_to_come(view)
     row[LOTS_LEFT], row[LOT_COUNT] = view.lot_count - view.number, view.lot_count
     row[IS_EXACT], row[_SMALL_SUMS] = view.equal_hands, sum(each <= _SMALL for each in amounts)
@@ -48,11 +52,11 @@ def sight_of(view: View, amounts: Sequence[int]) -> list[float]:
     for call in view.calls:
         at, has_passed = HEAD + call.seat * BLOCK, call.amount is None
         row[at + STANDING] = OUT if has_passed else HIGHEST if call == view.highest else OUTBID
-        row[at + BID] = call.amount or max(call.earlier, default=0)
-    _note_habits(view, row)
-    for seat, (money, spent) in enumerate(zip(estimated_money(view), _spent(view), strict=True)):
+        row[at + BID] = call._most
+    spent = _spent(view)
+    for seat, money in enumerate(_money_after(view, spent)):
         at = HEAD + seat * BLOCK
-        row[at + MONEY], row[at + _SPENT] = max(money, row[at + BID]), spent
+        row[at + MONEY], row[at + _SPENT] = max(money, row[at + BID]), spent[seat]
     for number in range(HEAD - RAISES):
         least = _least_for(row, number)
         row[RAISES + number] = next((each for each in amounts if each >= least), 0)
@@ -72,17 +76,29 @@ def _least_for(row: Sequence[float], number: int) -> float:
     return max(row[PRICE] + 2, furthest * row[POINTS] - 0.9)
 
 
-def _note_habits(view: View, row: list[float]) -> None:
-    """How far each seat has gone for a point. A game begun before this was kept has less."""
-    sold = worth = 0.0
-    for sale, reached in zip(
-        view.sales[len(view.sales) - len(view.reached) :], view.reached, strict=True
-    ):
-        points = LUXURY_POINTS[sale.luxury]
-        sold, worth = sold * MEMORY + sale.price, worth * MEMORY + points
-        for seat, bid in enumerate(reached):
-            note_bid(row, HEAD + seat * BLOCK, bid, points)
-    row[GOING] = sold / worth if worth else 0
+@lru_cache(maxsize=256)
+def _habits(points: tuple[int, ...], reached: tuple[tuple[int, ...], ...]) -> tuple[float, ...]:
+    """A row that has only how far each seat has gone for a point, on these lots."""
+    if not points:
+        return (0.0,) * LENGTH
+    row = list(_habits(points[:-1], reached[:-1]))
+    _note_sale(row, reached[-1], points[-1])
+    for seat, bid in enumerate(reached[-1]):
+        note_bid(row, HEAD + seat * BLOCK, bid, points[-1])
+    return tuple(row)
+
+
+def _note_sale(row: MutableSequence[float], reached: Sequence[float], points: float) -> None:
+    """The going rate, and the least price that each loser let go. It comes before `note_bid`."""
+    price, worth = max(reached), row[HEAD + WEIGHT] * MEMORY
+    row[GOING] = (row[GOING] * worth + price) / (worth + points)
+    for seat, own in enumerate(reached):
+        at, refused = HEAD + seat * BLOCK, price
+        if own < price or not price:
+            for other in reached:
+                refused = other if own < other < refused else refused
+            row[at + _REFUSED] = row[at + _REFUSED] * _SHORT_MEMORY + refused + 1
+            row[at + _REFUSED_WEIGHT] = row[at + _REFUSED_WEIGHT] * _SHORT_MEMORY + points
 
 
 def note_bid(row: MutableSequence[float], at: int, bid: float, points: float) -> None:
@@ -106,9 +122,14 @@ def _spent(view: View) -> list[int]:
 
 
 def estimated_money(view: View) -> list[float]:
+    """Each seat's, as far as the awaited seat can tell."""
+    return _money_after(view, _spent(view))
+
+
+def _money_after(view: View, spent: list[int]) -> list[float]:
     assert view.hand is not None
     assert view.turn is not None
-    spent, own = _spent(view), sum(view.hand.cards)
+    own = sum(view.hand.cards)
     if view.equal_hands:
         return [own + spent[view.turn] - each for each in spent]
     deck = money_decks(len(view.players))
@@ -128,7 +149,9 @@ def _estimate(unseen_card: float, cards: float, spent: float) -> float:
 
 
 def _put_lot_back(row: MutableSequence[float]) -> None:
-    """Make it the row of the moment before this lot was shown."""
+    """Make it the row of the moment before this lot was shown. Its points stay among those to
+    come, which in a short game is a little more than could be known then.
+    """
     row[TO_COME] += row[POINTS]
     row[LOTS_LEFT] += 1
     row[POINTS] = row[PRICE] = 0
@@ -141,13 +164,17 @@ def _put_lot_back(row: MutableSequence[float]) -> None:
 
 
 def features(row: Sequence[float], out: MutableSequence[float]) -> None:
-    """The lot, the seat itself, the table as a whole, and the four rivals who matter most."""
+    """The lot, the seat itself, the table as a whole, and the rivals who matter most: the highest
+    bidder, the poorest, the leader of the others, and the poorest of the rest.
+    """
     own = HEAD + int(row[SEAT]) * BLOCK
     money, owned, points, price = row[own + MONEY], row[own + OWNED], row[POINTS], row[PRICE]
-    highest = leader = poorest = keenest = -1
-    bidding = unspoken = poorer = wealth = spent = bought = late = most_spent = 0.0
-    for seat in range(int(row[PLAYERS])):
-        at = HEAD + seat * BLOCK
+    highest = leader = poorest = survivor = -1
+    bidding = unspoken = poorer = wealth = spent = bought = late = most_spent = keenest = 0.0
+    least_spent, players, banker = 200.0, int(row[PLAYERS]), int(row[_BANKER])
+    # In the order of speaking, which settles every tie.
+    for turn in range(banker, banker + players):
+        at = HEAD + turn % players * BLOCK
         if at == own:
             continue
         wealth += row[at + MONEY]
@@ -155,6 +182,7 @@ def features(row: Sequence[float], out: MutableSequence[float]) -> None:
         bought += row[at + OWNED]
         late += min(row[at + _LATE_REACH] / max(row[at + _LATE_WEIGHT], 1), 6)
         most_spent = max(most_spent, row[at + _SPENT])
+        least_spent = min(least_spent, row[at + _SPENT])
         poorer += row[at + MONEY] < money
         bidding += row[at + STANDING] != OUT
         unspoken += row[at + STANDING] == YET_TO_SPEAK
@@ -164,21 +192,27 @@ def features(row: Sequence[float], out: MutableSequence[float]) -> None:
             leader = at
         if poorest < 0 or row[at + MONEY] < row[poorest + MONEY]:
             poorest = at
-        is_keener = keenest < 0 or row[at + PEAK_RATE] > row[keenest + PEAK_RATE]
-        if row[at + STANDING] != OUT and is_keener:
-            keenest = at
-    second_least, second_most, most_of_survivors = 200.0, 0.0, 0.0
-    for seat in range(int(row[PLAYERS])):
-        at = HEAD + seat * BLOCK
+        if row[at + STANDING] != OUT:
+            keenest = max(keenest, row[at + PEAK_RATE])
+    second_least, second_most = 200.0, 0.0
+    for turn in range(banker, banker + players):
+        at = HEAD + turn % players * BLOCK
         if at != own and at != poorest:
             second_least = min(second_least, row[at + MONEY])
-            most_of_survivors = max(most_of_survivors, row[at + OWNED])
+            if survivor < 0 or row[at + OWNED] > row[survivor + OWNED]:
+                survivor = at
         if at != own and at != leader:
             second_most = max(second_most, row[at + OWNED])
+    most_of_survivors, third = row[survivor + OWNED], -1
+    for turn in range(banker, banker + players):
+        at = HEAD + turn % players * BLOCK
+        is_left = at != own and at != poorest and at != survivor
+        if is_left and (third < 0 or row[at + MONEY] < row[third + MONEY]):
+            third = at
 
     least, rivals = (row[RAISES] or money + 1) if points else 0.0, row[PLAYERS] - 1
     furthest, unit, on_offer = row[HEAD - 1], max(points, 1), row[TO_COME] + points
-    margin = money - least - row[poorest + MONEY]
+    margin, even_share = money - least - row[poorest + MONEY], on_offer / row[PLAYERS]
     lot_and_self = (
         points / 3 - 1.5,
         price / 10,
@@ -221,15 +255,20 @@ def features(row: Sequence[float], out: MutableSequence[float]) -> None:
         max(-1.0, min(1.0, (owned + points - most_of_survivors) / 3)),
         max(-1.0, min(1.0, (owned - most_of_survivors) / 3)),
         max(-2.0, min(2.0, 2 * (owned - most_of_survivors) / (on_offer + 4))),
+        least_spent / 12 - 1,
+        max(-2.0, min(2.0, (keenest * points - least) / 5)),
+        max(-2.0, min(3.0, (money - row[poorest + MONEY]) / (even_share + 2))),
+        min(money / (even_share + 2), 12) / 3 - 1.5,
     )
     place = 0
     for value in lot_and_self + table:
         out[place] = value
         place += 1
-    for at in (highest, leader, poorest, keenest):
+    for at in (highest, poorest, survivor, third):
         there, block = 1.0 * (at >= 0), max(at, HEAD)
         usual = row[block + REACH] / max(row[block + WEIGHT], 1)
         lately = row[block + _LATE_REACH] / max(row[block + _LATE_WEIGHT], 1)
+        refused = row[block + _REFUSED] / max(row[block + _REFUSED_WEIGHT], 0.5)
         ahead = owned - row[block + OWNED]
         rival = (
             1.0,
@@ -247,6 +286,10 @@ def features(row: Sequence[float], out: MutableSequence[float]) -> None:
             1.0 * (at == poorest) - 1.0 * (at == leader),
             1.0 * (at == highest),
             (row[block + MONEY] - price) / 20 - 2,
+            min(refused, 6) - 1.5,
+            max(-2.0, min(2.0, (refused * points - least) / 5)),
+            # What it would have left if it went on so.
+            max(-2.0, (row[block + MONEY] - min(lately, 6) * even_share) / 20 - 1.5),
         )
         for value in rival:
             out[place] = there * value

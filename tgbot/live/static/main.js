@@ -149,6 +149,8 @@ function showSheet(children, asks = false) {
   const body = byId("sheet-body");
   body.replaceChildren(...children);
   if (!sheet.open) sheet.showModal();
+  // Opening it focuses a button, which may lie at the end of a long text.
+  sheet.scrollTop = 0;
   if (!asks) return;
   // A double tap must not answer the question that its first half has raised.
   body.inert = true;

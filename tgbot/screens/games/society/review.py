@@ -2,6 +2,7 @@
 
 from tgbot.games.society.hindsight import Hindsight, Lesson
 from tgbot.games.society.model import Bid, Limit, Pass, View
+from tgbot.games.society.views import poorest
 from tgbot.i18n.words import Words, later
 from tgbot.screens.games.society.parts import luxury_line, sign_of
 from tgbot.screens.scene import Scene
@@ -10,6 +11,10 @@ from tgbot.screens.screen import GAP, Lines, aside, bold, folded
 _CANNOT_TELL = later(
     "I cannot point to one clear mistake. Smaller ones can add up, and those I cannot measure."
 )
+_BOUGHT_NOTHING = later("I cannot point to one lot that decided it. Next time, buy some of them.")
+_NO_CHANGE = later("The price was {price}, but your cards could not make it exactly.")
+_AS_THE_CARDS_LAY = later("As the hidden cards lay, buying it would have left you the poorest.")
+# A smaller gain is told only where a poor hand was ruined, and then in words.
 _WORTH_A_FIGURE, _DECISIVE = 0.03, 0.1
 _AN_ESTIMATE = later("This is an estimate, from what you could see and how these rivals played.")
 
@@ -31,7 +36,7 @@ def verdict(scene: Scene, found: Hindsight, seat: int) -> str:
             "You were out as the poorest: your money was gone at lot {number}.",
             number=found.money(seat).index(0),
         )
-    elif money <= min(purses):
+    elif seat in poorest(view.players):
         fact = words.say(
             "You were out as the poorest, with {money} left. {more} more would have kept you in.",
             money=money,
@@ -47,12 +52,26 @@ def verdict(scene: Scene, found: Hindsight, seat: int) -> str:
         )
     else:
         fact = words.say("You had as many points as the winner, but less money.")
+    if seat in poorest(view.players) and (spending := _spending(words, found, seat)):
+        fact = f"{fact} {spending}"
     if not found.lessons or _WORTH_A_FIGURE <= found.lessons[0].gain < _DECISIVE:
         return fact
-    costliest = words.say(
-        "Your costliest decision was at lot {number}.", number=found.lessons[0].number
+    weightiest = words.say(
+        "The decision that mattered most was at lot {number}.", number=found.lessons[0].number
     )
-    return f"{fact} {costliest}"
+    return f"{fact} {weightiest}"
+
+
+def _spending(words: Words, found: Hindsight, seat: int) -> str | None:
+    """Whether being out came of spending, or of the deal."""
+    spent = [purse[0] - purse[-1] for purse in money(found)]
+    dealt = [sum(hand) for hand in found.hands]
+    own_spent, own_dealt = spent.pop(seat), dealt.pop(seat)
+    if own_spent > max(spent):
+        return words.say(
+            "You spent {own} in all, and no rival more than {most}.", own=own_spent, most=max(spent)
+        )
+    return words.say("You were dealt the least money.") if own_dealt < min(dealt) else None
 
 
 def lines(scene: Scene, found: Hindsight) -> Lines:
@@ -71,10 +90,12 @@ def lines(scene: Scene, found: Hindsight) -> Lines:
         for sale in found.sales
     ]
     lessons = [line for lesson in found.lessons for line in _lesson(scene, lesson, found)]
+    buyers = {sale.buyer for sale in found.sales} - {None}
+    no_lesson = _BOUGHT_NOTHING if buyers and scene.reader not in buyers else _CANNOT_TELL
     return [
         bold(words.say("Your decisions that mattered most")),
         *lessons,
-        aside(words, words.say(_AN_ESTIMATE)) if lessons else words.say(_CANNOT_TELL),
+        aside(words, words.say(_AN_ESTIMATE)) if lessons else words.say(no_lesson),
         "",
         bold(words.say("The opening hands")),
         folded(hands),
@@ -110,9 +131,20 @@ def _lesson(scene: Scene, lesson: Lesson, found: Hindsight) -> Lines:
             better=bold(better),
         ),
         _reason(words, lesson, paid),
+        words.say(_NO_CHANGE, price=sale.price) if paid > sale.price else None,
+        words.say(_AS_THE_CARDS_LAY) if _would_be_out(lesson, found, scene.reader) else None,
         gain if lesson.gain >= _WORTH_A_FIGURE else ruin,
         "",
     ]
+
+
+def _would_be_out(lesson: Lesson, found: Hindsight, seat: int | None) -> bool:
+    """By buying as advised. Only of the last lot can that be known."""
+    sale = found.sales[lesson.number - 1]
+    if seat is None or sale is not found.sales[-1] or sale.buyer == seat or not lesson.better_cost:
+        return False
+    rivals = [purse[-2] for purse in money(found)]
+    return rivals.pop(seat) - lesson.better_cost <= min(rivals)
 
 
 def _reason(words: Words, lesson: Lesson, paid: int) -> str:
