@@ -5,7 +5,7 @@ from typing import get_args
 
 from msgspec.structs import replace
 
-from tests.screens.tables import NAMES, lobby_of, voice_of
+from tests.screens.tables import NAMES, finished, lobby_of, scene_of, voice_of
 from tests.support.nights import (
     ORGANISER,
     after,
@@ -21,10 +21,12 @@ from tests.support.nights import (
 from tgbot.games import GAMES
 from tgbot.reception.intents import NightPanel, ShowNight
 from tgbot.screens.nights import news, own, panels
+from tgbot.screens.nights.page import what_follows
 from tgbot.screens.nights.poster import poster
 from tgbot.tables.commands import CLOCK
 from tgbot.tables.competitions import commands as c
 from tgbot.tables.competitions.nights.model import HeatResult, Word
+from tgbot.tables.model import Fixture
 
 NOW, LATER = datetime(2027, 1, 15, 8), datetime(2027, 9, 23, 20, 30)
 
@@ -67,6 +69,8 @@ def night_screens(language, names):
     group, private = voice_of(language), voice_of(language, False)
     shown = [own.reminders_set(private, on) for on in (True, False)]
     shown.append(group.screen([panels.unreadable(group)]))
+    on_page = scene_of(replace(finished("digits", names, 4), fixture=Fixture(1, 1)), language)
+    on_page.reader = 0
     for competition in stages(names):
         night = competition.night
         shown.append(poster(group, competition))
@@ -75,6 +79,9 @@ def night_screens(language, names):
         elif night.rounds and not night.playing:
             shown.append(news.round_over(group, competition, len(night.rounds)))
         shown += [own.standing(private, competition, user) for user in (1, 3, 99)]
+        if night.rounds:
+            panels_on_page = (what_follows(on_page, competition, user) for user in (1, 2, 5))
+            shown += [private.screen(e.lines, e.buttons) for e in panels_on_page if any(e.lines)]
         if night.final:
             shown.append(own.out_of_the_final(private, competition, 5))
         if not night.rounds:
