@@ -20,6 +20,7 @@ from tgbot.store.server.process import private_redis
 
 SEED = 11
 _NO_LIMIT = 1_000_000
+_MOST_TAPS = 5
 _KEY_DATA = "keys => keys.map(key => key.value)"
 
 
@@ -75,9 +76,13 @@ class Player:
     async def tap(self, key):
         """Tap a key, wait for the bot's answer, and dismiss it if it is an alert."""
         await asyncio.sleep(self.seconds_a_tap)
-        async with self.tab.page.expect_response("**/api/do") as reply:
-            await key.click()
-        answer = await (await reply.value).json()
+        # To call someone, the bot posts their message anew and deletes the old one. A tap that
+        # lands on the old one never reaches the bot, so a person would tap again.
+        for _ in range(_MOST_TAPS):
+            async with self.tab.page.expect_response("**/api/do") as reply:
+                await key.click()
+            if (answer := await (await reply.value).json()) != {"refusal": "gone"}:
+                break
         assert "refusal" not in answer, answer
         if answer["alert"]:
             await self.tab.page.click("#alert button")
