@@ -46,6 +46,7 @@ from tgbot.hosting.runner import TableRunner
 from tgbot.live.presses import PagePresses
 from tgbot.live.rooms import Rooms
 from tgbot.live.server import LiveTables, Serving
+from tgbot.live.start_pages import StartPages
 from tgbot.metrics import Metrics
 from tgbot.reception.limits import Limits
 from tgbot.reception.parts import Reception
@@ -308,7 +309,8 @@ class Service:
             courier.tables, courier.competitions, changes, courier.voice, self._store.clock, metrics
         )
         presses = PagePresses(self.reception, courier.voice, metrics)
-        return Serving(self.reception, presses, rooms, courier.tasks, metrics)
+        start_pages = StartPages(self.reception, courier.voice)
+        return Serving(self.reception, presses, rooms, start_pages, courier.tasks, metrics)
 
     def _start_pumps(self, stack: AsyncExitStack, loops: Tasks) -> None:
         # What is committed while the rest drains is still delivered.

@@ -1,55 +1,153 @@
-"""The live table in Chromium, played by tapping."""
+"""The live table on a phone, played by finger or by keyboard. A browser supplies the gestures."""
 
-from playwright.async_api import expect
+import asyncio
+import json
+import math
+import time
 
 from tests.browser.driver import PATIENCE_SECONDS, PHONE
 from tgbot.playground.telegram.mini_app import launch_data, launch_url
 
 # As a phone's app offers it.
-_BRIDGE = "window.sent = []; window.TelegramWebviewProxy = { postEvent: name => sent.push(name) }"
-READY = "body.own-turn:not(:has([inert])), body[data-stage=over]"
+_BRIDGE = """window.sent = [];
+window.TelegramWebviewProxy = { postEvent: (name, data) => sent.push([name, JSON.parse(data)]) }"""
+USABLE = ":not([aria-disabled=true])"
+ASKED = ".prompt.asked"
+OVER = "main[data-stage=over][aria-busy=false]"
+PLAYING_BACK = "main.is-playing-back"
+# The page takes a tap that is sooner and nearer than this for the echo of the last.
+_ECHO_SECONDS, _ECHO_PIXELS = 0.45, 45
+_MIDDLE = """const [selector, nth] = arguments;
+const found = [...document.querySelectorAll(selector)].slice(nth)[0];
+const isStill = each => each.playState !== "running" || !each.effect.target.contains(found);
+if (!found || !document.getAnimations().every(isStill)) return null;
+found.scrollIntoView({block: "nearest"});
+const {x, y, width, height} = found.getBoundingClientRect();
+return width ? [Math.round(x + width / 2), Math.round(y + height / 2)] : null;"""
+
+
+def key(tag):
+    """A button that the server has worded, by its intent's tag."""
+    return f"button[value^='\"{tag}\"']{USABLE}"
+
+
+def address_for(url, telegram, person, table, dark=False, data=None):
+    return launch_url(url, table, data or launch_data(telegram.token, person, table), dark)
 
 
 class Phone:
-    def __init__(self, page):
-        self.page = page
-        self.errors = []
-        self.received = []
-        page.set_default_timeout(PATIENCE_SECONDS * 1000)
-        page.on("pageerror", lambda error: self.errors.append(str(error)))
-        page.on("websocket", lambda socket: socket.on("framereceived", self._note))
+    """A subclass has `run`, `touch` and `slide`."""
 
-    def _note(self, frame):
-        self.received.append(frame)
+    def __init__(self):
+        self._last_tap = (0, (0, 0))
 
-    @classmethod
-    async def open(cls, browser, url, telegram, person, key, dark=False, data=None, **options):
-        phone = cls(await browser.new_page(**{"viewport": PHONE} | options))
-        await phone.page.add_init_script(_BRIDGE)
-        data = data or launch_data(telegram.token, person, key)
-        await phone.page.goto(launch_url(url, key, data, dark))
-        return phone
+    async def until(self, script, *arguments, seconds=PATIENCE_SECONDS):
+        ends = time.monotonic() + seconds
+        while not (found := await self.run(script, *arguments)):
+            if time.monotonic() > ends:
+                shown = await self.text("body")
+                raise TimeoutError(f"waited in vain for {arguments or script}. It shows:\n{shown}")
+            await asyncio.sleep(0.02)
+        return found
 
-    def key(self, tag):
-        """By how its data begins or ends."""
-        return self.page.locator(f"button[value^='\"{tag}\"'], button[value*='[\"{tag}\"']")
+    async def count(self, selector):
+        return await self.run("return document.querySelectorAll(arguments[0]).length", selector)
 
-    async def is_to_move(self):
-        await expect(self.page.locator(READY)).to_be_visible()
-        return await self.page.locator("body.own-turn").count() > 0
+    async def text(self, selector):
+        return await self.run("return document.querySelector(arguments[0])?.innerText", selector)
+
+    async def sees(self, selector, text="", **patience):
+        script = """return [...document.querySelectorAll(arguments[0])]
+            .some(each => each.textContent.includes(arguments[1]))"""
+        await self.until(script, selector, text, **patience)
+
+    async def sees_no(self, selector):
+        await self.until("return !document.querySelector(arguments[0])", selector)
+
+    async def middle_of(self, selector, nth=0):
+        return await self.until(_MIDDLE, selector, nth)
+
+    async def tap(self, selector, nth=0):
+        at, (then, there) = await self.middle_of(selector, nth), self._last_tap
+        if math.dist(at, there) < _ECHO_PIXELS:
+            await asyncio.sleep(then + _ECHO_SECONDS - time.monotonic())
+        await self.touch(at)
+        self._last_tap = time.monotonic(), at
+
+    async def drag(self, selector, to):
+        await self.slide(await self.middle_of(selector), await self.middle_of(to))
+
+    async def is_to_move(self, skips=True):
+        """Wait for their turn, or for the result."""
+        while True:
+            await self.sees(", ".join([ASKED, OVER, *[PLAYING_BACK] * skips]))
+            if await self.count(f"{ASKED}, {OVER}"):
+                return bool(await self.count(ASKED))
+            await self.tap(".caption")
 
     async def move(self, bid=False):
-        page = self.page
-        if await page.locator(".hand.order").count():
-            for position in range(4):
-                await page.locator(".hand .card").nth(position).click()
-        confirm = page.locator("#holding .key")
-        exact = page.locator("#keys .success").first
-        speak = exact if bid and await exact.count() else self.key("x")
-        await self.tap(confirm if await confirm.count() else speak)
+        """Pay, bid the least or pass; or play the cards in reverse, two of them by dragging."""
+        if await self.count(".hand"):
+            for position in (3, 2):
+                await self.tap(f"#card-{position}")
+            await self.drag("#card-0", "#place-3")
+            await self.drag("#card-1", "#place-2")
+        wanted = ["#confirm", "#pay", *["#bid"] * bid, "#pass"]
+        usable = [each for each in wanted if await self.count(each + USABLE)]
+        await self.tap(usable[0])
 
-    async def tap(self, key):
-        """And wait until it is gone."""
-        data = await key.get_attribute("value")
-        await key.click()
-        await expect(self.page.locator(f"button[value='{data}']")).to_have_count(0)
+    async def play(self, bids=3, skips=True):
+        """To the result. Gives the number of moves."""
+        made = 0
+        while await self.is_to_move(skips):
+            await self.move(bid=made < bids)
+            made += 1
+        return made
+
+
+class ChromiumPhone(Phone):
+    """With a touch screen."""
+
+    def __init__(self, page, devtools):
+        super().__init__()
+        self.page, self._devtools = page, devtools
+        self.errors, self.received, self.pressed = [], [], []
+        page.set_default_timeout(PATIENCE_SECONDS * 1000)
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("websocket", self._listen)
+
+    def _listen(self, socket):
+        socket.on("framereceived", lambda frame: self.received.append(json.loads(frame)))
+        socket.on("framesent", lambda frame: self.pressed.append(json.loads(frame)))
+
+    @classmethod
+    async def open(cls, browser, address, **options):
+        page = await browser.new_page(**{"viewport": PHONE, "has_touch": True} | options)
+        phone = cls(page, await page.context.new_cdp_session(page))
+        await page.add_init_script(_BRIDGE)
+        await page.goto(address)
+        return phone
+
+    async def run(self, script, *arguments):
+        return await self.page.evaluate(f"all => (function () {{ {script} }})(...all)", arguments)
+
+    async def touch(self, at):
+        await self.page.touchscreen.tap(*at)
+
+    async def slide(self, start, end):
+        halfway = [(one + other) / 2 for one, other in zip(start, end, strict=True)]
+        steps = [("Start", [start]), ("Move", [halfway]), ("Move", [end]), ("End", [])]
+        for kind, points in steps:
+            touches = [{"x": x, "y": y} for x, y in points]
+            event = {"type": f"touch{kind}", "touchPoints": touches}
+            await self._devtools.send("Input.dispatchTouchEvent", event)
+            # A finger that leaves at speed flings, and the next tap would only stop that.
+            await asyncio.sleep(0.1 * (points == [end]))
+
+    async def app_says(self, event, data=None):
+        await self.run("Telegram.WebView.receiveEvent(...arguments)", event, data or {})
+
+    @property
+    def refusals(self):
+        answers = (each for each in self.received if isinstance(each, dict))
+        return [each["text"] for each in answers if each.get("refused")]

@@ -15,7 +15,7 @@ from tests.support.redis_server import HOST, free_port
 from tests.support.stage import readable
 from tgbot.live.launch_data import Signatures
 from tgbot.live.probe import problems_at
-from tgbot.live.rooms import PRESENCE_SECONDS
+from tgbot.tables.venues import PRESENCE_SECONDS
 from tgbot.live.server import CROWDED, PAGES_PER_PERSON, REFUSED
 from tgbot.live.sockets import LARGEST_MESSAGE
 from tgbot.playground.telegram.mini_app import launch_data

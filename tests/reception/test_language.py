@@ -76,6 +76,6 @@ async def test_a_page_speaks_the_groups_language_until_another_is_chosen_on_it(s
     at = await Seated.open(stage, party, "group")
     page = await live.open(stage.telegram.add_person("Гость", language_code="ru"), at.key())
     assert page.frame["language"] == "en"
-    assert "Русский" in str(page.frame["felt"]["buttons"])
+    assert page.frame["offers_languages"]
     await page.press(keys_of(page.frame, intents.SetLanguage)[1])
     await page.until(lambda: page.frame["language"] == "ru")

@@ -20,14 +20,28 @@ def page_key(message):
     return next((url.partition("?startapp=")[2] for url in urls if "?startapp=" in url), None)
 
 
+def data_of(frame, move):
+    return frame["moment"] + json.dumps(move, separators=(",", ":"))
+
+
+def whole_moves(frame):
+    """The data of some that its controls can make: a pick of cards, or the least bid, and a pass."""
+    holding, bidding = frame["felt"]["holding"], frame["felt"]["bidding"]
+    if holding and (drafting := holding["drafting"]):
+        orders = itertools.permutations(str(card["value"]) for card in holding["cards"])
+        return [data_of(frame, [drafting["confirm"], int("".join(each))]) for each in orders]
+    if bidding:
+        moves = [bidding["bid"] and [bidding["bid"], bidding["least"]], bidding["passing"]]
+        return [data_of(frame, move) for move in moves if move]
+    return [data for _, data in holding["picks"]] if holding else []
+
+
 def keys_of(frame, kind=intents.Play):
-    """The data of each button and each legal pick of cards."""
-    felt = frame["felt"]
-    picks = [data for _, data in felt["holding"]["picks"]] if felt["holding"] else []
-    keys = [
-        key.get("callback_data", "") for row in (*felt["buttons"], frame["menu"]) for key in row
-    ]
-    return [data for data in picks + keys if isinstance(intents.read_button(data), kind)]
+    """The data of those moves, and of each button."""
+    options = frame["options"]["buttons"] if frame["options"] else []
+    rows = (*frame["felt"]["buttons"], *options, frame["menu"], frame["languages"])
+    keys = whole_moves(frame) + [key.get("callback_data") or "" for row in rows for key in row]
+    return [data for data in keys if isinstance(intents.read_button(data), kind)]
 
 
 def is_own_turn(frame):
@@ -35,30 +49,40 @@ def is_own_turn(frame):
 
 
 def some_move(frame, chance):
-    """A pick of cards, or else the least bid or a pass."""
-    keys, holding = keys_of(frame), frame["felt"]["holding"]
-    if holding and holding["picks"]:
-        return chance.choice(holding["picks"])[1]
-    return chance.choice([keys[0], keys[-1]])
+    return chance.choice(whole_moves(frame))
+
+
+def patched(base, changes):
+    if not (isinstance(changes, dict) and isinstance(base, dict | list)):
+        return changes
+    if isinstance(base, list):
+        items = patched({str(at): item for at, item in enumerate(base)}, changes)
+        return [items[str(at)] for at in range(len(items))]
+    return base | {key: patched(base.get(key), change) for key, change in changes.items()}
 
 
 class Page:
-    """`frames` keeps only the last few, unless it is given a `history`."""
+    """`frames` and `beats` keep only the last, unless it is given a `history`."""
 
     def __init__(self, socket, history):
         self.socket = socket
         self.frames = []
+        self.beats = []
         self.came_at = 0.0
+        self.bytes_received = self.heartbeats = 0
+        self._last = None
         self._history = history
         self._answers = {}
         self._news = asyncio.Event()
         self._reading = asyncio.create_task(self._read())
 
     @classmethod
-    async def open(cls, session, url, telegram, person, key, history=1, data=None, **launch):
+    async def open(cls, session, url, telegram, person, key, history=1, data=None, name=None, **launch):
+        """With an empty `name`, it is a page from before patches."""
         page = cls(await session.ws_connect(url + "socket"), history)
         data = data or launch_data(telegram.token, person, key, **launch)
-        await page.socket.send_json({"launch": data, "table": key})
+        name = f"page-{next(_ids)}" if name is None else name
+        await page.socket.send_json({"launch": data, "table": key, "page": name})
         await page.until(lambda: page.frames or page.closed)
         return page
 
@@ -74,13 +98,22 @@ class Page:
         try:
             async for message in self.socket:
                 if message.type is aiohttp.WSMsgType.TEXT:
+                    self.bytes_received += len(message.data.encode())
                     self._take(json.loads(message.data))
         finally:
             self._news.set()
 
     def _take(self, message):
-        if message["type"] == "answer":
+        if isinstance(message, list):
+            message = patched(self._last, message[1])
+        if message and message["type"] == "table":
+            self._last = message
+        if message is None:
+            self.heartbeats += 1
+        elif message["type"] == "answer":
             self._answers[message["id"]] = message
+        elif message.get("cue"):
+            self.beats = [*self.beats, message][-self._history :]
         else:
             self.frames = [*self.frames, message][-self._history :]
             self.came_at = time.monotonic()

@@ -1,1 +1,1 @@
-"""The live table: a Mini App whose page is sent frames, and sends back buttons' data."""
+"""The live table: a Mini App whose page is sent frames, and sends back presses."""

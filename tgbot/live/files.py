@@ -1,17 +1,19 @@
 """The page's files, held in memory and compressed once."""
 
 import gzip
+import html
 import json
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import PurePath
+from string import Template
 from urllib.parse import urlsplit
 
 from aiohttp import web
 
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import words_in
-from tgbot.screens.page import own_words
+from tgbot.screens.page_words import NO_SCRIPT, own_words
 
 _TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
 
@@ -25,7 +27,7 @@ class Files:
             "Content-Security-Policy": (
                 "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; "
                 f"connect-src 'self' {socket}; base-uri 'none'; form-action 'none'; "
-                "frame-ancestors https://web.telegram.org"
+                "frame-ancestors https://web.telegram.org https://webk.telegram.org"
             ),
             "X-Content-Type-Options": "nosniff",
             "Referrer-Policy": "no-referrer",
@@ -37,7 +39,8 @@ class Files:
             for each in (files(__package__) / "static").iterdir()
             if PurePath(each.name).suffix in _TYPES
         }
-        bodies["index.html"] = bodies["index.html"].replace(b"{}", _words(default_language))
+        scripts = sorted(name for name in bodies if name.endswith(".js") and name != "types.js")
+        bodies["index.html"] = _filled(bodies["index.html"].decode(), default_language, scripts)
         self._files = {
             name: (body, gzip.compress(body), f'W/"{sha256(body).hexdigest()[:16]}"')
             for name, body in bodies.items()
@@ -57,14 +60,18 @@ class Files:
         return web.Response(body=body, headers=headers, content_type=kind, charset="utf-8")
 
 
-def _words(default_language: str) -> bytes:
-    """The default language comes first."""
+def _filled(index: str, default_language: str, scripts: list[str]) -> bytes:
+    """The default language comes first. Every script is named, so that all load at once."""
     codes = sorted(LANGUAGES, key=lambda code: code != default_language)
-    words = {
-        code: {
-            "dir": "rtl" if LANGUAGES[code].right_to_left else "ltr",
-            **own_words(words_in(code)),
-        }
-        for code in codes
-    }
-    return json.dumps(words, ensure_ascii=False).replace("<", r"\u003c").encode()
+    words = {code: own_words(words_in(code)) for code in codes}
+    said = {code: html.escape(words_in(code).say(NO_SCRIPT)) for code in codes}
+    advice = (f'<p lang="{code}" dir="auto">{text}</p>' for code, text in said.items())
+    return (
+        Template(index)
+        .substitute(
+            advice="".join(advice),
+            words=json.dumps(words, ensure_ascii=False).replace("<", r"\u003c"),
+            scripts="".join(f'<script type="module" src="{name}"></script>' for name in scripts),
+        )
+        .encode()
+    )

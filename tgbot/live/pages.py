@@ -2,16 +2,18 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Iterable
 from contextlib import suppress
 
 import msgspec
 from aiohttp import WSMsgType, web
 
 from tgbot.live.launch_data import Launch
+from tgbot.live.patches import patch_between
 from tgbot.reception.language import Speaker
 from tgbot.tables.ids import TableId
 
-_MOST_WAITING = 32
+_MOST_WAITING = 64
 _SEND_SECONDS = 10
 
 
@@ -20,7 +22,8 @@ class Page:
         self,
         socket: web.WebSocketResponse,
         launch: Launch,
-        table: TableId,
+        table: TableId | None,
+        name: str,
         speaker: Speaker,
         language: str,
         is_new: bool,
@@ -28,28 +31,53 @@ class Page:
         self.socket = socket
         self.launch = launch
         self.user = launch.user.id
+        # With none, it is the start page.
         self.table = table
+        # It gives the same name when it connects again. One from before an upgrade gives none.
+        self.name = name
         self.speaker = speaker
         # As of its last frame.
         self.language = language
         # A newcomer is offered the languages during the first auction or round that they see.
         self.is_new = is_new
         self.first_seen: int | None = None
+        # It must be drawn, even if its table has not changed.
+        self.is_stale = True
         # Of the last frame without its clock, so that the same is not sent twice.
         self.digest = 0
-        # Each frame is whole, so a slow reader only misses steps on the way to the last.
-        self._waiting: deque[bytes] = deque(maxlen=_MOST_WAITING)
+        self.refusals_in_a_row = 0
+        # The code that its socket is to be closed with.
+        self.closing: asyncio.Future[int] = asyncio.get_running_loop().create_future()
+        # Each with whether it is a frame. Those wait whole, and become patches as they are sent,
+        # so a slow reader only misses steps on the way to the last.
+        self._waiting: deque[tuple[bytes, bool]] = deque(maxlen=_MOST_WAITING)
         self._has_some = asyncio.Event()
 
-    def post(self, message: msgspec.Struct) -> None:
-        self._waiting.append(msgspec.json.encode(message))
+    @property
+    def is_older(self) -> bool:
+        return not self.name
+
+    def close(self, code: int) -> None:
+        if not self.closing.done():
+            self.closing.set_result(code)
+
+    def post(self, message: msgspec.Struct | None) -> None:
+        self._waiting.append((msgspec.json.encode(message), False))
+        self._has_some.set()
+
+    def post_frames(self, frames: Iterable[bytes]) -> None:
+        self._waiting += ((frame, not self.is_older) for frame in frames)
         self._has_some.set()
 
     async def keep_sending(self) -> None:
         """Returns when the page no longer reads."""
+        last = b""
         with suppress(TimeoutError, ConnectionError):
             while await self._has_some.wait():
                 self._has_some.clear()
                 while self._waiting:
+                    message, is_frame = self._waiting.popleft()
+                    if is_frame:
+                        message, last = patch_between(last, message) if last else message, message
                     async with asyncio.timeout(_SEND_SECONDS):
-                        await self.socket.send_frame(self._waiting.popleft(), WSMsgType.TEXT)
+                        await self.socket.send_frame(message, WSMsgType.TEXT)

@@ -12,19 +12,28 @@ from tgbot.metrics import Metrics
 from tgbot.reception import intents
 from tgbot.reception.callers import Caller
 from tgbot.reception.limits import EDIT
-from tgbot.reception.outcomes import Outcome, Refused, refuse
+from tgbot.reception.outcomes import Denial, Outcome, Refused, refuse
 from tgbot.reception.parts import Reception
 from tgbot.screens import menus, notices, reviews
 from tgbot.screens.drawing import scene_of_ended
-from tgbot.screens.replies import Reply, refused, reply_to
+from tgbot.screens.felt import Felt
+from tgbot.screens.page import review_steps
+from tgbot.screens.replies import Reply, done, refused, reply_to
 from tgbot.screens.voices import Voices
 from tgbot.tables.faults import TableFault
+from tgbot.tables.ids import TableId
 
 _AT_TABLE = (
     *(intents.Play, intents.Browse, intents.ComeBack, intents.Stop, intents.Join, intents.Leave),
     *(intents.Begin, intents.AddComputer, intents.RemoveComputer),
     *(intents.TableRule, intents.TableClock, intents.Prefer, intents.Pause),
 )
+_SHOWN_BY_THE_FRAME = (
+    *(intents.Play, intents.Begin, intents.AddComputer, intents.RemoveComputer),
+    *(intents.TableRule, intents.TableClock),
+)
+# Telegram may not tell the bot who is in a chat, but a press in that chat proves it.
+_NOT_KNOWN_TO_BELONG = (TableFault.NOT_SEATED, Denial.NOT_IN_GROUP, Denial.MEMBERS_UNKNOWN)
 
 
 class PagePress(Struct):
@@ -44,6 +53,10 @@ class PageAnswer(Struct, tag="answer"):
     picture: str = ""
     # The key of the table to go to.
     go_to: str = ""
+    # What they want can be done in the chat.
+    leads_back: bool = False
+    # Of a review.
+    steps: list[Felt] = []
 
 
 class PagePresses:
@@ -74,21 +87,52 @@ class PagePresses:
     ) -> Reply:
         reception = self._reception
         match intent:
-            case intents.AtTable(table) if table == page.table and isinstance(intent, _AT_TABLE):
-                return reply_to(await reception.playing.ask(caller, intent), page.user)
             case intents.Show("rules", game) if game in GAMES:
                 answer.sheet = True
                 return Reply(
                     lambda _: menus.rules(self._voices.on_a_page(page.language), game).text
                 )
-            case intents.Review(table) if table == page.table:
-                return await self._review(page, caller, answer)
+            case intents.SetLanguage(code, at_table=True):
+                if (refusal := await reception.choices.make(caller, intent, EDIT)) is None:
+                    page.speaker, page.is_stale = page.speaker._replace(chosen=code), True
+                return reply_to(refusal, page.user)
+            case intents.Open(game):
+                outcome = await reception.new_tables.open_alone(caller, game)
+                if isinstance(outcome, Refused) and outcome.reason is TableFault.PLACE_TAKEN:
+                    self._go_to(answer, outcome)
+                    return done(notices.ALONE_ALREADY)
+                return self._lead_on(page, answer, outcome)
+            case intents.Invite(game):
+                invited = await reception.new_tables.invite(caller, game, may_be_second_tap=True)
+                return self._lead_on(page, answer, invited) if invited else Reply()
+        if page.table is None:
+            return refused(notices.UNKNOWN_BUTTON)
+        return await self._at_table(page, page.table, caller, answer, intent)
+
+    async def _at_table(
+        self, page: Page, here: TableId, caller: Caller, answer: PageAnswer, intent: intents.Intent
+    ) -> Reply:
+        reception = self._reception
+        match intent:
+            case intents.AtTable(table) if table == here and isinstance(intent, _AT_TABLE):
+                outcome = await reception.playing.ask(caller, intent)
+                if isinstance(intent, intents.Join) and _sends_to_chat(answer, outcome):
+                    return refused(notices.JOIN_IN_CHAT)
+                reply = reply_to(outcome, page.user)
+                is_shown_by_frame = isinstance(intent, _SHOWN_BY_THE_FRAME) and not page.is_older
+                return Reply() if is_shown_by_frame and not reply.refused else reply
+            case intents.Review(table) if table == here:
+                return await self._review(page, here, caller, answer)
             # A page that was drawn before an upgrade has the older button.
             case intents.Rematch() | intents.RematchHere():
-                outcome = await reception.rematches.ask(caller, intents.Rematch(page.table))
+                outcome = await reception.rematches.ask(caller, intents.Rematch(here))
+                if _sends_to_chat(answer, outcome):
+                    return refused(notices.REMATCH_IN_CHAT)
                 return self._lead_on(page, answer, outcome)
             case intents.AnotherTable(game):
-                outcome = await reception.side_tables.seat(caller, game, page.table)
+                outcome = await reception.side_tables.seat(caller, game, here)
+                if _sends_to_chat(answer, outcome):
+                    return refused(notices.JOIN_IN_CHAT)
                 return self._lead_on(page, answer, outcome)
             case intents.JoinNight(night):
                 joined = await reception.nights.sign_up(caller, night, None)
@@ -96,23 +140,23 @@ class PagePresses:
             case intents.FollowNight(night):
                 outcome = await reception.nights.table_to_follow(caller, night)
                 return self._lead_on(page, answer, outcome)
-            case intents.SetLanguage(code, at_table=True):
-                if (refusal := await reception.choices.make(caller, intent, EDIT)) is None:
-                    page.speaker = page.speaker._replace(chosen=code)
-                return reply_to(refusal, page.user)
         return refused(notices.UNKNOWN_BUTTON)
 
     def _lead_on(self, page: Page, answer: PageAnswer, outcome: Outcome) -> Reply:
         """To the table at which they now sit."""
-        is_there = not isinstance(outcome, Refused) or outcome.reason is TableFault.ALREADY_SEATED
-        if is_there and (record := outcome.record) and self._voices.page_key:
-            answer.go_to = self._voices.page_key(record.table.id)
-            return Reply()
-        return reply_to(outcome, page.user)
+        if not isinstance(outcome, Refused) or outcome.reason is TableFault.ALREADY_SEATED:
+            self._go_to(answer, outcome)
+        return Reply() if answer.go_to else reply_to(outcome, page.user)
 
-    async def _review(self, page: Page, caller: Caller, answer: PageAnswer) -> Reply:
+    def _go_to(self, answer: PageAnswer, outcome: Outcome) -> None:
+        if outcome.record and self._voices.page_key:
+            answer.go_to = self._voices.page_key(outcome.record.table.id)
+
+    async def _review(
+        self, page: Page, table: TableId, caller: Caller, answer: PageAnswer
+    ) -> Reply:
         records, voice = self._reception.records, self._voices.on_a_page(page.language)
-        ticket = await records.queue_review(caller, page.table)
+        ticket = await records.queue_review(caller, table)
         if isinstance(ticket, Refused):
             return reply_to(ticket, page.user)
         page.post(PageAnswer("", voice.words.say(notices.REVIEWING)))
@@ -121,4 +165,11 @@ class PagePresses:
             return reply_to(found, page.user)
         scene = scene_of_ended(found.table, voice)
         answer.sheet, answer.picture = True, reviews.review_picture(scene, found)
+        scene.reader = found.seat
+        answer.steps = review_steps(scene, found)
         return Reply(lambda _: reviews.review(scene, found).text)
+
+
+def _sends_to_chat(answer: PageAnswer, outcome: Outcome) -> bool:
+    answer.leads_back = isinstance(outcome, Refused) and outcome.reason in _NOT_KNOWN_TO_BELONG
+    return answer.leads_back

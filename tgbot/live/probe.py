@@ -12,7 +12,7 @@ async def problems_at(app_url: str) -> list[str]:
     async with ClientSession(timeout=ClientTimeout(total=_SECONDS)) as session:
         try:
             async with session.get(app_url) as page:
-                if page.status != 200 or b'id="felt"' not in await page.read():
+                if page.status != 200 or b'id="words"' not in await page.read():
                     return [
                         f"{app_url} does not serve the page (HTTP {page.status}). Is the bot up?"
                     ]

@@ -3,12 +3,13 @@
 import asyncio
 import logging
 import time
-from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
+from functools import partial
+from typing import Annotated, Any, NamedTuple
 
 from aiohttp import WSCloseCode, web
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from tgbot.buckets import Bucket, once_a_minute
 from tgbot.connections import HttpConnection, connection_of
@@ -19,11 +20,12 @@ from tgbot.live.pages import Page
 from tgbot.live.presses import PagePress, PagePresses
 from tgbot.live.rooms import Rooms
 from tgbot.live.sockets import LARGEST_MESSAGE, Closing, Reader
+from tgbot.live.start_pages import StartPages
 from tgbot.metrics import Metrics
 from tgbot.reception.gate import if_possible
 from tgbot.reception.outcomes import Denial
 from tgbot.reception.parts import Reception
-from tgbot.tables.ids import UserId
+from tgbot.tables.ids import TableId, UserId
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +36,7 @@ REFUSED, CROWDED = 4401, 4429
 _HELLO_SECONDS, _CLOSING_SECONDS, _PING_SECONDS = 4, 1, 15
 # A page that is only reloaded is back within this.
 _GRACE_SECONDS = 2
-_REFUSALS_IN_A_ROW = 30
+_REFUSALS_IN_A_ROW, _MOST_UNANSWERED = 30, 64
 # While more sockets than this end badly, each new one waits, so that coming back is no flood.
 _BAD_SOCKETS_AT_ONCE, _BAD_SOCKETS_A_SECOND = 8, 1
 _WARY_SECONDS, _WARY_PAUSE = 5, 1
@@ -42,7 +44,9 @@ _WARY_SECONDS, _WARY_PAUSE = 5, 1
 
 class Hello(Struct):
     launch: str
+    # Empty for the start page.
     table: str
+    page: Annotated[str, Meta(max_length=40)] = ""
 
 
 class Serving(NamedTuple):
@@ -51,6 +55,7 @@ class Serving(NamedTuple):
     reception: Reception
     presses: PagePresses
     rooms: Rooms
+    start_pages: StartPages
     tasks: Tasks
     metrics: Metrics
 
@@ -61,7 +66,7 @@ class LiveTables:
         self._files = Files(app_url, default_language)
         self._serving: Serving | None = None
         self._sockets: set[web.WebSocketResponse] = set()
-        self._pages: Counter[UserId] = Counter()
+        self._pages: dict[UserId, list[Page]] = {}
         self._room_for_pages = self._most_pages = most_pages
         self._bad_sockets = Bucket(_BAD_SOCKETS_AT_ONCE, _BAD_SOCKETS_A_SECOND, time.monotonic)
         self._wary_until = 0.0
@@ -119,19 +124,24 @@ class LiveTables:
     async def _admit(self, socket: web.WebSocketResponse, reader: Reader, serving: Serving) -> Page:
         """Raises Closing, or TimeoutError if no hello comes."""
         async with asyncio.timeout(_HELLO_SECONDS):
-            hello = await reader.next(Hello, if_unreadable=REFUSED)
+            hello: Hello = await reader.next(Hello, if_unreadable=REFUSED)
         gate, profiles = serving.reception.gate, serving.reception.profiles
         launch = self.signatures.launch(hello.launch, serving.reception.now())
         table = self.signatures.table_in(hello.table)
-        if launch is None or table is None:
+        if launch is None or (table is None and (hello.table or not hello.page)):
             raise Closing(REFUSED)
         if denial := gate.denial(launch.user.id, launch.user.id):
             raise Closing(REFUSED if denial is Denial.BLOCKED else WSCloseCode.TRY_AGAIN_LATER)
         caller = launch.caller()
         await profiles.notice_newcomer(caller)
         speaker, language = await profiles.speaker(caller), await profiles.own_language(caller)
-        page = Page(socket, launch, table, speaker, language, caller.is_new)
-        if self._pages[page.user] >= PAGES_PER_PERSON:
+        page = Page(socket, launch, table, hello.page, speaker, language, caller.is_new)
+        others = self._pages.get(page.user, [])
+        for other in others:
+            # Its old socket may have gone silent, and still look open from here.
+            if page.name and other.name == page.name:
+                other.close(WSCloseCode.OK)
+        if sum(not other.closing.done() for other in others) >= PAGES_PER_PERSON:
             raise Closing(CROWDED)
         if not self._room_for_pages:
             serving.metrics.turned_away("pages")
@@ -150,47 +160,74 @@ class LiveTables:
         """Raises Closing, or returns if the page no longer reads."""
         connection.keep()
         self._room_for_pages -= 1
-        self._pages[page.user] += 1
-        serving.rooms.enter(page)
-        sending = asyncio.create_task(page.keep_sending())
-        reading = asyncio.create_task(self._read(page, reader, serving))
+        self._pages.setdefault(page.user, []).append(page)
+        work = [page.keep_sending(), self._read(page, reader, serving)]
+        if page.table:
+            serving.rooms.enter(page.table, page)
+        else:
+            work.append(serving.start_pages.keep_showing(page))
+        tasks = [asyncio.create_task(each) for each in work]
         try:
-            await asyncio.wait((sending, reading), return_when=asyncio.FIRST_COMPLETED)
-            if reading.done():
-                raise Closing(reading.result())
+            ends: list[asyncio.Future[Any]] = [*tasks, page.closing]
+            await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
+            for task in tasks:
+                if task.done():
+                    task.result()
+            if page.closing.done():
+                raise Closing(page.closing.result())
         finally:
-            sending.cancel()
-            reading.cancel()
-            serving.rooms.leave(page)
+            for task in tasks:
+                task.cancel()
             self._room_for_pages += 1
-            self._pages[page.user] -= 1
+            self._pages[page.user].remove(page)
             if not self._pages[page.user]:
                 del self._pages[page.user]
-            serving.tasks.start(self._after_leaving(serving.rooms, page))
+            if page.table:
+                serving.rooms.leave(page.table, page)
+                serving.tasks.start(self._after_leaving(serving.rooms, page.table, page.user))
 
-    async def _read(self, page: Page, reader: Reader, serving: Serving) -> int:
-        """Gives the code to close the socket with."""
-        reception, refusals = serving.reception, 0
-        while refusals <= _REFUSALS_IN_A_ROW:
-            try:
-                press = await reader.next(PagePress, if_unreadable=WSCloseCode.POLICY_VIOLATION)
-            except Closing as closing:
-                return closing.code
+    async def _read(self, page: Page, reader: Reader, serving: Serving) -> None:
+        """Raises Closing. A heartbeat is answered at once, even while a press takes its time."""
+        reception, unanswered = serving.reception, list[asyncio.Task[None]]()
+        while True:
+            press = await reader.next(PagePress | None, if_unreadable=WSCloseCode.POLICY_VIOLATION)
             if reception.now() > page.launch.expires or reception.gate.is_blocked(page.user):
-                return REFUSED
+                raise Closing(REFUSED)
+            if press is None:
+                page.post(None)
+                continue
+            unanswered = [task for task in unanswered if not task.done()]
+            if len(unanswered) == _MOST_UNANSWERED:
+                raise Closing(WSCloseCode.POLICY_VIOLATION)
             # A press is seen through even if its page goes away meanwhile.
-            answering = serving.presses.answer_to(page, press)
-            answer = await asyncio.shield(serving.tasks.start(answering))
-            page.post(answer)
-            refusals = refusals + 1 if answer.refused else 0
-            if not answer.refused:
-                reader.forgive_last()
-                serving.rooms.refresh(page.table)
-        return WSCloseCode.POLICY_VIOLATION
+            forgive = partial(reader.forgive, reader.last_length)
+            answering = _answer(page, press, serving, unanswered[-1:], forgive)
+            unanswered.append(serving.tasks.start(answering))
 
-    async def _after_leaving(self, rooms: Rooms, page: Page) -> None:
+    async def _after_leaving(self, rooms: Rooms, table: TableId, user: UserId) -> None:
         await asyncio.sleep(_GRACE_SECONDS if self._serving else 0)
-        await rooms.give_back_to_chat(page.table, page.user)
+        await rooms.give_back_to_chat(table, user)
+
+
+async def _answer(
+    page: Page,
+    press: PagePress,
+    serving: Serving,
+    earlier: list[asyncio.Task[None]],
+    forgive: Callable[[], None],
+) -> None:
+    """In the order of the presses, and after the frame that shows what this one has done."""
+    if earlier:
+        await asyncio.wait(earlier)
+    answer = await serving.presses.answer_to(page, press)
+    if not answer.refused:
+        forgive()
+    if not (answer.refused or answer.sheet or answer.go_to):
+        await (serving.rooms.catch_up(page.table) if page.table else serving.start_pages.show(page))
+    page.post(answer)
+    page.refusals_in_a_row = page.refusals_in_a_row + 1 if answer.refused else 0
+    if page.refusals_in_a_row > _REFUSALS_IN_A_ROW:
+        page.close(WSCloseCode.POLICY_VIOLATION)
 
 
 async def _close(socket: web.WebSocketResponse, code: int) -> None:

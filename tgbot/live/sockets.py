@@ -2,7 +2,7 @@
 
 import time
 from contextlib import suppress
-from typing import TypeVar
+from typing import Any
 
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
@@ -18,8 +18,6 @@ _FRAMES_AT_ONCE, _FRAMES_A_SECOND = 60, 10
 _BYTES_AT_ONCE, _BYTES_A_SECOND = 2 * LARGEST_MESSAGE, 2000
 _LEAST_READ = 100
 
-Message = TypeVar("Message")
-
 
 class Closing(Exception):  # noqa: N818
     """The socket is done with, and is to be closed with this code."""
@@ -33,10 +31,10 @@ class Reader:
         self._socket = socket
         self._frames = Bucket(_FRAMES_AT_ONCE, _FRAMES_A_SECOND, time.monotonic)
         self._bytes = Bucket(_BYTES_AT_ONCE, _BYTES_A_SECOND, time.monotonic)
-        self._last_length = 0
+        self.last_length = 0
         connection.may_read = lambda count: self._bytes.take(None, max(count, _LEAST_READ))
 
-    async def next(self, shape: type[Message], if_unreadable: int) -> Message:
+    async def next(self, shape: Any, if_unreadable: int) -> Any:
         """Raises Closing."""
         while True:
             frame = await self._socket.receive()
@@ -48,13 +46,13 @@ class Reader:
                 with suppress(ConnectionError):
                     await self._socket.pong(frame.data)
             elif frame.type is not WSMsgType.PONG:
-                self._last_length = len(frame.data)
+                self.last_length = len(frame.data)
                 try:
                     return msgspec.json.decode(frame.data, type=shape)
                 except (ValueError, msgspec.DecodeError, RecursionError):
                     raise Closing(if_unreadable) from None
 
-    def forgive_last(self) -> None:
+    def forgive(self, length: int) -> None:
         """A press that was carried out has counted toward its maker's own limit instead."""
         self._frames.give_back(None)
-        self._bytes.give_back(None, self._last_length + _LEAST_READ)
+        self._bytes.give_back(None, length + _LEAST_READ)

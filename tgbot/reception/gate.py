@@ -19,7 +19,7 @@ from tgbot.store.formats import NewerFormat
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
 from tgbot.store.taps import Tap
-from tgbot.tables.ids import NOWHERE, ChatId, TableId
+from tgbot.tables.ids import TableId
 from tgbot.tables.model import Stamp
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.timing import Timing
@@ -115,7 +115,9 @@ class Gate:
         data: str,
         carry_out: Callable[[intents.Intent], Awaitable[FrontsAnswer]],
     ) -> FrontsAnswer | Refused:
-        intent, guard = intents.read_button(data), self.limits.tap_guard(caller.place)
+        # A page guards its own keys. Its presses may arrive in a burst, after its line has stalled.
+        guard = 0 if isinstance(caller.origin, FromPage) else self.limits.tap_guard(caller.place)
+        intent = intents.read_button(data)
         if intent is None:
             return refuse(Denial.UNKNOWN_BUTTON)
         if guard > _NEGLIGIBLE and await self._is_second_tap(caller, data, intent, guard):
@@ -123,7 +125,7 @@ class Gate:
             return refuse(Denial.SECOND_TAP)
         answer = await carry_out(intent)
         if guard > _NEGLIGIBLE and not answer.refused and not isinstance(intent, intents.Glance):
-            tap = Tap(self._store.clock(), _surface(caller), data, answer.draft)
+            tap = Tap(self._store.clock(), caller.place.chat, data, answer.draft)
             with if_possible():
                 await self._store.taps.note(caller.user, tap)
         return answer
@@ -135,21 +137,21 @@ class Gate:
 
         The same button pressed again is no such tap: it means what it meant.
         """
-        last, surface = await self._store.taps.last(caller.user), _surface(caller)
-        if last is None or last.chat != surface or last.data == data:
+        last, chat = await self._store.taps.last(caller.user), caller.place.chat
+        if last is None or last.chat != chat or last.data == data:
             return False
         if last.draft and _on_one_page(intents.read_button(last.data), intent):
             return False
         since = self._store.clock() - last.at
         if since < guard:
             return True
-        if since > (_ANSWERED_WITHIN + 1) * guard or not surface:
+        if since > (_ANSWERED_WITHIN + 1) * guard:
             return False
         if not isinstance(intent, intents.Play):
             return False
         # Someone who taps again because nothing seemed to happen may do so just as it does.
         loaded = await self._tables.load(intent.table)
-        venue = loaded.record.venue_in(surface) if loaded else None
+        venue = loaded.record.venue_in(chat) if loaded else None
         if venue is None or venue.shown.stamp != Stamp(intent.page, intent.moves):
             return False
         return venue.shown.at > last.at and self._store.clock() - venue.shown.at < guard
@@ -195,11 +197,6 @@ class Gate:
             log.warning("Refusing a message: %s", error)
             return refuse(Denial.NEWER_RECORD)
         return None
-
-
-def _surface(caller: Caller) -> ChatId:
-    """A page is no chat: its keys do not move when a chat's board is edited."""
-    return NOWHERE if isinstance(caller.origin, FromPage) else caller.place.chat
 
 
 def _on_one_page(one: intents.Intent | None, other: intents.Intent) -> bool:

@@ -109,7 +109,8 @@ class Membership:
         elif venue.viewer:
             await self._store.chats.set_reachable(venue.viewer, False)
             # Whoever has joined from a group may still be on their way to the private chat.
-            if table.state is not None or not group_of(table.home):
+            is_on_the_way = table.state is None and group_of(table.home)
+            if not (is_on_the_way or record.is_on_page(venue.viewer)):
                 away = Actor(Role.MEMBER, venue.viewer)
                 await self._tables.execute_all([table.id], away, StepAway())
             await self._tables.rearrange([table.id], shut)

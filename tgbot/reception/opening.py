@@ -130,8 +130,14 @@ class NewTables:
         assert_never(origin)
 
     async def open_here(self, caller: Caller, game: str, language: str = "") -> Outcome:
+        return await self._open_at(caller, await self.home_here(caller, language), game)
+
+    async def open_alone(self, caller: Caller, game: str) -> Outcome:
+        """Against computers, wherever it is asked for."""
+        return await self._open_at(caller, Solo(caller.private_place), game)
+
+    async def _open_at(self, caller: Caller, home: Home | None, game: str) -> Outcome:
         """A solo lobby comes with enough computers to begin."""
-        home = await self.home_here(caller, language)
         if home is None or game not in GAMES:
             return refuse(Denial.UNKNOWN_BUTTON)
         computers = [Seat()] * (GAMES[game].players[0] - 1) if is_for_one(home) else []
@@ -250,7 +256,9 @@ class NewTables:
         if caller.is_new:
             own = replace(own, languages_page=first_page)
         record = TableRecord(table, (*shared_messages(home), own))
-        return rearranged(record, Ring(BOARD), now) if wanted.rings else record
+        for change in (*self._seating.arriving(caller), *[Ring(BOARD)] * wanted.rings):
+            record = rearranged(record, change, now)
+        return record
 
     async def _usual_options(self, caller: Caller, home: Home, game: str) -> Options:
         async def chosen_in(chat: ChatId) -> Options:

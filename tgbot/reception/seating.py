@@ -1,7 +1,7 @@
 """Taking a seat, giving it up, and taking that back."""
 
 from tgbot.games.interface import Refusal
-from tgbot.reception.callers import Caller
+from tgbot.reception.callers import Caller, FromPage
 from tgbot.reception.gate import Gate, TooFast, if_possible
 from tgbot.reception.outcomes import Granted, Outcome, Refused, refuse
 from tgbot.reception.profiles import Profiles
@@ -14,8 +14,9 @@ from tgbot.tables.homes import group_of, has_host, language_of
 from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.lessons import is_practice
 from tgbot.tables.model import UndoableAct
-from tgbot.tables.rearranging import Attach, OfferLanguages, Repost, Ring, VenueChange
+from tgbot.tables.rearranging import Attach, OfferLanguages, OpenPage, Repost, Ring, VenueChange
 from tgbot.tables.timing import Timing
+from tgbot.tables.venues import PRESENCE_SECONDS
 
 _NO_ROOM = (TableFault.TABLE_FULL, TableFault.ALREADY_BEGUN)
 
@@ -53,7 +54,7 @@ class Seating:
             raise TooFast
         language = await self._profiles.own_language(caller, language_of(home))
         message = await self._profiles.own_message(caller, home, language)
-        changes: list[VenueChange] = [Attach(message)]
+        changes: list[VenueChange] = [Attach(message), *self.arriving(caller)]
         if message.announces:
             topic = caller.place.topic if caller.in_private else None
             changes += [Repost(message.place.chat, topic=topic), visit.attending]
@@ -67,6 +68,11 @@ class Seating:
         ):
             outcome.offer = visit.table.game
         return outcome
+
+    def arriving(self, caller: Caller) -> list[OpenPage]:
+        """A page is about to show the table, even if the bot cannot write to its person."""
+        until = self._store.clock() + PRESENCE_SECONDS
+        return [OpenPage(caller.user, until)] * isinstance(caller.origin, FromPage)
 
     def _call_to_host(self, visit: Visit) -> list[VenueChange]:
         """They may have put their phone away while waiting for friends."""

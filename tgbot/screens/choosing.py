@@ -65,22 +65,22 @@ def _listed(
         lines += [
             "",
             bold(count + table_name(voice, scene.table)),
-            _company(scene),
-            _standing(scene),
+            company(scene),
+            standing(scene),
         ]
         style: Style | None = "primary" if scene.awaits_reader else None
         buttons.append([voice.button(plain(label), intent_at(scene), style)])
     return voice.screen(lines, [*buttons, *last_rows])
 
 
-def _company(scene: Scene) -> str | None:
+def company(scene: Scene) -> str | None:
     table = scene.table
     others = [at for at, seat in enumerate(table.seats) if seat.user and at != scene.reader]
     is_told_by_its_group = table.title and not is_side_table(table.home)
     return scene.listing(others) if others and not is_told_by_its_group else None
 
 
-def _standing(scene: Scene) -> str:
+def standing(scene: Scene) -> str:
     words, seat = scene.words, scene.table.awaited
     if seat is None:
         return words.say("The game has not begun yet.")

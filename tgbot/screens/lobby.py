@@ -21,7 +21,7 @@ from tgbot.reception.intents import (
 )
 from tgbot.screens import invitations
 from tgbot.screens.games import extras_of, screens_for
-from tgbot.screens.menus import language_buttons, learn_button
+from tgbot.screens.menus import language_buttons, learn_button, learn_link
 from tgbot.screens.results import outcome
 from tgbot.screens.scene import COMPUTER, Scene
 from tgbot.screens.screen import (
@@ -94,8 +94,18 @@ def lobby_on_page(scene: Scene) -> Screen:
     if scene.reader is None:
         is_open_to_all = not (table.solo or has_host(table.home))
         return scene.voice.screen(lines, [[_join(scene)] if is_open_to_all else []])
-    rows = [_share(scene), *_setting_up(scene), [_begin(scene)]]
-    return scene.voice.screen(lines, rows)
+    voice, computers = scene.voice, computer_buttons(scene.voice, table.id)[0]
+    learn = [learn_link(voice, table.game)] * _is_for_a_novice(scene)
+    rows = [[*_share(scene), *learn], _remove(scene), computers, [_begin(scene)]]
+    return voice.screen(lines, rows)
+
+
+def options_on_page(scene: Scene) -> Screen | None:
+    if scene.reader is None or is_guest(scene):
+        return None
+    words, table = scene.words, scene.table
+    rules = [house_rule(words, table.game, rule) for rule in screens_for(table.game).HOUSE_RULES]
+    return scene.voice.screen([*rules, _time_for_a_move(scene)], _option_buttons(scene))
 
 
 def is_guest(scene: Scene) -> bool:
@@ -126,16 +136,20 @@ def _call_to_rematch(scene: Scene) -> str | None:
 
 def _terms(scene: Scene) -> Lines:
     words, table = scene.words, scene.table
-    clock = turn_time(words, table.turn_seconds)
     options: Lines = ["📜 " + house_rule(words, table.game, rule) for rule in table.options.rules]
     options += [
         "👍 " + words.say("Recommended, under ⚙️ — {rule}", rule=house_rule(words, table.game, rule))
         for rule in _recommended(scene)
         if rule not in table.options.rules
     ]
-    if not table.solo:
-        options.insert(0, "⏱ " + words.say("Time for a move: {time}", time=clock))
-    return ["" if options else None, *options, "", *_next_step(scene), *_link(scene)]
+    options.insert(0, _time_for_a_move(scene))
+    return ["" if any(options) else None, *options, "", *_next_step(scene), *_link(scene)]
+
+
+def _time_for_a_move(scene: Scene) -> str | None:
+    words, table = scene.words, scene.table
+    clock = turn_time(words, table.turn_seconds)
+    return None if table.solo else "⏱ " + words.say("Time for a move: {time}", time=clock)
 
 
 def _recommended(scene: Scene) -> list[str]:

@@ -70,10 +70,14 @@ def play_button(voice: Voice, style: Style | None = None) -> Button:
 
 def learn_button(voice: Voice, game: str = "") -> Button:
     """From a group it leads to the private chat, where the guided game is."""
-    label = f"{LEARN} " + voice.words.say("Learn")
     if voice.in_group:
-        return voice.link(label, voice.start_link(LEARN_PAYLOAD + game))
-    return voice.button(label, Learn(game))
+        return learn_link(voice, game)
+    return voice.button(f"{LEARN} " + voice.words.say("Learn"), Learn(game))
+
+
+def learn_link(voice: Voice, game: str) -> Button:
+    label = f"{LEARN} " + voice.words.say("Learn")
+    return voice.link(label, voice.start_link(LEARN_PAYLOAD + game))
 
 
 def group_button(voice: Voice) -> Button:

@@ -124,6 +124,11 @@ NEWER_RECORD = later("I am being updated and cannot do that just now. Try again 
 MEMBERS_UNKNOWN = later("I could not check who is in the group. Try again in a moment.")
 NOT_IN_GROUP = later("This table belongs to a group that you are not in.")
 REMATCH_IN_CHAT = later("Ask for the rematch in the chat where this game was played.")
+JOIN_IN_CHAT = later(
+    "Join in the chat first: from here I cannot tell that you are in it. Press 🙋 there, and then "
+    "open this page again."
+)
+ALONE_ALREADY = later("You already have a game with computers. Here it is.")
 PLACE_IS_LOST = later("That cannot be undone: another table has been opened in its place.")
 
 UNDONE = later("That is undone.")

@@ -3,37 +3,29 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from tgbot.i18n.words import Words, later
 from tgbot.reception import intents
 from tgbot.screens import table as table_screens
 from tgbot.screens import table_keys
 from tgbot.screens.announcements import ending, result_buttons
-from tgbot.screens.felt import Felt, Spot
+from tgbot.screens.felt import Beat, Cue, Felt, Spot
 from tgbot.screens.games import extras_of, screens_for
-from tgbot.screens.lobby import another_table_button, lobby_on_page, seat_traits
+from tgbot.screens.lobby import another_table_button, lobby_on_page, options_on_page, seat_traits
 from tgbot.screens.menus import language_buttons
 from tgbot.screens.nights.own import cost_of_leaving
+from tgbot.screens.results import winners
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import Button, Panel, plain
+from tgbot.screens.screen import Button, Panel, Screen, bold, plain
+from tgbot.screens.start_page import play_alone_button
 from tgbot.screens.titles import fixture_name, game_title
 from tgbot.tables.homes import group_of, has_host
 from tgbot.tables.model import OfGame, Presence
+from tgbot.tables.reviews import Retrospect
+from tgbot.tables.view import TableView
 
-# What the page says by itself.
-OWN_WORDS = {
-    "connecting": later("Connecting…"),
-    "offline": later(
-        "I cannot reach the live table. I keep trying, and you can play on in the chat."
-    ),
-    "refused": later("This page cannot be used any longer. Open it again from the chat."),
-    "crowded": later("You have too many pages open. Close one, or play in the chat."),
-    "back": later("Back to the chat"),
-    "close": later("Close"),
-    "menu": later("Menu"),
-    "sure": later("Are you sure?"),
-    "clock": later("Time left"),
-}
+# The parts of a felt that a beat changes, besides the seats.
+_ON_THE_TABLE = ("lot", "row", "suits", "caption", "status", "latest", "legend")
 
 
 class Sitter(Struct):
@@ -47,6 +39,8 @@ class Sitter(Struct):
 
 
 class Frame(Struct, tag="table"):
+    """A page from before an upgrade may still be open, so a field is never dropped or changed."""
+
     language: str
     right_to_left: bool
     title: str
@@ -59,10 +53,17 @@ class Frame(Struct, tag="table"):
     menu: list[Button]
     # Said when the page asks whether they are sure.
     caution: str
+    # A move is pressed as this, followed by the move in JSON.
+    moment: str
+    languages: list[Button]
+    # To a newcomer they are offered outside the menu too.
+    offers_languages: bool
+    # What a lobby has under ⚙️.
+    options: Screen | None
+    # With a cue, it is only a beat on the way to the frame that follows.
+    cue: Cue | None = None
     # Seconds left for the move, and allowed.
     clock: tuple[float, float] | None = None
-    # A computer's move, to be shown a moment after the frame before it.
-    unfolds: bool = False
 
 
 def frame(scene: Scene, hand: OfGame, night: Panel | None = None) -> Frame:
@@ -71,76 +72,145 @@ def frame(scene: Scene, hand: OfGame, night: Panel | None = None) -> Frame:
     laid = _felt(scene, hand)
     if night and any(night.lines):
         told = scene.voice.screen(night.lines, night.buttons)
-        laid.lines, laid.buttons = [*laid.lines, told.text], [*told.buttons, *laid.buttons]
-    winners = table.result.winners if table.result else ()
+        laid.lines, laid.buttons = [told.text, *laid.lines], [*told.buttons, *laid.buttons]
+    won = table.result.winners if table.result else ()
     sitters = [
         Sitter(
             scene.names[number],
             computer=not seat.playing,
             own=number == scene.reader,
-            to_move=number == table.awaited,
-            won=number in winners,
+            to_move=number == table.awaited and not table.on_break,
+            won=number in won,
             traits=words.series(seat_traits(scene, number)) if table.play is None else "",
             spot=laid.spots[number] if laid.spots else Spot(),
         )
         for number, seat in enumerate(table.seats)
     ]
-    laid.spots = []
-    if scene.offers_languages:
-        laid.buttons = [*laid.buttons, language_buttons(scene.voice, at_table=True)]
+    title = fixture_name(words, table.fixture) if table.fixture else game_title(words, table.game)
     return Frame(
         words.language.code,
         words.language.right_to_left,
-        plain(
-            fixture_name(words, table.fixture) if table.fixture else game_title(words, table.game)
-        ),
+        plain(title),
         "over" if table.ending else "lobby" if table.play is None else "play",
         table.stamp.page,
         _prompt(scene),
         sitters,
-        laid,
-        _menu(scene),
+        replace(laid, spots=[], menu=[]),
+        _menu(scene, laid.menu),
         cost_of_leaving(scene) or "",
+        scene.moment,
+        language_buttons(scene.voice, at_table=True),
+        scene.offers_languages,
+        options_on_page(scene) if table.play is None and not table.ending else None,
     )
 
 
+def leading_up_to(last: Frame, scene: Scene, before: TableView) -> list[Frame]:
+    """A frame for each beat since the table stood as `before`. Only their felts differ."""
+    if before.play is None or before.stamp == scene.table.stamp or before.ending:
+        return []
+    beats = [*_time_outs(scene, before), *extras_of(before.game).beats(scene, before.play)]
+    return [_at_beat(last, beat) for beat in beats]
+
+
+def _time_outs(scene: Scene, before: TableView) -> list[Beat]:
+    """The game may keep no trace of one, but its seat has missed one more turn."""
+    seat, lay = before.awaited, extras_of(before.game).felt
+    if seat is None or lay is None:
+        return []
+    was, now = before.seats[seat], scene.table.seats[seat]
+    has_dozed_off = was.playing and now.presence is Presence.AWAY
+    if now.missed_turns <= was.missed_turns and not has_dozed_off:
+        return []
+    laid = lay(scene, before.play, None)
+    laid.spots[seat].said = "⏰"
+    laid.latest = "⏰ " + scene.words.say("{name}: time is up", name=scene.name(seat))
+    return [Beat(Cue("move", seat), laid)]
+
+
+def _at_beat(last: Frame, beat: Beat) -> Frame:
+    shown = beat.felt
+    sitters = [
+        replace(sitter, spot=spot, to_move=False, won=False)
+        for sitter, spot in zip(last.sitters, shown.spots, strict=True)
+    ]
+    table = {name: getattr(shown, name) for name in _ON_THE_TABLE}
+    return replace(last, sitters=sitters, felt=replace(last.felt, **table), cue=beat.cue)
+
+
+def review_steps(scene: Scene, found: Retrospect) -> list[Felt]:
+    """Empty for a game that has none."""
+    steps = extras_of(scene.table.game).review_steps
+    return [*steps(scene, found.findings, found.closings)] if steps else []
+
+
+def for_an_older_page(shown: Frame, scene: Scene, hand: OfGame) -> Frame:
+    """One that was opened before an upgrade lacks the newer controls, and gets the chat's."""
+    laid = replace(shown.felt)
+    if laid.bidding or laid.working or (laid.holding and laid.holding.use == "order"):
+        own = screens_for(scene.table.game).hand(scene, hand, 0)
+        laid.holding, laid.lines, laid.buttons = None, [scene.words.lines(own.lines)], own.buttons
+    options = shown.options.buttons if shown.options else []
+    laid.buttons = [*options, *laid.buttons, shown.languages * shown.offers_languages]
+    return replace(shown, felt=laid, menu=shown.menu + shown.languages)
+
+
 def _felt(scene: Scene, hand: OfGame) -> Felt:
-    table, lay = scene.table, extras_of(scene.table.game).felt
+    table = scene.table
     if table.ending:
-        spots = lay(scene, table.play, None).spots if lay and table.result else []
-        *again, review = result_buttons(scene)
-        may_ask = scene.reader is not None or not (table.solo or has_host(table.home))
-        buttons = again * may_ask + [review] * (scene.reader is not None)
-        return _as_in_chat(scene, Panel(ending(scene), [buttons] if table.result else []), spots)
+        return _ended(scene)
     if table.play is None:
         lobby = lobby_on_page(scene)
-        return Felt([], lines=[lobby.text], buttons=lobby.buttons)
-    if lay is None and hand is None:
-        return _as_in_chat(scene, Panel(table_screens.game_board(scene).lines), [])
+        return Felt(status=screens_for(table.game).SIGN, lines=[lobby.text], buttons=lobby.buttons)
+    laid = _in_play(scene, hand)
+    laid.lines += filter(None, (table_screens.stop_votes(scene), table_screens.break_votes(scene)))
+    if scene.reader is None:
+        laid.lines.append("👀 " + scene.words.say("You are only watching this game."))
+    if scene.reader is None and group_of(table.home) and not table.fixture:
+        laid.buttons = [*laid.buttons, [another_table_button(scene.voice, table.game)]]
+    return laid
+
+
+def _ended(scene: Scene) -> Felt:
+    table, lay = scene.table, extras_of(scene.table.game).felt
+    last = lay(scene, table.play, None) if lay and table.play is not None else Felt()
+    laid = Felt(last.spots, earlier=last.earlier, latest=last.latest, legend=last.legend)
+    laid.lines = [scene.words.lines(ending(scene))]
+    if table.result is None:
+        laid.status, laid.buttons = "🛑", [[play_alone_button(scene.voice, table.game)]]
+        return laid
+    *again, review = result_buttons(scene)
+    may_ask = scene.reader is not None or not (table.solo or has_host(table.home))
+    laid.status = bold(winners(scene, table.result))
+    laid.buttons = [again * may_ask + [review] * (scene.reader is not None)]
+    return laid
+
+
+def _in_play(scene: Scene, hand: OfGame) -> Felt:
+    words, table, lay = scene.words, scene.table, extras_of(scene.table.game).felt
     if lay is None:
-        return _as_in_chat(scene, table_screens.board_and_hand(scene, hand), [])
-    is_away = scene.reader is not None and table.seats[scene.reader].presence is Presence.AWAY
+        watched = Panel(table_screens.game_board(scene).lines)
+        panel = watched if hand is None else table_screens.board_and_hand(scene, hand)
+        screen = scene.voice.screen(panel.lines, panel.buttons)
+        return Felt(lines=[screen.text], buttons=screen.buttons)
+    seat = None if scene.reader is None else table.seats[scene.reader]
+    is_away = seat is not None and seat.presence is Presence.AWAY
     laid = lay(scene, table.play, None if is_away or table.on_break else hand)
+    if seat and seat.missed_turns and not laid.working:
+        late = words.say("Your time ran out. If it does again, a computer plays for you.")
+        laid.lines = [f"⏰ {late}", *laid.lines]
     if is_away:
-        laid.lines = [scene.words.say("A computer plays for you until you come back.")]
+        laid.lines = [words.say("A computer plays for you until you come back.")]
         laid.lines += filter(None, [cost_of_leaving(scene)])
         laid.buttons = [[table_keys.come_back_button(scene)]]
     if table.on_break:
         resting = table_screens.on_break(scene)
         laid.lines = [line for line in resting.lines if line]
-        laid.buttons = resting.buttons if scene.reader is not None else []
-    if scene.reader is None and group_of(table.home) and not table.fixture:
-        laid.buttons = [*laid.buttons, [another_table_button(scene.voice, table.game)]]
-    laid.lines += filter(None, (table_screens.stop_votes(scene), table_screens.break_votes(scene)))
+        laid.buttons = resting.buttons if seat else []
     if not laid.earlier and table.latest is not None:
         summary = screens_for(table.game).summary(scene, table.play, table.latest)
         laid.earlier = [line for line in summary if line]
     return laid
-
-
-def _as_in_chat(scene: Scene, panel: Panel, spots: list[Spot]) -> Felt:
-    screen = scene.voice.screen(panel.lines, panel.buttons)
-    return Felt(spots, lines=[screen.text], buttons=screen.buttons)
 
 
 def _prompt(scene: Scene) -> str:
@@ -152,18 +222,15 @@ def _prompt(scene: Scene) -> str:
     return words.say("{name} is thinking…", name=scene.name(awaited))
 
 
-def _menu(scene: Scene) -> list[Button]:
+def _menu(scene: Scene, of_the_game: list[Button]) -> list[Button]:
     """The page asks before it sends one that is styled as dangerous."""
     words, table, button = scene.words, scene.table, scene.voice.button
-    menu = [button("📖 " + words.say("Rules"), intents.Show("rules", table.game))]
+    menu = [button("📖 " + words.say("Rules"), intents.Show("rules", table.game)), *of_the_game]
     if scene.reader is not None and not table.ending:
         menu += table_keys.break_buttons(scene)
-        menu.append(button("🚪 " + words.say("Leave"), intents.Leave(table.id), "danger"))
+        if not table.solo:
+            menu.append(button("🚪 " + words.say("Leave"), intents.Leave(table.id), "danger"))
         if table_keys.may_stop(scene):
             stop = intents.Stop(table.id)
             menu.append(button("🛑 " + words.say("Stop the game"), stop, "danger"))
-    return menu + language_buttons(scene.voice, at_table=True)
-
-
-def own_words(words: Words) -> dict[str, str]:
-    return {name: plain(words.say(text)) for name, text in OWN_WORDS.items()}
+    return menu

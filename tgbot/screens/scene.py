@@ -100,6 +100,11 @@ class Scene:
         self.has_moves = True
         return button_data(Play(self.table.id, self.stamp.page, self.stamp.moves, move))
 
+    @property
+    def moment(self) -> str:
+        """The data of any move's button, up to the move itself."""
+        return self.move_data(None).rpartition("null")[0]
+
     def move_button(
         self, label: str, move: object, style: Style | None = None, seat: int = ANY_SEAT
     ) -> Button:

@@ -5,18 +5,15 @@ A stream rather than a channel: a reader goes on from where it was, and needs no
 
 from typing import NamedTuple
 
-from msgspec.json import Decoder
-
 from tgbot.store.keyspace import Keyspace, reads
 from tgbot.store.redis.connection import Connection
-from tgbot.tables.commands import ComputerMoves
 from tgbot.tables.ids import TableId
-from tgbot.tables.log import Entry
 
+# `run` stays empty. During an upgrade, an older worker expects it.
 TELL_OF_CHANGE = """
-local function tell_of_change(id, rev, run)
+local function tell_of_change(id, rev)
   local key = prefix .. 'changes'
-  redis.call('XADD', key, 'MAXLEN', '~', 2000, '*', 'table', id, 'rev', rev, 'run', run)
+  redis.call('XADD', key, 'MAXLEN', '~', 2000, '*', 'table', id, 'rev', rev, 'run', '')
   redis.call('EXPIRE', key, 60)
 end
 """
@@ -29,14 +26,11 @@ return {prefix .. 'changes', last and last[1] or '0-0'}
 """,
 )
 _WAIT_MILLISECONDS = 1000
-_ENTRY = Decoder(Entry)
 
 
 class Change(NamedTuple):
     table: TableId
     revision: int
-    # The computers' moves, if it was a run of those.
-    run: tuple[object, ...]
 
 
 class ChangeReader:
@@ -56,9 +50,7 @@ class ChangeReader:
             "XREAD", "BLOCK", _WAIT_MILLISECONDS, "STREAMS", self._key, self._last
         )
         changes = []
-        for position, (_, table, _, revision, _, line) in found[0][1] if found else ():
+        for position, (_, table, _, revision, *_) in found[0][1] if found else ():
             self._last = position
-            command = _ENTRY.decode(line).command if line else None
-            run = command.moves if isinstance(command, ComputerMoves) else ()
-            changes.append(Change(table.decode(), int(revision), run))
+            changes.append(Change(table.decode(), int(revision)))
         return changes

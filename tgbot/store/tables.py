@@ -25,7 +25,6 @@ from tgbot.store.table_fields import (
     written,
 )
 from tgbot.store.upgrades import Fields
-from tgbot.tables.commands import ComputerMoves
 from tgbot.tables.homes import whereabouts
 from tgbot.tables.ids import NOBODY, ChatId, TableId, UserId
 from tgbot.tables.log import Entry, Opening
@@ -148,7 +147,7 @@ redis.call('HSET', key, 'format', FORMAT, 'game', game, 'rev', rev + 1, 'record'
 if noted ~= '' then redis.call('HSET', key, 'progress', noted) end
 redis.call('ZADD', prefix .. 'due', due, id)
 keep_log(id, line, logged, reindex)
-if told ~= '' then tell_of_change(id, rev + 1, told == 'run' and line or '') end
+if told ~= '' then tell_of_change(id, rev + 1) end
 local claimed = {{}}
 for job, field in jobs:gmatch('(%S+) (%S+)') do
   if redis.call('HSETNX', leases, job, lease) == 1 then
@@ -376,7 +375,6 @@ class TableStore:
     ) -> list[tuple[Delivery, Shown]] | Rejected:
         """Gives the deliveries that this worker has taken on, each with how far it had got."""
         lease, table = new_lease(self._keys), commit.record.table
-        is_run = isinstance(commit.log, Entry) and isinstance(commit.log.command, ComputerMoves)
         reply = await self._keys.run(
             _COMMIT,
             table.id,
@@ -392,7 +390,7 @@ class TableStore:
             " ".join([f"{Job.at(table.id, venue.key)} {venue.key}" for venue in commit.owed]),
             log_line(commit.log),
             " ".join([str(seat.user) for seat in table.seats if seat.user and seat.ranked]),
-            ("run" if is_run else "change") if self.tells_of_changes else "",
+            "change" if self.tells_of_changes else "",
             *(part or "" for part in commit.succession or ("", "")),
             msgspec.json.encode(commit.noted) if commit.noted else "",
             # Its night was let in whole, so no limit on tables may keep it out.

@@ -36,8 +36,12 @@ class TableRecord(Struct, frozen=True):
 
     @property
     def silenced(self) -> bool:
-        """A night's final goes on in private, since a whole night waits for it."""
-        return any(each.vital and each.shut for each in self.messages) and not self.table.fixture
+        """A night's final goes on in private, since a whole night waits for it. Someone who plays
+        alone on the live page needs no chat.
+        """
+        return not self.table.fixture and any(
+            each.vital and each.shut and not self.is_on_page(each.viewer) for each in self.messages
+        )
 
     def venue(self, key: str) -> TableMessage | None:
         return next((each for each in self.messages if each.key == key), None)

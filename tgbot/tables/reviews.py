@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tgbot.games import game_named
 from tgbot.games.reviews import Turn, review_in
 from tgbot.tables.commands import Move
-from tgbot.tables.events import Moved
+from tgbot.tables.events import Moved, PageClosed
 from tgbot.tables.ids import SeatId
 from tgbot.tables.log import Log, Opening, replay
 from tgbot.tables.model import AnyTable, Ending, OfGame
@@ -17,6 +17,8 @@ class Retrospect(NamedTuple):
     table: AnyTable
     seat: SeatId
     findings: OfGame
+    # What closed each auction or round.
+    closings: tuple[OfGame, ...] = ()
 
 
 def look_back(log: Log, seat: SeatId) -> Retrospect | None:
@@ -31,7 +33,9 @@ def look_back(log: Log, seat: SeatId) -> Retrospect | None:
         states += [step.after for step in steps]
         if entry.by == seat and isinstance(entry.command, Move):
             turns += [Turn(step.before, step.move) for step in steps[:1]]
-    return Retrospect(table, seat, review_in(game_named(table.game), states, turns, seat))
+    events = (event for decision in decisions for event in decision.events)
+    closings = tuple(event.event for event in events if isinstance(event, PageClosed))
+    return Retrospect(table, seat, review_in(game_named(table.game), states, turns, seat), closings)
 
 
 class HistoryLeaf(NamedTuple):

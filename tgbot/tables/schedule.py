@@ -15,6 +15,8 @@ from tgbot.tables.venues import TableMessage
 from tgbot.tables.votes import next_lapse
 
 _SOONEST_LOOK, _LATEST_LOOK = 0.03, 10
+# Added to a turn on the live page, which first plays through the moves that led to it.
+PAGE_LEEWAY = 6
 
 
 class Duty(Enum):
@@ -112,15 +114,13 @@ def _for_person(
     record: TableRecord, seat: SeatId, timing: Timing, now: float, resumed: float
 ) -> NextDuty | None:
     table = record.table
-    allowed = turn_seconds(table)
-    call_owed = not table.solo and not table.called and is_slow(table, timing)
-    nudge_owed = not table.solo and not table.nudged and allowed > 0
-    if call_owed:
+    allowed = time_allowed(record)
+    # For someone on the live page, a call is kept until that is closed.
+    may_call = not table.solo and not record.is_on_page(table.seats[seat].user)
+    if may_call and not table.called and is_slow(table, timing):
         own = record.venue_of(table.seats[seat].user)
         looks_until = own.active + timing.attention if own and own.active else 0
-        # The call is kept for when the page is closed.
-        if not record.is_on_page(table.seats[seat].user):
-            return NextDuty(max(looks_until, _touched(record)), Duty.SUMMON)
+        return NextDuty(max(looks_until, _touched(record)), Duty.SUMMON)
     if not allowed:
         return None
     venue = _first_to_show_turn(record, seat)
@@ -133,7 +133,7 @@ def _for_person(
         # Nothing will ever show them their turn, and the others must not wait for that.
         return NextDuty(max(_touched(record), resumed) + allowed, Duty.TIME_OUT)
     began = max(venue.shown.at, _touched(record), resumed)
-    if nudge_owed:
+    if may_call and not table.nudged:
         return NextDuty(began + allowed / 2, Duty.NUDGE)
     if venue.owes_call:
         return NextDuty(max(began + allowed, now + allowed / 4), Duty.LOOK_AGAIN)
@@ -179,7 +179,15 @@ def deadline(record: TableRecord, now: float) -> float:
     """When the awaited person's time runs out, if their turn is shown no later than now."""
     seat = awaited(record.table)
     venue = None if seat is None else _first_to_show_turn(record, seat)
-    return (max(venue.shown.at, _touched(record)) if venue else now) + turn_seconds(record.table)
+    return (max(venue.shown.at, _touched(record)) if venue else now) + time_allowed(record)
+
+
+def time_allowed(record: TableRecord) -> float:
+    """For the awaited move; 0 with no clock."""
+    table, seat = record.table, awaited(record.table)
+    seconds = turn_seconds(table)
+    is_on_page = seconds and seat is not None and record.is_on_page(table.seats[seat].user)
+    return seconds + PAGE_LEEWAY if is_on_page else seconds
 
 
 def _first_to_show_turn(record: TableRecord, seat: SeatId) -> TableMessage | None:

@@ -20,6 +20,8 @@ from tgbot.tables.places import ChatPlace
 
 # The key of the message in the place that the table takes.
 BOARD = "board"
+# How long a `LivePage` lasts.
+PRESENCE_SECONDS = 45
 
 
 class Shown(Struct, frozen=True, omit_defaults=True):

@@ -1,6 +1,5 @@
 // What the page has to do with the Telegram app around it.
 
-const WEB_APP = "https://web.telegram.org";
 const host = /** @type {Record<string, any>} */ (/** @type {unknown} */ (window));
 const root = document.documentElement;
 
@@ -11,12 +10,19 @@ const launch = new URLSearchParams(launchData);
 export const appLanguage = String(parsed(launch.get("user")).language_code ?? "").slice(0, 2);
 
 const movedOn = `table:${launch.get("hash")}`;
-let table = remembered(movedOn, "") || launch.get("start_param") || "";
+/** @type {string} Empty for the start page. */
+let table = parsed(remembered(movedOn, "")).table ?? launch.get("start_param") ?? "";
 export const tableKey = () => table;
+export const wasOpenedAtTable = Boolean(launch.get("start_param"));
+
+let isMinimised = false;
+let hasBackButton = false;
+export const isInView = () => !(document.hidden || isMinimised);
 
 /** @param {string} key */
-export function goTo(key) {
-  table = remembered(movedOn, key);
+export function rememberTable(key) {
+  table = key;
+  remembered(movedOn, JSON.stringify({ table }));
 }
 
 /**
@@ -48,7 +54,8 @@ function post(eventType, eventData = {}) {
     host.TelegramWebviewProxy.postEvent(eventType, JSON.stringify(eventData));
     return true;
   }
-  if (parent !== window) parent.postMessage(JSON.stringify({ eventType, eventData }), WEB_APP);
+  // The Content-Security-Policy lets only Telegram's own hosts be the parent.
+  if (parent !== window) parent.postMessage(JSON.stringify({ eventType, eventData }), "*");
   return parent !== window;
 }
 
@@ -61,33 +68,49 @@ function applyTheme(colours) {
   if (green >= 0) root.style.colorScheme = green < 128 ? "dark" : "light";
 }
 
-/**
- * @param {string} type
- * @param {Record<string, any>} data
- */
-function receiveEvent(type, data) {
-  if (type === "theme_changed") applyTheme(data.theme_params ?? {});
-  if (type === "safe_area_changed" || type === "content_safe_area_changed") {
-    const kind = type.startsWith("content") ? "content" : "safe";
-    for (const side of ["top", "bottom", "left", "right"]) {
-      root.style.setProperty(`--${kind}-${side}`, `${Number(data[side]) || 0}px`);
+/** @param {{onVisibility: () => void, onBack: () => void}} listeners */
+export function begin({ onVisibility, onBack }) {
+  /**
+   * @param {string} type
+   * @param {Record<string, any>} data
+   */
+  function receiveEvent(type, data) {
+    if (type === "back_button_pressed") onBack();
+    if (type === "theme_changed") applyTheme(data.theme_params ?? {});
+    if (type === "visibility_changed") {
+      isMinimised = !data.is_visible;
+      onVisibility();
+    }
+    if (type === "safe_area_changed" || type === "content_safe_area_changed") {
+      const kind = type.startsWith("content") ? "content" : "safe";
+      for (const side of ["top", "bottom", "left", "right"]) {
+        root.style.setProperty(`--${kind}-${side}`, `${Number(data[side]) || 0}px`);
+      }
     }
   }
-}
 
-export function begin() {
   host.Telegram = { WebView: { receiveEvent } };
   host.TelegramGameProxy = { receiveEvent };
   addEventListener("message", (event) => {
     const { eventType, eventData } = parsed(event.data);
-    if (event.origin === WEB_APP && eventData) receiveEvent(eventType, eventData);
+    if (event.source === parent && parent !== window) receiveEvent(eventType, eventData ?? {});
   });
+  document.addEventListener("visibilitychange", onVisibility);
   applyTheme(parsed(parameters.get("tgWebAppThemeParams")));
   for (const event of ["ready", "expand", "request_safe_area", "request_content_safe_area"]) {
     post(`web_app_${event}`);
   }
   // Dragging a card must not fold the app away.
   post("web_app_setup_swipe_behavior", { allow_vertical_swipe: false });
+}
+
+/**
+ * Without it, Android's Back closes the page.
+ * @param {boolean} isWanted
+ */
+export function showBackButton(isWanted) {
+  if (isWanted !== hasBackButton) post("web_app_setup_back_button", { is_visible: isWanted });
+  hasBackButton = isWanted;
 }
 
 /** @param {"tap" | "success" | "error"} what */

@@ -1,80 +1,108 @@
-// The socket. It is open only while the page is in view, so that the chat takes over otherwise.
+// The socket, with its heartbeat. The rest of the page never thinks about the network.
+// It is open only while the page is in view, so that the chat takes over otherwise.
 
-/** @import { Answer, Frame, Gone } from "./types.js" */
-import { launchData, tableKey } from "./bridge.js";
+/** @import { Frame, Message, Press } from "./types.js" */
+import { isInView, launchData, tableKey } from "./bridge.js";
+import { patched } from "./patches.js";
+import { state, update } from "./state.js";
 
 /** @type {Record<number, string>} */
 const FOR_GOOD = { 4401: "refused", 4429: "crowded" };
+// Milliseconds of silence after which the page asks, says so, and connects again.
+const ASK_AFTER = 2000;
+const WARN_AFTER = 4000;
+const GIVE_UP_AFTER = 7000;
+const LONGEST_HANDSHAKE = 12000;
 const FIRST_PAUSE = 250;
 const LONGEST_PAUSE = 5000;
-const PATIENCE = 8000;
 
-export class Connection {
-  /** @type {WebSocket | null} */
-  #socket = null;
-  #failures = 0;
-  #timer = 0;
-  /**
-   * Sent again after a break. The server counts it once.
-   * @type {{id: string, data: string} | null}
-   */
-  #unanswered = null;
+const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
+const name = newId();
 
-  /**
-   * @param {(message: Frame | Answer | Gone) => void} receive
-   * @param {(word: string) => void} trouble Given the name of one of the page's own words.
-   */
-  constructor(receive, trouble) {
-    this.receive = receive;
-    this.trouble = trouble;
-    document.addEventListener("visibilitychange", () => this.open());
-  }
+/** @type {WebSocket | null} */
+let socket = null;
+/** @type {(message: Message) => void} */
+let receive = () => {};
+let isAdmitted = false;
+let failures = 0;
+/** @type {number[]} */
+let timers = [];
 
-  open() {
-    clearTimeout(this.#timer);
-    const old = this.#socket;
-    this.#socket = null;
-    old?.close();
-    if (document.hidden) return;
-    const socket = new WebSocket(new URL("socket", location.href.replace(/^http/, "ws")));
-    this.#socket = socket;
-    this.#timer = setTimeout(() => this.#broke(0), PATIENCE);
-    let isFirst = true;
-    socket.onopen = () => socket.send(JSON.stringify({ launch: launchData, table: tableKey() }));
-    socket.onclose = (event) => socket === this.#socket && this.#broke(event.code);
-    socket.onmessage = (event) => {
-      const message = JSON.parse(event.data);
-      if (socket !== this.#socket) return;
-      if (isFirst) this.#connected();
-      isFirst = false;
-      if (message.type === "answer" && message.id === this.#unanswered?.id) this.#unanswered = null;
-      this.receive(message);
-    };
-  }
+/** @param {typeof receive} receiver */
+export function connect(receiver) {
+  receive = receiver;
+  addEventListener("online", reconnect);
+  reconnect();
+}
 
-  /** @param {string} data */
-  press(data) {
-    if (this.#socket?.readyState !== WebSocket.OPEN) return;
-    // A second tap on the same key is the same press.
-    if (this.#unanswered?.data !== data) {
-      this.#unanswered = { id: crypto.getRandomValues(new Uint32Array(2)).join("-"), data };
+export function followVisibility() {
+  if (isInView() !== Boolean(socket)) reconnect();
+}
+
+export function reconnect() {
+  hangUp();
+  if (!isInView()) return;
+  const own = new WebSocket(new URL("socket", location.href.replace(/^http/, "ws")).href);
+  /** @type {Frame | null} */
+  let frame = null;
+  socket = own;
+  timers = [setTimeout(warn, WARN_AFTER), setTimeout(broke, LONGEST_HANDSHAKE)];
+  own.onopen = () =>
+    own.send(JSON.stringify({ launch: launchData, table: tableKey(), page: name }));
+  own.onclose = ({ code }) => broke(code);
+  own.onmessage = ({ data }) => {
+    let message = JSON.parse(data);
+    if (Array.isArray(message)) message = patched(frame, message[1]);
+    if (message?.type === "table") frame = message;
+    heard();
+    if (message?.type === "answer") {
+      state.unanswered = state.unanswered.filter(({ id }) => id !== message.id);
     }
-    this.#socket.send(JSON.stringify(this.#unanswered));
-  }
+    if (message) receive(message);
+  };
+}
 
-  #connected() {
-    clearTimeout(this.#timer);
-    this.#failures = 0;
-    this.trouble("");
-    if (this.#unanswered) this.press(this.#unanswered.data);
-  }
+/**
+ * It is kept until it is answered, and sent again after a break. The server counts it once.
+ * @param {Omit<Press, "id">} what
+ */
+export function send(what) {
+  const press = { ...what, id: newId() };
+  state.unanswered.push(press);
+  if (isAdmitted) transmit(press);
+}
 
-  /** @param {number} code */
-  #broke(code) {
-    clearTimeout(this.#timer);
-    this.trouble(FOR_GOOD[code] ?? (this.#failures > 1 || !code ? "offline" : "connecting"));
-    if (code in FOR_GOOD) return;
-    const pause = Math.min(LONGEST_PAUSE, FIRST_PAUSE * 2 ** this.#failures++);
-    this.#timer = setTimeout(() => this.open(), pause * (1 + Math.random() / 2));
-  }
+/** @param {Press} press */
+function transmit({ id, data }) {
+  socket?.send(JSON.stringify({ id, data }));
+}
+
+function heard() {
+  timers.forEach(clearTimeout);
+  timers = [
+    setTimeout(() => socket?.send("null"), ASK_AFTER),
+    setTimeout(warn, WARN_AFTER),
+    setTimeout(broke, GIVE_UP_AFTER),
+  ];
+  if (!isAdmitted) state.unanswered.forEach(transmit);
+  [isAdmitted, failures] = [true, 0];
+  if (state.trouble) update({ trouble: "" });
+}
+
+function warn() {
+  update({ trouble: failures > 1 || !(state.table || state.start) ? "offline" : "slow" });
+}
+
+function hangUp() {
+  timers.forEach(clearTimeout);
+  if (socket) Object.assign(socket, { onopen: null, onclose: null, onmessage: null }).close();
+  [socket, isAdmitted] = [null, false];
+}
+
+function broke(code = 0) {
+  hangUp();
+  if (code in FOR_GOOD) return update({ trouble: FOR_GOOD[code], unanswered: [] });
+  const pause = Math.min(LONGEST_PAUSE, FIRST_PAUSE * 2 ** failures++);
+  update({ trouble: failures > 2 ? "offline" : state.trouble || "connecting" });
+  timers = [setTimeout(reconnect, pause * (1 + Math.random() / 2))];
 }

@@ -1,69 +1,110 @@
-// Building elements. Nothing from the server is ever given to the page as HTML.
+// Drawing by changing what is there, so that things can move and the focus stays.
+// Nothing from the server is ever given to the page as HTML.
 
-/** @import { Key, Presser } from "./types.js" */
+/** @import { Child, Part } from "./types.js" */
 
-const TAGS = ["B", "I", "CODE", "BLOCKQUOTE"];
+const TAGS = ["b", "i", "code", "blockquote"];
+const MOST_REMEMBERED = 500;
 
-/** @param {string} id */
-export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+/** @type {WeakMap<Node, Part>} */
+const drawn = new WeakMap();
+/** @type {Map<string, Child[]>} */
+const parsed = new Map();
 
 /**
- * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {string} className
- * @param {(Node | string)[]} children
+ * A part keeps its element for as long as its `key` stays, or with none its selector.
+ * @param {string} selector As in "div.seat".
+ * @param {Record<string, any>} props Attributes, `on…` handlers, `--…` variables, and in `is`
+ *   the classes that come and go.
+ * @param {Child[]} children
+ * @returns {Part}
  */
-export function make(tag, className, ...children) {
-  const node = document.createElement(tag);
-  node.className = className;
-  node.append(...children);
-  return node;
+export function h(selector, { key = "", is = {}, ...props } = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const className = [...classes, ...Object.keys(is).filter((name) => name && is[name])].join(" ");
+  return { tag, key: `${selector} ${key}`, props: { class: className, ...props }, children };
 }
 
 /**
  * Telegram's markup, rebuilt from its text and a few bare tags.
  * @param {string} text
  */
-export function markup(text, className = "text") {
-  const { body } = new DOMParser().parseFromString(`<body>${text}`, "text/html");
-  return make("div", className, ...[...body.childNodes].map(rebuilt));
+export function markup(text, selector = "div.text") {
+  if (parsed.size > MOST_REMEMBERED) parsed.clear();
+  if (!parsed.has(text)) {
+    const { body } = new DOMParser().parseFromString(`<body>${text}`, "text/html");
+    parsed.set(text, [...body.childNodes].map(rebuilt));
+  }
+  return h(selector, {}, parsed.get(text));
 }
 
 /**
  * @param {Node} node
- * @returns {Node | string}
+ * @returns {Child}
  */
 function rebuilt(node) {
-  if (!(node instanceof Element)) return node.textContent ?? "";
-  const copy = document.createElement(TAGS.includes(node.tagName) ? node.tagName : "span");
-  copy.append(...[...node.childNodes].map(rebuilt));
-  return copy;
+  if (!(node instanceof Element)) return node.textContent;
+  const tag = TAGS.includes(node.localName) ? node.localName : "span";
+  return h(tag, {}, [...node.childNodes].map(rebuilt));
 }
 
 /**
- * @param {Key} key
- * @param {Presser} press
+ * @param {Element} parent
+ * @param {Child} children
  */
-export function button(key, press) {
-  const node = make("button", `key ${key.style ?? ""}`, key.text);
-  node.value = key.callback_data ?? key.url ?? "";
-  node.onclick = () => press(key);
+export function render(parent, children) {
+  const unused = [...parent.childNodes];
+  const pairs = flattened(children).map((part) => {
+    const key = typeof part === "string" ? undefined : part.key;
+    const at = unused.findIndex((node) => drawn.get(node)?.key === key);
+    return { part, old: at < 0 ? null : unused.splice(at, 1)[0] };
+  });
+  // First, so that what stays need not be moved: moving an element takes its focus.
+  for (const node of unused) node.remove();
+  for (const [at, { part, old }] of pairs.entries()) {
+    const node = typeof part === "string" ? asText(old, part) : asElement(old, part);
+    if (parent.childNodes[at] !== node) parent.insertBefore(node, parent.childNodes[at] ?? null);
+  }
+}
+
+/**
+ * @param {Child} child
+ * @returns {(Part | string)[]}
+ */
+function flattened(child) {
+  if (Array.isArray(child)) return child.flatMap(flattened);
+  return child ? [child] : [];
+}
+
+/**
+ * @param {Node | null} old
+ * @param {string} text
+ */
+function asText(old, text) {
+  if (old && old.nodeValue !== text) old.nodeValue = text;
+  return old ?? document.createTextNode(text);
+}
+
+/**
+ * @param {Node | null} old
+ * @param {Part} part
+ */
+function asElement(old, part) {
+  const node = /** @type {HTMLElement} */ (old ?? document.createElement(part.tag));
+  const before = drawn.get(node)?.props ?? {};
+  for (const name of Object.keys({ ...before, ...part.props })) {
+    const value = part.props[name] ?? null;
+    if (value === (before[name] ?? null)) continue;
+    if (name.startsWith("on")) Reflect.set(node, name, value);
+    else if (name.startsWith("--")) node.style.setProperty(name, value);
+    else if (value === null) node.removeAttribute(name);
+    else node.setAttribute(name, value);
+  }
+  drawn.set(node, part);
+  render(node, part.children);
   return node;
 }
 
-/**
- * Replaces what differs, and keeps the keyboard's focus at the same place.
- * @param {HTMLElement} parent
- * @param {HTMLElement[]} children
- */
-export function fill(parent, children) {
-  const buttons = () => [...parent.querySelectorAll("button")];
-  const focused = buttons().indexOf(/** @type {HTMLButtonElement} */ (document.activeElement));
-  for (const [at, child] of children.entries()) {
-    const old = parent.children[at];
-    if (!old) parent.append(child);
-    else if (!old.isEqualNode(child)) old.replaceWith(child);
-  }
-  while (parent.children.length > children.length) parent.lastElementChild?.remove();
-  buttons()[focused]?.focus({ preventScroll: true });
-}
+/** @param {string} selector */
+export const find = (selector) =>
+  /** @type {HTMLElement | null} */ (document.querySelector(selector));

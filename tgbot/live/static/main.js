@@ -1,181 +1,108 @@
 // Joins the page's parts. It knows no rules: it draws frames, and sends back what is pressed.
 
-/** @import { Answer, Frame, Gone, Key } from "./types.js" */
-import { appLanguage, backToChat, begin, buzz, follow, goTo } from "./bridge.js";
-import { Connection } from "./connection.js";
-import { button, byId, fill, make, markup } from "./dom.js";
-import { drawHolding } from "./holding.js";
-import { drawFelt } from "./seats.js";
+/** @import { Answer, Controls, Message } from "./types.js" */
+import { appLanguage, begin, buzz, showBackButton } from "./bridge.js";
+import { connect, followVisibility } from "./connection.js";
+import { find, h, render } from "./dom.js";
+import { drawFelt } from "./felt.js";
+import { drawHeader, drawNotices, secondsLeft, title } from "./header.js";
+import { appsWayBack, goTo, wayBack } from "./navigation.js";
+import { drawPanel } from "./panel.js";
+import { forget, take } from "./playback.js";
+import { drawReview } from "./review.js";
+import { drawSheet, openAnswer } from "./sheets.js";
+import { drawStartPage } from "./start.js";
+import { drawBy, redraw, state, update } from "./state.js";
+import { watchInput } from "./taps.js";
+import { speak } from "./words.js";
 
-const BEAT = 600;
 // A toast stays for as long as a child needs to read it.
-const TOAST = 900;
-const LETTER = 90;
-const HURRY_SECONDS = 10;
+const TOAST = 1200;
+const LETTER = 60;
 
-/** @type {Record<string, Record<string, string>>} */
-const WORDS = JSON.parse(byId("words").textContent ?? "");
-const sheet = /** @type {HTMLDialogElement} */ (byId("sheet"));
-const connection = new Connection(receive, trouble);
-/**
- * With the time at which each came.
- * @type {[Frame, number][]}
- */
-const waiting = [];
-let words = Object.values(WORDS)[0];
-let isUnfolding = false;
-let wasOwnTurn = false;
-let deadline = 0;
-let allowed = 0;
+const app = /** @type {HTMLElement} */ (find("#app"));
+/** @type {Controls} */
+let content = { parts: null };
 let toastTimer = 0;
+let secondsShown = 0;
+// The control that had the focus when it went away. It gets that back if it returns.
+let focusOwedTo = "";
 
-/** @param {string} language */
-function speak(language) {
-  const code = language in WORDS ? language : Object.keys(WORDS)[0];
-  words = WORDS[code];
-  Object.assign(document.documentElement, { lang: code, dir: words.dir });
-  byId("menu").setAttribute("aria-label", words.menu);
-  byId("clock").title = words.clock;
-  byId("sheet-close").textContent = words.close;
+/** @returns {Controls} */
+function drawContent() {
+  const { table, panel, start, review } = state;
+  if (start) return { parts: drawStartPage(start) };
+  if (!(table && panel)) return { parts: null };
+  if (review) return drawReview(panel, review);
+  const { parts, onKey } = drawPanel(panel);
+  return { parts: [drawFelt(table.sitters, table.felt, table.cue), parts], onKey };
 }
 
-/** @param {string} word */
-function trouble(word) {
-  explain(word && words[word], word !== "connecting");
+function draw() {
+  const { panel, start, review, isPlayingBack, unanswered } = state;
+  const focused = /** @type {HTMLElement} */ (document.activeElement);
+  speak((start ?? panel)?.language ?? appLanguage);
+  content = drawContent();
+  const stage = review ? "review" : (panel?.stage ?? (start ? "start" : ""));
+  const is = { "is-working": panel?.felt.working, "is-playing-back": isPlayingBack };
+  const busy = isPlayingBack || unanswered.length > 0;
+  const main = h("main", { is, "data-stage": stage, "aria-busy": busy }, content.parts);
+  render(app, [drawHeader(), main, drawNotices(), drawSheet()]);
+  keepFocus(focused);
+  document.title = title();
+  showBackButton(Boolean(appsWayBack()));
+  secondsShown = secondsLeft();
 }
 
 /**
- * @param {string} text
- * @param {boolean} leadsBack
+ * It never slips to another button, where the next Enter would make a move.
+ * @param {HTMLElement | null} before
  */
-function explain(text, leadsBack) {
-  const back = leadsBack ? [button({ text: words.back }, backToChat)] : [];
-  fill(byId("trouble"), [markup(text), ...back]);
-  byId("trouble").hidden = !text;
-  byId("panel").inert = Boolean(text);
-}
-
-/** @param {Frame | Answer | Gone} message */
-function receive(message) {
-  if (message.type === "gone") return explain(message.text, true);
-  if (message.type === "answer") return answered(message);
-  waiting.push([message, performance.now()]);
-  if (!isUnfolding) unfold();
-}
-
-async function unfold() {
-  isUnfolding = true;
-  for (let next = waiting.shift(); next; next = waiting.shift()) {
-    const [frame, came] = next;
-    if (frame.unfolds) {
-      // What lies there now is already past.
-      byId("keys").inert = true;
-      await new Promise((resume) => setTimeout(resume, waiting.length > 5 ? BEAT / 2 : BEAT));
-    }
-    draw(frame, came);
+function keepFocus(before) {
+  const panel = find("#panel");
+  if (before && !before.isConnected) {
+    focusOwedTo = before.id;
+    panel?.focus({ preventScroll: true });
   }
-  byId("keys").inert = isUnfolding = false;
+  if (document.activeElement !== panel) focusOwedTo = "";
+  document.getElementById(focusOwedTo)?.focus({ preventScroll: true });
 }
 
-/**
- * @param {Frame} frame
- * @param {number} came
- */
-function draw(frame, came) {
-  const { felt } = frame;
-  const isOwnTurn = frame.sitters.some((sitter) => sitter.own && sitter.to_move);
-  if (isOwnTurn && !wasOwnTurn) buzz("success");
-  wasOwnTurn = isOwnTurn;
-  speak(frame.language);
-  explain("", false);
-  document.body.dataset.stage = frame.stage;
-  document.body.classList.toggle("own-turn", isOwnTurn);
-  document.title = byId("title").textContent = frame.title;
-  drawFelt(frame);
-  drawHolding(felt.holding, frame.page, press);
-  const row = (/** @type {Key[]} */ keys) =>
-    make("div", "keys", ...keys.map((key) => button(key, press)));
-  fill(byId("prompt"), [markup(frame.prompt)]);
-  fill(
-    byId("lines"),
-    felt.lines.map((line) => markup(line)),
-  );
-  fill(byId("keys"), felt.buttons.map(row));
-  fill(
-    byId("earlier"),
-    felt.earlier.map((line) => markup(line)),
-  );
-  byId("menu").hidden = false;
-  const choose = (/** @type {Key} */ key) => fromMenu(key, frame.caution);
-  byId("menu").onclick = () => showSheet(frame.menu.map((key) => button(key, choose)));
-  [deadline, allowed] = frame.clock ? [came + 1000 * frame.clock[0], frame.clock[1]] : [0, 0];
-  tick();
-}
-
-function tick() {
-  const clock = byId("clock");
-  const left = Math.max(0, Math.ceil((deadline - performance.now()) / 1000));
-  const digits = new Intl.NumberFormat(document.documentElement.lang, { minimumIntegerDigits: 2 });
-  const parts = [left / 3600, (left / 60) % 60, left % 60].slice(left < 3600 ? 1 : 0);
-  clock.hidden = !allowed;
-  clock.textContent = parts.map((part) => digits.format(Math.floor(part))).join(":");
-  clock.classList.toggle("hurry", left <= HURRY_SECONDS);
-  clock.style.setProperty("--left", `${allowed && (100 * left) / allowed}%`);
-}
-
-/** @param {Key} key */
-function press(key) {
-  buzz("tap");
-  if (key.url) follow(key.url);
-  else if (key.callback_data) connection.press(key.callback_data);
-}
-
-/**
- * @param {Key} key
- * @param {string} caution
- */
-function fromMenu(key, caution) {
-  const act = () => {
-    sheet.close();
-    press(key);
-  };
-  const question = markup(`${words.sure}\n${caution}`.trim());
-  if (key.style === "danger") showSheet([question, button(key, act)], true);
-  else act();
-}
-
-/** @param {HTMLElement[]} children */
-function showSheet(children, asks = false) {
-  const body = byId("sheet-body");
-  body.replaceChildren(...children);
-  if (!sheet.open) sheet.showModal();
-  // Opening it focuses a button, which may lie at the end of a long text.
-  sheet.scrollTop = 0;
-  if (!asks) return;
-  // A double tap must not answer the question that its first half has raised.
-  body.inert = true;
-  byId("sheet-close").focus();
-  setTimeout(() => body.removeAttribute("inert"), BEAT);
+/** @param {Message} message */
+function receive(message) {
+  if (message.type === "answer") return answered(message);
+  state.gone = "";
+  if (message.type === "table") return take(message);
+  forget();
+  update(message.type === "start" ? { start: message } : { gone: message.text, review: null });
 }
 
 /** @param {Answer} answer */
-function answered({ text, refused, sheet: stays, picture, go_to }) {
-  if (refused) buzz("error");
-  if (go_to) {
-    goTo(go_to);
-    connection.open();
-  } else if (stays) {
-    const src = `data:image/svg+xml,${encodeURIComponent(picture)}`;
-    showSheet([markup(text), ...(picture ? [Object.assign(new Image(), { src, alt: "" })] : [])]);
-  } else if (text) {
-    byId("toast").replaceChildren(markup(text, refused ? "text refused" : "text"));
+function answered(answer) {
+  if (answer.refused) buzz("error");
+  if (answer.go_to) goTo(answer.go_to);
+  const stays = answer.sheet || answer.leads_back;
+  if (stays || answer.text) {
+    state.toast = stays ? null : answer;
     clearTimeout(toastTimer);
-    toastTimer = setTimeout(() => byId("toast").replaceChildren(), TOAST + LETTER * text.length);
+    toastTimer = setTimeout(() => update({ toast: null }), TOAST + LETTER * answer.text.length);
   }
+  if (answer.steps.length) state.review = { found: answer, step: 0 };
+  else if (stays) openAnswer(answer);
+  redraw();
 }
 
-begin();
-speak(appLanguage);
-trouble("connecting");
-connection.open();
-setInterval(tick, 250);
+/** @param {string} key */
+function onKey(key) {
+  const back = key === "Escape" && wayBack();
+  if (back) back();
+  return Boolean(back || (!state.sheet && content.onKey?.(key)));
+}
+
+drawBy(draw);
+begin({ onVisibility: followVisibility, onBack: () => appsWayBack()?.() });
+watchInput(onKey);
+connect(receive);
+draw();
+find("#advice")?.remove();
+setInterval(() => secondsLeft() === secondsShown || draw(), 200);

@@ -105,10 +105,8 @@ def _answer_cells(words: Words, question: Question) -> list[str]:
     return ["_"] * (width - len(question.keyed)) + [*map(words.number, question.keyed)]
 
 
-def in_columns(words: Words, question: Question) -> list[str]:
+def borrows(words: Words, play: Play, reached: int) -> list[str]:
     """Over each digit that has borrowed or lent stands its new value, once it is reached."""
-    worked = columns(question.play.number, question.play.target)[::-1]
-    reached = len(worked) if question.revealed else len(question.keyed)
 
     def above(column: Column) -> str:
         if column.place < reached and (column.borrows or column.lent):
@@ -116,14 +114,20 @@ def in_columns(words: Words, question: Question) -> list[str]:
         has_lent = column.place == reached and column.lent
         return words.number((column.top - 1) % 10) if has_lent else ""
 
+    return [above(column) for column in columns(play.number, play.target)[::-1]]
+
+
+def in_columns(words: Words, question: Question) -> list[str]:
+    worked = columns(question.play.number, question.play.target)[::-1]
+
     def line(sign: str, cells: list[str]) -> str:
         text = "".join(cell.rjust(3, _BLANK) for cell in cells)
         return f"<code>{words.row(sign + text.rjust(3 * len(worked), _BLANK))}</code>"
 
-    borrows = [above(column) for column in worked]
+    above = borrows(words, question.play, len(worked if question.revealed else question.keyed))
     right = [words.number(column.answer) for column in worked]
     return [
-        *([line(_BLANK, borrows)] if any(borrows) else []),
+        *([line(_BLANK, above)] if any(above) else []),
         line(_BLANK, [words.number(column.top) for column in worked]),
         line("−", [words.number(column.bottom) for column in worked]),
         line("─", ["───"] * len(worked)),
@@ -139,27 +143,25 @@ def _as_keyed(words: Words, play: Play, answer: int) -> str:
 
 
 def lesson(words: Words, question: Question) -> Lines:
+    return [*_lead_in(words, question), *in_columns(words, question), *_steps(words, question)]
+
+
+def advice(words: Words, question: Question) -> Lines:
+    """The lesson without its columns."""
+    return [*_lead_in(words, question), *_steps(words, question)]
+
+
+def _lead_in(words: Words, question: Question) -> Lines:
     tried = [_as_keyed(words, question.play, answer) for answer in question.wrong]
-    wrong: Lines = [
-        "✖️ " + words.say("You answered: {answers}", answers=words.series(tried))
-    ] * bool(tried)
-    if question.revealed:
-        steps = [
-            line
-            for column in columns(question.play.number, question.play.target)
-            for line in (_step(words, column), _how(words, column))
-            if line
-        ]
-        return [
-            *wrong,
-            "💡 " + words.say("Here is how it goes:"),
-            *in_columns(words, question),
-            *steps,
-        ]
-    advice = (
-        "💡 " + hint(words, question) if tried else aside(words, words.say("Begin with the ones."))
-    )
-    return [*wrong, advice, *in_columns(words, question)]
+    if not tried:
+        return [aside(words, words.say("Begin with the ones."))]
+    told = words.say("Here is how it goes:") if question.revealed else hint(words, question)
+    return ["✖️ " + words.say("You answered: {answers}", answers=words.series(tried)), f"💡 {told}"]
+
+
+def _steps(words: Words, question: Question) -> Lines:
+    worked = columns(question.play.number, question.play.target) if question.revealed else ()
+    return [line for each in worked for line in (_step(words, each), _how(words, each)) if line]
 
 
 def hint(words: Words, question: Question) -> str:

@@ -24,7 +24,14 @@ from tgbot.i18n.loose_reading import hints_at_number
 from tgbot.i18n.reading import Unreadable
 from tgbot.i18n.words import Words, later
 from tgbot.screens.chart import Bars, Chart
-from tgbot.screens.games import arranging, coach, digits_felt, digits_guide, digits_review
+from tgbot.screens.games import (
+    arranging,
+    coach,
+    digits_beats,
+    digits_felt,
+    digits_guide,
+    digits_review,
+)
 from tgbot.screens.games.extras import Extras
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import GAP, Lines, Panel, Voice, aside, bold
@@ -265,6 +272,8 @@ EXTRAS = Extras(
     review=digits_review.lines,
     verdict=digits_review.verdict,
     felt=digits_felt.felt,
+    beats=digits_beats.beats,
+    review_steps=digits_beats.steps,
     menu=later("Play the four-digit game"),
     commands={COMMAND: later("Play a number")},
     is_attempt=hints_at_number,

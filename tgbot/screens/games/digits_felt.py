@@ -1,68 +1,140 @@
 """1111-9999 on the live page."""
 
-from itertools import permutations
+from collections import Counter
+from collections.abc import Sequence
 
 from tgbot.games.digits.arithmetic import digit_of, number_of
-from tgbot.games.digits.model import Arrange, BackTo, Hand, Hint, View
-from tgbot.screens.felt import Card, Felt, Figure, Holding, Spot
+from tgbot.games.digits.model import (
+    HINT_STEPS,
+    Answer,
+    Arrange,
+    BackTo,
+    Cards,
+    GoOn,
+    Hand,
+    Hint,
+    Place,
+    Play,
+    Question,
+    View,
+)
+from tgbot.i18n.words import Words
+from tgbot.screens.felt import Card, Drafting, Felt, Figure, Holding, Spot, Working, numbered
 from tgbot.screens.games import arranging, coach
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import UNDO, aside, bold
+from tgbot.screens.screen import bold
+
+_SUITS = "♠♥♣♦"
 
 
 def felt(scene: Scene, view: View, hand: Hand | None) -> Felt:
-    words, plays = scene.words, {play.seat: play for play in view.plays}
-    spots = [
-        Spot([Figure("🏁", words.number(tally.score), words.say("Score"))])
-        for tally in view.tallies
-    ]
-    if view.turn is None:
-        return Felt(spots)
-    for seat, spot in enumerate(spots):
-        if play := plays.get(seat):
-            spot.cards = list(words.number(play.number))
-            spot.said = "+" + words.number(play.difference)
-        else:
-            spot.cards = [words.number(card) for card in view.hands[seat]]
-    target = hand.target if hand else view.targets[view.turn]
-    # Each side of the table sees the centre from where it sits.
-    centre = view.centre if number_of(view.centre) == target else view.centre[::-1]
-    laid = Felt(
-        spots,
-        row=[words.number(card) for card in centre],
-        caption=words.say("🏁 score · lowest wins · limit {limit}", limit=view.limit),
-        status="🎯 " + words.say("Target: {number}", number=bold(words.number(target))),
-    )
+    laid = at_round(scene, view, view.plays, [tally.score for tally in view.tallies])
     if hand is not None:
-        _add_hand(scene, hand, laid)
+        _add_hand(scene, view, hand, laid)
     return laid
 
 
-def _add_hand(scene: Scene, hand: Hand, laid: Felt) -> None:
-    words = scene.words
-    if hand.question:
-        laid.lines = [line for line in coach.lesson(words, hand.question) if line]
-        laid.buttons = coach.keypad(scene, hand.question)
-        return
-    if hand.review:
-        last = words.say("Your last move: {sum}", sum=coach.subtraction(words, hand.review.play))
-        laid.earlier = [last, arranging.praise(words, hand.review)]
-    if hand.played:
-        laid.lines = [words.say("Wait for the next deal.")]
-        return
-    cards = [Card(words.number(card), words.number(digit_of(card))) for card in hand.cards]
-    if hand.draft.ready:
-        waits = "⏳ " + words.say("It is played when your turn comes. Until then you can undo.")
-        laid.holding = Holding([cards[at] for at in hand.draft.order], waits)
-        laid.buttons = [[scene.move_button(f"{UNDO} " + words.say("Undo"), BackTo(0))]]
-        return
-    picks = [
-        (list(order), scene.move_data(Arrange(number_of(hand.cards[at] for at in order))))
-        for order in permutations(range(len(cards)))
+def at_round(scene: Scene, view: View, plays: Sequence[Play], scores: Sequence[int]) -> Felt:
+    """The view's deal, after these plays."""
+    words, (*suits, centre_suits) = scene.words, _suits(view)
+    spots = [
+        Spot(
+            [
+                Figure("🎯", words.number(target), words.say("Target")),
+                Figure("🏁", words.number(score), words.say("Score")),
+            ],
+            cards=[words.number(card) for card in cards],
+            suits=own_suits,
+            gauge=min(100, 100 * score // view.limit),
+        )
+        for cards, own_suits, target, score in zip(
+            view.hands, suits, view.targets, scores, strict=True
+        )
     ]
-    asked = words.say("Tap or drag your cards into place.")
-    picked = list(hand.draft.order)
-    laid.holding = Holding(cards, asked, "order", picked, picks, words.say("Confirm"))
-    laid.lines = [aside(words, words.say("A 10 counts as 1."))] if 10 in hand.cards else []
-    if scene.table.is_fair(Hint()):
-        laid.buttons = [[scene.move_button("💡 " + words.say("Hint"), Hint())]]
+    for play in plays:
+        _lay_down(words, play, view.hands[play.seat], spots[play.seat])
+    # Each side of the table sees the centre from where it sits.
+    target = view.targets[scene.reader or 0]
+    step = 1 if number_of(view.centre) == target else -1
+    opposite = words.say("Opposite: {number}", number=number_of(view.centre[::-step]))
+    return Felt(
+        spots,
+        row=[words.number(card) for card in view.centre[::step]],
+        suits=centre_suits[::step],
+        caption=bold(words.say("Round {number}", number=view.round)) + f"\n{opposite}",
+        status="🎯 " + bold(words.number(target)),
+        latest=f"{scene.name(plays[-1].seat)}: {spots[plays[-1].seat].note}" if plays else "",
+        legend=words.say("🏁 score · lowest wins · limit {limit}", limit=view.limit),
+    )
+
+
+def _suits(view: View) -> list[str]:
+    """For each hand, and then the centre. The rules know no suits, so these only look right."""
+    seen: Counter[int] = Counter()
+
+    def suit_of(rank: int) -> str:
+        seen[rank] += 1
+        return _SUITS[(rank + view.round + seen[rank]) % len(_SUITS)]
+
+    return ["".join(map(suit_of, cards)) for cards in (*view.hands, view.centre)]
+
+
+def _lay_down(words: Words, play: Play, cards: Cards, spot: Spot) -> None:
+    free = [*zip(map(digit_of, cards), spot.suits, strict=True)]
+    spot.cards, spot.suits = list(words.number(play.number)), ""
+    for digit in map(int, str(play.number) if cards else ""):
+        spot.suits += free.pop([each for each, _ in free].index(digit))[1]
+    spot.note = "⏰ " * play.timed_out + coach.subtraction(words, play)
+
+
+def _add_hand(scene: Scene, view: View, hand: Hand, laid: Felt) -> None:
+    words, draft = scene.words, hand.draft
+    if hand.question:
+        laid.lines = [line for line in coach.advice(words, hand.question) if line]
+        laid.working = _working(words, hand.question)
+        return
+    cards = [
+        Card(words.number(card), words.number(digit_of(card)), digit_of(card), suit)
+        for card, suit in zip(hand.cards, _suits(view)[scene.reader or 0], strict=True)
+    ]
+    has_hint = scene.table.is_fair(Hint()) and draft.hints < HINT_STEPS
+    drafting = Drafting(
+        numbered(Place),
+        numbered(BackTo),
+        numbered(Arrange),
+        draft.ready,
+        Hint() if has_hint else None,
+    )
+    target = "🎯 " + words.say("Target: {number}", number=bold(words.number(hand.target)))
+    # The cards stay where they are once they are played, so that nothing jumps.
+    laid.holding = Holding(cards, target, "order", [*draft.order])
+    laid.holding.drafting = None if hand.played else drafting
+    laid.lines = _advice(words, hand)
+
+
+def _advice(words: Words, hand: Hand) -> list[str]:
+    draft, review = hand.draft, hand.review
+    if hand.played and review:
+        return [arranging.praise(words, review)]
+    if draft.ready:
+        return ["⏳ " + words.say("It is played when your turn comes. Until then you can undo.")]
+    if draft.hints:
+        steps = range(1, draft.hints + 1)
+        return ["💡 " + arranging.hint(words, hand.cards, hand.target, step) for step in steps]
+    if review:
+        last = words.say("Your last move: {sum}", sum=coach.subtraction(words, review.play))
+        return [last, arranging.praise(words, review)]
+    asked = words.say("Tap or drag your cards into place, as close to the target as you can.")
+    return [asked, *[words.say("A 10 counts as 1.")] * (10 in hand.cards)]
+
+
+def _working(words: Words, question: Question) -> Working:
+    play = question.play
+    top, bottom = (words.number(each) for each in sorted((play.number, play.target), reverse=True))
+    borrows = [coach.borrows(words, play, reached) for reached in range(len(top) + 1)]
+    working = Working(
+        top, bottom, borrows, [*question.keyed], len(question.wrong), numbered(Answer)
+    )
+    if question.revealed:
+        working.solution, working.go_on = words.number(play.difference), GoOn()
+    return working

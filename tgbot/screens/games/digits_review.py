@@ -1,6 +1,8 @@
 """1111-9999, looked back on."""
 
 from tgbot.games.digits.model import Review, View
+from tgbot.i18n.words import Words
+from tgbot.screens.games.coach import subtraction
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Lines, bold
 
@@ -31,24 +33,24 @@ def _avoidable(review: Review) -> int:
 
 def lines(scene: Scene, reviews: tuple[Review, ...]) -> Lines:
     words, score = scene.words, 0
-    praise = "🌟 " + words.say("That is the closest number!")
     found: Lines = [bold(words.say("Round by round"))]
     for review in reviews:
-        play, score = review.play, score + review.play.difference
-        closest = words.say(
-            "With {number} the difference would be {difference}.",
-            number=bold(words.row(review.closest)),
-            difference=play.difference - _avoidable(review),
-        )
-        larger, smaller = max(play.number, play.target), min(play.number, play.target)
-        found += [
-            "",
-            f"{words.number(review.round)}) 🎯 "
-            + words.say("Target: {number}", number=play.target),
-            "⏰ " * play.timed_out
-            + words.say("Played: {number}", number=bold(words.row(play.number))),
-            words.row(larger, "−", smaller, "=", play.difference),
-            closest if not review.found_closest else None if play.timed_out else praise,
-            words.say("Score: {score}", score=score),
-        ]
+        score += review.play.difference
+        found += ["", *round_lines(words, review), words.say("Score: {score}", score=score)]
     return found if reviews else [words.say("The game ended before your first turn.")]
+
+
+def round_lines(words: Words, review: Review) -> Lines:
+    play = review.play
+    praise = "🌟 " + words.say("That is the closest number!")
+    closest = words.say(
+        "With {number} the difference would be {difference}.",
+        number=bold(words.row(review.closest)),
+        difference=play.difference - _avoidable(review),
+    )
+    return [
+        f"{words.number(review.round)}) 🎯 " + words.say("Target: {number}", number=play.target),
+        "⏰ " * play.timed_out + words.say("Played: {number}", number=bold(words.row(play.number))),
+        subtraction(words, play),
+        closest if not review.found_closest else None if play.timed_out else praise,
+    ]

@@ -1,11 +1,11 @@
 """What a game's screens may declare as `EXTRAS`, beyond `GameScreens`. Each has a default."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from tgbot.i18n.reading import is_pass, looks_numeric
 from tgbot.i18n.words import Words
-from tgbot.screens.felt import Felt
+from tgbot.screens.felt import Beat, Felt
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Button, Lines, Panel, Rows
 from tgbot.tables.model import OfGame
@@ -76,3 +76,8 @@ class Extras:
     how_far: Callable[[Words, int, Collection[str]], str] | None = None
     # What decided the game for a seat, from what its `review` has found. The review begins with it.
     verdict: Callable[[Scene, OfGame, int], str] | None = None
+    # For the live page: what has happened since an earlier view, a moment at a time.
+    beats: Callable[[Scene, OfGame], Iterable[Beat]] = lambda scene, before: ()
+    # The same for a review, from what it has found and the events that closed the game's pages:
+    # the table at the start, and then after each page.
+    review_steps: Callable[[Scene, OfGame, Sequence[OfGame]], Iterable[Felt]] | None = None

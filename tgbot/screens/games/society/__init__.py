@@ -7,7 +7,17 @@ from tgbot.games.society.model import EQUAL_HANDS, SHORT_GAME, Pass, SocietyFaul
 from tgbot.i18n.loose_reading import hints_at_number, hints_at_pass
 from tgbot.i18n.words import later
 from tgbot.screens.games.extras import Extras
-from tgbot.screens.games.society import auction, ending, felt, guide, holding, keys, review, typed
+from tgbot.screens.games.society import (
+    auction,
+    beats,
+    ending,
+    felt,
+    guide,
+    holding,
+    keys,
+    review,
+    typed,
+)
 from tgbot.screens.screen import Lines, Voice
 
 SIGN = "🎩"
@@ -90,6 +100,8 @@ EXTRAS = Extras(
     money=review.money,
     has_styles=True,
     felt=felt.felt,
+    beats=beats.beats,
+    review_steps=beats.steps,
     hand_needs_board=True,
     warning_in_group=typed.warning_in_group,
     passes=lambda move: isinstance(move, Pass),

@@ -102,12 +102,16 @@ def summary(scene: Scene, view: View, event: Sale) -> Lines:
     return [f"{lot}: {bought}", _outbid(scene, view, sale), "💵 " + paid]
 
 
+def bids_for(view: View, sale: Sale) -> tuple[int, ...]:
+    """How far each seat went. A game from format 1 has not kept that of early lots."""
+    lots_ago = len(view.sales) - sale.number
+    return view.reached[-1 - lots_ago] if 0 <= lots_ago < len(view.reached) else ()
+
+
 def _outbid(scene: Scene, view: View, sale: Sale) -> str | None:
-    """How far each of the others went. A game from format 1 has not kept that of early lots."""
-    words, lots_ago = scene.words, len(view.sales) - sale.number
-    if not 0 <= lots_ago < len(view.reached):
+    words, bids = scene.words, bids_for(view, sale)
+    if not bids:
         return None
-    bids = view.reached[-1 - lots_ago]
     rivals = [seat for seat, bid in enumerate(bids) if bid and seat != sale.buyer]
     if not rivals:
         return "🔨 " + words.say("Nobody else bids")
@@ -120,16 +124,17 @@ def recap(scene: Scene, view: View) -> Lines:
     words = scene.words
     if not view.sales:
         return []
-    earlier = (
-        _in_short(words, sale, None if sale.buyer is None else scene.name(sale.buyer))
-        for sale in view.sales[-2::-1]
-    )
+    earlier = (in_short(scene, sale) for sale in view.sales[-2::-1])
     held = words.series(
         f"{scene.name(seat)}: {words.number(player.card_count)}"
         for seat, player in enumerate(view.players)
     )
     cards = "🃏 " + words.say("Cards in hand: {counts}", counts=held)
     return [*summary(scene, view, view.sales[-1]), *earlier, cards]
+
+
+def in_short(scene: Scene, sale: Sale) -> str:
+    return _in_short(scene.words, sale, None if sale.buyer is None else scene.name(sale.buyer))
 
 
 @lru_cache(maxsize=16384)

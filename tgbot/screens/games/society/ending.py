@@ -23,7 +23,7 @@ def result(scene: Scene, view: View, result: Result) -> Lines:
     words, out = scene.words, poorest(view.players)
     if result.winners:
         lines: Lines = [
-            "❌ " + words.say(_OUT[len(out) > 1], names=scene.listing(out)),
+            who_is_out(scene, out),
             _verdict(scene, view, result, out),
         ]
     else:
@@ -37,6 +37,10 @@ def result(scene: Scene, view: View, result: Result) -> Lines:
         points, money = words.number(player.points), words.number(player.money or 0)
         lines.append(f"{sign} {scene.name(seat)}: ⭐ {bold(points)}{GAP}💰 {money}")
     return lines
+
+
+def who_is_out(scene: Scene, out: tuple[int, ...]) -> str:
+    return "❌ " + scene.words.say(_OUT[len(out) > 1], names=scene.listing(out))
 
 
 def _verdict(scene: Scene, view: View, result: Result, out: tuple[int, ...]) -> str:

@@ -66,7 +66,7 @@ def bidding(scene: Scene, offered: list[list[Move]], hand: Hand | None = None) -
     exact = exact_amounts(hand.cards) if hand else ()
     rows = [[_key(scene, move, exact) for move in row] for row in offered]
     if rows:
-        rows[-1][:0] = _taking_back(scene, hand)
+        rows[-1][:0] = taking_back(scene, hand)
     return [row for row in rows if row]
 
 
@@ -81,7 +81,7 @@ def _key(scene: Scene, move: Move, exact: Collection[int]) -> Button:
     return scene.move_button(words.say("Pass"), move, "danger")
 
 
-def _taking_back(scene: Scene, hand: Hand | None) -> list[Button]:
+def taking_back(scene: Scene, hand: Hand | None) -> list[Button]:
     """The board cannot know who has given a limit, so there it always stands."""
     words = scene.words
     if hand and hand.order is None:

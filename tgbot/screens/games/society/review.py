@@ -1,7 +1,7 @@
 """High Society, looked back on."""
 
 from tgbot.games.society.hindsight import Hindsight, Lesson
-from tgbot.games.society.model import Bid, Limit, Pass, View
+from tgbot.games.society.model import Bid, Limit, Pass, Sale, View
 from tgbot.games.society.views import poorest
 from tgbot.i18n.words import Words, later
 from tgbot.screens.games.society.parts import luxury_line, sign_of
@@ -108,7 +108,21 @@ def money(found: Hindsight) -> list[list[int]]:
     return [found.money(seat) for seat in range(len(found.hands))]
 
 
+def lessons_at(scene: Scene, found: Hindsight, sale: Sale) -> Lines:
+    lessons = (lesson for lesson in found.lessons if lesson.number == sale.number)
+    return [line for lesson in lessons for line in _advice(scene, lesson, found)]
+
+
 def _lesson(scene: Scene, lesson: Lesson, found: Hindsight) -> Lines:
+    words, total = scene.words, scene.table.play.lot_count
+    return [
+        words.say("Lot {number} of {total}", number=lesson.number, total=total),
+        luxury_line(words, lesson.luxury),
+        *_advice(scene, lesson, found),
+    ]
+
+
+def _advice(scene: Scene, lesson: Lesson, found: Hindsight) -> Lines:
     words, sale = scene.words, found.sales[lesson.number - 1]
     paid = sum(sale.paid) if sale.buyer == scene.reader else 0
     stays_in = isinstance(lesson.made, Pass) and isinstance(lesson.better, Bid)
@@ -120,10 +134,6 @@ def _lesson(scene: Scene, lesson: Lesson, found: Hindsight) -> Lines:
     )
     ruin = words.say("Your chances were slim before it, and it left you almost none.")
     return [
-        words.say(
-            "Lot {number} of {total}", number=lesson.number, total=scene.table.play.lot_count
-        ),
-        luxury_line(words, lesson.luxury),
         words.say("The bid to beat: {amount}", amount=lesson.price) if lesson.price else None,
         words.say(
             "Your move: {made}. Better: {better}.",

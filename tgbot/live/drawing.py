@@ -1,0 +1,85 @@
+"""Drawing a table for its pages. Those that would be shown the same share one drawing."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import msgspec
+
+from tgbot.live.pages import Page
+from tgbot.screens.drawing import scene_for
+from tgbot.screens.nights.page import what_follows
+from tgbot.screens.page import for_an_older_page, frame, leading_up_to
+from tgbot.screens.voices import Voices
+from tgbot.tables import schedule
+from tgbot.tables.competitions.model import Competition
+from tgbot.tables.ids import NOBODY, UserId
+from tgbot.tables.progress import awaits_person, stamp_of, turn_seconds
+from tgbot.tables.record import TableRecord
+from tgbot.tables.view import hand_of, view_of
+
+
+class _Reader(NamedTuple):
+    """All that a drawing depends on, besides the table."""
+
+    user: UserId
+    language: str
+    is_offered_languages: bool
+    is_older: bool
+    saw_it_before: bool
+
+
+class _Drawing(NamedTuple):
+    digest: int
+    frames: list[bytes]
+
+
+@dataclass
+class Showing:
+    """A table as it now stands, and as it was last shown."""
+
+    record: TableRecord
+    before: TableRecord | None
+    night: Competition | None
+    voices: Voices
+    now: float
+
+    def show_to(self, pages: Iterable[Page]) -> None:
+        drawings: dict[_Reader, _Drawing] = {}
+        for page in pages:
+            reader = self._reader_of(page)
+            if reader not in drawings:
+                drawings[reader] = self._draw(reader)
+            digest, frames = drawings[reader]
+            if digest != page.digest:
+                page.post_frames(frames)
+            page.language, page.digest, page.is_stale = reader.language, digest, False
+
+    def _reader_of(self, page: Page) -> _Reader:
+        table, number = self.record.table, stamp_of(self.record.table).page
+        page.first_seen = number if page.first_seen is None else page.first_seen
+        is_anyone = table.seat_of(page.user) is None and self.night is None
+        return _Reader(
+            NOBODY if is_anyone else page.user,
+            page.speaker.language_at(self.record, page.user, self.voices.default_language),
+            page.is_new and page.first_seen == number and not page.speaker.chosen,
+            page.is_older,
+            saw_it_before=bool(page.digest),
+        )
+
+    def _draw(self, reader: _Reader) -> _Drawing:
+        record, table = self.record, self.record.table
+        scene = scene_for(record, self.voices.on_a_page(reader.language), reader.user)
+        scene.with_hand, scene.offers_languages = True, reader.is_offered_languages
+        seat = table.seat_of(reader.user)
+        hand = None if seat is None or table.state is None else hand_of(table, seat)
+        night = what_follows(scene, self.night, reader.user) if self.night else None
+        last, beats = frame(scene, hand, night), []
+        digest = hash(msgspec.json.encode(last))
+        if awaits_person(table) and (allowed := turn_seconds(table)) and not table.on_break:
+            last.clock = round(schedule.deadline(record, self.now) - self.now, 1), allowed
+        if reader.is_older:
+            last = for_an_older_page(last, scene, hand)
+        elif self.before and reader.saw_it_before:
+            beats = leading_up_to(last, scene, view_of(self.before))
+        return _Drawing(digest, [msgspec.json.encode(each) for each in (*beats, last)])

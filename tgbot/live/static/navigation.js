@@ -1,0 +1,41 @@
+// Going from one table to another, and back.
+
+import { rememberTable, tableKey, wasOpenedAtTable } from "./bridge.js";
+import { reconnect } from "./connection.js";
+import { control } from "./keys.js";
+import { forget } from "./playback.js";
+import { closeSheet } from "./sheets.js";
+import { state, update } from "./state.js";
+import { guardAgainstEcho } from "./taps.js";
+import { say } from "./words.js";
+
+/** @param {string} key Of a table, or empty for the start page. */
+export function goTo(key) {
+  guardAgainstEcho();
+  rememberTable(key);
+  forget();
+  update({
+    start: null,
+    review: null,
+    sheet: null,
+    gone: "",
+    unanswered: [],
+    trouble: "connecting",
+  });
+  reconnect();
+}
+
+const toStartPage = () => goTo("");
+
+export const startPageKey = (id = "to-start") => control(id, toStartPage, `🎲 ${say("tables")}`);
+
+/** What the app's back button, or Escape, would do now. */
+export function wayBack() {
+  if (state.sheet) return closeSheet;
+  if (state.review) return () => update({ review: null });
+  return null;
+}
+
+/** The back button also leads from a table to the start page, if they came from there. */
+export const appsWayBack = () =>
+  wayBack() ?? (tableKey() && !wasOpenedAtTable ? toStartPage : null);

@@ -1,0 +1,79 @@
+// Choosing some of one's cards. Which choices are legal is the server's word.
+
+/** @import { Controls, Frame, Holding } from "./types.js" */
+import { lastBid } from "./bidding.js";
+import { buzz } from "./bridge.js";
+import { h } from "./dom.js";
+import { button, control, isMoveUnderWay, press } from "./keys.js";
+import { moneyCards, sumOf } from "./money.js";
+import { redraw } from "./state.js";
+import { number, say } from "./words.js";
+
+let choice = { of: "", picked: /** @type {number[]} */ ([]) };
+
+/**
+ * @param {Frame} frame
+ * @param {Holding} holding
+ * @returns {Controls}
+ */
+export function payingControls(frame, holding) {
+  const deal = JSON.stringify([frame.page, holding.cards]);
+  if (choice.of !== deal) {
+    const asBid = lastBid?.page === frame.page && dataFor(holding, lastBid.picked) && lastBid;
+    choice = { of: deal, picked: (asBid || holding).picked };
+  }
+  const [data, isFree] = [dataFor(holding, choice.picked), !isMoveUnderWay()];
+
+  /** @param {number[]} picked */
+  function pick(picked) {
+    choice.picked = picked;
+    buzz("tap");
+    redraw();
+  }
+
+  const others = frame.felt.buttons.flat().map((key) => button(key));
+  const pay = control("pay", data && isFree && (() => press({ data })), holding.confirm, "success");
+  return {
+    parts: [
+      moneyCards(holding, choice.picked, isFree ? pick : null),
+      runningSum(holding, Boolean(data)),
+      h("div.keys.actions.paying", {}, others, pay),
+    ],
+  };
+}
+
+/**
+ * Cards of equal value are alike.
+ * @param {Holding} holding
+ * @param {number[]} picked
+ */
+function dataFor({ cards, picks }, picked) {
+  const spelt = (/** @type {number[]} */ some) => String(some.map((at) => cards[at]?.face).sort());
+  return picks.find(([legal]) => spelt(legal) === spelt(picked))?.[1];
+}
+
+/**
+ * @param {Holding} holding
+ * @param {boolean} isLegal
+ */
+function runningSum(holding, isLegal) {
+  if (!holding.bill) return null;
+  const { price, why_not } = holding.bill;
+  const sum = sumOf(holding, choice.picked);
+  const fault = sum < price ? say("short", { missing: price - sum }) : why_not;
+  return h(
+    "div.tally",
+    { "aria-live": "polite" },
+    h(
+      "div.amount.sum",
+      { is: { right: isLegal } },
+      number(sum),
+      h("small", {}, `/${number(price)}`),
+    ),
+    h("div.verdict", { is: { warns: !isLegal } }, isLegal ? terms(holding) : fault),
+  );
+}
+
+/** @param {Holding} holding */
+const terms = ({ cards }) =>
+  h("bdi", { dir: "ltr" }, `✔ ${choice.picked.map((at) => cards[at].face).join(" + ")}`);

@@ -1,0 +1,60 @@
+// Every tap and key passes here first, so that nobody makes a move that they did not mean.
+
+import { skip } from "./playback.js";
+import { state } from "./state.js";
+
+// A tap so soon after another, in milliseconds, and so near it, in pixels, is its echo.
+const ECHO = 400;
+const NEAR = 40;
+const CARD_ECHO = 250;
+
+let last = { at: 0, x: 0, y: 0 };
+let guarded = { ...last, at: Number.NEGATIVE_INFINITY };
+let lastCard = { id: "", at: 0 };
+
+/** The tap in hand changes what lies under the finger. */
+export function guardAgainstEcho() {
+  guarded = { ...last, at: performance.now() };
+}
+
+/**
+ * A card that is tapped twice would be put down again.
+ * @param {string} id
+ */
+export function isCardsEcho(id) {
+  const before = lastCard;
+  lastCard = { id, at: performance.now() };
+  return id === before.id && lastCard.at - before.at < CARD_ECHO;
+}
+
+/** @param {(key: string) => boolean} onKey Says whether the key has done something. */
+export function watchInput(onKey) {
+  addEventListener("click", onClick, true);
+  addEventListener("keydown", (event) => {
+    document.body.classList.add("by-keyboard");
+    const { key, repeat, ctrlKey, metaKey, altKey } = event;
+    if (ctrlKey || metaKey || altKey || key === "Tab" || key === "Shift") return;
+    const isHeld = repeat && !key.startsWith("Arrow");
+    const skips = !state.sheet && (state.isBehind || (state.isPlayingBack && key === "Escape"));
+    if (skips && !isHeld) skipToNow();
+    if (isHeld || skips || onKey(key)) event.preventDefault();
+  });
+  addEventListener("pointerdown", () => document.body.classList.remove("by-keyboard"), true);
+}
+
+/** @param {MouseEvent} event */
+function onClick(event) {
+  const target = /** @type {Element} */ (event.target);
+  last = { at: performance.now(), x: event.clientX, y: event.clientY };
+  const isEcho =
+    last.at - guarded.at < ECHO && Math.hypot(last.x - guarded.x, last.y - guarded.y) < NEAR;
+  const skips = !isEcho && state.isPlayingBack && target.closest("main");
+  const onlySkips = skips && (state.isBehind || !target.closest(".panel"));
+  if (isEcho || onlySkips || target.closest("[aria-disabled=true]")) event.stopPropagation();
+  if (skips) skipToNow();
+}
+
+function skipToNow() {
+  if (state.isBehind) guardAgainstEcho();
+  skip();
+}
