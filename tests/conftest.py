@@ -44,7 +44,7 @@ async def stage(tmp_path, standin_options, caplog, request):
 
 @pytest.fixture
 async def live(stage):
-    async with aiohttp.ClientSession() as session:
+    async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
         live = Live(stage, session)
         await stage.start(live.settings)
         yield live

@@ -25,13 +25,6 @@ from tgbot.playground.telegram.mini_app import launch_data
 PONG_BYTES = b"\x8a\x00"
 
 
-@pytest.fixture
-async def party(stage, live):
-    party = await stage.party(3)
-    await party.auction()
-    return party
-
-
 def hello_of(party):
     key = page_key(party.board)
     return json.dumps({"launch": launch_data(party.telegram.token, party.admin, key), "table": key})

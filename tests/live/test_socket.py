@@ -9,13 +9,12 @@ from random import Random
 import pytest
 from msgspec.structs import replace as with_fields
 
-from tests.support.pages import is_own_turn, keys_of, page_key, some_move
+from tests.support.pages import is_own_turn, keys_of, page_key, play_out
 from tests.support.players import newest_with
 from tests.support.redis_server import HOST, free_port
 from tests.support.stage import readable
 from tgbot.live.launch_data import Signatures
 from tgbot.live.probe import problems_at
-from tgbot.tables.venues import PRESENCE_SECONDS
 from tgbot.live.server import CROWDED, PAGES_PER_PERSON, REFUSED
 from tgbot.live.sockets import LARGEST_MESSAGE
 from tgbot.playground.telegram.mini_app import launch_data
@@ -23,28 +22,13 @@ from tgbot.reception import intents
 from tgbot.service import Tuning, serving
 from tgbot.tables.rearranging import OpenPage
 from tgbot.tables.timing import DAY
+from tgbot.tables.venues import PRESENCE_SECONDS
 
 # From aiogram's tests.
 VECTOR = (
     "auth_date=1650385342&user=%7B%22id%22%3A42%2C%22first_name%22%3A%22Test%22%7D&query_id=test"
     "&hash=46d2ea5e32911ec8d30999b56247654460c0d20949b6277af519e76271182803"
 )
-
-
-@pytest.fixture
-async def party(stage, live):
-    party = await stage.party(3)
-    await party.auction()
-    return party
-
-
-async def play_out(page, chance):
-    while True:
-        await page.until(lambda: page.frame["stage"] == "over" or is_own_turn(page.frame), 60)
-        if (frame := page.frame)["stage"] == "over":
-            return
-        if not (await page.press(some_move(frame, chance)))["refused"]:
-            await page.until(lambda: page.frame is not frame)
 
 
 def test_a_published_launch_holds_for_a_day_and_for_its_own_token():
@@ -161,21 +145,6 @@ async def test_a_move_reaches_a_page_at_another_worker(stage, live, party):
         there = await live.open(party.people[1], party.board, f"http://{HOST}:{port}/app/")
         await here.press(keys_of(here.frame)[0])
         assert await there.until(lambda: is_own_turn(there.frame), 5)
-
-
-async def test_computers_moves_unfold_one_by_one(stage, live):
-    await stage.start(computer_pause=30)
-    party = await stage.party(1)
-    await party.begin("society", computers=3, turn=0, banker=0)
-    page = await live.open(party.people[0], party.board)
-    await page.press(keys_of(page.frame)[0])
-    await page.until(lambda: not is_own_turn(page.frame))
-    before = len(page.frames)
-    await stage.pass_time(31)
-    await page.until(lambda: is_own_turn(page.frame))
-    movers = [[each["to_move"] for each in frame["sitters"]].index(True) for frame in page.frames]
-    assert movers[before - 1 : before + 3] == [1, 2, 3, 0]
-    assert all(frame["unfolds"] for frame in page.frames[before:])
 
 
 async def test_a_result_outlives_its_table_and_has_a_review(stage, live):

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tests.live.driving import ASKED, OVER, USABLE, key
+from tests.live.driving import OVER, key
 from tests.support.pages import is_own_turn, page_key, whole_moves
 from tgbot.games.digits.model import LIMITS, Tally
 from tgbot.games.society.model import Sale
@@ -10,13 +10,35 @@ from tgbot.reception import intents
 
 # Long, and some of them alike.
 NAMES = {
-    "fa": ("محمدرضا حسینی", "محمدرضا حسینی", "امیرحسین شمس", "سارا", "سید مصطفی طباطبایی", "نازنین"),
+    "fa": (
+        "محمدرضا حسینی",
+        "محمدرضا حسینی",
+        "امیرحسین شمس",
+        "سارا",
+        "سید مصطفی طباطبایی",
+        "نازنین",
+    ),
     "ru": ("Александра Щукина", "Александра Щукина", "Максимилиан", "Оля", "Вячеслав Ш.", "Женя"),
     "en": ("Wilhelmina Wood", "Wilhelmina Wood", "Maximilian M.", "Sam", "Mohammed Ali", "Jo"),
 }
-HAND = (15, 13, 12, 9, 7, 6, 5, 4, 2, 1, 0)
+HAND = (15, 13, 12, 9, 7, 6, 4, 3, 2, 1, 0)
 DIGITS = (
-(10, 8, 7, 6),(5, 2, 3, 9),(4, 7, 10, 2),(6, 3, 5, 8),(7, 9, 2, 10),(8, 4, 6, 3),(9, 5, 7, 4),(6, 10, 8, 5))
+    (10, 8, 7, 6),
+    (5, 2, 3, 9),
+    (4, 7, 10, 2),
+    (6, 3, 5, 8),
+    (7, 9, 2, 10),
+    (8, 4, 6, 3),
+    (9, 5, 7, 4),
+    (6, 10, 8, 5),
+)
+
+
+async def take_turn(page, moves, choice):
+    await page.until(
+        lambda: is_own_turn(page.frame) and page.frame["moment"].endswith(f",{moves},")
+    )
+    await page.press(whole_moves(page.frame)[choice])
 
 
 class Tour:
@@ -43,15 +65,14 @@ class Tour:
             for _ in range(times):
                 if not (table := party.table) or table.state.turn in (0, None):
                     return
-                page = pages[table.state.turn - 1]
-                stamp = f",{table.moves},"
-                await page.until(lambda: is_own_turn(page.frame) and page.frame["moment"].endswith(stamp))  # noqa: B023
-                await page.press(whole_moves(page.frame)[choose])
+                await take_turn(pages[table.state.turn - 1], table.moves, choose)
 
         return move
 
     async def starting(self):
-        person = self.stage.telegram.add_person(NAMES[self.language][0], language_code=self.language)
+        person = self.stage.telegram.add_person(
+            NAMES[self.language][0], language_code=self.language
+        )
         phone = await self.open_phone(person, "")
         await phone.sees(".tile")
         yield "start", phone
@@ -88,15 +109,15 @@ class Tour:
 
     async def auction(self):
         party = await self._party()
-        await party.lobby("society")
+        await party.say(party.people[0], "/society")
         stranger = self.stage.telegram.add_person("Eve", language_code=self.language)
         watcher = await self.open_phone(stranger, page_key(party.board))
-        if self.seats < 7:
-            await watcher.tap(key("j"))
-            await watcher.sees("#to-chat")
-            yield "join-in-the-chat", watcher
-            await watcher.tap("#close")
+        await watcher.tap(key("j"))
+        await watcher.sees("#to-chat")
+        yield "join-in-the-chat", watcher
         await watcher.page.close()
+        for person in party.people[1:]:
+            await party.press(person, intents.Join)
         await party.press(party.people[0], intents.Begin)
         sales = tuple(Sale(n, n - 1, n % self.seats, n + 2, (n, 2)) for n in range(1, 15))
         hands = (HAND, *((14, 11, 7, 6, 2, 1, 1)[seat % 3 :] for seat in range(1, self.seats)))
@@ -119,17 +140,15 @@ class Tour:
         await phone.tap("#money-1")
         yield "paying", phone
         await phone.tap("#money-1")
-        await phone.tap("#pay" + USABLE)
-        await phone.sees(".hammer")
-        yield "sale", phone
+        async with phone.held_at(".hammer", after="#pay"):
+            yield "sale", phone
         await others(-1)
         await phone.is_to_move()
         await phone.tap("#history")
         yield "history", phone
         await phone.tap("#close")
-        await phone.tap("#pass")
-        await phone.sees("[data-cue=summary]")
-        yield "poorest", phone
+        async with phone.held_at("[data-cue=summary]", after="#pass"):
+            yield "poorest", phone
         await phone.sees(OVER)
         yield "result", phone
 
@@ -151,20 +170,24 @@ class Tour:
         yield "hint", phone
         for position in range(3):
             await phone.tap(f"#card-{position}")
-        await phone.tap("#confirm" + USABLE)
+        await phone.tap("#confirm")
         for digit in (2, 5):
             await phone.tap(f"#key-{digit}")
         yield "columns", phone
         await phone.tap("#confirm")
         await phone.sees(".notes", "✖️")
         yield "wrong-answer", phone
-        await phone.tap("#key-1" + USABLE)
+        await phone.tap("#key-1")
         await phone.tap("#confirm")
         await phone.sees(".keypad.done")
         yield "worked-out", phone
         last = Tally((LIMITS[self.seats] - 1,))
-        await party.tamper(lambda table: replace(table, state=replace(table.state, tallies=(last, *table.state.tallies[1:]))))
-        await phone.tap("#confirm" + USABLE)
+        await party.tamper(
+            lambda table: replace(
+                table, state=replace(table.state, tallies=(last, *table.state.tallies[1:]))
+            )
+        )
+        await phone.tap("#confirm")
         await phone.sees(OVER)
         yield "result", phone
 

@@ -6,8 +6,10 @@ import json
 import time
 
 import aiohttp
+import msgspec
 
 from tests.support.redis_server import HOST, free_port
+from tgbot.live.presses import PageAnswer
 from tgbot.playground.telegram.mini_app import launch_data
 from tgbot.reception import intents
 
@@ -25,7 +27,7 @@ def data_of(frame, move):
 
 
 def whole_moves(frame):
-    """The data of some that its controls can make: a pick of cards, or the least bid, and a pass."""
+    """The data of some that its controls can make: picks of cards, the least bid, a pass."""
     holding, bidding = frame["felt"]["holding"], frame["felt"]["bidding"]
     if holding and (drafting := holding["drafting"]):
         orders = itertools.permutations(str(card["value"]) for card in holding["cards"])
@@ -52,13 +54,23 @@ def some_move(frame, chance):
     return chance.choice(whole_moves(frame))
 
 
+async def play_out(page, chance):
+    while True:
+        await page.until(lambda: page.frame["stage"] == "over" or is_own_turn(page.frame), 60)
+        if (frame := page.frame)["stage"] == "over":
+            return
+        if not (await page.press(some_move(frame, chance)))["refused"]:
+            await page.until(lambda: page.frame is not frame)
+
+
 def patched(base, changes):
-    if not (isinstance(changes, dict) and isinstance(base, dict | list)):
-        return changes
-    if isinstance(base, list):
-        items = patched({str(at): item for at, item in enumerate(base)}, changes)
-        return [items[str(at)] for at in range(len(items))]
-    return base | {key: patched(base.get(key), change) for key, change in changes.items()}
+    if not isinstance(changes, dict):
+        return changes[0] if isinstance(changes, list) else changes
+    parts = dict(base if isinstance(base, dict) else enumerate(base))
+    for at, change in changes.items():
+        key = sorted(base)[int(at)] if isinstance(base, dict) else int(at)
+        parts[key] = patched(parts.get(key), change)
+    return parts if isinstance(base, dict) else [*parts.values()]
 
 
 class Page:
@@ -77,7 +89,9 @@ class Page:
         self._reading = asyncio.create_task(self._read())
 
     @classmethod
-    async def open(cls, session, url, telegram, person, key, history=1, data=None, name=None, **launch):
+    async def open(
+        cls, session, url, telegram, person, key, history=1, data=None, name=None, **launch
+    ):
         """With an empty `name`, it is a page from before patches."""
         page = cls(await session.ws_connect(url + "socket"), history)
         data = data or launch_data(telegram.token, person, key, **launch)
@@ -105,13 +119,15 @@ class Page:
 
     def _take(self, message):
         if isinstance(message, list):
-            message = patched(self._last, message[1])
+            message = patched(self._last, message[0])
+        elif isinstance(message, str):
+            message = {"type": "answer", "id": message}
         if message and message["type"] == "table":
             self._last = message
         if message is None:
             self.heartbeats += 1
         elif message["type"] == "answer":
-            self._answers[message["id"]] = message
+            self._answers[message["id"]] = msgspec.to_builtins(PageAnswer("")) | message
         elif message.get("cue"):
             self.beats = [*self.beats, message][-self._history :]
         else:
@@ -128,7 +144,7 @@ class Page:
 
     async def press(self, data, press_id=None, seconds=20):
         """The answer, or None if the socket closes first."""
-        press_id = press_id or f"{next(_ids)}"
+        press_id = press_id or f"as-a-page-{next(_ids)}"
         await self.socket.send_json({"id": press_id, "data": data})
         await self.until(lambda: press_id in self._answers or self.closed, seconds)
         return self._answers.pop(press_id, None)

@@ -61,7 +61,8 @@ class Page:
         if not self.closing.done():
             self.closing.set_result(code)
 
-    def post(self, message: msgspec.Struct | None) -> None:
+    def post(self, message: msgspec.Struct | str | None) -> None:
+        """A string is the id of a press that is done, with nothing to say. None is a heartbeat."""
         self._waiting.append((msgspec.json.encode(message), False))
         self._has_some.set()
 

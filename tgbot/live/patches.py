@@ -10,18 +10,21 @@ import msgspec
 @lru_cache(maxsize=64)
 def patch_between(before: bytes, after: bytes) -> bytes:
     changes = _changes(msgspec.json.decode(before), msgspec.json.decode(after))
-    return msgspec.json.encode(["patch", changes])
+    return msgspec.json.encode([changes])
 
 
 def _changes(before: Any, after: Any) -> Any:
-    """As a JSON merge patch, except that a list which has not shrunk is patched by its indexes."""
-    if isinstance(before, list) and isinstance(after, list) and 0 < len(before) <= len(after):
-        before, after = dict(enumerate(before)), dict(enumerate(after))
-    if not (isinstance(before, dict) and isinstance(after, dict)):
-        return after
-    changed = {
-        key: _changes(before.get(key), value)
-        for key, value in after.items()
-        if key not in before or before[key] != value
+    """The changes to an old value's parts, by position; or else the new value.
+
+    An object's parts are counted in the order of their names. A list may grow.
+    """
+    if isinstance(before, dict) and isinstance(after, dict) and before.keys() == after.keys():
+        before, after = ([each[name] for name in sorted(each)] for each in (before, after))
+    elif not (isinstance(before, list) and isinstance(after, list) and len(before) <= len(after)):
+        # Wrapped, or it would be taken for changes.
+        return [after] if isinstance(after, dict | list) else after
+    return {
+        at: _changes(before[at] if at < len(before) else None, part)
+        for at, part in enumerate(after)
+        if at >= len(before) or part != before[at]
     }
-    return changed | dict.fromkeys(before.keys() - after.keys())

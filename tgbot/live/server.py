@@ -17,7 +17,7 @@ from tgbot.hosting.background import Tasks
 from tgbot.live.files import Files
 from tgbot.live.launch_data import Signatures
 from tgbot.live.pages import Page
-from tgbot.live.presses import PagePress, PagePresses
+from tgbot.live.presses import PageAnswer, PagePress, PagePresses
 from tgbot.live.rooms import Rooms
 from tgbot.live.sockets import LARGEST_MESSAGE, Closing, Reader
 from tgbot.live.start_pages import StartPages
@@ -224,7 +224,8 @@ async def _answer(
         forgive()
     if not (answer.refused or answer.sheet or answer.go_to):
         await (serving.rooms.catch_up(page.table) if page.table else serving.start_pages.show(page))
-    page.post(answer)
+    is_silent = answer == PageAnswer(press.id) and not page.is_older
+    page.post(press.id if is_silent else answer)
     page.refusals_in_a_row = page.refusals_in_a_row + 1 if answer.refused else 0
     if page.refusals_in_a_row > _REFUSALS_IN_A_ROW:
         page.close(WSCloseCode.POLICY_VIOLATION)

@@ -50,8 +50,8 @@ class Lot(Struct):
 
 class Card(Struct, omit_defaults=True):
     face: str
-    # What it stands for once it is placed, in words and as a number.
-    counts_as: str
+    # What it stands for once it is placed, if not its face; and that as a number.
+    counts_as: str = ""
     value: int = 0
     suit: str = ""
 
@@ -71,7 +71,7 @@ class Drafting(Struct):
     back_to: NumberedMove
     # It takes the number that the cards spell.
     confirm: NumberedMove
-    is_confirmed: bool = False
+    stage: Literal["open", "confirmed", "played"] = "open"
     hint: object = None
 
 

@@ -65,6 +65,8 @@ def lobby(scene: Scene) -> Screen:
         "",
         *seats,
         *_terms(scene),
+        *_next_step(scene),
+        *_link(scene),
     ]
     return scene.voice.screen(lines, _buttons(scene))
 
@@ -90,22 +92,27 @@ def waiting_for_players(scene: Scene) -> Screen:
 def lobby_on_page(scene: Scene) -> Screen:
     """The page draws the seats itself, and has Leave and Rules in its menu."""
     table = scene.table
-    lines = [scene.words.say(screens_for(table.game).PITCH), *_terms(scene)]
+    pitch = scene.words.say(screens_for(table.game).PITCH)
+    lines = [pitch, *_terms(scene, recommends=_has_options_on_page(scene))]
     if scene.reader is None:
         is_open_to_all = not (table.solo or has_host(table.home))
         return scene.voice.screen(lines, [[_join(scene)] if is_open_to_all else []])
     voice, computers = scene.voice, computer_buttons(scene.voice, table.id)[0]
     learn = [learn_link(voice, table.game)] * _is_for_a_novice(scene)
     rows = [[*_share(scene), *learn], _remove(scene), computers, [_begin(scene)]]
-    return voice.screen(lines, rows)
+    return voice.screen([*lines, *_next_step(scene), *_link(scene)], rows)
 
 
 def options_on_page(scene: Scene) -> Screen | None:
-    if scene.reader is None or is_guest(scene):
+    if not _has_options_on_page(scene):
         return None
     words, table = scene.words, scene.table
     rules = [house_rule(words, table.game, rule) for rule in screens_for(table.game).HOUSE_RULES]
     return scene.voice.screen([*rules, _time_for_a_move(scene)], _option_buttons(scene))
+
+
+def _has_options_on_page(scene: Scene) -> bool:
+    return scene.reader is not None and not is_guest(scene)
 
 
 def is_guest(scene: Scene) -> bool:
@@ -134,16 +141,16 @@ def _call_to_rematch(scene: Scene) -> str | None:
     )
 
 
-def _terms(scene: Scene) -> Lines:
+def _terms(scene: Scene, recommends: bool = True) -> Lines:
     words, table = scene.words, scene.table
     options: Lines = ["📜 " + house_rule(words, table.game, rule) for rule in table.options.rules]
     options += [
         "👍 " + words.say("Recommended, under ⚙️ — {rule}", rule=house_rule(words, table.game, rule))
         for rule in _recommended(scene)
-        if rule not in table.options.rules
+        if recommends and rule not in table.options.rules
     ]
     options.insert(0, _time_for_a_move(scene))
-    return ["" if any(options) else None, *options, "", *_next_step(scene), *_link(scene)]
+    return ["" if any(options) else None, *options]
 
 
 def _time_for_a_move(scene: Scene) -> str | None:
@@ -185,7 +192,7 @@ def _next_step(scene: Scene) -> Lines:
         advice = words.say("Begin when you are ready.")
     is_offered = _is_for_a_novice(scene)
     offer = words.say("New to this game? Learn it in three minutes.")
-    return ["💡 " + advice, f"{LEARN} {offer}" if is_offered else None]
+    return ["", "💡 " + advice, f"{LEARN} {offer}" if is_offered else None]
 
 
 def _is_for_a_novice(scene: Scene) -> bool:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tgbot.reception import intents
 from tgbot.screens import table as table_screens
 from tgbot.screens import table_keys
-from tgbot.screens.announcements import ending, result_buttons
+from tgbot.screens.announcements import result_buttons
 from tgbot.screens.felt import Beat, Cue, Felt, Spot
 from tgbot.screens.games import extras_of, screens_for
 from tgbot.screens.lobby import another_table_button, lobby_on_page, options_on_page, seat_traits
@@ -175,13 +175,16 @@ def _ended(scene: Scene) -> Felt:
     table, lay = scene.table, extras_of(scene.table.game).felt
     last = lay(scene, table.play, None) if lay and table.play is not None else Felt()
     laid = Felt(last.spots, earlier=last.earlier, latest=last.latest, legend=last.legend)
-    laid.lines = [scene.words.lines(ending(scene))]
     if table.result is None:
+        laid.lines = [table_screens.why_it_ended(scene)]
         laid.status, laid.buttons = "🛑", [[play_alone_button(scene.voice, table.game)]]
         return laid
     *again, review = result_buttons(scene)
     may_ask = scene.reader is not None or not (table.solo or has_host(table.home))
     laid.status = bold(winners(scene, table.result))
+    laid.lines = [
+        scene.words.lines(screens_for(table.game).result(scene, table.play, table.result))
+    ]
     laid.buttons = [again * may_ask + [review] * (scene.reader is not None)]
     return laid
 
@@ -207,7 +210,7 @@ def _in_play(scene: Scene, hand: OfGame) -> Felt:
         resting = table_screens.on_break(scene)
         laid.lines = [line for line in resting.lines if line]
         laid.buttons = resting.buttons if seat else []
-    if not laid.earlier and table.latest is not None:
+    if not (laid.earlier or laid.latest) and table.latest is not None:
         summary = screens_for(table.game).summary(scene, table.play, table.latest)
         laid.earlier = [line for line in summary if line]
     return laid

@@ -41,7 +41,6 @@ _WORDS = {
     "erase": later("Erase"),
     "confirm": later("Confirm"),
     "goOn": later("Go on"),
-    "review": later("Review"),
     "previous": later("Previous"),
     "next": later("Forward"),
     "stepThrough": later("Step through the game"),

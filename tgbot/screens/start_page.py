@@ -36,7 +36,9 @@ class StartPage(Struct, tag="start"):
     languages: list[Button]
 
 
-def start_page(voice: Voice, scenes: Sequence[Scene], key_of: Callable[[TableId], str]) -> StartPage:
+def start_page(
+    voice: Voice, scenes: Sequence[Scene], key_of: Callable[[TableId], str]
+) -> StartPage:
     """`scenes` are of all the reader's tables. Those that wait for them come first."""
     words = voice.words
     tables = [

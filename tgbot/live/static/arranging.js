@@ -26,10 +26,11 @@ export function arrangingControls(frame, holding) {
   const { cards, drafting, picks, picked } = holding;
   const shown = JSON.stringify([frame.page, cards.map((card) => card.value ?? card.face)]);
   const differs = !picks.length && !state.unanswered.length && String(picked) !== String(drafted);
-  if (shown !== deal || differs || !(drafting || picks.length)) {
+  const isOpen = drafting ? drafting.stage !== "played" : picks.length > 0;
+  if (shown !== deal || differs || !isOpen) {
     [deal, drafted, places] = [shown, picked, cards.map((_, at) => picked[at] ?? null)];
   }
-  const isFree = Boolean(drafting || picks.length) && !isMoveUnderWay();
+  const isFree = isOpen && !isMoveUnderWay();
 
   /**
    * A card that lay there changes places with this one.
@@ -80,9 +81,12 @@ export function arrangingControls(frame, holding) {
 
   const inPlaces = places.map((position, at) => {
     const card = position === null ? null : cards[position];
-    const label = `${say("place", { number: at + 1 })}: ${card?.counts_as ?? "–"}`;
+    const label = `${say("place", { number: at + 1 })}: ${card?.counts_as ?? card?.face ?? "–"}`;
     const props = { ...handling(`place-${at}`, position), "data-place": at, "aria-label": label };
-    const face = card && { ...cardFace(card.counts_as, card.suit), key: `${position}` };
+    const face = card && {
+      ...cardFace(card.counts_as ?? card.face, card.suit),
+      key: `${position}`,
+    };
     return h("button.card", { ...props, is: { empty: !card } }, face);
   });
   const inHand = cards.map(({ face, counts_as, suit }, position) =>
@@ -90,7 +94,7 @@ export function arrangingControls(frame, holding) {
       "button.card",
       { ...handling(`card-${position}`, position), "aria-pressed": placed.includes(position) },
       cardFace(face, suit),
-      face !== counts_as && h("small.worth", {}, `(${counts_as})`),
+      counts_as && face !== counts_as && h("small.worth", {}, `(${counts_as})`),
     ),
   );
   const hint = drafting?.hint;
@@ -118,7 +122,7 @@ function dataFor(frame, { cards, drafting, picks }, order) {
   if (!drafting) return picks.find(([legal]) => String(legal) === String(order))?.[1];
   const isChanged = state.unanswered.length > 0;
   const spelt = Number(order.map((position) => cards[position].value).join(""));
-  return (isChanged || !drafting.is_confirmed) && dataOf(frame, [drafting.confirm, spelt]);
+  return (isChanged || drafting.stage === "open") && dataOf(frame, [drafting.confirm, spelt]);
 }
 
 /**
@@ -126,12 +130,12 @@ function dataFor(frame, { cards, drafting, picks }, order) {
  * @param {Frame} frame
  * @param {Drafting} drafting
  */
-function sendDraft(frame, { place, back_to, is_confirmed }) {
+function sendDraft(frame, { place, back_to, stage }) {
   const inHand = [...places.keys()].filter((position) => !places.includes(position));
   const length = Math.max(0, ...places.map((position, at) => (position === null ? 0 : at + 1)));
   const order = places.slice(0, length).map((position) => position ?? Number(inHand.shift()));
   // Taking a card back is what takes a confirmation back.
-  const most = Math.min(order.length, drafted.length - Number(is_confirmed && drafted.length > 0));
+  const most = Math.min(order.length, drafted.length - Number(stage === "confirmed"));
   let kept = 0;
   while (kept < most && order[kept] === drafted[kept]) kept++;
   const moves = order.slice(kept).map((position) => [place, position]);

@@ -14,7 +14,7 @@ const TYPING = 1500;
 const STEPS = { ArrowUp: 1, "+": 1, ArrowDown: -1, "-": -1, PageUp: 5, PageDown: -5 };
 
 // With no amount chosen, it is the least bid.
-let choice = { page: 0, amount: 0, picked: /** @type {number[]} */ ([]), typedAt: 0 };
+let choice = { page: 0, amount: 0, picked: /** @type {number[]} */ ([]), typingUntil: 0 };
 let couldBid = false;
 
 /**
@@ -33,8 +33,8 @@ export function biddingControls(frame, bidding, holding) {
   const isLegal = isFree && amount >= least;
 
   /** @param {number} to */
-  function choose(to, picked = /** @type {number[]} */ ([]), typedAt = 0) {
-    choice = { page: frame.page, amount: to, picked, typedAt };
+  function choose(to, picked = /** @type {number[]} */ ([]), typingUntil = 0) {
+    choice = { page: frame.page, amount: to, picked, typingUntil };
     buzz("tap");
     redraw();
   }
@@ -55,8 +55,9 @@ export function biddingControls(frame, bidding, holding) {
     if (key === "Enter" && document.activeElement?.id === "amount" && makeBid) makeBid();
     else if (limit && key in STEPS) step(STEPS[key]);
     else if (limit && digit >= 0) {
-      const longer = performance.now() - choice.typedAt < TYPING ? amount * 10 + digit : digit;
-      choose(Math.min(most, longer), [], performance.now());
+      const longer = choice.amount * 10 + digit;
+      const goesOn = performance.now() < choice.typingUntil && longer <= most;
+      choose(Math.min(most, goesOn ? longer : digit), [], performance.now() + TYPING);
     } else return false;
     find("#amount")?.focus();
     return true;

@@ -4,7 +4,7 @@
 /** @import { Frame, Message, Press } from "./types.js" */
 import { isInView, launchData, tableKey } from "./bridge.js";
 import { patched } from "./patches.js";
-import { state, update } from "./state.js";
+import { redraw, state, update } from "./state.js";
 
 /** @type {Record<number, string>} */
 const FOR_GOOD = { 4401: "refused", 4429: "crowded" };
@@ -16,8 +16,8 @@ const LONGEST_HANDSHAKE = 12000;
 const FIRST_PAUSE = 250;
 const LONGEST_PAUSE = 5000;
 
-const newId = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
-const name = newId();
+// This page's name, by which its presses are told from those of any other.
+const name = [...crypto.getRandomValues(new Uint16Array(3))].map((n) => n.toString(36)).join("");
 
 /** @type {WebSocket | null} */
 let socket = null;
@@ -25,6 +25,7 @@ let socket = null;
 let receive = () => {};
 let isAdmitted = false;
 let failures = 0;
+let presses = 0;
 /** @type {number[]} */
 let timers = [];
 
@@ -51,14 +52,14 @@ export function reconnect() {
     own.send(JSON.stringify({ launch: launchData, table: tableKey(), page: name }));
   own.onclose = ({ code }) => broke(code);
   own.onmessage = ({ data }) => {
+    // A heartbeat, the id of a press that is done, a patch in a list, or else a whole message.
     let message = JSON.parse(data);
-    if (Array.isArray(message)) message = patched(frame, message[1]);
+    if (Array.isArray(message)) message = patched(frame, message[0]);
     if (message?.type === "table") frame = message;
     heard();
-    if (message?.type === "answer") {
-      state.unanswered = state.unanswered.filter(({ id }) => id !== message.id);
-    }
-    if (message) receive(message);
+    state.unanswered = state.unanswered.filter(({ id }) => id !== (message?.id ?? message));
+    if (message?.type) receive(message);
+    else if (message) redraw();
   };
 }
 
@@ -67,7 +68,7 @@ export function reconnect() {
  * @param {Omit<Press, "id">} what
  */
 export function send(what) {
-  const press = { ...what, id: newId() };
+  const press = { ...what, id: `${name}-${presses++}` };
   state.unanswered.push(press);
   if (isAdmitted) transmit(press);
 }

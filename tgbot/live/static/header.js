@@ -11,7 +11,6 @@ import { number, say } from "./words.js";
 const HURRY_SECONDS = 10;
 
 export function title() {
-  if (state.review) return `🔍 ${say("review")}`;
   if (state.start) return say(state.start.tables.length ? "tables" : "newGame");
   return state.panel?.title ?? "🃏";
 }

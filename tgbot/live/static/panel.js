@@ -32,7 +32,7 @@ export function drawPanel(frame) {
   return {
     parts: h(
       "section.panel",
-      { id: "panel", tabindex: -1, is: { behind: state.isBehind, "has-controls": parts } },
+      { id: "panel", tabindex: -1, is: { "has-controls": parts }, "aria-disabled": state.isBehind },
       stage === "play" && [
         h("div.earlier", { tabindex: 0, is: { only: !felt.latest } }, earlier),
         prompt(frame),

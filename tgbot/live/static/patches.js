@@ -7,10 +7,13 @@
  * @returns {any}
  */
 export function patched(base, changes) {
-  const isPatch = changes && typeof changes === "object" && !Array.isArray(changes);
-  if (!isPatch || !base || typeof base !== "object") return changes;
-  /** @type {any} */
-  const copy = Array.isArray(base) ? [...base] : { ...base };
-  for (const [key, change] of Object.entries(changes)) copy[key] = patched(copy[key], change);
+  if (Array.isArray(changes)) return changes[0];
+  if (changes === null || typeof changes !== "object") return changes;
+  const names = Array.isArray(base) ? null : Object.keys(base).sort();
+  const copy = names ? { ...base } : [...base];
+  for (const [at, change] of Object.entries(changes)) {
+    const key = names ? names[Number(at)] : at;
+    copy[key] = patched(copy[key], change);
+  }
   return copy;
 }

@@ -64,12 +64,7 @@ function runningSum(holding, isLegal) {
   return h(
     "div.tally",
     { "aria-live": "polite" },
-    h(
-      "div.amount.sum",
-      { is: { right: isLegal } },
-      number(sum),
-      h("small", {}, `/${number(price)}`),
-    ),
+    h("div.amount.sum", { is: { right: isLegal } }, number(sum)),
     h("div.verdict", { is: { warns: !isLegal } }, isLegal ? terms(holding) : fault),
   );
 }

@@ -16,6 +16,8 @@ let queue = [];
 /** @type {Frame | null} */
 let latest = null;
 let shownAt = 0;
+// When the first of the queue is to be shown. It can only be brought forward.
+let dueAt = Number.POSITIVE_INFINITY;
 let timer = 0;
 
 /** @param {Frame} frame */
@@ -31,13 +33,13 @@ export function take(frame) {
 
 export function skip() {
   queue = queue.slice(-1);
-  shownAt = Number.NEGATIVE_INFINITY;
+  if (queue.length) dueAt = 0;
   advance();
 }
 
 export function forget() {
   clearTimeout(timer);
-  [queue, latest] = [[], null];
+  [queue, latest, dueAt] = [[], null, Number.POSITIVE_INFINITY];
   Object.assign(state, { table: null, panel: null, isPlayingBack: false, isBehind: false });
   state.clock = { deadline: 0, allowed: 0 };
 }
@@ -45,8 +47,13 @@ export function forget() {
 function advance() {
   clearTimeout(timer);
   const before = state.table;
-  while (queue.length && wait() <= 0) show(/** @type {Frame} */ (queue.shift()));
-  if (queue.length) timer = setTimeout(advance, wait());
+  const now = performance.now();
+  while (queue.length) {
+    dueAt = Math.min(dueAt, now + wait(now));
+    if (dueAt > now) break;
+    show(/** @type {Frame} */ (queue.shift()), now);
+  }
+  if (queue.length) timer = setTimeout(advance, Math.ceil(dueAt - now));
   const { table, panel } = state;
   // Within one auction or round, the controls need not wait for the felt.
   const isSamePage = latest?.page === panel?.page && latest?.stage === panel?.stage;
@@ -54,22 +61,29 @@ function advance() {
   state.isPlayingBack = queue.length > 0 || Boolean(table?.cue);
   state.isBehind = !isSamePage || [table, ...queue].some((each) => each?.cue?.kind === "sale");
   redraw();
-  if (table !== before && table?.cue?.kind === "sale") moveSale(queue.length ? wait() : BEATS.sale);
+  if (table !== before && table?.cue?.kind === "sale")
+    moveSale(queue.length ? dueAt - now : BEATS.sale);
 }
 
-/** @param {Frame} frame */
-function show(frame) {
+/**
+ * @param {Frame} frame
+ * @param {number} now
+ */
+function show(frame, now) {
   const { table } = state;
   const isNews = table?.moment !== frame.moment || table.cue || frame.cue;
-  if (isNews) shownAt = performance.now();
+  dueAt = Number.POSITIVE_INFINITY;
+  if (isNews) shownAt = now;
   if (isNews && isOwnTurn(frame)) buzz("success");
   state.table = frame;
   if (!frame.cue) state.panel = frame;
 }
 
-/** Until the next frame. All are hurried alike, so as to end before the reader's own time begins. */
-function wait() {
-  const now = performance.now();
+/**
+ * Until the next frame. All are hurried alike, so as to end before the reader's own time begins.
+ * @param {number} now
+ */
+function wait(now) {
   const holds = queue.map((next, at) => hold(at ? queue[at - 1] : state.table, next));
   holds[0] = Math.max(0, shownAt + holds[0] - now);
   const { deadline, allowed } = state.clock;

@@ -31,20 +31,20 @@ export function drawSheet() {
   if (!state.sheet) return null;
   const dialog = { role: "dialog", "aria-modal": true, "aria-labelledby": "sheet-body" };
   // The keyboard's focus goes round inside the sheet.
-  const fence = (/** @type {string} */ to) =>
+  const turnBack = (/** @type {string} */ to) =>
     h("span", { key: to, tabindex: 0, onfocus: () => find(to)?.focus() });
   return h(
     "div.overlay",
     {},
     h("div.backdrop", { onclick: closeSheet }),
-    fence("#close"),
+    turnBack("#close"),
     h(
       "div.sheet",
       dialog,
       h("div.sheet-body", { id: "sheet-body", tabindex: 0 }, state.sheet()),
       h("div.keys", {}, control("close", closeSheet, say("close"))),
     ),
-    fence(".sheet-body"),
+    turnBack(".sheet-body"),
   );
 }
 

@@ -8,13 +8,13 @@ const ECHO = 400;
 const NEAR = 40;
 const CARD_ECHO = 250;
 
-let last = { at: 0, x: 0, y: 0 };
-let guarded = { ...last, at: Number.NEGATIVE_INFINITY };
-let lastCard = { id: "", at: 0 };
+let last = { time: 0, x: 0, y: 0 };
+let guarded = { ...last, time: Number.NEGATIVE_INFINITY };
+let lastCard = { id: "", time: 0 };
 
 /** The tap in hand changes what lies under the finger. */
 export function guardAgainstEcho() {
-  guarded = { ...last, at: performance.now() };
+  guarded = { ...last, time: performance.now() };
 }
 
 /**
@@ -23,8 +23,8 @@ export function guardAgainstEcho() {
  */
 export function isCardsEcho(id) {
   const before = lastCard;
-  lastCard = { id, at: performance.now() };
-  return id === before.id && lastCard.at - before.at < CARD_ECHO;
+  lastCard = { id, time: performance.now() };
+  return id === before.id && lastCard.time - before.time < CARD_ECHO;
 }
 
 /** @param {(key: string) => boolean} onKey Says whether the key has done something. */
@@ -45,11 +45,12 @@ export function watchInput(onKey) {
 /** @param {MouseEvent} event */
 function onClick(event) {
   const target = /** @type {Element} */ (event.target);
-  last = { at: performance.now(), x: event.clientX, y: event.clientY };
+  last = { time: performance.now(), x: event.clientX, y: event.clientY };
   const isEcho =
-    last.at - guarded.at < ECHO && Math.hypot(last.x - guarded.x, last.y - guarded.y) < NEAR;
+    last.time - guarded.time < ECHO && Math.hypot(last.x - guarded.x, last.y - guarded.y) < NEAR;
+  if (!isEcho) guarded.time = Number.NEGATIVE_INFINITY;
   const skips = !isEcho && state.isPlayingBack && target.closest("main");
-  const onlySkips = skips && (state.isBehind || !target.closest(".panel"));
+  const onlySkips = skips && !target.closest(".panel");
   if (isEcho || onlySkips || target.closest("[aria-disabled=true]")) event.stopPropagation();
   if (skips) skipToNow();
 }

@@ -8,13 +8,13 @@
  *   suits: string, badge: Figure | null, note: string, gauge: number | null}} Spot
  * @typedef {{name: string, computer: boolean, own: boolean, to_move: boolean, won: boolean,
  *   traits: string, spot: Spot}} Sitter
- * @typedef {{face: string, counts_as: string, value?: number, suit?: string}} Card
- * @typedef {{place: string, back_to: string, confirm: string, is_confirmed: boolean,
+ * @typedef {{face: string, counts_as?: string, value?: number, suit?: string}} Card
+ * @typedef {{place: string, back_to: string, confirm: string, stage: "open" | "confirmed" | "played",
  *   hint: unknown}} Drafting
  * @typedef {{cards: Card[], caption: string, use: "look" | "choose" | "order", picked: number[],
  *   picks: [number[], string][], confirm: string, bill: {price: number, why_not: string} | null,
  *   drafting: Drafting | null}} Holding
- * @typedef {{least: number, most: number, dearer: Record<number, number | null>,
+ * @typedef {{least: number, most: number, dearer: Record<number, number>,
  *   bid: string | null, limit: string | null, passing: unknown}} Bidding
  * @typedef {{top: string, bottom: string, borrows: string[][], keyed: number[], tries: number,
  *   answer: string, solution: string, go_on: unknown}} Working

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from tgbot.games.digits.arithmetic import digit_of, number_of
 from tgbot.games.digits.model import (
-    HINT_STEPS,
     Answer,
     Arrange,
     BackTo,
@@ -53,6 +52,10 @@ def at_round(scene: Scene, view: View, plays: Sequence[Play], scores: Sequence[i
     ]
     for play in plays:
         _lay_down(words, play, view.hands[play.seat], spots[play.seat])
+    closed = scene.table.latest
+    last = (
+        plays[-1] if plays else closed.plays[-1] if closed and closed.number < view.round else None
+    )
     # Each side of the table sees the centre from where it sits.
     target = view.targets[scene.reader or 0]
     step = 1 if number_of(view.centre) == target else -1
@@ -63,7 +66,7 @@ def at_round(scene: Scene, view: View, plays: Sequence[Play], scores: Sequence[i
         suits=centre_suits[::step],
         caption=bold(words.say("Round {number}", number=view.round)) + f"\n{opposite}",
         status="🎯 " + bold(words.number(target)),
-        latest=f"{scene.name(plays[-1].seat)}: {spots[plays[-1].seat].note}" if plays else "",
+        latest=f"{scene.name(last.seat)}: {_in_full(words, last)}" if last else "",
         legend=words.say("🏁 score · lowest wins · limit {limit}", limit=view.limit),
     )
 
@@ -84,7 +87,11 @@ def _lay_down(words: Words, play: Play, cards: Cards, spot: Spot) -> None:
     spot.cards, spot.suits = list(words.number(play.number)), ""
     for digit in map(int, str(play.number) if cards else ""):
         spot.suits += free.pop([each for each, _ in free].index(digit))[1]
-    spot.note = "⏰ " * play.timed_out + coach.subtraction(words, play)
+    spot.note = _in_full(words, play)
+
+
+def _in_full(words: Words, play: Play) -> str:
+    return "⏰ " * play.timed_out + coach.subtraction(words, play)
 
 
 def _add_hand(scene: Scene, view: View, hand: Hand, laid: Felt) -> None:
@@ -94,36 +101,32 @@ def _add_hand(scene: Scene, view: View, hand: Hand, laid: Felt) -> None:
         laid.working = _working(words, hand.question)
         return
     cards = [
-        Card(words.number(card), words.number(digit_of(card)), digit_of(card), suit)
+        _card(words, card, suit)
         for card, suit in zip(hand.cards, _suits(view)[scene.reader or 0], strict=True)
     ]
-    has_hint = scene.table.is_fair(Hint()) and draft.hints < HINT_STEPS
-    drafting = Drafting(
-        numbered(Place),
-        numbered(BackTo),
-        numbered(Arrange),
-        draft.ready,
-        Hint() if has_hint else None,
-    )
+    drafting = Drafting(numbered(Place), numbered(BackTo), numbered(Arrange))
+    drafting.stage = "played" if hand.played else "confirmed" if draft.ready else "open"
+    drafting.hint = Hint() if scene.table.is_fair(Hint()) else None
     target = "🎯 " + words.say("Target: {number}", number=bold(words.number(hand.target)))
-    # The cards stay where they are once they are played, so that nothing jumps.
-    laid.holding = Holding(cards, target, "order", [*draft.order])
-    laid.holding.drafting = None if hand.played else drafting
+    laid.holding = Holding(cards, target, "order", [*draft.order], drafting=drafting)
     laid.lines = _advice(words, hand)
+
+
+def _card(words: Words, rank: int, suit: str) -> Card:
+    digit = digit_of(rank)
+    return Card(words.number(rank), words.number(digit) if digit != rank else "", digit, suit)
 
 
 def _advice(words: Words, hand: Hand) -> list[str]:
     draft, review = hand.draft, hand.review
-    if hand.played and review:
-        return [arranging.praise(words, review)]
-    if draft.ready:
+    if draft.ready and not hand.played:
         return ["⏳ " + words.say("It is played when your turn comes. Until then you can undo.")]
-    if draft.hints:
+    if draft.hints and not hand.played:
         steps = range(1, draft.hints + 1)
         return ["💡 " + arranging.hint(words, hand.cards, hand.target, step) for step in steps]
     if review:
         last = words.say("Your last move: {sum}", sum=coach.subtraction(words, review.play))
-        return [last, arranging.praise(words, review)]
+        return [arranging.praise(words, review), *[last] * (not hand.played)]
     asked = words.say("Tap or drag your cards into place, as close to the target as you can.")
     return [asked, *[words.say("A 10 counts as 1.")] * (10 in hand.cards)]
 

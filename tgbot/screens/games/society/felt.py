@@ -113,7 +113,7 @@ def _spot(words: Words, view: View, seat: int, sold: int) -> Spot:
 
 def _add_hand(scene: Scene, view: View, hand: Hand, laid: Felt) -> None:
     words, seat, money = scene.words, scene.reader or 0, sum(hand.cards)
-    cards = [Card(words.number(card), words.number(card), card) for card in hand.cards]
+    cards = [Card(words.number(card), value=card) for card in hand.cards]
     laid.holding = Holding(cards, words.say("Your money: {total}", total=bold(words.number(money))))
     laid.menu = [keys.stop_paying(scene)] * hand.always_pays
     if hand.ways:

@@ -1,0 +1,299 @@
+"""What a page is sent: every moment of the game, in few bytes, and never a dead end."""
+
+import asyncio
+import json
+import re
+from functools import partial
+from random import Random
+
+import pytest
+
+from tests.reception.tables import Seated
+from tests.support.pages import data_of, is_own_turn, keys_of, page_key, patched, play_out
+from tests.support.players import newest_with
+from tests.support.stage import RICH_HAND, readable
+from tgbot.games.digits.arithmetic import closest
+from tgbot.games.society.model import Bid, Pass
+from tgbot.games.society.payments import ways_to_pay
+from tgbot.live import drawing
+from tgbot.live.patches import patch_between
+from tgbot.live.server import PAGES_PER_PERSON
+from tgbot.reception import intents
+from tgbot.screens import notices
+from tgbot.tables.schedule import PAGE_LEEWAY
+
+
+def cues(page):
+    return [beat["cue"]["kind"] for beat in page.beats]
+
+
+def said(frame):
+    return [readable(sitter["spot"]["said"]) for sitter in frame["sitters"]]
+
+
+def text_of(frame):
+    return readable("\n".join(frame["felt"]["lines"]))
+
+
+def test_patches_lead_from_each_frame_to_the_next():
+    chance = Random(1)
+
+    def some(make):
+        return [make() for _ in range(chance.randrange(4))]
+
+    def key():
+        return {name: chance.choice([None, 0, "", "a"]) for name in chance.sample("xyz", 2)}
+
+    held = before = {"rows": None}
+    for _ in range(500):
+        after = {"rows": chance.choice([None, *[some(lambda: some(key))] * 4])}
+        patch = patch_between(*(json.dumps(each).encode() for each in (before, after)))
+        held, before = patched(held, json.loads(patch)[0]), after
+        assert held == after
+
+
+async def test_every_amount_has_its_true_cost(stage, live):
+    party, hand = await stage.party(3), (15, 15, 9, 4, 4, 0)
+    await party.auction(hand, RICH_HAND, RICH_HAND)
+    bidding = (await live.open(party.mover, party.board)).frame["felt"]["bidding"]
+    assert (bidding["least"], bidding["most"]) == (1, 47)
+    for amount in range(1, 48):
+        assert bidding["dearer"].get(str(amount), amount) == sum(ways_to_pay(hand, amount)[0])
+
+
+async def test_whoever_spends_their_last_money_sees_every_sale_and_the_purses_opened(stage, live):
+    party = await stage.party(1)
+    await party.begin("society", computers=2, turn=0, banker=0, hands=((99,), *[RICH_HAND] * 2))
+    page = await live.open(party.people[0], party.board)
+    await page.press(data_of(page.frame, ["b", 99]))
+    await page.until(lambda: page.frame["stage"] == "over")
+
+    sales, owned = [beat for beat in page.beats if beat["cue"]["kind"] == "sale"], [[], [], []]
+    assert len(sales) == len(page.frame["felt"]["earlier"]) > 5
+    assert sales[0]["cue"] == {"kind": "sale", "seat": 0, "cards": ["99"]}
+    for number, beat in enumerate(sales, 1):
+        assert beat["felt"]["caption"] == f"Lot {number} of 16"
+        assert [sitter["spot"]["owned"] for sitter in beat["sitters"]] == owned
+        assert not any("💰" in each for each in said(beat))
+        if (buyer := beat["cue"]["seat"]) is not None:
+            owned[buyer].append(beat["felt"]["lot"]["sign"])
+    assert [sitter["spot"]["owned"] for sitter in page.frame["sitters"]] == owned
+    assert cues(page)[-6:] == ["sale", *["reveal"] * 4, "summary"]
+    opened = [sum("💰" in each for each in said(beat)) for beat in page.beats[-5:]]
+    assert opened == [0, 1, 2, 3, 3]
+    assert said(page.beats[-1])[0] == "❌ 💰 0"
+    assert not any(sitter["won"] for beat in page.beats for sitter in beat["sitters"])
+
+
+async def test_bids_by_limits_are_shown_one_by_one(live, party):
+    first, second, third = party.people
+    page = await live.open(first, party.board)
+    for person in (second, third):
+        await party.whisper(person, "/limit 9")
+    await page.press(data_of(page.frame, ["b", 1]))
+    steps = [said(frame) for frame in (*page.beats, page.frame)]
+    assert steps == [["1", "", ""], ["1", "2", ""], ["1", "2", "3"]]
+
+
+@pytest.mark.parametrize("closes_the_lot", [False, True])
+async def test_a_time_out_does_not_look_like_a_pass(stage, live, party, closes_the_lot):
+    first, second, third = party.people
+    await party.move(first, Bid(1))
+    if closes_the_lot:
+        await party.move(second, Pass())
+    late = third if closes_the_lot else second
+    watcher, own = [await live.open(each, party.board) for each in (party.admin, late)]
+    await stage.until(lambda: party.record.pages)
+    await stage.skip(60 + PAGE_LEEWAY - 2)
+    assert party.mover is late
+    await stage.skip(3)
+    await watcher.until(lambda: watcher.beats)
+    assert f"{late.name}: time is up" in readable(watcher.beats[0]["felt"]["latest"])
+    await own.until(lambda: "Your time ran out" in text_of(own.frame))
+    assert "only watching" in text_of(watcher.frame)
+
+
+async def test_each_move_of_digits_is_shown_with_its_subtraction_up_to_the_last(stage, live):
+    party = await stage.party(1)
+    await party.lobby("digits", computers=3)
+    page = await live.open(party.people[0], party.board)
+    await page.press(keys_of(page.frame, intents.Begin)[0])
+    table, first = party.table_id, page.frames[1]["felt"]["latest"]
+    await play_out(page, Random(1))
+
+    shown = {readable(each["felt"]["latest"]) for each in (*page.frames, *page.beats)} - {""}
+    state = (await stage.service.courier.tables.ended(table)).state
+    assert len(shown) >= sum(len(tally.scores) for tally in state.tallies) - 3 * bool(first)
+    assert readable(page.beats[-1]["felt"]["latest"]).endswith(f"= {state.plays[-1].difference}")
+    assert cues(page).count("summary") == state.round - 1
+    for frame in (frame for frame in page.frames if frame["stage"] == "play"):
+        spots, felt = [sitter["spot"] for sitter in frame["sitters"]], frame["felt"]
+        rows = [(spot["cards"], spot["suits"]) for spot in spots] + [(felt["row"], felt["suits"])]
+        cards = [(rank[0], suit) for row in rows for rank, suit in zip(*row, strict=True)]
+        assert len(set(cards)) == len(cards) == 20
+
+
+async def play_with_care(page):
+    """The closest number, a card at a time, as the page sends it."""
+    while await page.until(lambda: page.frame["stage"] == "over" or is_own_turn(page.frame), 60):
+        if (frame := page.frame)["stage"] == "over":
+            return
+        cards = [card["value"] for card in frame["felt"]["holding"]["cards"]]
+        best = closest(cards, int(re.search(r"\d+", frame["felt"]["status"])[0]))
+        for move in (*(["c", at] for at in range(4)), ["n", best]):
+            assert not (await page.press(data_of(frame, move)))["refused"]
+
+
+@pytest.mark.parametrize(
+    ("game", "seats"), [("society", 3), ("society", 7), ("digits", 2), ("digits", 8)]
+)
+async def test_a_move_sends_a_page_less_than_a_kilobyte(stage, live, game, seats):
+    """In Persian, whose letters and digits take the most bytes."""
+    party = await stage.party(seats, "fa")
+    await party.begin(game)
+    table, pages = party.table_id, [await live.open(each, party.board) for each in party.people]
+    at_first = sum(page.bytes_received for page in pages)
+    play = play_with_care if game == "digits" else partial(play_out, chance=Random(1))
+    await asyncio.gather(*map(play, pages))
+    moves = (await stage.service.courier.tables.ended(table)).moves
+    average = (sum(page.bytes_received for page in pages) - at_first) / seats / moves
+    print(f"{game} at {seats} seats: {average:.0f} bytes a move, over {moves} moves")
+    assert average < 1000
+
+
+async def test_among_300_spectators_only_whoever_asks_is_drawn_for(stage, live, party, monkeypatch):
+    key, mover = page_key(party.board), party.mover
+    crowd = [stage.telegram.add_person("Onlooker") for _ in range(300)]
+    pages = [await live.open(each, key) for each in crowd]
+    drawn, draw = [], drawing.frame
+    monkeypatch.setattr(drawing, "frame", lambda *parts: drawn.append(parts) or draw(*parts))
+
+    assert (await pages[0].press(keys_of(pages[0].frame, intents.Show)[0]))["sheet"]
+    assert len(drawn) == 0
+    await pages[1].close()
+    pages[1] = await live.open(crowd[1], key)
+    own = await live.open(mover, key)
+    await stage.until(lambda: party.record.pages)
+    assert len(drawn) == 2
+
+    await own.press(keys_of(own.frame)[0])
+    for page in pages:
+        await page.until(lambda page=page: len(page.frames) == 2)
+    assert len(drawn) == 4
+
+
+async def test_an_answer_follows_the_frame_that_shows_its_press(live, party):
+    page = await live.open(party.mover, party.board)
+    assert await page.press(data_of(page.frame, ["b", 17])) is not None
+    assert said(page.frame)[0] == "17"
+
+
+async def test_presses_in_a_burst_count_in_order_despite_the_guard_on_double_taps(stage, live):
+    stage.tap_guard = 5
+    await stage.start()
+    party = await stage.party(1)
+    page = await live.open(party.people[0], "")
+    opened = await page.press(intents.button_data(intents.Open("digits")))
+    page = await live.open(party.people[0], opened["go_to"])
+    await page.press(keys_of(page.frame, intents.Begin)[0])
+    await page.until(lambda: is_own_turn(page.frame))
+    moves = (["c", 2], ["c", 0], ["u", 1], ["c", 3])
+    answers = await asyncio.gather(*(page.press(data_of(page.frame, move)) for move in moves))
+    assert [answer["refused"] for answer in answers] == [False] * 4
+    assert page.frame["felt"]["holding"]["picked"] == [2, 3]
+
+
+async def test_a_page_that_connects_again_takes_the_place_of_its_silent_sockets(live, party):
+    pages = [
+        await live.open(party.mover, party.board, name="one") for _ in range(PAGES_PER_PERSON + 2)
+    ]
+    await pages[-2].until(lambda: pages[-2].closed)
+    await pages[-1].socket.send_str("null")
+    assert await pages[-1].until(lambda: pages[-1].heartbeats)
+
+
+@pytest.mark.parametrize("game", ["society", "digits"])
+async def test_a_page_from_before_an_upgrade_gets_whole_frames_and_the_chats_buttons(
+    stage, live, game
+):
+    party = await stage.party(3)
+    await (party.auction() if game == "society" else party.deal())
+    page = await live.open(party.mover, party.board, name="")
+    felt = page.frame["felt"]
+    assert felt["holding"] is None
+    assert (await page.press(felt["buttons"][0][0]["callback_data"]))["text"]
+    assert page.bytes_received > 1.5 * len(
+        json.dumps(page.frames[0], ensure_ascii=False, separators=",:")
+    )
+    assert page.beats == []
+
+
+async def test_the_start_page_lists_ones_tables_with_those_that_wait_first(stage, live, party):
+    second = party.people[1]
+    await party.whisper(second, "/practice")
+    start = await live.open(second, "")
+    invited = await start.press(intents.button_data(intents.Invite("digits")))
+    await party.move(party.mover, Bid(1))
+    tables = (await live.open(second, "")).frame["tables"]
+    listed = [(each["key"], each["awaits_reader"]) for each in tables]
+    assert listed == [(page_key(party.board), True), (invited["go_to"], False)]
+    assert (await start.press(intents.button_data(intents.Stop(party.table_id))))["refused"]
+
+
+@pytest.mark.parametrize("offer", [0, 1], ids=["with computers", "with friends"])
+async def test_someone_who_has_never_opened_the_chat_plays_from_the_start_page(stage, live, offer):
+    person = stage.telegram.add_person("Eve")
+    start = await live.open(person, "")
+    data = start.frame["games"][1]["buttons"][offer]["callback_data"]
+    key = (await start.press(data))["go_to"]
+    await stage.settle()
+    assert (await start.press(data))["go_to"] == key
+    page = await live.open(person, key)
+    await page.press(keys_of(page.frame, intents.AddComputer)[0])
+    await page.press(keys_of(page.frame, intents.Begin)[0])
+    await play_out(page, Random(1))
+    assert any(sitter["won"] for sitter in page.frame["sitters"])
+
+
+async def test_every_button_of_a_stopped_game_works(stage, live, party):
+    page = await live.open(party.mover, party.board)
+    await party.say(party.admin, "/stop")
+    await page.until(lambda: page.frame["stage"] == "over")
+    keys = keys_of(page.frame, intents.InChat | intents.AtTable)
+    answers = [await page.press(data) for data in keys]
+    assert [answer["refused"] for answer in answers] == [False] * len(keys)
+    assert answers[0]["go_to"]
+
+
+@pytest.mark.parametrize("home", ["group", "inline"])
+async def test_whoever_cannot_be_placed_in_the_chat_is_sent_to_join_there(stage, live, home):
+    party = await stage.party(2)
+    if home == "group":
+        await party.say(party.people[0], "/digits")
+        key, newcomer = page_key(party.board), stage.telegram.add_person("Quiet")
+    else:
+        key, newcomer = (await Seated.open(stage, party, "inline", begun=False)).key(), party.admin
+    # An iPhone names the bot's chat, whatever chat the page is opened from.
+    page = await live.open(newcomer, key, chat=party.private(newcomer))
+    answer = await page.press(keys_of(page.frame, intents.Join)[0])
+    assert (readable(answer["text"]), answer["leads_back"]) == (notices.JOIN_IN_CHAT, True)
+
+
+@pytest.mark.parametrize("game", ["society", "digits"])
+async def test_a_review_has_a_step_for_the_start_and_for_each_auction_or_round(stage, live, game):
+    party = await stage.party(3)
+    await party.begin(game)
+    key, table = page_key(party.board), party.table_id
+    await party.play()
+    page = await live.open(party.people[0], key)
+    reviewing = asyncio.create_task(page.press(keys_of(page.frame, intents.Review)[0], seconds=100))
+    await page.until(lambda: "" in page._answers)
+    await page.socket.send_str("null")
+    await page.until(lambda: page.heartbeats)
+    assert not reviewing.done()
+    steps = (await reviewing)["steps"]
+    state = (await stage.service.courier.tables.ended(table)).state
+    assert len(steps) == 1 + (len(state.sales) if game == "society" else state.round)
+    at_the_end = [sitter["spot"]["figures"] for sitter in page.frame["sitters"]]
+    assert [spot["figures"] for spot in steps[-1]["spots"]] == at_the_end
+    assert newest_with(party.chat, intents.Rematch)
