@@ -15,7 +15,7 @@ QUICK := $(wildcard tests/games/test_*_rules.py) tests/tables tests/screens \
 # The tests start hundreds of Python processes, each of which would compile the bot anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help run test quick lint catalogs screens screenshots train tournament blunders chaos flood pace bench lock
+.PHONY: help run test quick lint catalogs screens screenshots train tournament blunders chaos bad-line flood pace bench lock
 .NOTPARALLEL:
 
 help: ## this list
@@ -59,6 +59,9 @@ blunders: $(VENV)/.dev ## see whether the review finds planted blunders
 
 chaos: $(VENV)/.dev $(CATALOGS) ## play many games while things break
 	$(BIN)/python -m tools.chaos $(ARGS)
+
+bad-line: $(VENV)/.dev $(CATALOGS) ## play on the live page behind a line that stalls and breaks
+	$(BIN)/python -m tools.bad_line $(ARGS)
 
 flood: $(VENV)/.dev $(CATALOGS) ## play at full speed against Telegram's limits
 	$(BIN)/python -m tools.flood $(ARGS)

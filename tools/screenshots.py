@@ -1,28 +1,25 @@
 """Remakes the README's screenshots by playing the real bot in the playground.
 
 python -m tools.screenshots            those in docs/images
-python -m tools.screenshots --all DIR  each game and language at phone width, into DIR
+python -m tools.screenshots --all DIR  each game and language at phone width, into DIR;
+                                       the live table at desktop width too, light and dark
 """
 
 import argparse
 import asyncio
 import contextlib
 import itertools
-import shutil
 import sys
-import tempfile
 from pathlib import Path
 
 from playwright.async_api import expect
 
 from tests.browser.driver import NO_CHROMIUM, PHONE, Tab, chromium, find_chromium
 from tests.browser.playing import SEED, Player, quick_playground
-from tests.live.driving import READY, Phone
-from tests.support.pages import page_key
-from tests.support.players import newest_with
 from tgbot.i18n.language import LANGUAGES
-from tgbot.reception.intents import Begin, SetLanguage
+from tgbot.reception.intents import SetLanguage
 from tgbot.screens.screen import CONFIRM
+from tools import live_pictures
 
 IMAGES = Path(__file__).parent.parent / "docs" / "images"
 SIDE_BY_SIDE = {"width": 860, "height": 780}
@@ -76,11 +73,7 @@ async def for_readme(browser):
         await player.play(bids=12)
         await expect(player.tab.group.locator(".bubble img")).to_be_visible()
         await save(player.tab, IMAGES / "result.png")
-    with tempfile.TemporaryDirectory() as folder:
-        for game, language, dark in (("society", "fa", True), ("digits", "ru", False)):
-            await live_table(browser, Path(folder), game, language, dark, 4)
-            turn = f"{folder}/live-{game}-{language}-{'dark' if dark else 'light'}-2-turn.png"
-            shutil.copy(turn, IMAGES / f"live-{game}.png")
+    await live_pictures.for_readme(browser, IMAGES)
 
 
 async def at_phone_width(browser, folder):
@@ -122,59 +115,11 @@ async def lessons(browser, folder):
             await save(tab, f"{folder}/coach-{language}.png")
 
 
-async def live_table(browser, folder, game, language, dark, players):
-    """The lobby, a turn, the coach or a payment, the result and the review."""
-    async with quick_playground(3, live=True) as (address, telegram):
-        tab = await Tab.open(browser, address, locale=language)
-        await tab.add_bot()
-        await Player(tab).open_lobby(game, computers=players - 1)
-        group = next(chat for chat in telegram.chats.values() if chat.id < 0)
-        key = page_key(newest_with(group, Begin))
-        phone = await Phone.open(browser, telegram.app_url, telegram, group.members[0], key, dark)
-        await phone.page.clock.install()
-
-        async def snap(name):
-            await phone.page.clock.run_for(4000)
-            path = folder / f"live-{game}-{language}-{'dark' if dark else 'light'}-{name}.png"
-            await phone.page.screenshot(path=path, animations="disabled")
-
-        async def is_to_move():
-            while not await phone.page.locator(READY).count():
-                await phone.page.clock.run_for(600)
-            return await phone.is_to_move()
-
-        await phone.tap(phone.key("u").last)
-        await snap("1-lobby")
-        await phone.tap(phone.page.locator("#keys .success"))
-        for move in itertools.count():
-            if not await is_to_move():
-                break
-            if await phone.page.locator(".choose").count():
-                await snap("3-paying")
-            if await phone.key("o").count():
-                await phone.key("o").nth(2).click()
-                await snap("3-coach")
-                for _ in range(2):
-                    await phone.key("o").first.click()
-                    await phone.key("k").click()
-                    await phone.page.wait_for_timeout(300)
-                await phone.tap(phone.key("g"))
-                continue
-            if move == (7 if game == "society" else 0):
-                await snap("2-turn")
-            await phone.move(bid=move < 6)
-        await snap("4-result")
-        await phone.key("V").click()
-        await expect(phone.page.locator("#sheet")).to_be_visible()
-        await snap("5-review")
-
-
 async def take(folder):
     async with chromium() as browser:
         if folder:
             await lessons(browser, folder)
-            for game, language, dark in itertools.product(LARGEST_TABLE, ("fa", "ru"), (0, 1)):
-                await live_table(browser, folder, game, language, dark, 4 if dark else 7)
+            await live_pictures.every_screen(browser, folder)
         await (at_phone_width(browser, folder) if folder else for_readme(browser))
 
 

@@ -12,7 +12,7 @@ from playwright.async_api import async_playwright, expect
 
 PHONE = {"width": 360, "height": 640}
 DESKTOP = {"width": 1000, "height": 760}
-PATIENCE_SECONDS = 20
+PATIENCE_SECONDS = 60
 NO_CHROMIUM = "no Chromium on PATH (on Debian: apt install chromium-headless-shell)"
 # The first has no windows to build, and so starts sooner.
 _BROWSERS = (

@@ -124,7 +124,7 @@ class ChromiumPhone(Phone):
 
     def __init__(self, page, devtools):
         super().__init__()
-        self.page, self._devtools = page, devtools
+        self.page, self.devtools = page, devtools
         self.errors, self.received, self._sent = [], [], []
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
@@ -157,7 +157,7 @@ class ChromiumPhone(Phone):
         for kind, points in steps:
             touches = [{"x": x, "y": y} for x, y in points]
             event = {"type": f"touch{kind}", "touchPoints": touches}
-            await self._devtools.send("Input.dispatchTouchEvent", event)
+            await self.devtools.send("Input.dispatchTouchEvent", event)
             # A finger that leaves at speed flings, and the next tap would only stop that.
             await asyncio.sleep(0.1 * (points == [end]))
 

@@ -1,11 +1,19 @@
 """Brings a phone to every screen of the live table, and names each as it stands."""
 
+import contextlib
+import tempfile
+from pathlib import Path
+
+import aiohttp
 from msgspec.structs import replace
 
 from tests.live.driving import OVER, key
-from tests.support.pages import is_own_turn, page_key, whole_moves
+from tests.support.pages import Live, is_own_turn, page_key, whole_moves
+from tests.support.redis_server import RedisServer
+from tests.support.stage import Stage
 from tgbot.games.digits.model import LIMITS, Tally
 from tgbot.games.society.model import Sale
+from tgbot.playground.telegram import StandIn
 from tgbot.reception import intents
 
 # Long, and some of them alike.
@@ -32,6 +40,20 @@ DIGITS = (
     (9, 5, 7, 4),
     (6, 10, 8, 5),
 )
+
+
+@contextlib.asynccontextmanager
+async def live_stage(**standin_options):
+    """The fixtures `stage` and `live`, for a tool."""
+    with tempfile.TemporaryDirectory() as folder, RedisServer(Path(folder) / "redis") as redis:
+        async with StandIn(**standin_options) as telegram, aiohttp.ClientSession() as session:
+            stage = Stage(telegram, redis)
+            live = Live(stage, session)
+            await stage.start(live.settings)
+            try:
+                yield stage, live
+            finally:
+                await stage.stop()
 
 
 async def take_turn(page, moves, choice):

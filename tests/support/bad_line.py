@@ -12,6 +12,7 @@ class BadLine:
         self._port, self._delay = port, round_trip / 2
         # For each connection: set while it carries anything, and its task.
         self._connections = {}
+        self._connected = asyncio.Event()
 
     async def __aenter__(self):
         self._server = await asyncio.start_server(self._serve, HOST, 0)
@@ -36,7 +37,12 @@ class BadLine:
         for task in self._connections.values():
             task.cancel()
 
+    async def next_connection(self):
+        self._connected.clear()
+        await self._connected.wait()
+
     async def _serve(self, from_page, to_page):
+        self._connected.set()
         flowing = asyncio.Event()
         flowing.set()
         self._connections[flowing] = asyncio.current_task()

@@ -80,7 +80,7 @@ class Page:
         self.socket = socket
         self.frames = []
         self.beats = []
-        self.came_at = 0.0
+        self.came_at = self.heard_at = 0.0
         self.bytes_received = self.heartbeats = 0
         self._last = None
         self._history = history
@@ -118,6 +118,7 @@ class Page:
             self._news.set()
 
     def _take(self, message):
+        self.heard_at = time.monotonic()
         if isinstance(message, list):
             message = patched(self._last, message[0])
         elif isinstance(message, str):

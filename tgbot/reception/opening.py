@@ -256,9 +256,9 @@ class NewTables:
         if caller.is_new:
             own = replace(own, languages_page=first_page)
         record = TableRecord(table, (*shared_messages(home), own))
-        for change in (*self._seating.arriving(caller), *[Ring(BOARD)] * wanted.rings):
-            record = rearranged(record, change, now)
-        return record
+        for page in self._seating.arriving(caller):
+            record = rearranged(record, page, now)
+        return rearranged(record, Ring(BOARD), now) if wanted.rings else record
 
     async def _usual_options(self, caller: Caller, home: Home, game: str) -> Options:
         async def chosen_in(chat: ChatId) -> Options:

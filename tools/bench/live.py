@@ -18,11 +18,22 @@ from tools.bench.processes import memory_of
 from tools.bench.speed import p99
 
 _SEATS = 4
+_HEARTBEAT_SECONDS, _PARTS_OF_A_BEAT = 2, 40
 
 
 async def _open(session, bot: Tgbot, party) -> list[Page]:
     key = page_key(party.board)
     return [await Page.open(session, bot.app_url, bot.telegram, each, key) for each in party.people]
+
+
+async def _keep_beating(tables: deque[list[Page]]) -> None:
+    """As a real page does when it has heard nothing for a while."""
+    while True:
+        await asyncio.sleep(_HEARTBEAT_SECONDS / _PARTS_OF_A_BEAT)
+        for page in [page for pages in tables for page in pages]:
+            if time.monotonic() - page.heard_at > _HEARTBEAT_SECONDS:
+                page.heard_at = time.monotonic()
+                await page.socket.send_str("null")
 
 
 async def _tap(tables: deque[list[Page]], chance: Random, waits: list[float]) -> None:
@@ -63,6 +74,10 @@ async def live(arena: Arena) -> list[Figure]:
         for page in (page for pages in tables for page in pages):
             stack.push_async_callback(page.close)
         await asyncio.gather(*(page.close() for _ in range(count) for page in tables.pop()))
+        # Spread over time, as people's pages are.
+        for page in (page for pages in tables for page in pages):
+            page.heard_at = time.monotonic() - chance.uniform(0, _HEARTBEAT_SECONDS)
+        stack.callback(asyncio.create_task(_keep_beating(tables)).cancel)
         await asyncio.sleep(plan.latency_seconds)
         rounds = []
         for _ in range(plan.rounds):

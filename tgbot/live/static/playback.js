@@ -55,15 +55,18 @@ function advance() {
   }
   if (queue.length) timer = setTimeout(advance, Math.ceil(dueAt - now));
   const { table, panel } = state;
-  // Within one auction or round, the controls need not wait for the felt.
-  const isSamePage = latest?.page === panel?.page && latest?.stage === panel?.stage;
-  if (isSamePage) state.panel = latest;
+  // While the same controls serve the same auction or round, they need not wait for the felt.
+  const areAlike = controlsOf(latest) === controlsOf(panel);
+  if (areAlike) state.panel = latest;
   state.isPlayingBack = queue.length > 0 || Boolean(table?.cue);
-  state.isBehind = !isSamePage || [table, ...queue].some((each) => each?.cue?.kind === "sale");
+  state.isBehind = !areAlike || [table, ...queue].some((each) => each?.cue?.kind === "sale");
   redraw();
   if (table !== before && table?.cue?.kind === "sale")
     moveSale(queue.length ? dueAt - now : BEATS.sale);
 }
+
+/** @param {Frame | null} frame */
+const controlsOf = (frame) => String([frame?.stage, frame?.page, frame?.felt.holding?.use]);
 
 /**
  * @param {Frame} frame

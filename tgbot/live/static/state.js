@@ -23,7 +23,7 @@ export const state = {
   gone: "",
   /** The felt has yet to catch up with the game. */
   isPlayingBack: false,
-  /** And the controls are those of an auction or round that is over. */
+  /** And the controls are those of a moment that is over. */
   isBehind: false,
   /** When the awaited move's time runs out, and how many milliseconds it has. */
   clock: { deadline: 0, allowed: 0 },
