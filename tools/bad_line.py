@@ -1,11 +1,12 @@
 """Plays both games whole on the live page in Chromium, at the default rates, behind a bad line.
 
 The line adds 400 ms to each round trip, and every few seconds stalls, goes silent or is cut.
-It fails if a tap is lost, refused or doubled.
+Rematches follow until it has done each often enough. It fails if a tap is lost, refused or doubled.
 """
 
 import argparse
 import asyncio
+import itertools
 import sys
 from collections import Counter
 from random import Random
@@ -23,13 +24,13 @@ from tgbot.tables.timing import Timing
 _DEFAULT_RATES = {
     name: getattr(Settings, name) for name in ("group_rate", "private_rate", "total_rate")
 }
-_CALM_SECONDS, _STALL_SECONDS = (1, 8), (0.5, 5)
+_CALM_SECONDS, _STALL_SECONDS = (1, 6), (0.5, 5)
+_KINDS, _LEAST_OF_EACH = ("cuts", "stalls", "silences"), 6
 
 
 async def _trouble(line: BadLine, chance: Random, counts: Counter[str]) -> None:
-    while True:
+    for kind in itertools.cycle(_KINDS):
         await asyncio.sleep(chance.uniform(*_CALM_SECONDS))
-        kind = chance.choice(["stalls", "silences", "cuts"])
         counts[kind] += 1
         (line.cut if kind == "cuts" else line.stall)()
         if kind == "stalls":
@@ -46,17 +47,22 @@ async def _play(browser, game: str, seed: int) -> bool:
         await party.lobby(game, computers=3)
         stage.timing, stage.tap_guard = Timing(), None
         await stage.start(_DEFAULT_RATES)
-        table, counts = party.table_id, Counter()
+        entries, moves, counts = [], 0, Counter()
         async with BadLine(stage.settings.listen[1]) as line:
             address = address_for(line.url, stage.telegram, party.people[0], page_key(party.board))
             phone = await ChromiumPhone.open(browser, address)
             await phone.sees(key("b"))
             trouble = asyncio.create_task(_trouble(line, Random(seed), counts))
-            await phone.tap(key("b"))
-            await phone.sees_no("main[data-stage=lobby]")
-            moves = await phone.play(bids=12)
+            while counts[_KINDS[-1]] < _LEAST_OF_EACH:
+                if entries:
+                    await phone.tap(key("g"))
+                await phone.tap(key("b"))
+                await phone.sees_no("main[data-stage=lobby]")
+                table = [*phone.frames][-1]["moment"].split('"')[3]
+                moves += await phone.play(bids=12)
+                entries += (await stage.service.courier.store.logs.read(table)).entries
+                counts["games"] += 1
             trouble.cancel()
-        entries = (await stage.service.courier.store.logs.read(table)).entries
     pressed = [
         each.move
         for each in map(intents.read_button, phone.presses)
@@ -71,6 +77,8 @@ async def _play(browser, game: str, seed: int) -> bool:
         f"  {moves} moves made, {len(whole)} stored; {len(pressed)} presses, {len(stored)} stored"
     )
     print(f"  {len(phone.refusals)} refused, {time_outs} time-outs, {len(phone.errors)} errors")
+    for complaint in (*phone.refusals, *phone.errors):
+        print(f"  {complaint}")
     is_whole = pressed == stored and moves == len(whole)
     return is_whole and not (phone.refusals or time_outs or phone.errors)
 

@@ -106,7 +106,9 @@ class Phone:
                 await self.tap(f"#card-{position}")
             await self.drag("#card-0", "#place-3")
             await self.drag("#card-1", "#place-2")
-        wanted = ["#confirm", "#pay", *["#bid"] * bid, "#pass"]
+            await self.tap("#confirm")
+            return
+        wanted = ["#pay", *["#bid"] * bid, "#pass"]
         usable = [each for each in wanted if await self.count(each + USABLE)]
         await self.tap(usable[0])
 

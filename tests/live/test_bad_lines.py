@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.live.driving import ASKED
+from tests.live.driving import ASKED, USABLE
 from tests.support.bad_line import BadLine
 from tests.support.players import newest_with
 from tgbot.games.society.model import Call
@@ -73,6 +73,21 @@ async def test_cards_that_are_placed_stand_when_time_runs_out(stage, phone_for, 
     assert (dealt.state.plays[0].number, dealt.state.plays[0].timed_out) == (2857, True)
     await phone.sees(".notes", "Your time ran out")
     assert phone.refusals == []
+
+
+async def test_fiddling_with_cards_on_a_stalled_line_sends_few_presses(phone_for, dealt, line):
+    phone = await phone_for(dealt.people[0], dealt.board, line.url, clock=True)
+    await phone.sees(ASKED)
+    await phone.stop_the_clock()
+    line.stall()
+    for pressed in [*["5", "8", "Backspace", "Backspace"] * 30, "2", "7"]:
+        await phone.page.keyboard.press(pressed)
+    await phone.tap("#menu")
+    assert not await phone.count("#to-tables" + USABLE)
+    line.resume()
+    await phone.sees("main[aria-busy=false]")
+    assert (dealt.state.drafts[0].order, phone.refusals) == ((3, 2), [])
+    assert len(phone.presses) == 10
 
 
 async def test_a_card_that_is_taken_back_takes_the_confirmation_with_it(stage, phone_for, dealt):

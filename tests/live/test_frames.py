@@ -95,6 +95,26 @@ async def test_bids_by_limits_are_shown_one_by_one(live, party):
     assert steps == [["1", "", ""], ["1", "2", ""], ["1", "2", "3"]]
 
 
+async def test_a_seat_that_has_bid_twice_in_one_go_is_shown_to_bid_twice(live, party):
+    first, second, third = party.people
+    page = await live.open(party.admin, party.board)
+    for person, limit in ((second, 3), (third, 9)):
+        await party.whisper(person, f"/limit {limit}")
+    await party.whisper(first, "/limit 5")
+    await page.until(lambda: page.frame["sitters"][2]["spot"]["said"] == "5")
+    steps = [" ".join(said(frame)) for frame in (*page.beats, page.frame)]
+    assert steps == ["1  ", "1 2 ", "1 2 3", "4 2 3", "4 pass 3", "4 pass 5", "pass pass 5"]
+
+
+async def test_the_clock_has_the_pages_extra_time_from_the_first_frame_on(stage, live, party):
+    began, watcher = stage.now(), await live.open(party.admin, party.board)
+    own = await live.open(party.mover, party.board)
+    await watcher.until(lambda: len(watcher.frames) == 2)
+    left = [frame["clock"][0] for frame in (watcher.frames[0], own.frames[0], watcher.frame)]
+    spent = stage.now() - began + 0.2
+    assert left[1] == left[2] == pytest.approx(left[0] + PAGE_LEEWAY, abs=spent)
+
+
 @pytest.mark.parametrize("closes_the_lot", [False, True])
 async def test_a_time_out_does_not_look_like_a_pass(stage, live, party, closes_the_lot):
     first, second, third = party.people
@@ -118,12 +138,12 @@ async def test_each_move_of_digits_is_shown_with_its_subtraction_up_to_the_last(
     await party.lobby("digits", computers=3)
     page = await live.open(party.people[0], party.board)
     await page.press(keys_of(page.frame, intents.Begin)[0])
-    table, first = party.table_id, page.frames[1]["felt"]["latest"]
+    table = party.table_id
     await play_out(page, Random(1))
 
     shown = {readable(each["felt"]["latest"]) for each in (*page.frames, *page.beats)} - {""}
     state = (await stage.service.courier.tables.ended(table)).state
-    assert len(shown) >= sum(len(tally.scores) for tally in state.tallies) - 3 * bool(first)
+    assert len(shown) >= sum(len(tally.scores) for tally in state.tallies)
     assert readable(page.beats[-1]["felt"]["latest"]).endswith(f"= {state.plays[-1].difference}")
     assert cues(page).count("summary") == state.round - 1
     for frame in (frame for frame in page.frames if frame["stage"] == "play"):
@@ -164,6 +184,7 @@ async def test_a_move_sends_a_page_less_than_a_kilobyte(stage, live, game, seats
 async def test_among_300_spectators_only_whoever_asks_is_drawn_for(stage, live, party, monkeypatch):
     key, mover = page_key(party.board), party.mover
     crowd = [stage.telegram.add_person("Onlooker") for _ in range(300)]
+    own = await live.open(mover, key)
     pages = [await live.open(each, key) for each in crowd]
     drawn, draw = [], drawing.frame
     monkeypatch.setattr(drawing, "frame", lambda *parts: drawn.append(parts) or draw(*parts))
@@ -172,8 +193,8 @@ async def test_among_300_spectators_only_whoever_asks_is_drawn_for(stage, live, 
     assert len(drawn) == 0
     await pages[1].close()
     pages[1] = await live.open(crowd[1], key)
+    await own.close()
     own = await live.open(mover, key)
-    await stage.until(lambda: party.record.pages)
     assert len(drawn) == 2
 
     await own.press(keys_of(own.frame)[0])
@@ -184,7 +205,7 @@ async def test_among_300_spectators_only_whoever_asks_is_drawn_for(stage, live, 
 
 async def test_an_answer_follows_the_frame_that_shows_its_press(live, party):
     page = await live.open(party.mover, party.board)
-    assert await page.press(data_of(page.frame, ["b", 17])) is not None
+    await page.press(data_of(page.frame, ["b", 17]))
     assert said(page.frame)[0] == "17"
 
 
@@ -226,6 +247,39 @@ async def test_a_page_from_before_an_upgrade_gets_whole_frames_and_the_chats_but
         json.dumps(page.frames[0], ensure_ascii=False, separators=",:")
     )
     assert page.beats == []
+
+
+async def test_a_page_from_before_an_upgrade_keeps_the_guard_and_the_tables_own_lines(stage, live):
+    stage.tap_guard = 60
+    party = await stage.party(3)
+    await party.deal()
+    await stage.start()
+    voter = await live.open(party.people[1], party.board)
+    await voter.press(keys_of(voter.frame, intents.Stop)[0])
+    new, old = [await live.open(party.mover, party.board, name=name) for name in ("new", "")]
+    assert "stop" in old.frame["felt"]["lines"][-1]
+    assert old.frame["felt"]["lines"][-1] == new.frame["felt"]["lines"][-1]
+    await old.press(data_of(old.frame, ["n", 5872]))
+    assert readable((await old.press(data_of(old.frame, ["c", 0])))["text"]) == notices.SECOND_TAP
+
+
+async def test_a_heartbeat_is_answered_while_a_press_takes_its_time(
+    stage, live, party, monkeypatch
+):
+    page, playing = await live.open(party.mover, party.board), stage.service.reception.playing
+    ask, may_go_on = playing.ask, asyncio.Event()
+
+    async def slowly(*request):
+        await may_go_on.wait()
+        return await ask(*request)
+
+    monkeypatch.setattr(playing, "ask", slowly)
+    await page.socket.send_json({"id": "slow", "data": data_of(page.frame, ["b", 1])})
+    await page.socket.send_str("null")
+    await page.until(lambda: page.heartbeats)
+    assert party.table.moves == 0
+    may_go_on.set()
+    await page.until(lambda: said(page.frame)[0] == "1")
 
 
 async def test_the_start_page_lists_ones_tables_with_those_that_wait_first(stage, live, party):
@@ -286,12 +340,7 @@ async def test_a_review_has_a_step_for_the_start_and_for_each_auction_or_round(s
     key, table = page_key(party.board), party.table_id
     await party.play()
     page = await live.open(party.people[0], key)
-    reviewing = asyncio.create_task(page.press(keys_of(page.frame, intents.Review)[0], seconds=100))
-    await page.until(lambda: "" in page._answers)
-    await page.socket.send_str("null")
-    await page.until(lambda: page.heartbeats)
-    assert not reviewing.done()
-    steps = (await reviewing)["steps"]
+    steps = (await page.press(keys_of(page.frame, intents.Review)[0], seconds=100))["steps"]
     state = (await stage.service.courier.tables.ended(table)).state
     assert len(steps) == 1 + (len(state.sales) if game == "society" else state.round)
     at_the_end = [sitter["spot"]["figures"] for sitter in page.frame["sitters"]]

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 
 import pytest
+from msgspec.structs import replace
 from playwright.async_api import expect
 
 from tests.browser.driver import Tab
@@ -222,6 +223,45 @@ async def test_what_is_played_back_ends_before_the_readers_own_time_begins(stage
     assert await phone.count(ASKED)
     assert {"call", "sale"} == {*await phone.run("return cues")}
     assert await phone.text(".clock") >= "01:00"
+
+
+async def test_a_double_tap_that_skips_a_call_makes_no_bid(phone_for, party):
+    first, *others = party.people
+    for person in others:
+        await party.whisper(person, "/limit 9")
+    phone = await phone_for(first, party.board, clock=True)
+    await phone.sees(ASKED)
+    await phone.stop_the_clock()
+    await phone.tap("#bid")
+    await phone.has_heard(lambda frame: frame["felt"]["bidding"]["least"] == 4)
+    await phone.page.clock.run_for(500)
+    assert await phone.count(PLAYING_BACK)
+    at = await phone.middle_of("#bid")
+    for _ in range(2):
+        await phone.tap_at(at)
+    assert (await phone.count(ASKED), len(phone.presses)) == (1, 1)
+
+
+async def test_an_amount_that_has_been_outbid_is_not_raised_unasked(phone_for, party):
+    first, second, _ = party.people
+    phone = await phone_for(second, party.board)
+    await phone.tap("#money-10")
+    await party.say(first, "/bid 20")
+    await phone.sees(ASKED)
+    await phone.sees(".verdict.warns", "21")
+    assert not await phone.count("#bid" + USABLE)
+    await phone.tap("#higher")
+    await phone.sees("#bid" + USABLE, "21")
+
+
+async def test_a_lobby_that_everyone_has_left_is_drawn(stage, phone_for):
+    party = await stage.party(1)
+    await party.lobby("digits")
+    phone = await phone_for(party.admin, party.board)
+    await phone.sees(".seat")
+    await party.tamper(lambda table: replace(table, seats=()))
+    await phone.sees_no(".seat")
+    await phone.sees(key("j"))
 
 
 async def test_a_double_tap_is_one_tap(stage, phone_for):

@@ -32,6 +32,8 @@ from tgbot.tables.progress import awaited, stamp_of
 
 EXPECTED = expected()
 REASONS = {reason.name.lower(): reason for reason in (*TableFault, *Denial)}
+# Telegram may hide a member from a page, so it words these refusals as a way on.
+IN_THE_CHAT = {"join": notices.JOIN_IN_CHAT, "rematch": notices.REMATCH_IN_CHAT}
 
 
 def test_every_crossing_has_the_outcome_that_the_table_gives():
@@ -109,6 +111,9 @@ async def test_the_bot_does_as_the_table_says(stage, live, crossing):
     is_shown_the_table = outcome == "already_seated" and isinstance(intent, intents.Accept)
     if outcome == "already_begun":
         assert "another table" in said
+        return
+    if page and outcome in ("not_seated", "not_in_group") and crossing.action in IN_THE_CHAT:
+        assert (readable(said), answer["leads_back"]) == (IN_THE_CHAT[crossing.action], True)
         return
     assert told == (set() if outcome in ("yes", "vote") or is_shown_the_table else {outcome})
     if crossing.action == "stop" and not told:

@@ -75,7 +75,7 @@ class Showing:
         hand = None if seat is None or table.state is None else hand_of(table, seat)
         night = what_follows(scene, self.night, reader.user) if self.night else None
         last, beats = frame(scene, hand, night), []
-        digest = hash(msgspec.json.encode(last))
+        digest = hash((msgspec.json.encode(last), schedule.time_allowed(record)))
         if awaits_person(table) and (allowed := turn_seconds(table)) and not table.on_break:
             last.clock = round(schedule.deadline(record, self.now) - self.now, 1), allowed
         if reader.is_older:

@@ -28,10 +28,10 @@ class Launch(NamedTuple):
     chat_instance: str
     expires: float
 
-    def caller(self, action: str = "") -> Caller:
+    def caller(self, action: str = "", guards_taps: bool = False) -> Caller:
         return Caller(
             user=self.user.id,
-            origin=FromPage(foreign_chat(self.chat_instance)),
+            origin=FromPage(foreign_chat(self.chat_instance), guards_taps),
             full_name=f"{self.user.first_name} {self.user.last_name}",
             app_language=self.user.language_code,
             action=action,

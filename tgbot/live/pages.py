@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 import msgspec
-from aiohttp import WSMsgType, web
+from aiohttp import WSCloseCode, WSMsgType, web
 
 from tgbot.live.launch_data import Launch
 from tgbot.live.patches import patch_between
 from tgbot.reception.language import Speaker
 from tgbot.tables.ids import TableId
 
-_MOST_WAITING = 64
+_MOST_WAITING = 128
 _SEND_SECONDS = 10
 
 
@@ -48,9 +48,8 @@ class Page:
         self.refusals_in_a_row = 0
         # The code that its socket is to be closed with.
         self.closing: asyncio.Future[int] = asyncio.get_running_loop().create_future()
-        # Each with whether it is a frame. Those wait whole, and become patches as they are sent,
-        # so a slow reader only misses steps on the way to the last.
-        self._waiting: deque[tuple[bytes, bool]] = deque(maxlen=_MOST_WAITING)
+        # Each with whether it is a frame. Those wait whole, and become patches as they are sent.
+        self._waiting: deque[tuple[bytes, bool]] = deque()
         self._has_some = asyncio.Event()
 
     @property
@@ -63,11 +62,16 @@ class Page:
 
     def post(self, message: msgspec.Struct | str | None) -> None:
         """A string is the id of a press that is done, with nothing to say. None is a heartbeat."""
-        self._waiting.append((msgspec.json.encode(message), False))
-        self._has_some.set()
+        self._queue([(msgspec.json.encode(message), False)])
 
     def post_frames(self, frames: Iterable[bytes]) -> None:
-        self._waiting += ((frame, not self.is_older) for frame in frames)
+        self._queue((frame, not self.is_older) for frame in frames)
+
+    def _queue(self, messages: Iterable[tuple[bytes, bool]]) -> None:
+        """A page that has fallen far behind connects again, and so loses no answer."""
+        if len(self._waiting) >= _MOST_WAITING:
+            self.close(WSCloseCode.TRY_AGAIN_LATER)
+        self._waiting += messages
         self._has_some.set()
 
     async def keep_sending(self) -> None:

@@ -67,7 +67,7 @@ class PagePresses:
 
     async def answer_to(self, page: Page, press: PagePress) -> PageAnswer:
         gate, answer, received = self._reception.gate, PageAnswer(press.id), time.monotonic()
-        caller = page.launch.caller(f"page:{page.user}:{press.id}:{press.data}")
+        caller = page.launch.caller(f"page:{page.user}:{press.id}:{press.data}", not page.is_older)
         denial, carry_out = (
             gate.denial(page.user, page.user),
             partial(self._carry_out, page, caller, answer),

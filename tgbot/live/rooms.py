@@ -28,6 +28,7 @@ from tgbot.tables.log import LogDoesNotReplay
 from tgbot.tables.model import AnyTable, Presence
 from tgbot.tables.rearranging import ClosePage, OpenPage
 from tgbot.tables.record import TableRecord
+from tgbot.tables.schedule import time_allowed
 from tgbot.tables.venues import PRESENCE_SECONDS
 
 log = logging.getLogger(__name__)
@@ -143,13 +144,13 @@ class Rooms:
         if record is None:
             self._tell(room, Refusal(TableFault.GONE))
             return
+        if not record.table.ending:
+            record = await self._with_players_claimed(room, record)
         night, before = await self._night_after(record.table), room.record
-        is_news = before is None or (before.table, room.night) != (record.table, night)
+        is_news = before is None or (_as_seen(before), room.night) != (_as_seen(record), night)
         room.record, room.night, room.revision = record, night, loaded.revision if loaded else 0
         showing = Showing(record, before, night, self._voices, self._clock())
         showing.show_to(page for page in room.pages if is_news or page.is_stale)
-        if not record.table.ending:
-            await self._claim_players(room, record)
 
     async def _as_it_ended(self, table: TableId, last: TableRecord | None) -> TableRecord | None:
         """A finished table is soon deleted, but its log has the result."""
@@ -167,13 +168,14 @@ class Rooms:
             return held.competition if held else None
         return None
 
-    async def _claim_players(self, room: Room, record: TableRecord) -> None:
+    async def _with_players_claimed(self, room: Room, record: TableRecord) -> TableRecord:
         now = self._clock()
         players = {page.user for page in room.pages if record.venue_of(page.user)}
         lasting = {page.viewer for page in record.pages if page.until >= now + _RENEW_WITHIN}
-        if players - lasting:
-            opened = [OpenPage(user, now + PRESENCE_SECONDS) for user in players]
-            await self._tables.rearrange([record.table.id], *opened)
+        if players <= lasting:
+            return record
+        opened = [OpenPage(user, now + PRESENCE_SECONDS) for user in players]
+        return next(iter(await self._tables.rearrange([record.table.id], *opened)), record)
 
     def _tell(self, room: Room, why: str | Refusal) -> None:
         for page in room.pages:
@@ -181,3 +183,8 @@ class Rooms:
             page.post(
                 Gone(words.say(why) if isinstance(why, str) else notices.explain(words, why, None))
             )
+
+
+def _as_seen(record: TableRecord) -> tuple[AnyTable, float]:
+    """A turn is longer once its player's page is open."""
+    return record.table, time_allowed(record)

@@ -46,6 +46,8 @@ class FromInline:
 class FromPage:
     # The chat from which it was opened, under the id that its inline messages have.
     opened_in: ChatId
+    # It drops the second half of a double tap itself. A page from before an upgrade may not.
+    guards_taps: bool = False
 
 
 Origin = FromGroup | FromPrivate | FromInline | FromPage

@@ -115,8 +115,9 @@ class Gate:
         data: str,
         carry_out: Callable[[intents.Intent], Awaitable[FrontsAnswer]],
     ) -> FrontsAnswer | Refused:
-        # A page guards its own keys. Its presses may arrive in a burst, after its line has stalled.
-        guard = 0 if isinstance(caller.origin, FromPage) else self.limits.tap_guard(caller.place)
+        # A page's presses may arrive in a burst, after its line has stalled.
+        guards_itself = isinstance(caller.origin, FromPage) and caller.origin.guards_taps
+        guard = 0 if guards_itself else self.limits.tap_guard(caller.place)
         intent = intents.read_button(data)
         if intent is None:
             return refuse(Denial.UNKNOWN_BUTTON)

@@ -39,7 +39,7 @@ class Sitter(Struct):
 
 
 class Frame(Struct, tag="table"):
-    """A page from before an upgrade may still be open, so a field is never dropped or changed."""
+    """A page from before an upgrade may still be open, so no field that it needs is changed."""
 
     language: str
     right_to_left: bool
@@ -107,7 +107,9 @@ def frame(scene: Scene, hand: OfGame, night: Panel | None = None) -> Frame:
 
 def leading_up_to(last: Frame, scene: Scene, before: TableView) -> list[Frame]:
     """A frame for each beat since the table stood as `before`. Only their felts differ."""
-    if before.play is None or before.stamp == scene.table.stamp or before.ending:
+    if scene.table.play is None or before.ending:
+        return []
+    if before.play is not None and before.stamp == scene.table.stamp:
         return []
     beats = [*_time_outs(scene, before), *extras_of(before.game).beats(scene, before.play)]
     return [_at_beat(last, beat) for beat in beats]
@@ -123,16 +125,18 @@ def _time_outs(scene: Scene, before: TableView) -> list[Beat]:
     if now.missed_turns <= was.missed_turns and not has_dozed_off:
         return []
     laid = lay(scene, before.play, None)
-    laid.spots[seat].said = "⏰"
+    if laid.spots:
+        laid.spots[seat].said = "⏰"
     laid.latest = "⏰ " + scene.words.say("{name}: time is up", name=scene.name(seat))
     return [Beat(Cue("move", seat), laid)]
 
 
 def _at_beat(last: Frame, beat: Beat) -> Frame:
     shown = beat.felt
+    spots = shown.spots or [Spot()] * len(last.sitters)
     sitters = [
         replace(sitter, spot=spot, to_move=False, won=False)
-        for sitter, spot in zip(last.sitters, shown.spots, strict=True)
+        for sitter, spot in zip(last.sitters, spots, strict=True)
     ]
     table = {name: getattr(shown, name) for name in _ON_THE_TABLE}
     return replace(last, sitters=sitters, felt=replace(last.felt, **table), cue=beat.cue)
@@ -146,10 +150,13 @@ def review_steps(scene: Scene, found: Retrospect) -> list[Felt]:
 
 def for_an_older_page(shown: Frame, scene: Scene, hand: OfGame) -> Frame:
     """One that was opened before an upgrade lacks the newer controls, and gets the chat's."""
-    laid = replace(shown.felt)
-    if laid.bidding or laid.working or (laid.holding and laid.holding.use == "order"):
+    laid, lay = replace(shown.felt), extras_of(scene.table.game).felt
+    if lay and (laid.bidding or laid.working or (laid.holding and laid.holding.drafting)):
         own = screens_for(scene.table.game).hand(scene, hand, 0)
-        laid.holding, laid.lines, laid.buttons = None, [scene.words.lines(own.lines)], own.buttons
+        of_the_game = lay(scene, scene.table.play, hand).lines
+        of_the_table = [line for line in laid.lines if line not in of_the_game]
+        laid.lines = [scene.words.lines(own.lines), *of_the_table]
+        laid.holding, laid.buttons = None, own.buttons
     options = shown.options.buttons if shown.options else []
     laid.buttons = [*options, *laid.buttons, shown.languages * shown.offers_languages]
     return replace(shown, felt=laid, menu=shown.menu + shown.languages)

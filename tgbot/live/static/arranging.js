@@ -2,11 +2,11 @@
 
 /** @import { Controls, Drafting, Frame, Holding } from "./types.js" */
 import { buzz } from "./bridge.js";
-import { send } from "./connection.js";
+import { send, withdrawDrafts } from "./connection.js";
 import { find, h } from "./dom.js";
 import { drag } from "./dragging.js";
 import { cardFace } from "./felt.js";
-import { control, dataOf, isMoveUnderWay, press } from "./keys.js";
+import { control, dataOf, dataOfPick, isMoveUnderWay, press } from "./keys.js";
 import { redraw, state } from "./state.js";
 import { isCardsEcho } from "./taps.js";
 import { digitOf, say } from "./words.js";
@@ -24,11 +24,12 @@ let drafted = [];
  */
 export function arrangingControls(frame, holding) {
   const { cards, drafting, picks, picked } = holding;
-  const shown = JSON.stringify([frame.page, cards.map((card) => card.value ?? card.face)]);
-  const differs = !picks.length && !state.unanswered.length && String(picked) !== String(drafted);
+  const dealt = JSON.stringify([frame.page, cards.map((card) => card.value ?? card.face)]);
+  const wasChangedElsewhere =
+    !picks.length && !state.unanswered.length && String(picked) !== String(drafted);
   const isOpen = drafting ? drafting.stage !== "played" : picks.length > 0;
-  if (shown !== deal || differs || !isOpen) {
-    [deal, drafted, places] = [shown, picked, cards.map((_, at) => picked[at] ?? null)];
+  if (dealt !== deal || wasChangedElsewhere || !isOpen) {
+    [deal, drafted, places] = [dealt, picked, cards.map((_, at) => picked[at] ?? null)];
   }
   const isFree = isOpen && !isMoveUnderWay();
 
@@ -118,8 +119,9 @@ export function arrangingControls(frame, holding) {
  * @param {Holding} holding
  * @param {number[]} order
  */
-function dataFor(frame, { cards, drafting, picks }, order) {
-  if (!drafting) return picks.find(([legal]) => String(legal) === String(order))?.[1];
+function dataFor(frame, holding, order) {
+  const { cards, drafting } = holding;
+  if (!drafting) return dataOfPick(holding, order);
   const isChanged = state.unanswered.length > 0;
   const spelt = Number(order.map((position) => cards[position].value).join(""));
   return (isChanged || drafting.stage === "open") && dataOf(frame, [drafting.confirm, spelt]);
@@ -134,12 +136,15 @@ function sendDraft(frame, { place, back_to, stage }) {
   const inHand = [...places.keys()].filter((position) => !places.includes(position));
   const length = Math.max(0, ...places.map((position, at) => (position === null ? 0 : at + 1)));
   const order = places.slice(0, length).map((position) => position ?? Number(inHand.shift()));
+  drafted = withdrawDrafts()?.draftBefore ?? drafted;
   // Taking a card back is what takes a confirmation back.
   const most = Math.min(order.length, drafted.length - Number(stage === "confirmed"));
   let kept = 0;
   while (kept < most && order[kept] === drafted[kept]) kept++;
   const moves = order.slice(kept).map((position) => [place, position]);
   if (kept < drafted.length) moves.unshift([back_to, kept]);
-  for (const move of moves) send({ data: dataOf(frame, move), isDraft: true });
-  drafted = order;
+  moves.forEach((move, at) => {
+    send({ data: dataOf(frame, move), draftBefore: drafted });
+    drafted = order.slice(0, order.length - moves.length + at + 1);
+  });
 }

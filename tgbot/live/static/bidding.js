@@ -15,7 +15,14 @@ const STEPS = { ArrowUp: 1, "+": 1, ArrowDown: -1, "-": -1, PageUp: 5, PageDown:
 
 // With no amount chosen, it is the least bid.
 let choice = { page: 0, amount: 0, picked: /** @type {number[]} */ ([]), typingUntil: 0 };
-let couldBid = false;
+let lastBid = choice;
+
+/**
+ * The cards by which their last bid on this lot was chosen, if it was.
+ * @param {Frame} frame
+ */
+export const cardsOfBid = (frame) =>
+  lastBid.page === frame.page && lastBid.picked.length > 0 && lastBid.picked;
 
 /**
  * @param {Frame} frame
@@ -25,9 +32,7 @@ let couldBid = false;
  */
 export function biddingControls(frame, bidding, holding) {
   const { least, most, bid, limit, passing } = bidding;
-  const isOutbid = bid && !couldBid && choice.amount < least;
-  if (choice.page !== frame.page || isOutbid) choice = { ...choice, amount: 0, picked: [] };
-  [choice.page, couldBid] = [frame.page, Boolean(bid)];
+  if (choice.page !== frame.page) choice = { ...choice, page: frame.page, amount: 0, picked: [] };
   const amount = choice.amount || Math.min(least, most);
   const isFree = !isMoveUnderWay();
   const isLegal = isFree && amount >= least;
@@ -43,7 +48,7 @@ export function biddingControls(frame, bidding, holding) {
   /** @param {unknown} move */
   function make(move, shown = "") {
     press({ data: dataOf(frame, move), shown });
-    lastBid = shown && choice.picked.length ? { page: frame.page, picked: choice.picked } : null;
+    lastBid = choice;
     choice = { ...choice, amount: 0, picked: [] };
   }
   const makeBid =
@@ -103,9 +108,6 @@ export function biddingControls(frame, bidding, holding) {
   ];
   return { parts, onKey };
 }
-
-/** @type {{page: number, picked: number[]} | null} The cards that the last bid was chosen by. */
-export let lastBid = null;
 
 /**
  * @param {Bidding} bidding

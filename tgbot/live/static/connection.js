@@ -15,6 +15,8 @@ const GIVE_UP_AFTER = 7000;
 const LONGEST_HANDSHAKE = 12000;
 const FIRST_PAUSE = 250;
 const LONGEST_PAUSE = 5000;
+// Further presses wait their turn, or the server would take them for a flood.
+const MOST_UNDER_WAY = 8;
 
 // This page's name, by which its presses are told from those of any other.
 const name = [...crypto.getRandomValues(new Uint16Array(3))].map((n) => n.toString(36)).join("");
@@ -58,6 +60,7 @@ export function reconnect() {
     if (message?.type === "table") frame = message;
     heard();
     state.unanswered = state.unanswered.filter(({ id }) => id !== (message?.id ?? message));
+    transmit();
     if (message?.type) receive(message);
     else if (message) redraw();
   };
@@ -68,14 +71,23 @@ export function reconnect() {
  * @param {Omit<Press, "id">} what
  */
 export function send(what) {
-  const press = { ...what, id: `${name}-${presses++}` };
-  state.unanswered.push(press);
-  if (isAdmitted) transmit(press);
+  state.unanswered.push({ ...what, id: `${name}-${presses++}` });
+  transmit();
 }
 
-/** @param {Press} press */
-function transmit({ id, data }) {
-  socket?.send(JSON.stringify({ id, data }));
+/** Takes back the changes to a draft that have not left the phone, and gives the earliest. */
+export function withdrawDrafts() {
+  const unsent = state.unanswered.filter((press) => press.draftBefore && !press.sentBy);
+  state.unanswered = state.unanswered.filter((press) => !unsent.includes(press));
+  return unsent.shift();
+}
+
+function transmit() {
+  if (!(socket && isAdmitted)) return;
+  for (const press of state.unanswered.slice(0, MOST_UNDER_WAY)) {
+    if (press.sentBy !== socket) socket.send(JSON.stringify({ id: press.id, data: press.data }));
+    press.sentBy = socket;
+  }
 }
 
 function heard() {
@@ -85,7 +97,6 @@ function heard() {
     setTimeout(warn, WARN_AFTER),
     setTimeout(broke, GIVE_UP_AFTER),
   ];
-  if (!isAdmitted) state.unanswered.forEach(transmit);
   [isAdmitted, failures] = [true, 0];
   if (state.trouble) update({ trouble: "" });
 }

@@ -27,7 +27,7 @@ export function drawFelt(sitters, felt, cue) {
   const is = {
     crowded: sitters.length >= CROWDED_FROM,
     narrow: !atASide,
-    "has-cards": sitters[own].spot.gauge !== null,
+    "has-cards": sitters.some(({ spot }) => spot.gauge !== null),
   };
   return h(
     "section.felt",

@@ -1,6 +1,6 @@
 // Buttons, and what pressing one sends.
 
-/** @import { Child, Frame, Key, Press } from "./types.js" */
+/** @import { Child, Frame, Holding, Key, Press } from "./types.js" */
 import { buzz, follow } from "./bridge.js";
 import { send } from "./connection.js";
 import { h } from "./dom.js";
@@ -15,7 +15,7 @@ import { guardAgainstEcho } from "./taps.js";
  * @param {Record<string, any>} props
  */
 export function control(id, act, label, style = "", props = {}) {
-  const shared = { id, key: id, is: { [style]: true }, "aria-disabled": !act };
+  const shared = { id, key: id, is: { [style]: true }, "aria-disabled": !act || null };
   return h("button.key", { ...shared, onclick: act || null, ...props }, label);
 }
 
@@ -25,7 +25,7 @@ export function control(id, act, label, style = "", props = {}) {
  */
 export function button(key, act = pressKey) {
   const isBusy = state.unanswered.some(({ data }) => data === key.callback_data);
-  const props = { value: key.callback_data ?? key.url, "aria-disabled": isBusy };
+  const props = { value: key.callback_data ?? key.url, "aria-disabled": isBusy || null };
   const is = { [key.style ?? ""]: true, busy: isBusy };
   return h("button.key", { ...props, is, onclick: () => act(key) }, key.text);
 }
@@ -39,6 +39,7 @@ export function buttonRows(rows, own) {
     .filter((row) => row.length)
     .map((row, at, all) => {
       // A row keeps its element, and so the focus, when one of another kind comes or goes.
+      // A button's data begins with its kind.
       const kind = row[0].callback_data?.split(",")[0];
       return h(
         "div.keys",
@@ -59,7 +60,10 @@ export function pressKey({ url, callback_data }) {
 export function press(what) {
   buzz("tap");
   guardAgainstEcho();
-  send(what);
+  send({
+    ...what,
+    isMove: state.panel?.stage === "play" && what.data.startsWith(state.panel.moment),
+  });
   redraw();
 }
 
@@ -70,5 +74,18 @@ export function press(what) {
 export const dataOf = (frame, move) => frame.moment + JSON.stringify(move);
 
 /** Whether a move has been sent, and the frame does not show it yet. */
-export const isMoveUnderWay = () =>
-  state.unanswered.some(({ data, isDraft }) => !isDraft && data.startsWith('"m"'));
+export const isMoveUnderWay = () => state.unanswered.some((press) => press.isMove);
+
+/**
+ * What to send for these cards, if they are a legal pick. Cards with the same face are alike.
+ * @param {Holding} holding
+ * @param {number[]} picked
+ */
+export function dataOfPick({ cards, picks, use }, picked) {
+  /** @param {number[]} positions */
+  function spelt(positions) {
+    const faces = positions.map((at) => cards[at]?.face);
+    return String(use === "order" ? faces : faces.sort());
+  }
+  return picks.find(([legal]) => spelt(legal) === spelt(picked))?.[1];
+}

@@ -28,7 +28,7 @@ export function moneyCards({ cards }, picked, onPick) {
       id,
       "data-worth": Math.ceil((value ?? 0) / WORTH_OF_A_COLOUR),
       "aria-pressed": isPicked,
-      "aria-disabled": !onPick || (haveValues && !value),
+      "aria-disabled": !onPick || (haveValues && !value) || null,
       onclick: () => isCardsEcho(id) || onPick?.(toggled),
     };
     return h("button.card.money", props, face);

@@ -25,9 +25,12 @@ export function goTo(key) {
   reconnect();
 }
 
-const toStartPage = () => goTo("");
+// A press can be sent only from its own table, so they stay there until it is answered.
+const mayLeave = () => !state.unanswered.length;
+const toStartPage = () => mayLeave() && goTo("");
 
-export const startPageKey = (id = "to-start") => control(id, toStartPage, `🎲 ${say("tables")}`);
+export const startPageKey = (id = "to-start") =>
+  control(id, mayLeave() && toStartPage, `🎲 ${say("tables")}`);
 
 /** What the app's back button, or Escape, would do now. */
 export function wayBack() {

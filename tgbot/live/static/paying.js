@@ -1,10 +1,10 @@
 // Choosing some of one's cards. Which choices are legal is the server's word.
 
 /** @import { Controls, Frame, Holding } from "./types.js" */
-import { lastBid } from "./bidding.js";
+import { cardsOfBid } from "./bidding.js";
 import { buzz } from "./bridge.js";
 import { h } from "./dom.js";
-import { button, control, isMoveUnderWay, press } from "./keys.js";
+import { button, control, dataOfPick, isMoveUnderWay, press } from "./keys.js";
 import { moneyCards, sumOf } from "./money.js";
 import { redraw } from "./state.js";
 import { number, say } from "./words.js";
@@ -19,10 +19,10 @@ let choice = { of: "", picked: /** @type {number[]} */ ([]) };
 export function payingControls(frame, holding) {
   const deal = JSON.stringify([frame.page, holding.cards]);
   if (choice.of !== deal) {
-    const asBid = lastBid?.page === frame.page && dataFor(holding, lastBid.picked) && lastBid;
-    choice = { of: deal, picked: (asBid || holding).picked };
+    const asBid = cardsOfBid(frame);
+    choice = { of: deal, picked: asBid && dataOfPick(holding, asBid) ? asBid : holding.picked };
   }
-  const [data, isFree] = [dataFor(holding, choice.picked), !isMoveUnderWay()];
+  const [data, isFree] = [dataOfPick(holding, choice.picked), !isMoveUnderWay()];
 
   /** @param {number[]} picked */
   function pick(picked) {
@@ -40,16 +40,6 @@ export function payingControls(frame, holding) {
       h("div.keys.actions.paying", {}, others, pay),
     ],
   };
-}
-
-/**
- * Cards of equal value are alike.
- * @param {Holding} holding
- * @param {number[]} picked
- */
-function dataFor({ cards, picks }, picked) {
-  const spelt = (/** @type {number[]} */ some) => String(some.map((at) => cards[at]?.face).sort());
-  return picks.find(([legal]) => spelt(legal) === spelt(picked))?.[1];
 }
 
 /**

@@ -36,7 +36,8 @@ export function watchInput(onKey) {
     if (ctrlKey || metaKey || altKey || key === "Tab" || key === "Shift") return;
     const isHeld = repeat && !key.startsWith("Arrow");
     const skips = !state.sheet && (state.isBehind || (state.isPlayingBack && key === "Escape"));
-    if (skips && !isHeld) skipToNow();
+    if (skips && state.isBehind) guardAgainstEcho();
+    if (skips && !isHeld) skip();
     if (isHeld || skips || onKey(key)) event.preventDefault();
   });
   addEventListener("pointerdown", () => document.body.classList.remove("by-keyboard"), true);
@@ -50,12 +51,9 @@ function onClick(event) {
     last.time - guarded.time < ECHO && Math.hypot(last.x - guarded.x, last.y - guarded.y) < NEAR;
   if (!isEcho) guarded.time = Number.NEGATIVE_INFINITY;
   const skips = !isEcho && state.isPlayingBack && target.closest("main");
-  const onlySkips = skips && !target.closest(".panel");
-  if (isEcho || onlySkips || target.closest("[aria-disabled=true]")) event.stopPropagation();
-  if (skips) skipToNow();
-}
-
-function skipToNow() {
-  if (state.isBehind) guardAgainstEcho();
-  skip();
+  const isUsable = !target.closest("[aria-disabled=true]");
+  if (isEcho || !isUsable || (skips && !target.closest(".panel"))) event.stopPropagation();
+  // Skipping brings keys to life, perhaps under this very finger.
+  if (skips && (!isUsable || state.isBehind)) guardAgainstEcho();
+  if (skips) skip();
 }

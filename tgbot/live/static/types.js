@@ -39,8 +39,10 @@
  */
 
 /**
- * A press that awaits its answer. `shown` stands by the reader's seat meanwhile.
- * @typedef {{id: string, data: string, isDraft?: boolean, shown?: string}} Press
+ * A press that awaits its answer. `shown` stands by the reader's seat meanwhile. One that only
+ * changes a draft has the order of cards that it starts from.
+ * @typedef {{id: string, data: string, isMove?: boolean, draftBefore?: number[], shown?: string,
+ *   sentBy?: WebSocket}} Press
  */
 
 /**

@@ -11,8 +11,9 @@ from tgbot.screens.games import digits_felt, digits_review
 from tgbot.screens.scene import Scene
 
 
-def beats(scene: Scene, before: View) -> Iterator[Beat]:
+def beats(scene: Scene, before: View | None) -> Iterator[Beat]:
     view: View = scene.table.play
+    before = before or replace(view, round=0, plays=())
     closed: Round | None = scene.table.latest
     seen = len(before.plays)
     if view.round > before.round:

@@ -76,7 +76,7 @@ class Extras:
     how_far: Callable[[Words, int, Collection[str]], str] | None = None
     # What decided the game for a seat, from what its `review` has found. The review begins with it.
     verdict: Callable[[Scene, OfGame, int], str] | None = None
-    # For the live page: what has happened since an earlier view, a moment at a time.
+    # For the live page: what has happened since an earlier view, or with None since the deal.
     beats: Callable[[Scene, OfGame], Iterable[Beat]] = lambda scene, before: ()
     # The same for a review, from what it has found and the events that closed the game's pages:
     # the table at the start, and then after each page.

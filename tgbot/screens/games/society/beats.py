@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from tgbot.games.society.hindsight import Hindsight
 from tgbot.games.society.model import Call, Sale, View
 from tgbot.games.society.views import poorest
@@ -12,10 +14,13 @@ from tgbot.screens.screen import bold
 
 # When computers have settled more lots than this in one go, only the sales are shown.
 _MOST_LOTS_IN_FULL = 2
+# Two limits can outbid each other thirty times in one go. The end of that is enough.
+_MOST_CALLS = 10
 
 
-def beats(scene: Scene, before: View) -> Iterator[Beat]:
+def beats(scene: Scene, before: View | None) -> Iterator[Beat]:
     view: View = scene.table.play
+    before = before or replace(view, number=0, highest=None, calls=(), sales=())
     sales, calls = view.sales[len(before.sales) :], before.calls
     for sale in sales:
         if len(sales) <= _MOST_LOTS_IN_FULL:
@@ -26,9 +31,20 @@ def beats(scene: Scene, before: View) -> Iterator[Beat]:
         calls = ()
     if view.luxury is None:
         yield from _opening_of_purses(scene, view)
-    elif fresh := [call for call in view.calls if call not in calls]:
+    elif fresh := _as_spoken(view, view.calls)[len(_as_spoken(view, calls)) :]:
         # The frame that follows shows the last of them.
-        yield from _one_by_one(scene, view.number, view.luxury, calls, fresh[:-1], before)
+        made, shown = [*calls, *fresh[:-_MOST_CALLS]], fresh[-_MOST_CALLS:-1]
+        yield from _one_by_one(scene, view.number, view.luxury, made, shown, before)
+
+
+def _as_spoken(view: View, calls: Sequence[Call]) -> list[Call]:
+    """With each seat's earlier bids. The word goes round from the banker, once a lap."""
+    laps: dict[tuple[int, int], Call] = {}
+    for call in calls:
+        bids = (Call(call.seat, amount) for amount in call.earlier)
+        place = (call.seat - view.banker) % len(view.players)
+        laps |= {(lap, place): each for lap, each in enumerate((*bids, call))}
+    return [laps[at] for at in sorted(laps)]
 
 
 def _one_by_one(
