@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.live.driving import ASKED, USABLE
+from tests.live.driving import ASKED, OVER, USABLE
 from tests.support.bad_line import BadLine
 from tests.support.players import newest_with
 from tgbot.games.society.model import Call
@@ -44,6 +44,22 @@ async def test_a_bid_into_a_silent_socket_is_told_of_and_counts_once(
     await phone.sees("main[aria-busy=false] .own.leads .said", "1")
     assert not await phone.count(".trouble")
     assert (party.state.calls, phone.refusals) == ((Call(0, 1),), [])
+
+
+async def test_a_move_is_not_sent_again_to_a_game_that_has_ended(stage, phone_for, line):
+    party = await stage.party(3)
+    await party.begin("society")
+    phone = await phone_for(party.mover, party.board, line.url, clock=True)
+    await phone.sees(ASKED)
+    await phone.stop_the_clock()
+    line.stall()
+    await phone.tap("#pass")
+    await party.play()
+    await stage.until(lambda: not party.table)
+    line.cut()
+    await phone.page.clock.resume()
+    await phone.sees(OVER)
+    assert phone.refusals == []
 
 
 async def test_seven_and_seven_are_seventy_seven_before_the_server_knows(
