@@ -189,7 +189,8 @@ async def test_among_300_spectators_only_whoever_asks_is_drawn_for(stage, live, 
     drawn, draw = [], drawing.frame
     monkeypatch.setattr(drawing, "frame", lambda *parts: drawn.append(parts) or draw(*parts))
 
-    assert (await pages[0].press(keys_of(pages[0].frame, intents.Show)[0]))["sheet"]
+    rules = await pages[0].press(keys_of(pages[0].frame, intents.Show)[0])
+    assert (rules["sheet"], "/bid" in rules["text"]) == (True, False)
     assert len(drawn) == 0
     await pages[1].close()
     pages[1] = await live.open(crowd[1], key)

@@ -10,6 +10,8 @@ from tests.live.tour import Tour
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 NO_AXE = "no axe-core (with Node.js, npm ci installs it)"
+# The least size at which each of the style sheets' steps begins.
+SIZES = [{"width": wide, "height": high} for wide, high in ((360, 740), (360, 640), (320, 568))]
 SERIOUS = """return axe.run({resultTypes: ["violations"]}).then(({violations}) => violations
     .filter(({impact}) => impact === "serious" || impact === "critical")
     .map(({id, nodes}) => [id, ...nodes.map(each => each.failureSummary + each.html)]))"""
@@ -32,14 +34,16 @@ async def test_axe_finds_nothing_serious_and_a_turn_fits_the_smallest_phone(
     stage, live, phone_for, part, language, dark
 ):
     skip_without(AXE.exists(), NO_AXE)
-    small = {"viewport": {"width": 320, "height": 568}, "reduced_motion": "reduce"}
+    small = {"viewport": SIZES[-1], "reduced_motion": "reduce"}
     tour = Tour(stage, live, partial(phone_for, dark=dark, **small), language)
     seen = 0
     async for name, phone in getattr(tour, part)():
         if not await phone.run("return 'axe' in window"):
             await phone.page.evaluate(AXE.read_text())
         assert await phone.run(SERIOUS) == [], name
-        assert await phone.run(OVERFLOWING) == [], name
+        for size in SIZES:
+            await phone.page.set_viewport_size(size)
+            assert await phone.run(OVERFLOWING) == [], (name, size)
         names = await phone.run(NAMES)
         assert len(set(names)) == len(names), name
         seen += 1

@@ -62,6 +62,8 @@ class Voice:
     in_group: bool
     # What opens a table's live page, if the bot has those.
     page_key: Callable[[TableId], str] | None = None
+    # The live page has nowhere to type a command.
+    takes_commands: bool = True
 
     def screen(self, lines: Iterable[str | None], buttons: Iterable[list[Button]] = ()) -> Screen:
         return Screen(self.words.lines(lines), [row for row in buttons if row])

@@ -22,4 +22,4 @@ class Voices:
 
     def on_a_page(self, language: str) -> Voice:
         code = language if language in LANGUAGES else self.default_language
-        return Voice(words_in(code), self.username, in_group=False)
+        return Voice(words_in(code), self.username, in_group=False, takes_commands=False)

@@ -69,6 +69,6 @@ function prompt(frame) {
     "div.prompt",
     { is: { asked: isAsked } },
     h("div.turn", { "aria-live": "polite" }, markup(said)),
-    holding && !asks && markup(holding.caption),
+    holding && !asks && !state.isPlayingBack && markup(holding.caption),
   );
 }

@@ -74,6 +74,7 @@ _CUT_SHORT = later("It ended in mid-round. For everyone to move, turn on “{rul
 
 def rules(voice: Voice) -> Lines:
     words = voice.words
+    typing = ["", words.say("You can also type your number:"), voice.command(COMMAND, 5278)]
     return [
         words.say(
             "Four cards lie in the centre. One side of the table reads them as 4239, say, and "
@@ -91,9 +92,7 @@ def rules(voice: Voice) -> Lines:
         coach.subtraction(words, Play(0, 5278, 4239)),
         "",
         words.say("The game stops when someone reaches the limit. <b>The lowest score wins.</b>"),
-        "",
-        words.say("You can also type your number:"),
-        voice.command(COMMAND, 5278),
+        *(typing if voice.takes_commands else []),
     ]
 
 

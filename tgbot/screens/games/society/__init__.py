@@ -48,6 +48,13 @@ result, chart = ending.result, ending.chart
 
 def rules(voice: Voice) -> Lines:
     words = voice.words
+    typing = [
+        "",
+        words.say("You can also type any bid:"),
+        voice.command(COMMAND, 12),
+        words.say("Or give a secret limit, and I bid for you up to it:"),
+        voice.command("limit", 20),
+    ]
     return [
         words.say(
             "Everyone holds 11 secret money cards. Luxuries worth 1 to 10 points are auctioned "
@@ -69,11 +76,7 @@ def rules(voice: Voice) -> Lines:
             "<b>At the end, whoever has the least money is out.</b> Of the rest, the most points "
             "wins; on equal points, the most money."
         ),
-        "",
-        words.say("You can also type any bid:"),
-        voice.command(COMMAND, 12),
-        words.say("Or give a secret limit, and I bid for you up to it:"),
-        voice.command("limit", 20),
+        *(typing if voice.takes_commands else []),
     ]
 
 
