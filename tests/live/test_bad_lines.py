@@ -88,6 +88,7 @@ async def test_cards_that_are_placed_stand_when_time_runs_out(stage, phone_for, 
     # The 2 and the 5 lie where they were put, and the 8 and the 7 follow as they were dealt.
     assert (dealt.state.plays[0].number, dealt.state.plays[0].timed_out) == (2857, True)
     await phone.sees(".notes", "Your time ran out")
+    assert "".join(filter(str.isdigit, await phone.text(".places"))) == "2857"
     assert phone.refusals == []
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from tests.reception.tables import Seated
 from tests.support.pages import data_of, is_own_turn, keys_of, page_key, patched, play_out
@@ -20,6 +21,7 @@ from tgbot.live.patches import patch_between
 from tgbot.live.server import PAGES_PER_PERSON
 from tgbot.reception import intents
 from tgbot.screens import notices
+from tgbot.tables.model import Presence
 from tgbot.tables.schedule import PAGE_LEEWAY
 
 
@@ -258,8 +260,8 @@ async def test_a_page_from_before_an_upgrade_keeps_the_guard_and_the_tables_own_
     voter = await live.open(party.people[1], party.board)
     await voter.press(keys_of(voter.frame, intents.Stop)[0])
     new, old = [await live.open(party.mover, party.board, name=name) for name in ("new", "")]
-    assert "stop" in old.frame["felt"]["lines"][-1]
-    assert old.frame["felt"]["lines"][-1] == new.frame["felt"]["lines"][-1]
+    assert "stop" in old.frame["felt"]["lines"][0]
+    assert old.frame["felt"]["lines"][0] == new.frame["felt"]["lines"][0]
     await old.press(data_of(old.frame, ["n", 5872]))
     assert readable((await old.press(data_of(old.frame, ["c", 0])))["text"]) == notices.SECOND_TAP
 
@@ -308,6 +310,40 @@ async def test_someone_who_has_never_opened_the_chat_plays_from_the_start_page(s
     await page.press(keys_of(page.frame, intents.Begin)[0])
     await play_out(page, Random(1))
     assert any(sitter["won"] for sitter in page.frame["sitters"])
+
+
+@pytest.mark.parametrize("kind", [intents.Stop, intents.Pause])
+async def test_a_vote_comes_with_a_button_for_whoever_has_yet_to_agree(live, party, kind):
+    first, second = [await live.open(each, party.board) for each in party.people[1:]]
+    (data,) = keys_of(first.frame, kind)
+    await first.press(data)
+    await second.until(lambda: "must agree" in text_of(second.frame))
+    assert first.frame["felt"]["buttons"] == []
+    assert second.frame["felt"]["buttons"][0][0]["callback_data"] == data
+
+
+async def test_with_everyone_away_nobody_is_said_to_think(stage, live, party):
+    page = await live.open(party.mover, party.board)
+    await party.tamper(
+        lambda table: replace(
+            table, seats=tuple(replace(seat, presence=Presence.AWAY) for seat in table.seats)
+        )
+    )
+    await page.until(lambda: "paused until someone comes back" in text_of(page.frame))
+    assert page.frame["prompt"] == ""
+    assert not any(sitter["to_move"] for sitter in page.frame["sitters"])
+
+
+async def test_whoever_is_still_at_the_result_is_told_of_a_rematch(stage, live):
+    party = await stage.party(2)
+    await party.begin("digits")
+    first, second = pages = [await live.open(each, party.board) for each in party.people]
+    await asyncio.gather(*(play_out(page, Random(1)) for page in pages))
+    (data,) = keys_of(first.frame, intents.Rematch)
+    lobby = (await first.press(data))["go_to"]
+    await second.until(lambda: f"{party.people[0].name} invites you" in text_of(second.frame))
+    assert "invites" not in text_of(first.frame)
+    assert (await second.press(data))["go_to"] == lobby
 
 
 async def test_every_button_of_a_stopped_game_works(stage, live, party):

@@ -17,6 +17,8 @@ from tests.support.stage import RICH_HAND
 from tgbot.games.society.model import Bid, Pass
 from tgbot.playground.telegram.mini_app import launch_data
 from tgbot.reception import intents
+from tgbot.tables.model import Presence
+from tgbot.tables.progress import with_seat
 from tgbot.tables.timing import DAY
 
 FOCUS = "return document.activeElement.id"
@@ -252,6 +254,22 @@ async def test_an_amount_that_has_been_outbid_is_not_raised_unasked(phone_for, p
     assert not await phone.count("#bid" + USABLE)
     await phone.tap("#higher")
     await phone.sees("#bid" + USABLE, "21")
+
+
+async def test_coming_back_counts_while_a_sale_is_played_back(stage, phone_for, party):
+    first, *others = party.people
+    phone = await phone_for(first, party.board, clock=True)
+    await phone.sees(ASKED)
+    await phone.stop_the_clock()
+    await party.tamper(
+        lambda table: with_seat(table, 0, replace(table.seats[0], presence=Presence.AWAY))
+    )
+    for person in others:
+        await stage.until(lambda person=person: party.mover is person)
+        await party.say(person, "/pass")
+    await phone.has_heard(lambda frame: frame["page"] == 2)
+    await phone.tap_at(await phone.middle_of(".is-playing-back .choices .key"))
+    await stage.until(lambda: party.table.seats[0].playing)
 
 
 async def test_a_lobby_that_everyone_has_left_is_drawn(stage, phone_for):

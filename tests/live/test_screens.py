@@ -18,7 +18,7 @@ SERIOUS = """return axe.run({resultTypes: ["violations"]}).then(({violations}) =
 # Whatever would have to be scrolled, or is wider than its box.
 OVERFLOWING = """const all = selector => [...document.querySelectorAll(selector)];
 return [
-    ...all("html, main[data-stage=play], [data-stage=play] .notes")
+    ...all("html, main[data-stage=play], [data-stage=play] :is(.felt, .notes)")
         .filter(each => each.scrollHeight > each.clientHeight + 1),
     ...all("html, .name, .key").filter(each => each.scrollWidth > each.clientWidth + 1),
 ].map(each => `${each.localName}.${each.className}: ${each.innerText.slice(0, 40)}`)"""
@@ -26,6 +26,14 @@ NAMES = "return [...document.querySelectorAll('.name')].map(each => each.innerTe
 SHARE_OF_WINDOW = """const [felt, panel] = [".felt", ".panel"]
     .map(each => document.querySelector(each).getBoundingClientRect());
 return [(felt.width + panel.width) / innerWidth, felt.height / innerHeight]"""
+
+
+async def overflowing(phone):
+    found = []
+    for size in SIZES:
+        await phone.page.set_viewport_size(size)
+        found += [(size["height"], each) for each in await phone.run(OVERFLOWING)]
+    return found
 
 
 @pytest.mark.parametrize("part", Tour.PARTS)
@@ -41,13 +49,18 @@ async def test_axe_finds_nothing_serious_and_a_turn_fits_the_smallest_phone(
         if not await phone.run("return 'axe' in window"):
             await phone.page.evaluate(AXE.read_text())
         assert await phone.run(SERIOUS) == [], name
-        for size in SIZES:
-            await phone.page.set_viewport_size(size)
-            assert await phone.run(OVERFLOWING) == [], (name, size)
+        assert await overflowing(phone) == [], name
         names = await phone.run(NAMES)
         assert len(set(names)) == len(names), name
         seen += 1
     assert seen >= 4
+
+
+@pytest.mark.parametrize(("part", "seats"), [("auction", 4), ("digits", 2), ("digits", 4)])
+async def test_a_turn_at_a_small_table_fits_too(stage, live, phone_for, part, seats):
+    tour = Tour(stage, live, partial(phone_for, reduced_motion="reduce"), "ru", seats)
+    async for name, phone in getattr(tour, part)():
+        assert await overflowing(phone) == [], name
 
 
 async def test_the_table_fills_a_desktops_window(phone_for, party):

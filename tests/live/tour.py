@@ -124,6 +124,7 @@ class Tour:
         await phone.tap("#close")
         await phone.tap("#menu")
         await phone.tap(key("s"))
+        await phone.sees(".sheet .text", "\n")
         yield "are-you-sure", phone
         await phone.tap(key("s"))
         await phone.sees(OVER)

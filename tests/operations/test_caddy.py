@@ -72,7 +72,7 @@ async def test_the_page_its_socket_and_the_webhook_pass_and_nothing_else(stage, 
     await party.auction()
 
     async with session.get(f"{address}/app") as index:
-        assert 'id="felt"' in await index.text()
+        assert 'id="app"' in await index.text()
     page = await Page.open(
         session, f"{address}/app/", stage.telegram, party.mover, page_key(party.board)
     )

@@ -111,6 +111,12 @@ class TableRunner:
         history = await self._store.logs.read(table_id)
         return log.last_table(history) if history else None
 
+    async def rematch_lobby(self, of: TableId) -> AnyTable | None:
+        """While it waits for players."""
+        named = await self._store.tables.successor(of)
+        tables = [each.table for each in await self.load_all([named] if named else [])]
+        return next((each for each in tables if each.state is None and not each.ending), None)
+
     async def load_at(self, place: ChatPlace, user: UserId = NOBODY) -> Loaded | None:
         table_id = await self._store.tables.at(place)
         return await self.load(table_id, user) if table_id else None

@@ -9,14 +9,24 @@ import msgspec
 from tgbot.live.pages import Page
 from tgbot.screens.drawing import scene_for
 from tgbot.screens.nights.page import what_follows
-from tgbot.screens.page import for_an_older_page, frame, leading_up_to
+from tgbot.screens.page import for_an_older_page, frame, leading_up_to, rematch_offer
 from tgbot.screens.voices import Voices
 from tgbot.tables import schedule
 from tgbot.tables.competitions.model import Competition
 from tgbot.tables.ids import NOBODY, UserId
+from tgbot.tables.model import Seat
 from tgbot.tables.progress import awaits_person, stamp_of, turn_seconds
 from tgbot.tables.record import TableRecord
 from tgbot.tables.view import hand_of, view_of
+
+
+class Sequel(NamedTuple):
+    """What goes on beyond a table."""
+
+    # Its game night, once the table is over or someone has left it.
+    night: Competition | None = None
+    # Those who wait in its rematch's lobby.
+    waiting: tuple[Seat, ...] = ()
 
 
 class _Reader(NamedTuple):
@@ -40,7 +50,7 @@ class Showing:
 
     record: TableRecord
     before: TableRecord | None
-    night: Competition | None
+    sequel: Sequel
     voices: Voices
     now: float
 
@@ -58,7 +68,7 @@ class Showing:
     def _reader_of(self, page: Page) -> _Reader:
         table, number = self.record.table, stamp_of(self.record.table).page
         page.first_seen = number if page.first_seen is None else page.first_seen
-        is_anyone = table.seat_of(page.user) is None and self.night is None
+        is_anyone = table.seat_of(page.user) is None and self.sequel.night is None
         return _Reader(
             NOBODY if is_anyone else page.user,
             page.speaker.language_at(self.record, page.user, self.voices.default_language),
@@ -73,8 +83,9 @@ class Showing:
         scene.with_hand, scene.offers_languages = True, reader.is_offered_languages
         seat = table.seat_of(reader.user)
         hand = None if seat is None or table.state is None else hand_of(table, seat)
-        night = what_follows(scene, self.night, reader.user) if self.night else None
-        last, beats = frame(scene, hand, night), []
+        night, waiting = self.sequel
+        told = what_follows(scene, night, reader.user) if night else rematch_offer(scene, waiting)
+        last, beats = frame(scene, hand, told), []
         digest = hash((msgspec.json.encode(last), schedule.time_allowed(record)))
         if awaits_person(table) and (allowed := turn_seconds(table)) and not table.on_break:
             last.clock = round(schedule.deadline(record, self.now) - self.now, 1), allowed

@@ -100,7 +100,7 @@ class PagePresses:
                 outcome = await reception.new_tables.open_alone(caller, game)
                 if isinstance(outcome, Refused) and outcome.reason is TableFault.PLACE_TAKEN:
                     self._go_to(answer, outcome)
-                    return done(notices.ALONE_ALREADY)
+                    return done(notices.FINISH_THIS_FIRST)
                 return self._lead_on(page, answer, outcome)
             case intents.Invite(game):
                 invited = await reception.new_tables.invite(caller, game, may_be_second_tap=True)

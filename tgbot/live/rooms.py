@@ -12,7 +12,7 @@ from tgbot.hosting.aside import TableSetAside
 from tgbot.hosting.competitions import CompetitionRunner
 from tgbot.hosting.runner import TableRunner
 from tgbot.i18n.words import words_in
-from tgbot.live.drawing import Showing
+from tgbot.live.drawing import Sequel, Showing
 from tgbot.live.pages import Page
 from tgbot.metrics import Metrics
 from tgbot.screens import notices
@@ -25,7 +25,7 @@ from tgbot.tables.competitions.model import Competition
 from tgbot.tables.faults import TableFault
 from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.log import LogDoesNotReplay
-from tgbot.tables.model import AnyTable, Presence
+from tgbot.tables.model import AnyTable, Ending, Presence, Seat
 from tgbot.tables.rearranging import ClosePage, OpenPage
 from tgbot.tables.record import TableRecord
 from tgbot.tables.schedule import time_allowed
@@ -34,13 +34,14 @@ from tgbot.tables.venues import PRESENCE_SECONDS
 log = logging.getLogger(__name__)
 
 _RENEW_WITHIN, _LOOK_SECONDS, _RETRY_SECONDS = 20, 10, 0.3
-# Nothing tells a page of a change in its game night, so it looks.
-_NIGHT_SECONDS = 2
+# Nothing tells a page of a change in its game night, or of a rematch, so it looks.
+_SEQUEL_SECONDS = 2
 _CATCH_UP_SECONDS = 2
 
 
 class Gone(Struct, tag="gone"):
     text: str
+    language: str
 
 
 @dataclass
@@ -48,12 +49,17 @@ class Room:
     pages: list[Page] = field(default_factory=list)
     record: TableRecord | None = None
     revision: int = 0
-    # Its game night, once the table is over or someone has left it.
-    night: Competition | None = None
+    sequel: Sequel = field(default_factory=Sequel)
     changed: asyncio.Event = field(default_factory=asyncio.Event)
     # Set once the next reading of the table has been shown.
     shown: asyncio.Event = field(default_factory=asyncio.Event)
     keeper: asyncio.Task[None] | None = None
+
+    @property
+    def awaits_sequel(self) -> bool:
+        if night := self.sequel.night:
+            return not night.has_result
+        return self.record is not None and _may_have_rematch(self.record.table)
 
 
 class Rooms:
@@ -118,9 +124,10 @@ class Rooms:
 
     async def _keep(self, table: TableId, room: Room) -> None:
         while True:
-            follows_a_night = room.night and not room.night.has_result
             with suppress(TimeoutError):
-                async with asyncio.timeout(_NIGHT_SECONDS if follows_a_night else _LOOK_SECONDS):
+                async with asyncio.timeout(
+                    _SEQUEL_SECONDS if room.awaits_sequel else _LOOK_SECONDS
+                ):
                     await room.changed.wait()
             room.changed.clear()
             shown, room.shown = room.shown, asyncio.Event()
@@ -146,10 +153,11 @@ class Rooms:
             return
         if not record.table.ending:
             record = await self._with_players_claimed(room, record)
-        night, before = await self._night_after(record.table), room.record
-        is_news = before is None or (_as_seen(before), room.night) != (_as_seen(record), night)
-        room.record, room.night, room.revision = record, night, loaded.revision if loaded else 0
-        showing = Showing(record, before, night, self._voices, self._clock())
+        before = room.record
+        sequel = Sequel(await self._night_after(record.table), await self._waiting(record.table))
+        is_news = before is None or (_as_seen(before), room.sequel) != (_as_seen(record), sequel)
+        room.record, room.sequel, room.revision = record, sequel, loaded.revision if loaded else 0
+        showing = Showing(record, before, sequel, self._voices, self._clock())
         showing.show_to(page for page in room.pages if is_news or page.is_stale)
 
     async def _as_it_ended(self, table: TableId, last: TableRecord | None) -> TableRecord | None:
@@ -168,6 +176,10 @@ class Rooms:
             return held.competition if held else None
         return None
 
+    async def _waiting(self, table: AnyTable) -> tuple[Seat, ...]:
+        lobby = await self._tables.rematch_lobby(table.id) if _may_have_rematch(table) else None
+        return tuple(seat for seat in lobby.seats if seat.user) if lobby else ()
+
     async def _with_players_claimed(self, room: Room, record: TableRecord) -> TableRecord:
         now = self._clock()
         players = {page.user for page in room.pages if record.venue_of(page.user)}
@@ -180,9 +192,14 @@ class Rooms:
     def _tell(self, room: Room, why: str | Refusal) -> None:
         for page in room.pages:
             words, page.digest, page.is_stale = words_in(page.language), 0, True
-            page.post(
-                Gone(words.say(why) if isinstance(why, str) else notices.explain(words, why, None))
-            )
+            text = words.say(why) if isinstance(why, str) else notices.explain(words, why, None)
+            page.post(Gone(text, page.language))
+
+
+def _may_have_rematch(table: AnyTable) -> bool:
+    """One that somebody else could ask for."""
+    has_company = sum(bool(seat.user) for seat in table.seats) > 1
+    return table.ending is Ending.FINISHED and has_company and not table.fixture
 
 
 def _as_seen(record: TableRecord) -> tuple[AnyTable, float]:

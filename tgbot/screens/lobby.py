@@ -97,7 +97,7 @@ def lobby_on_page(scene: Scene) -> Screen:
     if scene.reader is None:
         is_open_to_all = not (table.solo or has_host(table.home))
         return scene.voice.screen(lines, [[_join(scene)] if is_open_to_all else []])
-    voice, computers = scene.voice, computer_buttons(scene.voice, table.id)[0]
+    voice, computers = scene.voice, computer_buttons(scene.voice, table.id, f"+{COMPUTER}")[0]
     learn = [learn_link(voice, table.game)] * _is_for_a_novice(scene)
     rows = [[*_share(scene), *learn], _remove(scene), computers, [_begin(scene)]]
     return voice.screen([*lines, *_next_step(scene), *_link(scene)], rows)
@@ -211,10 +211,10 @@ def _link(scene: Scene) -> Lines:
     return []
 
 
-def computer_buttons(voice: Voice, table_id: TableId) -> Rows:
+def computer_buttons(voice: Voice, table_id: TableId, sign: str = COMPUTER) -> Rows:
     return [
         [
-            voice.button(f"{COMPUTER} {voice.words.say(name)}", AddComputer(table_id, level))
+            voice.button(f"{sign} {voice.words.say(name)}", AddComputer(table_id, level))
             for level, name in LEVELS.items()
         ]
     ]

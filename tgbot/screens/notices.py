@@ -128,7 +128,9 @@ JOIN_IN_CHAT = later(
     "Join in the chat first: from here I cannot tell that you are in it. Press 🙋 there, and then "
     "open this page again."
 )
-ALONE_ALREADY = later("You already have a game with computers. Here it is.")
+FINISH_THIS_FIRST = later(
+    "You already have this game with computers. To begin another, finish it, or stop it under ☰."
+)
 PLACE_IS_LOST = later("That cannot be undone: another table has been opened in its place.")
 
 UNDONE = later("That is undone.")

@@ -1,5 +1,6 @@
 """A frame: all that the live page shows one person of a table."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -16,11 +17,12 @@ from tgbot.screens.menus import language_buttons
 from tgbot.screens.nights.own import cost_of_leaving
 from tgbot.screens.results import winners
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import Button, Panel, Screen, bold, plain
+from tgbot.screens.screen import REMATCH, Button, Panel, Screen, bold, plain
 from tgbot.screens.start_page import play_alone_button
 from tgbot.screens.titles import fixture_name, game_title
 from tgbot.tables.homes import group_of, has_host
-from tgbot.tables.model import OfGame, Presence
+from tgbot.tables.ids import NOBODY
+from tgbot.tables.model import OfGame, Presence, Seat
 from tgbot.tables.reviews import Retrospect
 from tgbot.tables.view import TableView
 
@@ -64,14 +66,16 @@ class Frame(Struct, tag="table"):
     cue: Cue | None = None
     # Seconds left for the move, and allowed.
     clock: tuple[float, float] | None = None
+    # What a dangerous button of the menu would do, by its data.
+    warnings: dict[str, str] = {}
 
 
-def frame(scene: Scene, hand: OfGame, night: Panel | None = None) -> Frame:
-    """`night` is what the reader is to know of the game night that this table is part of."""
+def frame(scene: Scene, hand: OfGame, sequel: Panel | None = None) -> Frame:
+    """`sequel` is what the reader is to know of the table's game night, or of its rematch."""
     words, table = scene.words, scene.table
     laid = _felt(scene, hand)
-    if night and any(night.lines):
-        told = scene.voice.screen(night.lines, night.buttons)
+    if sequel and any(sequel.lines):
+        told = scene.voice.screen(sequel.lines, sequel.buttons)
         laid.lines, laid.buttons = [told.text, *laid.lines], [*told.buttons, *laid.buttons]
     won = table.result.winners if table.result else ()
     sitters = [
@@ -79,7 +83,7 @@ def frame(scene: Scene, hand: OfGame, night: Panel | None = None) -> Frame:
             scene.names[number],
             computer=not seat.playing,
             own=number == scene.reader,
-            to_move=number == table.awaited and not table.on_break,
+            to_move=number == table.awaited and not _stands_still(scene),
             won=number in won,
             traits=words.series(seat_traits(scene, number)) if table.play is None else "",
             spot=laid.spots[number] if laid.spots else Spot(),
@@ -102,6 +106,18 @@ def frame(scene: Scene, hand: OfGame, night: Panel | None = None) -> Frame:
         language_buttons(scene.voice, at_table=True),
         scene.offers_languages,
         options_on_page(scene) if table.play is None and not table.ending else None,
+        warnings=_warnings(scene),
+    )
+
+
+def rematch_offer(scene: Scene, waiting: Sequence[Seat]) -> Panel | None:
+    """For a player who has yet to sit down with those who wait."""
+    own = None if scene.reader is None else scene.table.seats[scene.reader].user
+    if own is None or not waiting or own in (seat.user for seat in waiting):
+        return None
+    name = scene.person(waiting[0].user or NOBODY, waiting[0].name)
+    return Panel(
+        [f"{REMATCH} " + bold(scene.words.say("{name} invites you to a rematch.", name=name))]
     )
 
 
@@ -155,7 +171,7 @@ def for_an_older_page(shown: Frame, scene: Scene, hand: OfGame) -> Frame:
         own = screens_for(scene.table.game).hand(scene, hand, 0)
         of_the_game = lay(scene, scene.table.play, hand).lines
         of_the_table = [line for line in laid.lines if line not in of_the_game]
-        laid.lines = [scene.words.lines(own.lines), *of_the_table]
+        laid.lines = [*of_the_table, scene.words.lines(own.lines)]
         laid.holding, laid.buttons = None, own.buttons
     options = shown.options.buttons if shown.options else []
     laid.buttons = [*options, *laid.buttons, shown.languages * shown.offers_languages]
@@ -170,7 +186,9 @@ def _felt(scene: Scene, hand: OfGame) -> Felt:
         lobby = lobby_on_page(scene)
         return Felt(status=screens_for(table.game).SIGN, lines=[lobby.text], buttons=lobby.buttons)
     laid = _in_play(scene, hand)
-    laid.lines += filter(None, (table_screens.stop_votes(scene), table_screens.break_votes(scene)))
+    news = (table_screens.stop_votes, table_screens.break_votes, table_screens.deserted)
+    laid.lines = [*filter(None, (line(scene) for line in news)), *laid.lines]
+    laid.buttons = [*table_keys.agreeing(scene), *laid.buttons]
     if scene.reader is None:
         laid.lines.append("👀 " + scene.words.say("You are only watching this game."))
     if scene.reader is None and group_of(table.home) and not table.fixture:
@@ -208,7 +226,7 @@ def _in_play(scene: Scene, hand: OfGame) -> Felt:
     laid = lay(scene, table.play, None if is_away or table.on_break else hand)
     if seat and seat.missed_turns and not laid.working:
         late = words.say("Your time ran out. If it does again, a computer plays for you.")
-        laid.lines = [f"⏰ {late}", *laid.lines]
+        laid.lines = [f"⏰ {late}", *laid.lines[:1]]
     if is_away:
         laid.lines = [words.say("A computer plays for you until you come back.")]
         laid.lines += filter(None, [cost_of_leaving(scene)])
@@ -223,9 +241,13 @@ def _in_play(scene: Scene, hand: OfGame) -> Felt:
     return laid
 
 
+def _stands_still(scene: Scene) -> bool:
+    return scene.table.on_break or bool(table_screens.deserted(scene))
+
+
 def _prompt(scene: Scene) -> str:
     words, awaited = scene.words, scene.table.awaited
-    if awaited is None or scene.table.on_break:
+    if awaited is None or _stands_still(scene):
         return ""
     if scene.awaits_reader and scene.table.seats[awaited].playing:
         return words.say("Your turn")
@@ -244,3 +266,17 @@ def _menu(scene: Scene, of_the_game: list[Button]) -> list[Button]:
             stop = intents.Stop(table.id)
             menu.append(button("🛑 " + words.say("Stop the game"), stop, "danger"))
     return menu
+
+
+def _warnings(scene: Scene) -> dict[str, str]:
+    words, table = scene.words, scene.table
+    if table.play is None or table.ending or scene.reader is None:
+        return {}
+    stopping = [words.say("The game will end with no result.")]
+    if sum(seat.playing for seat in table.seats) > 1:
+        stopping.append(words.say("The others may have to agree first."))
+    leaving = words.say("You give up your seat. If others play on, a computer takes it.")
+    return {
+        intents.button_data(intents.Stop(table.id)): " ".join(stopping),
+        intents.button_data(intents.Leave(table.id)): leaving,
+    }

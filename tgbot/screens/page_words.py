@@ -28,9 +28,9 @@ _WORDS = {
     "less": later("Lower"),
     "more": later("Higher"),
     # Translators: this and the next stand above an amount, on a third of a phone's width.
-    "bid": later("Bid"),
-    "limit": later("Bid for me up to"),
-    "pass": later("Pass"),
+    "toBid": later("Bid"),
+    "toLimit": later("Bid for me up to"),
+    "toPass": later("Pass"),
     "exact": later("You can pay that exactly."),
     "dearer": later("It would cost you {cost}: no change is given."),
     "tooLow": later("The least bid is {least}."),
@@ -51,4 +51,4 @@ _WORDS = {
 def own_words(words: Words) -> dict[str, str]:
     language = words.language
     said = {name: plain(words.say(text)) for name, text in _WORDS.items()}
-    return said | {"dir": "rtl" if language.right_to_left else "ltr", "digits": language.digits}
+    return said | {"dir": "rtl" if language.right_to_left else "ltr", "numerals": language.digits}

@@ -58,7 +58,7 @@ def board(scene: Scene, own_hand: OfGame = None, note: str | None = None) -> Scr
         return _for_one_reader(scene, own_hand, note)
     panel = game_board(scene)
     # No announcement can be posted beside an inline message.
-    news = [None if table.in_a_chat else stop_votes(scene), break_votes(scene), _deserted(scene)]
+    news = [None if table.in_a_chat else stop_votes(scene), break_votes(scene), deserted(scene)]
     # Above the game's buttons, which so stay under the mover's finger.
     menu = table_keys.inline_menu(scene) if scene.shows_options and not table.in_a_chat else []
     return scene.voice.screen(
@@ -181,7 +181,7 @@ def _deadline(scene: Scene) -> str | None:
     return None
 
 
-def _deserted(scene: Scene) -> str | None:
+def deserted(scene: Scene) -> str | None:
     if scene.table.fixture or any(seat.playing for seat in scene.table.seats):
         return None
     return "⏸ " + scene.words.say("The game is paused until someone comes back.")

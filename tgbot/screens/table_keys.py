@@ -66,6 +66,20 @@ def _wanted_now(scene: Scene) -> list[Button]:
     return [_break(scene)] if may_agree else []
 
 
+def agreeing(scene: Scene) -> Rows:
+    """With a break or a stop that another player has asked for."""
+    table = scene.table
+    if scene.reader is None or not table.seats[scene.reader].playing:
+        return []
+    may_agree = table.stop_askers and table.seats[scene.reader].user not in table.stop_askers
+    row = [*_wanted_now(scene), *([_stop(scene)] if may_agree else [])]
+    return [row] if row else []
+
+
+def _stop(scene: Scene) -> Button:
+    return scene.voice.button("🛑 " + scene.words.say("Stop"), Stop(scene.table.id))
+
+
 def come_back_button(scene: Scene) -> Button:
     # Translators: keep it to eight letters.
     label = "🙋 " + scene.words.say("I'm back")
@@ -93,7 +107,7 @@ def inline_menu(scene: Scene) -> Rows:
     """No second message can be posted, so the board itself unfolds its menu until the next move."""
     words, table, button = scene.words, scene.table, scene.voice.button
     return [
-        [button("🛑 " + words.say("Stop"), Stop(table.id)), _leave(scene)],
+        [_stop(scene), _leave(scene)],
         [*break_buttons(scene), button("📖 " + words.say("Rules"), Show("rules", table.game))],
         [button("💬 " + words.say("In private"), SendHand(table.id)), *_of_the_game(scene)],
     ]

@@ -35,7 +35,7 @@ class TableView:
     full: bool
     # Whether one more person could sit down, if need be in place of a computer.
     has_room: bool
-    stop_asked: bool
+    stop_askers: tuple[UserId, ...]
     stop_votes_missing: int
     on_break: bool
     # Who asks for a break, and how many more must agree.
@@ -55,6 +55,10 @@ class TableView:
 
     def is_fair(self, move: object) -> bool:
         return play.unfair(self.game, self.seats, self.options, move) is None
+
+    @property
+    def stop_asked(self) -> bool:
+        return bool(self.stop_askers)
 
     @property
     def solo(self) -> bool:
@@ -104,7 +108,7 @@ def view_of(record: TableRecord, viewer: UserId = NOBODY) -> TableView:
         missing_players=lobby.missing_players(table),
         full=lobby.is_full(table),
         has_room=lobby.has_room(table),
-        stop_asked=bool(table.stop_votes),
+        stop_askers=tuple(user for user, _ in table.stop_votes),
         stop_votes_missing=stopping.votes_missing(table),
         on_break=table.on_break,
         break_askers=tuple(user for user, _ in table.break_votes),

@@ -32,7 +32,8 @@ export const cardsOfBid = (frame) =>
  */
 export function biddingControls(frame, bidding, holding) {
   const { least, most, bid, limit, passing } = bidding;
-  if (choice.page !== frame.page) choice = { ...choice, page: frame.page, amount: 0, picked: [] };
+  if (choice.page !== frame.page || !limit)
+    choice = { ...choice, page: frame.page, amount: 0, picked: [] };
   const amount = choice.amount || Math.min(least, most);
   const isFree = !isMoveUnderWay();
   const isLegal = isFree && amount >= least;
@@ -95,15 +96,15 @@ export function biddingControls(frame, bidding, holding) {
       {},
       control(
         "pass",
-        Boolean(passing) && isFree && (() => make(passing, bid ? say("pass") : "")),
-        say("pass"),
+        Boolean(passing) && isFree && (() => make(passing, bid ? say("toPass") : "")),
+        say("toPass"),
         "danger",
       ),
       control("limit", limit && isLegal && (() => make([limit, amount])), [
-        h("small", {}, say("limit")),
+        h("small", {}, say("toLimit")),
         shown,
       ]),
-      control("bid", makeBid, [h("small", {}, say("bid")), shown], "success"),
+      control("bid", makeBid, [h("small", {}, say("toBid")), shown], "success"),
     ),
   ];
   return { parts, onKey };

@@ -23,6 +23,7 @@ const LETTER = 60;
 const app = /** @type {HTMLElement} */ (find("#app"));
 /** @type {Controls} */
 let content = { parts: null };
+let language = appLanguage;
 let toastTimer = 0;
 let secondsShown = 0;
 // The control that had the focus when it went away. It gets that back if it returns.
@@ -41,7 +42,7 @@ function drawContent() {
 function draw() {
   const { panel, start, review, isPlayingBack, unanswered } = state;
   const focused = /** @type {HTMLElement} */ (document.activeElement);
-  speak((start ?? panel)?.language ?? appLanguage);
+  speak((start ?? panel)?.language ?? language);
   content = drawContent();
   const stage = review ? "review" : (panel?.stage ?? (start ? "start" : ""));
   const is = { "is-working": panel?.felt.working, "is-playing-back": isPlayingBack };
@@ -74,6 +75,7 @@ function receive(message) {
   state.gone = "";
   if (message.type === "table") return take(message);
   forget();
+  language = message.language;
   update(message.type === "start" ? { start: message } : { gone: message.text, review: null });
 }
 

@@ -27,12 +27,14 @@ export function drawPanel(frame) {
   );
   const options = frame.options && control("options", openOptions, `⚙️ ${say("options")}`);
   const buttons = felt.holding?.use === "choose" ? [] : buttonRows(felt.buttons, options);
-  const further = stage === "over" && h("div.keys", {}, startPageKey());
+  const further = stage === "over" && h("div.keys.further", {}, startPageKey());
+  // "I'm back" and the like count at any moment.
+  const isStale = state.isBehind && (Boolean(parts) || stage !== "play");
   const earlier = felt.earlier.map((line) => markup(line));
   return {
     parts: h(
       "section.panel",
-      { id: "panel", tabindex: -1, is: { "has-controls": parts }, "aria-disabled": state.isBehind },
+      { id: "panel", tabindex: -1, is: { "has-controls": parts }, "aria-disabled": isStale },
       stage === "play" && [
         h("div.earlier", { tabindex: 0, is: { only: !felt.latest } }, earlier),
         prompt(frame),

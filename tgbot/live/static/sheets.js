@@ -55,7 +55,8 @@ export function openMenu() {
       closeSheet();
       pressKey(key);
     };
-    const question = `${say("sure")}\n${state.panel?.caution ?? ""}`.trim();
+    const warning = state.panel?.warnings[key.callback_data ?? ""];
+    const question = [warning, say("sure"), state.panel?.caution].filter(Boolean).join("\n");
     if (key.style === "danger")
       openSheet(() => [markup(question), h("div.keys", {}, button(key, act))]);
     else act();

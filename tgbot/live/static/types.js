@@ -28,13 +28,13 @@
  *   prompt: string, sitters: Sitter[], felt: Felt, menu: Key[], caution: string, moment: string,
  *   languages: Key[], offers_languages: boolean,
  *   options: {text: string, buttons: Key[][]} | null, cue: Cue | null,
- *   clock: [number, number] | null}} Frame
+ *   clock: [number, number] | null, warnings: Record<string, string>}} Frame
  * @typedef {{type: "start", language: string, note: string, languages: Key[],
  *   tables: {key: string, text: string, awaits_reader: boolean}[],
  *   games: {text: string, buttons: Key[]}[]}} StartPage
  * @typedef {{type: "answer", id: string, text: string, refused: boolean, sheet: boolean,
  *   picture: string, go_to: string, leads_back: boolean, steps: Felt[]}} Answer
- * @typedef {{type: "gone", text: string}} Gone
+ * @typedef {{type: "gone", text: string, language: string}} Gone
  * @typedef {Frame | StartPage | Answer | Gone} Message
  */
 

@@ -20,11 +20,11 @@ export const say = (name, values = {}) =>
   words[name].replace(/\{(\w+)\}/g, (_, key) => number(values[key]));
 
 /** @param {number | string} value */
-export const number = (value) => String(value).replace(/\d/g, (digit) => words.digits[+digit]);
+export const number = (value) => String(value).replace(/\d/g, (digit) => words.numerals[+digit]);
 
 /**
  * The digit that a key types, on any of the languages' keyboards; or -1.
  * @param {string} key
  */
 export const digitOf = (key) =>
-  Math.max(...Object.values(WORDS).map(({ digits }) => [...digits].indexOf(key)));
+  Math.max(...Object.values(WORDS).map(({ numerals }) => [...numerals].indexOf(key)));

@@ -83,11 +83,18 @@ def _suits(view: View) -> list[str]:
 
 
 def _lay_down(words: Words, play: Play, cards: Cards, spot: Spot) -> None:
-    free = [*zip(map(digit_of, cards), spot.suits, strict=True)]
-    spot.cards, spot.suits = list(words.number(play.number)), ""
-    for digit in map(int, str(play.number) if cards else ""):
-        spot.suits += free.pop([each for each, _ in free].index(digit))[1]
+    suits = [spot.suits[at] for at in _order_of(play.number, cards)] if cards else []
+    spot.cards, spot.suits = list(words.number(play.number)), "".join(suits)
     spot.note = _in_full(words, play)
+
+
+def _order_of(number: int, cards: Cards) -> list[int]:
+    """The positions of the cards that spell it."""
+    order: list[int] = []
+    for digit in map(int, str(number)):
+        alike = (at for at, card in enumerate(cards) if digit_of(card) == digit)
+        order.append(next(at for at in alike if at not in order))
+    return order
 
 
 def _in_full(words: Words, play: Play) -> str:
@@ -108,7 +115,10 @@ def _add_hand(scene: Scene, view: View, hand: Hand, laid: Felt) -> None:
     drafting.stage = "played" if hand.played else "confirmed" if draft.ready else "open"
     drafting.hint = Hint() if scene.table.is_fair(Hint()) else None
     target = "🎯 " + words.say("Target: {number}", number=bold(words.number(hand.target)))
-    laid.holding = Holding(cards, target, "order", [*draft.order], drafting=drafting)
+    # When time runs out, more is played than was placed.
+    played = hand.review.play.number if hand.played and hand.review else None
+    order = _order_of(played, hand.cards) if played else [*draft.order]
+    laid.holding = Holding(cards, target, "order", order, drafting=drafting)
     laid.lines = _advice(words, hand)
 
 
@@ -126,7 +136,7 @@ def _advice(words: Words, hand: Hand) -> list[str]:
         return ["💡 " + arranging.hint(words, hand.cards, hand.target, step) for step in steps]
     if review:
         last = words.say("Your last move: {sum}", sum=coach.subtraction(words, review.play))
-        return [arranging.praise(words, review), *[last] * (not hand.played)]
+        return [*[last] * (not hand.played), arranging.praise(words, review)]
     asked = words.say("Tap or drag your cards into place, as close to the target as you can.")
     return [asked, *[words.say("A 10 counts as 1.")] * (10 in hand.cards)]
 
