@@ -15,7 +15,7 @@ from tests.browser.driver import NO_CHROMIUM, chromium, find_chromium
 from tests.live.driving import ChromiumPhone, address_for, key
 from tests.live.tour import live_stage
 from tests.support.bad_line import BadLine
-from tests.support.pages import page_key
+from tests.support.pages import data_of, page_key
 from tgbot.reception import intents
 from tgbot.settings import Settings
 from tgbot.tables import commands
@@ -58,7 +58,7 @@ async def _play(browser, game: str, seed: int) -> bool:
                     await phone.tap(key("g"))
                 await phone.tap(key("b"))
                 await phone.sees_no("main[data-stage=lobby]")
-                table = [*phone.frames][-1]["moment"].split('"')[3]
+                table = intents.read_button(data_of([*phone.frames][-1], 0)).table
                 moves += await phone.play(bids=12)
                 entries += (await stage.service.courier.store.logs.read(table)).entries
                 counts["games"] += 1

@@ -343,6 +343,9 @@ async def test_whoever_is_still_at_the_result_is_told_of_a_rematch(stage, live):
     lobby = (await first.press(data))["go_to"]
     await second.until(lambda: f"{party.people[0].name} invites you" in text_of(second.frame))
     assert "invites" not in text_of(first.frame)
+    await party.tamper(lambda table: replace(table, barred=(party.people[1].id,)))
+    await second.until(lambda: "invites" not in text_of(second.frame))
+    await party.tamper(lambda table: replace(table, barred=()))
     assert (await second.press(data))["go_to"] == lobby
 
 

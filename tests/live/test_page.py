@@ -12,7 +12,7 @@ from tests.browser.playing import Player, quick_playground
 from tests.live.conftest import skip_without
 from tests.live.driving import ASKED, OVER, PLAYING_BACK, USABLE, address_for, key
 from tests.live.webkit import NO_WEBKIT, find_webkit, webkit_phone
-from tests.support.pages import is_own_turn, page_key
+from tests.support.pages import is_own_turn, keys_of, page_key
 from tests.support.stage import RICH_HAND
 from tgbot.games.society.model import Bid, Pass
 from tgbot.playground.telegram.mini_app import launch_data
@@ -270,6 +270,17 @@ async def test_coming_back_counts_while_a_sale_is_played_back(stage, phone_for, 
     await phone.has_heard(lambda frame: frame["page"] == 2)
     await phone.tap_at(await phone.middle_of(".is-playing-back .choices .key"))
     await stage.until(lambda: party.table.seats[0].playing)
+
+
+async def test_agreeing_to_stop_is_confirmed_first(stage, live, phone_for, party):
+    phone = await phone_for(party.people[0], party.board)
+    asker = await live.open(party.people[2], party.board)
+    await asker.press(keys_of(asker.frame, intents.Stop)[0])
+    await phone.tap(".choices " + key("s"))
+    await phone.sees(".sheet", "with no result")
+    assert phone.presses == []
+    await phone.tap(".sheet " + key("s"))
+    await phone.sees(OVER)
 
 
 async def test_a_lobby_that_everyone_has_left_is_drawn(stage, phone_for):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from random import Random
 
 import pytest
+from aiohttp import WSCloseCode
 from msgspec.structs import replace as with_fields
 
 from tests.support.pages import is_own_turn, keys_of, page_key, play_out
@@ -21,6 +22,7 @@ from tgbot.playground.telegram.mini_app import launch_data
 from tgbot.reception import intents
 from tgbot.service import Tuning, serving
 from tgbot.tables.rearranging import OpenPage
+from tgbot.tables.schedule import PAGE_LEEWAY
 from tgbot.tables.timing import DAY
 from tgbot.tables.venues import PRESENCE_SECONDS
 
@@ -215,3 +217,35 @@ async def test_a_page_shows_no_clock_during_a_break_and_can_end_it(live, party):
 
     await page.press(keys_of(page.frame, intents.Pause)[0])
     await page.until(lambda: keys_of(page.frame) and page.frame["clock"])
+
+
+async def test_a_player_is_shown_the_table_while_redis_takes_no_writes(stage, live, party):
+    stage.redis.config_set("min-replicas-to-write", 1)
+    try:
+        page = await live.open(party.mover, party.board)
+    finally:
+        stage.redis.config_set("min-replicas-to-write", 0)
+    assert page.frame["prompt"] == "Your turn"
+
+
+async def test_a_page_that_has_fallen_far_behind_is_told_to_connect_again(stage, live, party):
+    page = await live.open(party.mover, party.board)
+    (served,) = stage.service._live._pages[party.mover.id]
+    for _ in range(129):
+        served.post(None)
+    await page.until(lambda: page.closed)
+    assert page.socket.close_code == WSCloseCode.TRY_AGAIN_LATER
+
+
+async def test_the_clock_runs_on_for_someone_whom_no_message_can_reach(stage, live):
+    person = stage.telegram.add_person("Eve")
+    start = await live.open(person, "")
+    key = (await start.press(intents.button_data(intents.Invite("digits"))))["go_to"]
+    page = await live.open(person, key)
+    for kind in (intents.AddComputer, intents.Begin):
+        await page.press(keys_of(page.frame, kind)[0])
+    await page.until(lambda: page.frame["prompt"] == "Your turn")
+    await stage.settle()
+    await stage.skip(30)
+    left, allowed = (await live.open(person, key)).frame["clock"]
+    assert left <= allowed + PAGE_LEEWAY - 30

@@ -14,7 +14,8 @@ from tgbot.screens.voices import Voices
 from tgbot.tables import schedule
 from tgbot.tables.competitions.model import Competition
 from tgbot.tables.ids import NOBODY, UserId
-from tgbot.tables.model import Seat
+from tgbot.tables.lobby import has_room
+from tgbot.tables.model import AnyTable, Seat
 from tgbot.tables.progress import awaits_person, stamp_of, turn_seconds
 from tgbot.tables.record import TableRecord
 from tgbot.tables.view import hand_of, view_of
@@ -25,8 +26,15 @@ class Sequel(NamedTuple):
 
     # Its game night, once the table is over or someone has left it.
     night: Competition | None = None
-    # Those who wait in its rematch's lobby.
-    waiting: tuple[Seat, ...] = ()
+    # Its rematch, until that begins.
+    lobby: AnyTable | None = None
+
+    def inviter_of(self, user: UserId) -> Seat | None:
+        """Someone who waits in that lobby, if this person could join them."""
+        lobby = self.lobby
+        if lobby is None or lobby.seat_of(user) is not None or lobby.has_removed(user):
+            return None
+        return next((seat for seat in lobby.seats if seat.user and has_room(lobby)), None)
 
 
 class _Reader(NamedTuple):
@@ -83,8 +91,8 @@ class Showing:
         scene.with_hand, scene.offers_languages = True, reader.is_offered_languages
         seat = table.seat_of(reader.user)
         hand = None if seat is None or table.state is None else hand_of(table, seat)
-        night, waiting = self.sequel
-        told = what_follows(scene, night, reader.user) if night else rematch_offer(scene, waiting)
+        night, inviter = self.sequel.night, self.sequel.inviter_of(reader.user)
+        told = what_follows(scene, night, reader.user) if night else rematch_offer(scene, inviter)
         last, beats = frame(scene, hand, told), []
         digest = hash((msgspec.json.encode(last), schedule.time_allowed(record)))
         if awaits_person(table) and (allowed := turn_seconds(table)) and not table.on_break:

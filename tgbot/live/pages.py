@@ -68,7 +68,7 @@ class Page:
         self._queue((frame, not self.is_older) for frame in frames)
 
     def _queue(self, messages: Iterable[tuple[bytes, bool]]) -> None:
-        """A page that has fallen far behind connects again, and so loses no answer."""
+        """A page that has fallen far behind connects again, and sends what is unanswered anew."""
         if len(self._waiting) >= _MOST_WAITING:
             self.close(WSCloseCode.TRY_AGAIN_LATER)
         self._waiting += messages

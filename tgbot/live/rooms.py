@@ -25,7 +25,7 @@ from tgbot.tables.competitions.model import Competition
 from tgbot.tables.faults import TableFault
 from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.log import LogDoesNotReplay
-from tgbot.tables.model import AnyTable, Ending, Presence, Seat
+from tgbot.tables.model import AnyTable, Ending, Presence
 from tgbot.tables.rearranging import ClosePage, OpenPage
 from tgbot.tables.record import TableRecord
 from tgbot.tables.schedule import time_allowed
@@ -59,7 +59,9 @@ class Room:
     def awaits_sequel(self) -> bool:
         if night := self.sequel.night:
             return not night.has_result
-        return self.record is not None and _may_have_rematch(self.record.table)
+        if self.record is None or not _may_have_rematch(self.record.table):
+            return False
+        return any(self.record.table.seat_of(page.user) is not None for page in self.pages)
 
 
 class Rooms:
@@ -154,7 +156,7 @@ class Rooms:
         if not record.table.ending:
             record = await self._with_players_claimed(room, record)
         before = room.record
-        sequel = Sequel(await self._night_after(record.table), await self._waiting(record.table))
+        sequel = Sequel(await self._night_after(record.table), await self._rematch_of(record.table))
         is_news = before is None or (_as_seen(before), room.sequel) != (_as_seen(record), sequel)
         room.record, room.sequel, room.revision = record, sequel, loaded.revision if loaded else 0
         showing = Showing(record, before, sequel, self._voices, self._clock())
@@ -176,9 +178,10 @@ class Rooms:
             return held.competition if held else None
         return None
 
-    async def _waiting(self, table: AnyTable) -> tuple[Seat, ...]:
-        lobby = await self._tables.rematch_lobby(table.id) if _may_have_rematch(table) else None
-        return tuple(seat for seat in lobby.seats if seat.user) if lobby else ()
+    async def _rematch_of(self, table: AnyTable) -> AnyTable | None:
+        with suppress(NewerFormat):
+            return await self._tables.rematch_lobby(table.id) if _may_have_rematch(table) else None
+        return None
 
     async def _with_players_claimed(self, room: Room, record: TableRecord) -> TableRecord:
         now = self._clock()
@@ -187,7 +190,10 @@ class Rooms:
         if players <= lasting:
             return record
         opened = [OpenPage(user, now + PRESENCE_SECONDS) for user in players]
-        return next(iter(await self._tables.rearrange([record.table.id], *opened)), record)
+        # The table can be shown even while Redis takes no writes.
+        with suppress(StoreUnavailable):
+            return next(iter(await self._tables.rearrange([record.table.id], *opened)), record)
+        return record
 
     def _tell(self, room: Room, why: str | Refusal) -> None:
         for page in room.pages:

@@ -129,7 +129,7 @@ JOIN_IN_CHAT = later(
     "open this page again."
 )
 FINISH_THIS_FIRST = later(
-    "You already have this game with computers. To begin another, finish it, or stop it under ☰."
+    "You already have a game with computers. To begin another, finish it, or stop it under ☰."
 )
 PLACE_IS_LOST = later("That cannot be undone: another table has been opened in its place.")
 

@@ -1,6 +1,5 @@
 """A frame: all that the live page shows one person of a table."""
 
-from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -110,15 +109,12 @@ def frame(scene: Scene, hand: OfGame, sequel: Panel | None = None) -> Frame:
     )
 
 
-def rematch_offer(scene: Scene, waiting: Sequence[Seat]) -> Panel | None:
-    """For a player who has yet to sit down with those who wait."""
-    own = None if scene.reader is None else scene.table.seats[scene.reader].user
-    if own is None or not waiting or own in (seat.user for seat in waiting):
+def rematch_offer(scene: Scene, inviter: Seat | None) -> Panel | None:
+    if scene.reader is None or inviter is None:
         return None
-    name = scene.person(waiting[0].user or NOBODY, waiting[0].name)
-    return Panel(
-        [f"{REMATCH} " + bold(scene.words.say("{name} invites you to a rematch.", name=name))]
-    )
+    name = scene.person(inviter.user or NOBODY, inviter.name)
+    offer = scene.words.say("{name} invites you to a rematch.", name=name)
+    return Panel([f"{REMATCH} {bold(offer)}"])
 
 
 def leading_up_to(last: Frame, scene: Scene, before: TableView) -> list[Frame]:
@@ -172,7 +168,7 @@ def for_an_older_page(shown: Frame, scene: Scene, hand: OfGame) -> Frame:
         of_the_game = lay(scene, scene.table.play, hand).lines
         of_the_table = [line for line in laid.lines if line not in of_the_game]
         laid.lines = [*of_the_table, scene.words.lines(own.lines)]
-        laid.holding, laid.buttons = None, own.buttons
+        laid.holding, laid.buttons = None, [*table_keys.agreeing(scene), *own.buttons]
     options = shown.options.buttons if shown.options else []
     laid.buttons = [*options, *laid.buttons, shown.languages * shown.offers_languages]
     return replace(shown, felt=laid, menu=shown.menu + shown.languages)
@@ -226,7 +222,7 @@ def _in_play(scene: Scene, hand: OfGame) -> Felt:
     laid = lay(scene, table.play, None if is_away or table.on_break else hand)
     if seat and seat.missed_turns and not laid.working:
         late = words.say("Your time ran out. If it does again, a computer plays for you.")
-        laid.lines = [f"⏰ {late}", *laid.lines[:1]]
+        laid.lines = [f"⏰ {late}", *laid.lines]
     if is_away:
         laid.lines = [words.say("A computer plays for you until you come back.")]
         laid.lines += filter(None, [cost_of_leaving(scene)])

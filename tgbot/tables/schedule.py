@@ -125,10 +125,7 @@ def _for_person(
         return None
     venue = _first_to_show_turn(record, seat)
     if venue is None:
-        viewers = (NOBODY, table.seats[seat].user)
-        if any(
-            each.follows and each.viewer in viewers and not each.shut for each in record.messages
-        ):
+        if _will_show_turn(record, seat):
             return NextDuty(now + allowed / 2, Duty.LOOK_AGAIN)
         # Nothing will ever show them their turn, and the others must not wait for that.
         return NextDuty(max(_touched(record), resumed) + allowed, Duty.TIME_OUT)
@@ -179,7 +176,10 @@ def deadline(record: TableRecord, now: float) -> float:
     """When the awaited person's time runs out, if their turn is shown no later than now."""
     seat = awaited(record.table)
     venue = None if seat is None else _first_to_show_turn(record, seat)
-    return (max(venue.shown.at, _touched(record)) if venue else now) + time_allowed(record)
+    if venue:
+        return max(venue.shown.at, _touched(record)) + time_allowed(record)
+    is_on_its_way = seat is None or _will_show_turn(record, seat)
+    return (now if is_on_its_way else _touched(record)) + time_allowed(record)
 
 
 def time_allowed(record: TableRecord) -> float:
@@ -188,6 +188,13 @@ def time_allowed(record: TableRecord) -> float:
     seconds = turn_seconds(table)
     is_on_page = seconds and seat is not None and record.is_on_page(table.seats[seat].user)
     return seconds + PAGE_LEEWAY if is_on_page else seconds
+
+
+def _will_show_turn(record: TableRecord, seat: SeatId) -> bool:
+    viewers = (NOBODY, record.table.seats[seat].user)
+    return any(
+        each.follows and each.viewer in viewers and not each.shut for each in record.messages
+    )
 
 
 def _first_to_show_turn(record: TableRecord, seat: SeatId) -> TableMessage | None:

@@ -4,6 +4,7 @@
 import { buzz, follow } from "./bridge.js";
 import { send } from "./connection.js";
 import { h } from "./dom.js";
+import { pressOrAsk } from "./sheets.js";
 import { redraw, state } from "./state.js";
 import { guardAgainstEcho } from "./taps.js";
 
@@ -23,7 +24,10 @@ export function control(id, act, label, style = "", props = {}) {
  * A button that the server has worded.
  * @param {Key} key
  */
-export function button(key, act = pressKey) {
+export function button(
+  key,
+  act = state.panel?.warnings[key.callback_data ?? ""] ? pressOrAsk : pressKey,
+) {
   const isBusy = state.unanswered.some(({ data }) => data === key.callback_data);
   const props = { value: key.callback_data ?? key.url, "aria-disabled": isBusy || null };
   const is = { [key.style ?? ""]: true, busy: isBusy };

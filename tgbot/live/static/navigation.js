@@ -25,8 +25,8 @@ export function goTo(key) {
   reconnect();
 }
 
-// A press can be sent only from its own table, so they stay there until it is answered.
-const mayLeave = () => !state.unanswered.length;
+// A press can be sent only from its own table, so during a game they stay until it is answered.
+const mayLeave = () => !state.unanswered.length || state.panel?.stage === "over";
 const toStartPage = () => mayLeave() && goTo("");
 
 export const startPageKey = (id = "to-start") =>

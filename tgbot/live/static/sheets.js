@@ -48,26 +48,30 @@ export function drawSheet() {
   );
 }
 
+/**
+ * A dangerous button is confirmed first.
+ * @param {Key} key
+ */
+export function pressOrAsk(key) {
+  const act = () => {
+    closeSheet();
+    pressKey(key);
+  };
+  const warning = state.panel?.warnings[key.callback_data ?? ""];
+  const question = [warning, say("sure"), state.panel?.caution].filter(Boolean).join("\n");
+  if (warning || key.style === "danger")
+    openSheet(() => [markup(question), h("div.keys", {}, button(key, act))]);
+  else act();
+}
+
 export function openMenu() {
-  /** @param {Key} key */
-  function choose(key) {
-    const act = () => {
-      closeSheet();
-      pressKey(key);
-    };
-    const warning = state.panel?.warnings[key.callback_data ?? ""];
-    const question = [warning, say("sure"), state.panel?.caution].filter(Boolean).join("\n");
-    if (key.style === "danger")
-      openSheet(() => [markup(question), h("div.keys", {}, button(key, act))]);
-    else act();
-  }
   openSheet(() => [
     startPageKey("to-tables"),
-    state.panel?.menu.map((key) => button(key, choose)),
+    state.panel?.menu.map((key) => button(key, pressOrAsk)),
     h(
       "div.keys",
       {},
-      state.panel?.languages.map((key) => button(key, choose)),
+      state.panel?.languages.map((key) => button(key, pressOrAsk)),
     ),
   ]);
 }

@@ -134,6 +134,9 @@ def _advice(words: Words, hand: Hand) -> list[str]:
     if draft.hints and not hand.played:
         steps = range(1, draft.hints + 1)
         return ["💡 " + arranging.hint(words, hand.cards, hand.target, step) for step in steps]
+    if review and review.play.timed_out:
+        # The table says that their time ran out, and there is room for no more.
+        return []
     if review:
         last = words.say("Your last move: {sum}", sum=coach.subtraction(words, review.play))
         return [*[last] * (not hand.played), arranging.praise(words, review)]
