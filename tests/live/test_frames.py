@@ -135,6 +135,15 @@ async def test_a_time_out_does_not_look_like_a_pass(stage, live, party, closes_t
     assert "only watching" in text_of(watcher.frame)
 
 
+async def test_the_others_are_shown_who_leaves(live, party):
+    leaver = party.people[2]
+    stays, goes = [await live.open(each, party.board) for each in (party.mover, leaver)]
+    await goes.press(keys_of(goes.frame, intents.Leave)[0])
+    await stays.until(lambda: stays.frame["sitters"][2]["computer"])
+    (beat,) = stays.beats
+    assert f"{leaver.name} leaves" in readable(beat["felt"]["latest"])
+
+
 async def test_each_move_of_digits_is_shown_with_its_subtraction_up_to_the_last(stage, live):
     party = await stage.party(1)
     await party.lobby("digits", computers=3)

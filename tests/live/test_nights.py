@@ -80,6 +80,13 @@ async def test_a_finished_tables_page_says_what_has_become_of_its_reader(stage, 
     await club.next_round()
     watched = await press_on(pages[quitter], intents.FollowNight)
     assert watched["go_to"] == page_key(party.board)
+    assert pages[quitter].frame["onward"] == pages[quitter].frame["felt"]["buttons"][:1]
+    finalist = stage.telegram.people[club.night.playing.heats[0].players[0]]
+    at_the_final = await live.open(finalist, watched["go_to"])
+    assert "placed below" in at_the_final.frame["caution"]
+    await press_on(at_the_final, intents.Leave)
+    watching = await live.open(quitter, watched["go_to"])
+    assert not keys_of(watching.frame, intents.FollowNight)
 
     await party.say(club.organiser, "/stop")
     await pages[quitter].until(lambda: notices.NIGHT_IS_STOPPED in text_of(pages[quitter]))

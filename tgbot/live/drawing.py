@@ -9,7 +9,8 @@ import msgspec
 from tgbot.live.pages import Page
 from tgbot.screens.drawing import scene_for
 from tgbot.screens.nights.page import what_follows
-from tgbot.screens.page import for_an_older_page, frame, leading_up_to, rematch_offer
+from tgbot.screens.page import for_an_older_page, frame, rematch_offer
+from tgbot.screens.page_beats import leading_up_to
 from tgbot.screens.voices import Voices
 from tgbot.tables import schedule
 from tgbot.tables.competitions.model import Competition

@@ -17,7 +17,7 @@ from tgbot.reception.parts import Reception
 from tgbot.screens import menus, notices, reviews
 from tgbot.screens.drawing import scene_of_ended
 from tgbot.screens.felt import Felt
-from tgbot.screens.page import review_steps
+from tgbot.screens.page_beats import review_steps
 from tgbot.screens.replies import Reply, done, refused, reply_to
 from tgbot.screens.voices import Voices
 from tgbot.tables.faults import TableFault

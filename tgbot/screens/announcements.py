@@ -22,7 +22,7 @@ from tgbot.tables.events import (
 )
 from tgbot.tables.homes import has_one_message, is_guided
 from tgbot.tables.ids import NOBODY, UserId
-from tgbot.tables.model import Presence
+from tgbot.tables.model import Presence, Seat
 
 
 def announcement(scene: Scene, entry: Announcement) -> Screen | None:
@@ -86,17 +86,19 @@ def _new_host(scene: Scene, change: NewHost) -> Screen | None:
     return None
 
 
+def departure(scene: Scene, seat: Seat) -> str:
+    words, name = scene.words, scene.person(seat.user or NOBODY)
+    if seat.taken_away:
+        return words.say("{name} is removed. A computer takes the seat.", name=name)
+    return words.say("{name} leaves. A computer takes the seat.", name=name)
+
+
 def _stand_in(scene: Scene, number: int) -> Screen | None:
     words, seat = scene.words, scene.table.seats[number]
     if seat.playing:
         return None
     if seat.presence is Presence.LEFT:
-        name = scene.person(seat.user or NOBODY)
-        if seat.taken_away:
-            text = words.say("{name} is removed. A computer takes the seat.", name=name)
-        else:
-            text = words.say("{name} leaves. A computer takes the seat.", name=name)
-        return _notice(scene, ["🚪 " + text])
+        return _notice(scene, ["🚪 " + departure(scene, seat)])
     if scene.reader not in (None, number):
         return None
     text = words.say(

@@ -9,24 +9,19 @@ from tgbot.reception import intents
 from tgbot.screens import table as table_screens
 from tgbot.screens import table_keys
 from tgbot.screens.announcements import result_buttons
-from tgbot.screens.felt import Beat, Cue, Felt, Spot
+from tgbot.screens.felt import Cue, Felt, Spot
 from tgbot.screens.games import extras_of, screens_for
 from tgbot.screens.lobby import another_table_button, lobby_on_page, options_on_page, seat_traits
 from tgbot.screens.menus import language_buttons
 from tgbot.screens.nights.own import cost_of_leaving
 from tgbot.screens.results import winners
 from tgbot.screens.scene import Scene
-from tgbot.screens.screen import REMATCH, Button, Panel, Screen, bold, plain
-from tgbot.screens.start_page import play_alone_button
+from tgbot.screens.screen import REMATCH, Button, Panel, Rows, Screen, bold, plain
+from tgbot.screens.start_page import new_game_buttons
 from tgbot.screens.titles import fixture_name, game_title
 from tgbot.tables.homes import group_of, has_host
 from tgbot.tables.ids import NOBODY
 from tgbot.tables.model import OfGame, Presence, Seat
-from tgbot.tables.reviews import Retrospect
-from tgbot.tables.view import TableView
-
-# The parts of a felt that a beat changes, besides the seats.
-_ON_THE_TABLE = ("lot", "row", "suits", "caption", "status", "latest", "legend")
 
 
 class Sitter(Struct):
@@ -67,6 +62,8 @@ class Frame(Struct, tag="table"):
     clock: tuple[float, float] | None = None
     # What a dangerous button of the menu would do, by its data.
     warnings: dict[str, str] = {}
+    # Those of the felt's buttons that lead on through a game night. A review shows them too.
+    onward: Rows = []
 
 
 def frame(scene: Scene, hand: OfGame, sequel: Panel | None = None) -> Frame:
@@ -106,6 +103,7 @@ def frame(scene: Scene, hand: OfGame, sequel: Panel | None = None) -> Frame:
         scene.offers_languages,
         options_on_page(scene) if table.play is None and not table.ending else None,
         warnings=_warnings(scene),
+        onward=sequel.buttons if sequel else [],
     )
 
 
@@ -115,49 +113,6 @@ def rematch_offer(scene: Scene, inviter: Seat | None) -> Panel | None:
     name = scene.person(inviter.user or NOBODY, inviter.name)
     offer = scene.words.say("{name} invites you to a rematch.", name=name)
     return Panel([f"{REMATCH} {bold(offer)}"])
-
-
-def leading_up_to(last: Frame, scene: Scene, before: TableView) -> list[Frame]:
-    """A frame for each beat since the table stood as `before`. Only their felts differ."""
-    if scene.table.play is None or before.ending:
-        return []
-    if before.play is not None and before.stamp == scene.table.stamp:
-        return []
-    beats = [*_time_outs(scene, before), *extras_of(before.game).beats(scene, before.play)]
-    return [_at_beat(last, beat) for beat in beats]
-
-
-def _time_outs(scene: Scene, before: TableView) -> list[Beat]:
-    """The game may keep no trace of one, but its seat has missed one more turn."""
-    seat, lay = before.awaited, extras_of(before.game).felt
-    if seat is None or lay is None:
-        return []
-    was, now = before.seats[seat], scene.table.seats[seat]
-    has_dozed_off = was.playing and now.presence is Presence.AWAY
-    if now.missed_turns <= was.missed_turns and not has_dozed_off:
-        return []
-    laid = lay(scene, before.play, None)
-    if laid.spots:
-        laid.spots[seat].said = "⏰"
-    laid.latest = "⏰ " + scene.words.say("{name}: time is up", name=scene.name(seat))
-    return [Beat(Cue("move", seat), laid)]
-
-
-def _at_beat(last: Frame, beat: Beat) -> Frame:
-    shown = beat.felt
-    spots = shown.spots or [Spot()] * len(last.sitters)
-    sitters = [
-        replace(sitter, spot=spot, to_move=False, won=False)
-        for sitter, spot in zip(last.sitters, spots, strict=True)
-    ]
-    table = {name: getattr(shown, name) for name in _ON_THE_TABLE}
-    return replace(last, sitters=sitters, felt=replace(last.felt, **table), cue=beat.cue)
-
-
-def review_steps(scene: Scene, found: Retrospect) -> list[Felt]:
-    """Empty for a game that has none."""
-    steps = extras_of(scene.table.game).review_steps
-    return [*steps(scene, found.findings, found.closings)] if steps else []
 
 
 def for_an_older_page(shown: Frame, scene: Scene, hand: OfGame) -> Frame:
@@ -198,7 +153,7 @@ def _ended(scene: Scene) -> Felt:
     laid = Felt(last.spots, earlier=last.earlier, latest=last.latest, legend=last.legend)
     if table.result is None:
         laid.lines = [table_screens.why_it_ended(scene)]
-        laid.status, laid.buttons = "🛑", [[play_alone_button(scene.voice, table.game)]]
+        laid.status, laid.buttons = "🛑", [new_game_buttons(scene.voice, table.game)]
         return laid
     *again, review = result_buttons(scene)
     may_ask = scene.reader is not None or not (table.solo or has_host(table.home))

@@ -53,10 +53,7 @@ def start_page(
     games = [
         NewGame(
             words.lines([game_heading(words, game), words.say(screens.PITCH)]),
-            [
-                play_alone_button(voice, game),
-                voice.button("🔗 " + words.say("Play with friends"), intents.Invite(game)),
-            ],
+            new_game_buttons(voice, game),
         )
         for game, screens in SCREENS.items()
     ]
@@ -64,6 +61,8 @@ def start_page(
     return StartPage(words.language.code, tables, games, note, language_buttons(voice, True))
 
 
-def play_alone_button(voice: Voice, game: str) -> Button:
-    label = "🤖 " + voice.words.say("Play with computers")
-    return voice.button(label, intents.Open(game), "primary")
+def new_game_buttons(voice: Voice, game: str) -> list[Button]:
+    return [
+        voice.button("🤖 " + voice.words.say("Play with computers"), intents.Open(game), "primary"),
+        voice.button("🔗 " + voice.words.say("Play with friends"), intents.Invite(game)),
+    ]

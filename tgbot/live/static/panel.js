@@ -69,7 +69,7 @@ function prompt(frame) {
   const said = state.isPlayingBack ? `⏩ ${say("skip")}` : asks ? holding.caption : frame.prompt;
   return h(
     "div.prompt",
-    { is: { asked: isAsked } },
+    { is: { asked: isAsked, blank: !said } },
     h("div.turn", { "aria-live": "polite" }, markup(said)),
     holding && !asks && !state.isPlayingBack && markup(holding.caption),
   );

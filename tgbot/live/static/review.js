@@ -3,7 +3,7 @@
 /** @import { Answer, Controls, Frame } from "./types.js" */
 import { h, markup } from "./dom.js";
 import { drawFelt } from "./felt.js";
-import { control } from "./keys.js";
+import { buttonRows, control } from "./keys.js";
 import { drawPicture } from "./sheets.js";
 import { update } from "./state.js";
 import { say } from "./words.js";
@@ -44,6 +44,7 @@ export function drawReview(frame, { found, step }) {
     "section.panel",
     { id: "panel", tabindex: -1, is: { opening: !step } },
     h("div.told", {}, h("div.notes", { key: step, tabindex: 0, "aria-live": "polite" }, told)),
+    buttonRows(frame.onward),
     h("div.keys.steps", {}, keys),
   );
   return { parts: [panel, felt.spots.length > 0 && drawFelt(sitters, felt, null)], onKey };

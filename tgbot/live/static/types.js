@@ -28,7 +28,7 @@
  *   prompt: string, sitters: Sitter[], felt: Felt, menu: Key[], caution: string, moment: string,
  *   languages: Key[], offers_languages: boolean,
  *   options: {text: string, buttons: Key[][]} | null, cue: Cue | null,
- *   clock: [number, number] | null, warnings: Record<string, string>}} Frame
+ *   clock: [number, number] | null, warnings: Record<string, string>, onward: Key[][]}} Frame
  * @typedef {{type: "start", language: string, note: string, languages: Key[],
  *   tables: {key: string, text: string, awaits_reader: boolean}[],
  *   games: {text: string, buttons: Key[]}[]}} StartPage

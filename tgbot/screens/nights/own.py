@@ -135,7 +135,9 @@ def own_score(words: Words, competition: Competition, user: UserId) -> str | Non
     for place, score in enumerate(scoring.standings(competition), 1):
         if score.entrant.user == user and has_played:
             points = parts.points(words, score.points)
-            return words.say("You: {points}, place {place}", points=points, place=place)
+            return words.say(
+                "Your night so far: {points}, place {place}", points=points, place=place
+            )
     return None
 
 
@@ -155,8 +157,10 @@ def way_back(scene: Scene) -> Panel:
 
 
 def cost_of_leaving(scene: Scene) -> str | None:
-    if _night_of(scene) is None:
+    if scene.table.fixture is None:
         return None
+    if scene.table.fixture.is_final:
+        return scene.words.say("Whoever leaves the final is placed below those who stay.")
     return scene.words.say("Someone absent gets no points, and is not seated again until they ask.")
 
 

@@ -42,6 +42,8 @@ def _without_a_table(
     score = own.own_score(words, competition, user)
     score = score and f"{NIGHT} {score}"
     if night.final and not night.heat_of(user):
+        if scene.table.fixture and scene.table.fixture.is_final:
+            return Panel([score])
         watch = _follow_button(scene, competition, "👀 " + words.say("Watch the final"))
         return Panel([score, words.say("The final goes on without you.")], [[watch]])
     if not own.is_out(competition, user, has_left_table):

@@ -128,8 +128,8 @@ def _advice(scene: Scene, lesson: Lesson, found: Hindsight) -> Lines:
     stays_in = isinstance(lesson.made, Pass) and isinstance(lesson.better, Bid)
     better = words.say("staying in") if stays_in else _move(words, lesson.better)
     gain = words.count(
-        "That is about {n} more win in 100 games.",
-        "That is about {n} more wins in 100 games.",
+        "The better move gives about {n} more win in 100 games.",
+        "The better move gives about {n} more wins in 100 games.",
         round(100 * lesson.gain),
     )
     ruin = words.say("Your chances were slim before it, and it left you almost none.")
