@@ -257,12 +257,12 @@ async def test_an_amount_that_has_been_outbid_is_not_raised_unasked(phone_for, p
 
 
 async def test_coming_back_counts_while_a_sale_is_played_back(stage, phone_for, party):
-    first, *others = party.people
+    (first, *others), table = party.people, page_key(party.board)
     await party.tamper(
         lambda table: with_seat(table, 0, replace(table.seats[0], presence=Presence.AWAY))
     )
     await stage.until(lambda: party.table.moves)
-    phone = await phone_for(first, party.board, clock=True)
+    phone = await phone_for(first, table, clock=True)
     await phone.sees(".choices .key")
     await phone.stop_the_clock()
     for person in others:

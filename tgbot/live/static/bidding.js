@@ -4,7 +4,7 @@
 import { buzz } from "./bridge.js";
 import { find, h } from "./dom.js";
 import { control, dataOf, isMoveUnderWay, press } from "./keys.js";
-import { moneyCards, sumOf } from "./money.js";
+import { dealOf, moneyCards, sumOf } from "./money.js";
 import { redraw, state } from "./state.js";
 import { digitOf, number, say } from "./words.js";
 
@@ -14,15 +14,15 @@ const TYPING = 1500;
 const STEPS = { ArrowUp: 1, "+": 1, ArrowDown: -1, "-": -1, PageUp: 5, PageDown: -5 };
 
 // With no amount chosen, it is the least bid.
-let choice = { page: 0, amount: 0, picked: /** @type {number[]} */ ([]), typingUntil: 0 };
+let choice = { of: "", amount: 0, picked: /** @type {number[]} */ ([]), typingUntil: 0 };
 let lastBid = choice;
 
 /**
  * The cards by which their last bid on this lot was chosen, if it was.
- * @param {Frame} frame
+ * @param {string} deal
  */
-export const cardsOfBid = (frame) =>
-  lastBid.page === frame.page && lastBid.picked.length > 0 && lastBid.picked;
+export const cardsOfBid = (deal) =>
+  lastBid.of === deal && lastBid.picked.length > 0 && lastBid.picked;
 
 /**
  * @param {Frame} frame
@@ -32,15 +32,15 @@ export const cardsOfBid = (frame) =>
  */
 export function biddingControls(frame, bidding, holding) {
   const { least, most, bid, limit, passing } = bidding;
-  if (choice.page !== frame.page || !limit)
-    choice = { ...choice, page: frame.page, amount: 0, picked: [] };
+  const deal = dealOf(frame, holding);
+  if (choice.of !== deal || !limit) choice = { ...choice, of: deal, amount: 0, picked: [] };
   const amount = choice.amount || Math.min(least, most);
   const isFree = !isMoveUnderWay();
   const isLegal = isFree && amount >= least;
 
   /** @param {number} to */
   function choose(to, picked = /** @type {number[]} */ ([]), typingUntil = 0) {
-    choice = { page: frame.page, amount: to, picked, typingUntil };
+    choice = { of: deal, amount: to, picked, typingUntil };
     buzz("tap");
     redraw();
   }

@@ -5,7 +5,7 @@ import { cardsOfBid } from "./bidding.js";
 import { buzz } from "./bridge.js";
 import { h } from "./dom.js";
 import { button, control, dataOfPick, isMoveUnderWay, press } from "./keys.js";
-import { moneyCards, sumOf } from "./money.js";
+import { dealOf, moneyCards, sumOf } from "./money.js";
 import { redraw } from "./state.js";
 import { number, say } from "./words.js";
 
@@ -17,9 +17,9 @@ let choice = { of: "", picked: /** @type {number[]} */ ([]) };
  * @returns {Controls}
  */
 export function payingControls(frame, holding) {
-  const deal = JSON.stringify([frame.page, holding.cards]);
+  const deal = dealOf(frame, holding);
   if (choice.of !== deal) {
-    const asBid = cardsOfBid(frame);
+    const asBid = cardsOfBid(deal);
     choice = { of: deal, picked: asBid && dataOfPick(holding, asBid) ? asBid : holding.picked };
   }
   const [data, isFree] = [dataOfPick(holding, choice.picked), !isMoveUnderWay()];
