@@ -7,7 +7,7 @@ import { find, h } from "./dom.js";
 import { drag } from "./dragging.js";
 import { cardFace } from "./felt.js";
 import { control, dataOf, dataOfPick, isMoveUnderWay, press } from "./keys.js";
-import { redraw, state } from "./state.js";
+import { dealOf, redraw, state } from "./state.js";
 import { isCardsEcho } from "./taps.js";
 import { digitOf, say } from "./words.js";
 
@@ -24,7 +24,7 @@ let drafted = [];
  */
 export function arrangingControls(frame, holding) {
   const { cards, drafting, picks, picked } = holding;
-  const dealt = JSON.stringify([frame.page, cards.map((card) => card.value ?? card.face)]);
+  const dealt = dealOf(frame, cards);
   const wasChangedElsewhere =
     !picks.length && !state.unanswered.length && String(picked) !== String(drafted);
   const isOpen = drafting ? drafting.stage !== "played" : picks.length > 0;

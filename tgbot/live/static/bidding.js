@@ -4,8 +4,8 @@
 import { buzz } from "./bridge.js";
 import { find, h } from "./dom.js";
 import { control, dataOf, isMoveUnderWay, press } from "./keys.js";
-import { dealOf, moneyCards, sumOf } from "./money.js";
-import { redraw, state } from "./state.js";
+import { moneyCards, sumOf } from "./money.js";
+import { dealOf, redraw, state } from "./state.js";
 import { digitOf, number, say } from "./words.js";
 
 // Digits that are typed within so many milliseconds of each other make one number.
@@ -32,7 +32,7 @@ export const cardsOfBid = (deal) =>
  */
 export function biddingControls(frame, bidding, holding) {
   const { least, most, bid, limit, passing } = bidding;
-  const deal = dealOf(frame, holding);
+  const deal = dealOf(frame, holding.cards);
   if (choice.of !== deal || !limit) choice = { ...choice, of: deal, amount: 0, picked: [] };
   const amount = choice.amount || Math.min(least, most);
   const isFree = !isMoveUnderWay();

@@ -1,18 +1,11 @@
 // One's own money cards, for bidding and for paying.
 
-/** @import { Frame, Holding } from "./types.js" */
+/** @import { Holding } from "./types.js" */
 import { h } from "./dom.js";
 import { isCardsEcho } from "./taps.js";
 
 // Notes of a similar worth have one colour.
 const WORTH_OF_A_COLOUR = 5;
-
-/**
- * What is half chosen holds for as long as this stays the same.
- * @param {Frame} frame
- * @param {Holding} holding
- */
-export const dealOf = (frame, holding) => JSON.stringify([frame.page, holding.cards]);
 
 /**
  * @param {Holding} holding

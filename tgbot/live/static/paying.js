@@ -5,8 +5,8 @@ import { cardsOfBid } from "./bidding.js";
 import { buzz } from "./bridge.js";
 import { h } from "./dom.js";
 import { button, control, dataOfPick, isMoveUnderWay, press } from "./keys.js";
-import { dealOf, moneyCards, sumOf } from "./money.js";
-import { redraw } from "./state.js";
+import { moneyCards, sumOf } from "./money.js";
+import { dealOf, redraw } from "./state.js";
 import { number, say } from "./words.js";
 
 let choice = { of: "", picked: /** @type {number[]} */ ([]) };
@@ -17,7 +17,7 @@ let choice = { of: "", picked: /** @type {number[]} */ ([]) };
  * @returns {Controls}
  */
 export function payingControls(frame, holding) {
-  const deal = dealOf(frame, holding);
+  const deal = dealOf(frame, holding.cards);
   if (choice.of !== deal) {
     const asBid = cardsOfBid(deal);
     choice = { of: deal, picked: asBid && dataOfPick(holding, asBid) ? asBid : holding.picked };

@@ -1,6 +1,7 @@
 // All that the page shows, but for what a player has half chosen: each control keeps that itself.
 
 /** @import { Answer, Child, Frame, Press, StartPage } from "./types.js" */
+import { tableKey } from "./bridge.js";
 
 export const state = {
   /** @type {Frame | null} The felt shows this one. */
@@ -46,3 +47,10 @@ export function update(changes) {
 
 /** @param {Frame} frame */
 export const isOwnTurn = (frame) => frame.sitters.some((sitter) => sitter.own && sitter.to_move);
+
+/**
+ * What a player has half chosen holds for as long as this stays the same.
+ * @param {Frame} frame
+ * @param {unknown} cards What they choose from.
+ */
+export const dealOf = (frame, cards) => JSON.stringify([tableKey(), frame.page, cards]);

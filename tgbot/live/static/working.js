@@ -4,7 +4,7 @@
 import { buzz } from "./bridge.js";
 import { find, h } from "./dom.js";
 import { control, dataOf, isMoveUnderWay, press } from "./keys.js";
-import { redraw } from "./state.js";
+import { dealOf, redraw } from "./state.js";
 import { digitOf, number, say } from "./words.js";
 
 let question = "";
@@ -17,7 +17,7 @@ let keyed = [];
  * @returns {Controls}
  */
 export function workingControls(frame, working) {
-  const asked = String([frame.page, working.top, working.bottom, working.tries]);
+  const asked = dealOf(frame, [working.top, working.bottom, working.tries]);
   if (asked !== question) [question, keyed] = [asked, working.keyed];
   const isFree = !isMoveUnderWay();
   /** @param {unknown} move */
