@@ -107,6 +107,15 @@ async def test_fiddling_with_cards_on_a_stalled_line_sends_few_presses(phone_for
     assert len(phone.presses) == 10
 
 
+async def test_a_tap_just_after_a_drag_counts_though_timers_are_held_back(phone_for, dealt):
+    phone = await phone_for(dealt.people[0], dealt.board, clock=True)
+    await phone.sees(ASKED)
+    await phone.stop_the_clock()
+    await phone.drag("#card-0", "#place-0")
+    await phone.tap("#card-1")
+    assert await phone.count(".places .empty") == 2
+
+
 async def test_a_card_that_is_taken_back_takes_the_confirmation_with_it(stage, phone_for, dealt):
     phone = await phone_for(dealt.people[1], dealt.board)
     for selector in ("#card-0", "#card-1", "#card-2", "#card-3", "#confirm"):

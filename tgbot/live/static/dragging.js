@@ -59,6 +59,9 @@ export function drag(start, drop) {
 /** The one that a mouse sends as it lets go. */
 function swallowClick() {
   const swallow = (/** @type {Event} */ event) => event.stopPropagation();
+  const stop = () => removeEventListener("click", swallow, true);
   addEventListener("click", swallow, true);
-  setTimeout(() => removeEventListener("click", swallow, true));
+  setTimeout(stop);
+  // A phone holds timers back around a touch, so the next tap may come first.
+  addEventListener("pointerdown", stop, { capture: true, once: true });
 }
