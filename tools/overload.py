@@ -12,7 +12,8 @@ import aiohttp
 
 from tests.support.alerts import firing, samples_in
 from tests.support.players import buttons_for, moment_of, move_buttons, mover_on, newest_with
-from tests.support.redis_server import HOST, RedisServer, free_port
+from tests.support.ports import HOST, free_port
+from tests.support.redis_server import RedisServer
 from tgbot.playground.telegram import Button, Call, Message, StandIn
 from tgbot.reception import intents
 from tools.chaos.workers import Worker

@@ -9,7 +9,7 @@ from random import Random
 
 from playwright.async_api import expect
 
-from tests.support.redis_server import HOST, free_port
+from tests.support.ports import HOST, free_port
 from tgbot.playground.server import open_page
 from tgbot.playground.telegram import StandIn
 from tgbot.reception.intents import AddComputer, Begin, Open, Show, read_button

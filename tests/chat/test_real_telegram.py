@@ -7,7 +7,7 @@ import pytest
 
 from tests.chat.test_webhook import webhook_settings
 from tests.support.players import move_buttons
-from tests.support.redis_server import free_port
+from tests.support.ports import free_port
 from tgbot.chat.handlers import in_chat
 from tgbot.playground.telegram import wire
 from tgbot.service import Tuning, serving

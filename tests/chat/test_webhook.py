@@ -7,7 +7,7 @@ import aiohttp
 import pytest
 
 from tests.support.players import move_buttons
-from tests.support.redis_server import free_port
+from tests.support.ports import free_port
 from tgbot.chat.intake.webhook import LARGEST_UPDATE
 from tgbot.games.society.model import Bid
 from tgbot.service import StartupError, Tuning, serving

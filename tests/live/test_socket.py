@@ -12,7 +12,7 @@ from msgspec.structs import replace as with_fields
 
 from tests.support.pages import is_own_turn, keys_of, page_key, play_out
 from tests.support.players import newest_with
-from tests.support.redis_server import HOST, free_port
+from tests.support.ports import HOST, free_port
 from tests.support.stage import readable
 from tgbot.live.launch_data import Signatures
 from tgbot.live.probe import problems_at

@@ -13,7 +13,7 @@ import aiohttp
 
 from tests.browser.driver import PATIENCE_SECONDS
 from tests.live.driving import Phone
-from tests.support.redis_server import HOST, free_port
+from tests.support.ports import HOST, free_port
 
 NO_WEBKIT = "no WebKit on PATH (on Debian: apt install webkit2gtk-driver xvfb xauth)"
 

@@ -9,7 +9,7 @@ import yaml
 from tests.operations.helpers import ROOT, fetch_metrics, tool
 from tests.support.alerts import RULES, UP, firing, prolonged, samples_in
 from tests.support.players import move_buttons
-from tests.support.redis_server import HOST, free_port
+from tests.support.ports import HOST, free_port
 from tgbot.games.society.model import Bid
 
 pytestmark = pytest.mark.logs_errors

@@ -12,7 +12,8 @@ from tests.operations.helpers import fetch_metrics, until
 from tests.operations.one_game import Game
 from tests.support.alerts import samples_in
 from tests.support.players import move_buttons
-from tests.support.redis_server import HOST, RedisServer, free_port
+from tests.support.ports import HOST, free_port
+from tests.support.redis_server import RedisServer
 from tests.support.stage import says
 from tgbot import connections
 from tgbot.screens import notices

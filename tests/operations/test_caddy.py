@@ -14,7 +14,7 @@ from tests.chat.test_webhook import SECRET
 from tests.operations.helpers import tool, until
 from tests.operations.test_deploy_files import DEPLOY, compose_services, output_of
 from tests.support.pages import Page, keys_of, page_key
-from tests.support.redis_server import HOST, free_port
+from tests.support.ports import HOST, free_port
 from tgbot.connections import IDLE_SECONDS
 
 # All that differs from production: Caddy keeps to loopback, and is its own authority.

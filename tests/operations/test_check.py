@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from tests.support.redis_server import HOST, RedisServer, free_port
+from tests.support.ports import HOST, free_port
+from tests.support.redis_server import RedisServer
 from tests.support.spec import check_calls
 from tgbot.admin.check import check
 from tgbot.chat.transport import trusted_authorities

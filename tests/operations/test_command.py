@@ -11,7 +11,8 @@ from tests.operations.installation import fetch, until_status
 from tests.operations.one_game import Game
 from tests.operations.proxy import PASSWORD, Proxy
 from tests.support.players import moment_of
-from tests.support.redis_server import HOST, RedisServer, free_port
+from tests.support.ports import HOST, free_port
+from tests.support.redis_server import RedisServer
 
 
 def webhook():

@@ -4,7 +4,8 @@ import subprocess
 import pytest
 
 from tests.operations.helpers import COUNT, GET, SET, once_available, tool
-from tests.support.redis_server import HOST, RedisServer, SentinelServer, free_port
+from tests.support.ports import HOST, free_port
+from tests.support.redis_server import RedisServer, SentinelServer
 from tgbot.store.redis.connection import Connection, Script, ScriptFailed, StoreUnavailable
 from tgbot.store.server.program import VALKEY_VERSION, install_valkey
 

@@ -14,7 +14,8 @@ import pytest
 from tests.operations.helpers import ROOT, tool
 from tests.operations.installation import fetch, until_status
 from tests.operations.one_game import Game
-from tests.support.redis_server import HOST, RedisServer, free_port
+from tests.support.ports import HOST, free_port
+from tests.support.redis_server import RedisServer
 
 pytestmark = [pytest.mark.installs, pytest.mark.timeout(900)]
 

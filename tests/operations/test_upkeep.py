@@ -11,7 +11,8 @@ import pytest
 from tests.chat.test_webhook import fetch, webhook_settings
 from tests.operations.helpers import until
 from tests.support.players import buttons_for, move_buttons
-from tests.support.redis_server import HOST, RedisServer, free_port
+from tests.support.ports import HOST, free_port
+from tests.support.redis_server import RedisServer
 from tests.support.stage import Party, readable, says
 from tgbot.admin.backup import restore
 from tgbot.games.society.model import Bid

@@ -12,7 +12,7 @@ from tests.store.recordings import RELEASED
 from tests.support.finishing import finish_table, stored_record
 from tests.support.pages import keys_of
 from tests.support.players import buttons_for, link_in, moment_of, newest_with
-from tests.support.redis_server import HOST, free_port
+from tests.support.ports import HOST, free_port
 from tests.support.stage import NAMES, Party
 from tgbot.reception import intents
 from tgbot.store.formats import FORMAT

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import time
 
-from tests.support.redis_server import HOST
+from tests.support.ports import HOST
 
 
 class BadLine:

@@ -8,7 +8,7 @@ import time
 import aiohttp
 import msgspec
 
-from tests.support.redis_server import HOST, free_port
+from tests.support.ports import HOST, free_port
 from tgbot.live.presses import PageAnswer
 from tgbot.playground.telegram.mini_app import launch_data
 from tgbot.reception import intents

@@ -3,7 +3,6 @@
 import asyncio
 import functools
 import signal
-import socket
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -14,9 +13,8 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
+from tests.support.ports import HOST, free_port
 from tgbot.store.server.program import find_server
-
-HOST = "127.0.0.1"
 
 
 @functools.cache
@@ -24,12 +22,6 @@ def server_program():
     # In a thread, since the caller may be inside an event loop.
     with ThreadPoolExecutor(1) as thread:
         return thread.submit(asyncio.run, find_server()).result()
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind((HOST, 0))
-        return probe.getsockname()[1]
 
 
 def wait_until(condition, what, seconds=60):

@@ -15,7 +15,8 @@ from pathlib import Path
 import aiohttp
 import msgspec
 
-from tests.support.redis_server import HOST, RedisServer, free_port
+from tests.support.ports import HOST, free_port
+from tests.support.redis_server import RedisServer
 from tgbot.playground.telegram import Message, Press, StandIn, wire
 from tgbot.store.budgets import Rates
 from tgbot.store.keyspace import Keyspace

@@ -7,7 +7,7 @@ import signal
 import sys
 from pathlib import Path
 
-from tests.support.redis_server import HOST, free_port
+from tests.support.ports import HOST, free_port
 from tgbot.playground.telegram import StandIn
 
 _ROOT = Path(__file__).parents[2]
