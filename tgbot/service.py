@@ -43,10 +43,10 @@ from tgbot.hosting.competitions import CompetitionRunner
 from tgbot.hosting.deadlines import Deadlines, Intake
 from tgbot.hosting.heartbeat import BEAT_SECONDS, Heartbeat
 from tgbot.hosting.runner import TableRunner
+from tgbot.live.own_tables import OwnTables
 from tgbot.live.presses import PagePresses
 from tgbot.live.rooms import Rooms
 from tgbot.live.server import LiveTables, Serving
-from tgbot.live.start_pages import StartPages
 from tgbot.metrics import Metrics
 from tgbot.reception.limits import Limits
 from tgbot.reception.parts import Reception
@@ -309,8 +309,8 @@ class Service:
             courier.tables, courier.competitions, changes, courier.voice, self._store.clock, metrics
         )
         presses = PagePresses(self.reception, courier.voice, metrics)
-        start_pages = StartPages(self.reception, courier.voice)
-        return Serving(self.reception, presses, rooms, start_pages, courier.tasks, metrics)
+        own_tables = OwnTables(self.reception, courier.voice)
+        return Serving(self.reception, presses, rooms, own_tables, courier.tasks, metrics)
 
     def _start_pumps(self, stack: AsyncExitStack, loops: Tasks) -> None:
         # What is committed while the rest drains is still delivered.

@@ -16,7 +16,7 @@ from tests.support.stage import RICH_HAND, readable
 from tgbot.games.digits.arithmetic import closest
 from tgbot.games.society.model import Bid, Pass
 from tgbot.games.society.payments import ways_to_pay
-from tgbot.live import drawing
+from tgbot.live import drawing, own_tables
 from tgbot.live.patches import patch_between
 from tgbot.live.server import PAGES_PER_PERSON
 from tgbot.reception import intents
@@ -142,6 +142,28 @@ async def test_the_others_are_shown_who_leaves(live, party):
     await stays.until(lambda: stays.frame["sitters"][2]["computer"])
     (beat,) = stays.beats
     assert f"{leaver.name} leaves" in readable(beat["felt"]["latest"])
+
+
+async def test_no_computer_is_said_to_take_the_seat_of_the_last_to_leave(stage, live):
+    party = await stage.party(1)
+    await party.lobby("society", computers=2)
+    await party.press(party.people[0], intents.Begin)
+    watcher, own = [await live.open(each, party.board) for each in (party.admin, party.people[0])]
+    await own.press(keys_of(own.frame, intents.Leave)[0])
+    await watcher.until(lambda: "table is closed" in text_of(watcher.frame))
+    assert not any("takes the seat" in beat["felt"]["latest"] for beat in watcher.beats)
+
+
+async def test_after_a_time_out_in_digits_the_closest_number_is_still_told(stage, live):
+    party = await stage.party(3)
+    await party.deal()
+    page = await live.open(party.mover, party.board)
+    cards = [card["value"] for card in page.frame["felt"]["holding"]["cards"]]
+    best = closest(cards, int(re.search(r"\d+", page.frame["felt"]["status"])[0]))
+    await stage.until(lambda: party.record.pages)
+    await stage.skip(page.frame["clock"][0] + 1)
+    await page.until(lambda: "Your time ran out" in text_of(page.frame))
+    assert f"The closest number was {best}." in text_of(page.frame)
 
 
 async def test_each_move_of_digits_is_shown_with_its_subtraction_up_to_the_last(stage, live):
@@ -306,6 +328,28 @@ async def test_the_start_page_lists_ones_tables_with_those_that_wait_first(stage
     assert (await start.press(intents.button_data(intents.Stop(party.table_id))))["refused"]
 
 
+async def test_a_page_is_told_while_another_table_waits_for_its_person(
+    stage, live, party, monkeypatch
+):
+    monkeypatch.setattr(own_tables, "_LOOK_SECONDS", 0.05)
+    first, second, _ = party.people
+    # A game for one waits for them too, all along.
+    await party.whisper(second, "/practice")
+    start = await live.open(second, "")
+    lobby = (await start.press(intents.button_data(intents.Invite("digits"))))["go_to"]
+    await start.close()
+    page, here = await live.open(second, lobby), await live.open(second, party.board)
+    older = await live.open(second, lobby, name="")
+    await party.move(first, Bid(1))
+    await page.until(lambda: page.turn_elsewhere == page_key(party.board))
+    reopened = await live.open(second, lobby)
+    await reopened.until(lambda: reopened.turn_elsewhere == page_key(party.board))
+    assert here.turn_elsewhere == older.turn_elsewhere == ""
+    await here.until(lambda: is_own_turn(here.frame))
+    await here.press(data_of(here.frame, ["b", 2]))
+    await reopened.until(lambda: not reopened.turn_elsewhere)
+
+
 @pytest.mark.parametrize("offer", [0, 1], ids=["with computers", "with friends"])
 async def test_someone_who_has_never_opened_the_chat_plays_from_the_start_page(stage, live, offer):
     person = stage.telegram.add_person("Eve")
@@ -355,7 +399,11 @@ async def test_whoever_is_still_at_the_result_is_told_of_a_rematch(stage, live):
     await party.tamper(lambda table: replace(table, barred=(party.people[1].id,)))
     await second.until(lambda: "invites" not in text_of(second.frame))
     await party.tamper(lambda table: replace(table, barred=()))
+    asker = await live.open(party.people[0], lobby)
+    assert "is invited" in text_of(asker.frame)
     assert (await second.press(data))["go_to"] == lobby
+    await asker.until(lambda: len(asker.frame["sitters"]) == 2)
+    assert "is invited" not in text_of(asker.frame)
 
 
 async def test_every_button_of_a_stopped_game_works(stage, live, party):

@@ -170,6 +170,16 @@ class Tour:
         await phone.tap("#history")
         yield "history", phone
         await phone.tap("#close")
+        await phone.tap("#menu")
+        await phone.tap("#to-tables")
+        await phone.tap(key("o"), 1)
+        await phone.tap(key("b"))
+        await phone.is_to_move()
+        await phone.sees("#elsewhere")
+        yield "turn-elsewhere", phone
+        await phone.tap("#elsewhere")
+        await phone.sees("#pass")
+        await phone.sees_no("#elsewhere")
         async with phone.held_at("[data-cue=summary]", after="#pass"):
             yield "poorest", phone
         await phone.sees(OVER)

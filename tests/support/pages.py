@@ -82,6 +82,7 @@ class Page:
         self.beats = []
         self.came_at = self.heard_at = 0.0
         self.bytes_received = self.heartbeats = 0
+        self.turn_elsewhere = ""
         self._last = None
         self._history = history
         self._answers = {}
@@ -129,6 +130,8 @@ class Page:
             self.heartbeats += 1
         elif message["type"] == "answer":
             self._answers[message["id"]] = msgspec.to_builtins(PageAnswer("")) | message
+        elif message["type"] == "elsewhere":
+            self.turn_elsewhere = message["key"]
         elif message.get("cue"):
             self.beats = [*self.beats, message][-self._history :]
         else:

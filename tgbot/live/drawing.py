@@ -9,8 +9,10 @@ import msgspec
 from tgbot.live.pages import Page
 from tgbot.screens.drawing import scene_for
 from tgbot.screens.nights.page import what_follows
-from tgbot.screens.page import for_an_older_page, frame, rematch_offer
+from tgbot.screens.page import Frame, frame, rematch_offer
 from tgbot.screens.page_beats import leading_up_to
+from tgbot.screens.scene import Scene
+from tgbot.screens.screen import Panel
 from tgbot.screens.voices import Voices
 from tgbot.tables import schedule
 from tgbot.tables.competitions.model import Competition
@@ -33,9 +35,11 @@ class Sequel(NamedTuple):
     def inviter_of(self, user: UserId) -> Seat | None:
         """Someone who waits in that lobby, if this person could join them."""
         lobby = self.lobby
-        if lobby is None or lobby.seat_of(user) is not None or lobby.has_removed(user):
+        if lobby is None or not has_room(lobby):
             return None
-        return next((seat for seat in lobby.seats if seat.user and has_room(lobby)), None)
+        if lobby.seat_of(user) is not None or lobby.has_removed(user):
+            return None
+        return next((seat for seat in lobby.seats if seat.user), None)
 
 
 class _Reader(NamedTuple):
@@ -86,20 +90,26 @@ class Showing:
             saw_it_before=bool(page.digest),
         )
 
+    def _sequel_for(self, scene: Scene, user: UserId) -> Panel | None:
+        if night := self.sequel.night:
+            return what_follows(scene, night, user)
+        return rematch_offer(scene, self.sequel.inviter_of(user))
+
     def _draw(self, reader: _Reader) -> _Drawing:
         record, table = self.record, self.record.table
         scene = scene_for(record, self.voices.on_a_page(reader.language), reader.user)
         scene.with_hand, scene.offers_languages = True, reader.is_offered_languages
         seat = table.seat_of(reader.user)
         hand = None if seat is None or table.state is None else hand_of(table, seat)
-        night, inviter = self.sequel.night, self.sequel.inviter_of(reader.user)
-        told = what_follows(scene, night, reader.user) if night else rematch_offer(scene, inviter)
-        last, beats = frame(scene, hand, told), []
+        last, beats = frame(scene, hand, self._sequel_for(scene, reader.user), reader.is_older), []
         digest = hash((msgspec.json.encode(last), schedule.time_allowed(record)))
         if awaits_person(table) and (allowed := turn_seconds(table)) and not table.on_break:
             last.clock = round(schedule.deadline(record, self.now) - self.now, 1), allowed
-        if reader.is_older:
-            last = for_an_older_page(last, scene, hand)
-        elif self.before and reader.saw_it_before:
+        if self.before and reader.saw_it_before and not reader.is_older:
             beats = leading_up_to(last, scene, view_of(self.before))
-        return _Drawing(digest, [msgspec.json.encode(each) for each in (*beats, last)])
+        return _Drawing(digest, [*map(msgspec.json.encode, beats), _encoded_to_keep(last)])
+
+
+def _encoded_to_keep(shown: Frame) -> bytes:
+    """A page keeps its last frame, and msgspec's own result holds up to half as much unused."""
+    return bytes(memoryview(msgspec.json.encode(shown)))

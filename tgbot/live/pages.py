@@ -1,9 +1,7 @@
 """One open page, and what waits to be sent to it."""
 
 import asyncio
-from collections import deque
 from collections.abc import Iterable
-from contextlib import suppress
 
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
@@ -45,12 +43,16 @@ class Page:
         self.is_stale = True
         # Of the last frame without its clock, so that the same is not sent twice.
         self.digest = 0
+        # The key of another table that it has been told waits for its person.
+        self.turn_elsewhere = ""
         self.refusals_in_a_row = 0
         # The code that its socket is to be closed with.
         self.closing: asyncio.Future[int] = asyncio.get_running_loop().create_future()
         # Each with whether it is a frame. Those wait whole, and become patches as they are sent.
-        self._waiting: deque[tuple[bytes, bool]] = deque()
-        self._has_some = asyncio.Event()
+        self._waiting: list[tuple[bytes, bool]] = []
+        # Only while something waits: most pages are idle, and there may be thousands.
+        self._sending: asyncio.Task[None] | None = None
+        self._last_frame = b""
 
     @property
     def is_older(self) -> bool:
@@ -67,22 +69,32 @@ class Page:
     def post_frames(self, frames: Iterable[bytes]) -> None:
         self._queue((frame, not self.is_older) for frame in frames)
 
+    def stop_sending(self) -> None:
+        self.close(WSCloseCode.OK)
+        if self._sending:
+            self._sending.cancel()
+
     def _queue(self, messages: Iterable[tuple[bytes, bool]]) -> None:
         """A page that has fallen far behind connects again, and sends what is unanswered anew."""
         if len(self._waiting) >= _MOST_WAITING:
             self.close(WSCloseCode.TRY_AGAIN_LATER)
-        self._waiting += messages
-        self._has_some.set()
+        if not self.closing.done():
+            self._waiting += messages
+            self._sending = self._sending or asyncio.create_task(self._send_what_waits())
 
-    async def keep_sending(self) -> None:
-        """Returns when the page no longer reads."""
-        last = b""
-        with suppress(TimeoutError, ConnectionError):
-            while await self._has_some.wait():
-                self._has_some.clear()
-                while self._waiting:
-                    message, is_frame = self._waiting.popleft()
-                    if is_frame:
-                        message, last = patch_between(last, message) if last else message, message
-                    async with asyncio.timeout(_SEND_SECONDS):
-                        await self.socket.send_frame(message, WSMsgType.TEXT)
+    async def _send_what_waits(self) -> None:
+        try:
+            while self._waiting:
+                message, is_frame = self._waiting.pop(0)
+                message = self._as_patch(message) if is_frame else message
+                async with asyncio.timeout(_SEND_SECONDS):
+                    await self.socket.send_frame(message, WSMsgType.TEXT)
+        except (TimeoutError, ConnectionError):
+            self.close(WSCloseCode.TRY_AGAIN_LATER)
+        finally:
+            self._sending = None
+
+    def _as_patch(self, frame: bytes) -> bytes:
+        """The first frame goes whole."""
+        before, self._last_frame = self._last_frame, frame
+        return patch_between(before, frame) if before else frame

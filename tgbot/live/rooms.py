@@ -59,9 +59,14 @@ class Room:
     def awaits_sequel(self) -> bool:
         if night := self.sequel.night:
             return not night.has_result
-        if self.record is None or not _may_have_rematch(self.record.table):
+        return self.record is not None and self.awaits_rematch(self.record.table)
+
+    def awaits_rematch(self, table: AnyTable) -> bool:
+        """Whether a player is here, whom another could invite to one."""
+        if table.ending is not Ending.FINISHED or table.fixture:
             return False
-        return any(self.record.table.seat_of(page.user) is not None for page in self.pages)
+        people = {seat.user for seat in table.seats if seat.user}
+        return len(people) > 1 and any(page.user in people for page in self.pages)
 
 
 class Rooms:
@@ -156,7 +161,8 @@ class Rooms:
         if not record.table.ending:
             record = await self._with_players_claimed(room, record)
         before = room.record
-        sequel = Sequel(await self._night_after(record.table), await self._rematch_of(record.table))
+        lobby = await self._rematch_of(table) if room.awaits_rematch(record.table) else None
+        sequel = Sequel(await self._night_after(record.table), lobby)
         is_news = before is None or (_as_seen(before), room.sequel) != (_as_seen(record), sequel)
         room.record, room.sequel, room.revision = record, sequel, loaded.revision if loaded else 0
         showing = Showing(record, before, sequel, self._voices, self._clock())
@@ -178,9 +184,9 @@ class Rooms:
             return held.competition if held else None
         return None
 
-    async def _rematch_of(self, table: AnyTable) -> AnyTable | None:
+    async def _rematch_of(self, table: TableId) -> AnyTable | None:
         with suppress(NewerFormat):
-            return await self._tables.rematch_lobby(table.id) if _may_have_rematch(table) else None
+            return await self._tables.rematch_lobby(table)
         return None
 
     async def _with_players_claimed(self, room: Room, record: TableRecord) -> TableRecord:
@@ -200,12 +206,6 @@ class Rooms:
             words, page.digest, page.is_stale = words_in(page.language), 0, True
             text = words.say(why) if isinstance(why, str) else notices.explain(words, why, None)
             page.post(Gone(text, page.language))
-
-
-def _may_have_rematch(table: AnyTable) -> bool:
-    """One that somebody else could ask for."""
-    has_company = sum(bool(seat.user) for seat in table.seats) > 1
-    return table.ending is Ending.FINISHED and has_company and not table.fixture
 
 
 def _as_seen(record: TableRecord) -> tuple[AnyTable, float]:

@@ -16,11 +16,11 @@ from tgbot.connections import HttpConnection, connection_of
 from tgbot.hosting.background import Tasks
 from tgbot.live.files import Files
 from tgbot.live.launch_data import Signatures
+from tgbot.live.own_tables import OwnTables
 from tgbot.live.pages import Page
 from tgbot.live.presses import PageAnswer, PagePress, PagePresses
 from tgbot.live.rooms import Rooms
 from tgbot.live.sockets import LARGEST_MESSAGE, Closing, Reader
-from tgbot.live.start_pages import StartPages
 from tgbot.metrics import Metrics
 from tgbot.reception.gate import if_possible
 from tgbot.reception.outcomes import Denial
@@ -55,7 +55,7 @@ class Serving(NamedTuple):
     reception: Reception
     presses: PagePresses
     rooms: Rooms
-    start_pages: StartPages
+    own_tables: OwnTables
     tasks: Tasks
     metrics: Metrics
 
@@ -81,7 +81,12 @@ class LiveTables:
 
     async def serve(self, serving: Serving) -> None:
         self._serving = serving
-        await serving.rooms.follow_changes()
+        async with asyncio.TaskGroup() as loops:
+            loops.create_task(serving.rooms.follow_changes())
+            loops.create_task(serving.own_tables.keep_showing(self._open_pages))
+
+    def _open_pages(self) -> list[Page]:
+        return [page for pages in self._pages.values() for page in pages]
 
     async def close(self) -> None:
         self._serving = None
@@ -157,27 +162,23 @@ class LiveTables:
     async def _keep_open(
         self, page: Page, reader: Reader, connection: HttpConnection, serving: Serving
     ) -> None:
-        """Raises Closing, or returns if the page no longer reads."""
+        """Raises Closing."""
         connection.keep()
         self._room_for_pages -= 1
         self._pages.setdefault(page.user, []).append(page)
-        work = [page.keep_sending(), self._read(page, reader, serving)]
         if page.table:
             serving.rooms.enter(page.table, page)
-        else:
-            work.append(serving.start_pages.keep_showing(page))
-        tasks = [asyncio.create_task(each) for each in work]
+        serving.tasks.start(serving.own_tables.show(page))
+        reading = asyncio.create_task(self._read(page, reader, serving))
         try:
-            ends: list[asyncio.Future[Any]] = [*tasks, page.closing]
+            ends: list[asyncio.Future[Any]] = [reading, page.closing]
             await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
-            for task in tasks:
-                if task.done():
-                    task.result()
-            if page.closing.done():
-                raise Closing(page.closing.result())
+            if reading.done():
+                reading.result()
+            raise Closing(page.closing.result())
         finally:
-            for task in tasks:
-                task.cancel()
+            reading.cancel()
+            page.stop_sending()
             self._room_for_pages += 1
             self._pages[page.user].remove(page)
             if not self._pages[page.user]:
@@ -223,7 +224,7 @@ async def _answer(
     if not answer.refused:
         forgive()
     if not (answer.refused or answer.sheet or answer.go_to):
-        await (serving.rooms.catch_up(page.table) if page.table else serving.start_pages.show(page))
+        await (serving.rooms.catch_up(page.table) if page.table else serving.own_tables.show(page))
     is_silent = answer == PageAnswer(press.id) and not page.is_older
     page.post(press.id if is_silent else answer)
     page.refusals_in_a_row = page.refusals_in_a_row + 1 if answer.refused else 0

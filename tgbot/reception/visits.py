@@ -121,8 +121,9 @@ class Visits:
         if here is None or here.seat is None:
             raise TooFast
 
-    async def seated(self, caller: Caller) -> Seated:
-        table_ids = await self._store.tables.of_person(caller.user)
+    async def seated(self, caller: Caller, besides: TableId | None = None) -> Seated:
+        every_id = await self._store.tables.of_person(caller.user)
+        table_ids = [each for each in every_id if each != besides]
         found = await self._tables.load_all(table_ids, caller.user)
         return Seated([self.of(caller, each) for each in found], len(found) < len(table_ids))
 

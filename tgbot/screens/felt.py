@@ -101,6 +101,9 @@ class Bidding(Struct):
     bid: NumberedMove | None
     limit: NumberedMove | None
     passing: object
+    bid_label: str
+    limit_label: str
+    pass_label: str
 
 
 class Working(Struct):
@@ -138,6 +141,8 @@ class Felt(Struct):
     bidding: Bidding | None = None
     working: Working | None = None
     menu: list[Button] = []
+    # What the reader is asked to do, in place of "Your turn".
+    prompt: str = ""
 
 
 # What a beat shows. The page has a pace for each, and for some a movement.

@@ -1,5 +1,6 @@
 """Tables with no group: links and inline results."""
 
+from tgbot.i18n.words import Words
 from tgbot.reception.intents import Accept, Invite, OpenHere, Show
 from tgbot.screens.games import SCREENS, screens_for
 from tgbot.screens.names import named
@@ -40,9 +41,13 @@ def choice(voice: Voice) -> Screen:
     return voice.screen(["🔗 " + advice, "", inline], games)
 
 
+def to_a_rematch(words: Words, inviter: str) -> str:
+    return words.say("{name} invites you to a rematch.", name=inviter)
+
+
 def rematch(voice: Voice, game: str, name: str, table: TableId, code: str) -> Screen:
     words = voice.words
-    text = words.say("{name} invites you to a rematch.", name=named(words, name))
+    text = to_a_rematch(words, named(words, name))
     join = voice.button("🙋 " + words.say("Join"), Accept(table, code), "primary")
     return voice.screen([bold(game_title(words, game)), text], [[join]])
 

@@ -6,8 +6,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from tgbot.reception import intents
+from tgbot.screens import invitations, table_keys
 from tgbot.screens import table as table_screens
-from tgbot.screens import table_keys
 from tgbot.screens.announcements import result_buttons
 from tgbot.screens.felt import Cue, Felt, Spot
 from tgbot.screens.games import extras_of, screens_for
@@ -66,10 +66,13 @@ class Frame(Struct, tag="table"):
     onward: Rows = []
 
 
-def frame(scene: Scene, hand: OfGame, sequel: Panel | None = None) -> Frame:
-    """`sequel` is what the reader is to know of the table's game night, or of its rematch."""
+def frame(scene: Scene, hand: OfGame, sequel: Panel | None = None, is_older: bool = False) -> Frame:
+    """`sequel` is what the reader is to know of the table's game night, or of its rematch.
+
+    An older page was opened before an upgrade. It lacks the newer controls, and gets the chat's.
+    """
     words, table = scene.words, scene.table
-    laid = _felt(scene, hand)
+    laid = _felt(scene, hand, is_older)
     if sequel and any(sequel.lines):
         told = scene.voice.screen(sequel.lines, sequel.buttons)
         laid.lines, laid.buttons = [told.text, *laid.lines], [*told.buttons, *laid.buttons]
@@ -87,15 +90,15 @@ def frame(scene: Scene, hand: OfGame, sequel: Panel | None = None) -> Frame:
         for number, seat in enumerate(table.seats)
     ]
     title = fixture_name(words, table.fixture) if table.fixture else game_title(words, table.game)
-    return Frame(
+    shown = Frame(
         words.language.code,
         words.language.right_to_left,
         plain(title),
         "over" if table.ending else "lobby" if table.play is None else "play",
         table.stamp.page,
-        _prompt(scene),
+        laid.prompt or _prompt(scene),
         sitters,
-        replace(laid, spots=[], menu=[]),
+        replace(laid, spots=[], menu=[], prompt=""),
         _menu(scene, laid.menu),
         cost_of_leaving(scene) or "",
         scene.moment,
@@ -105,38 +108,34 @@ def frame(scene: Scene, hand: OfGame, sequel: Panel | None = None) -> Frame:
         warnings=_warnings(scene),
         onward=sequel.buttons if sequel else [],
     )
+    return _with_every_button_listed(shown) if is_older else shown
 
 
 def rematch_offer(scene: Scene, inviter: Seat | None) -> Panel | None:
     if scene.reader is None or inviter is None:
         return None
-    name = scene.person(inviter.user or NOBODY, inviter.name)
-    offer = scene.words.say("{name} invites you to a rematch.", name=name)
+    offer = invitations.to_a_rematch(
+        scene.words, scene.person(inviter.user or NOBODY, inviter.name)
+    )
     return Panel([f"{REMATCH} {bold(offer)}"])
 
 
-def for_an_older_page(shown: Frame, scene: Scene, hand: OfGame) -> Frame:
-    """One that was opened before an upgrade lacks the newer controls, and gets the chat's."""
-    laid, lay = replace(shown.felt), extras_of(scene.table.game).felt
-    if lay and (laid.bidding or laid.working or (laid.holding and laid.holding.drafting)):
-        own = screens_for(scene.table.game).hand(scene, hand, 0)
-        of_the_game = lay(scene, scene.table.play, hand).lines
-        of_the_table = [line for line in laid.lines if line not in of_the_game]
-        laid.lines = [*of_the_table, scene.words.lines(own.lines)]
-        laid.holding, laid.buttons = None, [*table_keys.agreeing(scene), *own.buttons]
+def _with_every_button_listed(shown: Frame) -> Frame:
+    """An older page knows of no buttons but the felt's and the menu's."""
     options = shown.options.buttons if shown.options else []
-    laid.buttons = [*options, *laid.buttons, shown.languages * shown.offers_languages]
-    return replace(shown, felt=laid, menu=shown.menu + shown.languages)
+    buttons = [*options, *shown.felt.buttons, shown.languages * shown.offers_languages]
+    felt = replace(shown.felt, buttons=buttons)
+    return replace(shown, felt=felt, menu=shown.menu + shown.languages)
 
 
-def _felt(scene: Scene, hand: OfGame) -> Felt:
+def _felt(scene: Scene, hand: OfGame, is_older: bool) -> Felt:
     table = scene.table
     if table.ending:
         return _ended(scene)
     if table.play is None:
         lobby = lobby_on_page(scene)
         return Felt(status=screens_for(table.game).SIGN, lines=[lobby.text], buttons=lobby.buttons)
-    laid = _in_play(scene, hand)
+    laid = _in_play(scene, hand, is_older)
     news = (table_screens.stop_votes, table_screens.break_votes, table_screens.deserted)
     laid.lines = [*filter(None, (line(scene) for line in news)), *laid.lines]
     laid.buttons = [*table_keys.agreeing(scene), *laid.buttons]
@@ -165,7 +164,7 @@ def _ended(scene: Scene) -> Felt:
     return laid
 
 
-def _in_play(scene: Scene, hand: OfGame) -> Felt:
+def _in_play(scene: Scene, hand: OfGame, is_older: bool) -> Felt:
     words, table, lay = scene.words, scene.table, extras_of(scene.table.game).felt
     if lay is None:
         watched = Panel(table_screens.game_board(scene).lines)
@@ -175,6 +174,9 @@ def _in_play(scene: Scene, hand: OfGame) -> Felt:
     seat = None if scene.reader is None else table.seats[scene.reader]
     is_away = seat is not None and seat.presence is Presence.AWAY
     laid = lay(scene, table.play, None if is_away or table.on_break else hand)
+    if is_older and (laid.bidding or laid.working or (laid.holding and laid.holding.drafting)):
+        own = screens_for(table.game).hand(scene, hand, 0)
+        laid.holding, laid.lines, laid.buttons = None, [words.lines(own.lines)], own.buttons
     if seat and seat.missed_turns and not laid.working:
         late = words.say("Your time ran out. If it does again, a computer plays for you.")
         laid.lines = [f"⏰ {late}", *laid.lines]

@@ -9,7 +9,7 @@ from tgbot.screens.felt import Beat, Cue, Felt, Spot
 from tgbot.screens.games import extras_of
 from tgbot.screens.page import Frame
 from tgbot.screens.scene import Scene
-from tgbot.tables.model import Presence
+from tgbot.tables.model import Ending, Presence
 from tgbot.tables.reviews import Retrospect
 from tgbot.tables.view import TableView
 
@@ -33,7 +33,9 @@ def _lapses(scene: Scene, before: TableView) -> Iterator[Beat]:
     for seat, (was, now) in enumerate(zip(before.seats, scene.table.seats, strict=True)):
         has_had_turn = seat == before.awaited and before.stamp != scene.table.stamp
         has_dozed_off = has_had_turn and was.playing and now.presence is Presence.AWAY
-        if was.presence is not Presence.LEFT and now.presence is Presence.LEFT:
+        has_left = was.presence is not Presence.LEFT and now.presence is Presence.LEFT
+        # When the last one leaves, the table closes, and no computer takes the seat.
+        if has_left and scene.table.ending is not Ending.DESERTED:
             sign, told = "🚪", departure(scene, now)
         elif now.missed_turns > was.missed_turns or has_dozed_off:
             sign, told = "⏰", scene.words.say("{name}: time is up", name=scene.name(seat))

@@ -16,6 +16,8 @@ _WORDS = {
     "crowded": later("You have too many pages open. Close one, or play in the chat."),
     "back": later("Back to the chat"),
     "tables": later("Your tables"),
+    # Translators: a button in the page's heading; keep it to 25 letters.
+    "elsewhere": later("Your turn at another table"),
     "newGame": later("A new game"),
     "close": later("Close"),
     "menu": later("Menu"),
@@ -27,10 +29,6 @@ _WORDS = {
     "amount": later("Amount"),
     "less": later("Lower"),
     "more": later("Higher"),
-    # Translators: this and the next stand above an amount, on a third of a phone's width.
-    "toBid": later("Bid"),
-    "toLimit": later("Bid for me up to"),
-    "toPass": later("Pass"),
     "exact": later("You can pay that exactly."),
     "dearer": later("It would cost you {cost}: no change is given."),
     "tooLow": later("The least bid is {least}."),

@@ -141,10 +141,14 @@ function sendDraft(frame, { place, back_to, stage }) {
   const most = Math.min(order.length, drafted.length - Number(stage === "confirmed"));
   let kept = 0;
   while (kept < most && order[kept] === drafted[kept]) kept++;
-  const moves = order.slice(kept).map((position) => [place, position]);
-  if (kept < drafted.length) moves.unshift([back_to, kept]);
-  moves.forEach((move, at) => {
+  /**
+   * @param {unknown} move
+   * @param {number} count How many cards of the order stand once it is made.
+   */
+  function step(move, count) {
     send({ data: dataOf(frame, move), draftBefore: drafted });
-    drafted = order.slice(0, order.length - moves.length + at + 1);
-  });
+    drafted = order.slice(0, count);
+  }
+  if (kept < drafted.length) step([back_to, kept], kept);
+  for (let at = kept; at < order.length; at++) step([place, order[at]], at + 1);
 }

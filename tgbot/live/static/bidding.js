@@ -96,15 +96,15 @@ export function biddingControls(frame, bidding, holding) {
       {},
       control(
         "pass",
-        Boolean(passing) && isFree && (() => make(passing, bid ? say("toPass") : "")),
-        say("toPass"),
+        Boolean(passing) && isFree && (() => make(passing, bid ? bidding.pass_label : "")),
+        bidding.pass_label,
         "danger",
       ),
       control("limit", limit && isLegal && (() => make([limit, amount])), [
-        h("small", {}, say("toLimit")),
+        h("small", {}, bidding.limit_label),
         shown,
       ]),
-      control("bid", makeBid, [h("small", {}, say("toBid")), shown], "success"),
+      control("bid", makeBid, [h("small", {}, bidding.bid_label), shown], "success"),
     ),
   ];
   return { parts, onKey };

@@ -59,10 +59,15 @@ function seat({ name, computer, own, to_move, won, traits, spot }, number, cue) 
       "aria-current": to_move && !unanswered ? "true" : null,
       "--hue": HUES[number % HUES.length],
     },
-    won && h("div.crown", {}, "👑"),
     spot.badge && figure(spot.badge, "span.badge"),
     h("div.portrait", { "aria-hidden": true }, computer ? "🤖" : [...name][0]),
-    h("div.name", {}, computer && h("small", {}, "🤖"), h("bdi", {}, name)),
+    h(
+      "div.name",
+      {},
+      won && h("span.crown", {}, "👑"),
+      computer && h("small", {}, "🤖"),
+      h("bdi", {}, name),
+    ),
     spot.cards.length > 0 && cards(spot.cards, spot.suits),
     h(
       "div.figures",

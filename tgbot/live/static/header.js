@@ -3,7 +3,7 @@
 import { backToChat } from "./bridge.js";
 import { h, markup } from "./dom.js";
 import { buttonRows, control } from "./keys.js";
-import { startPageKey, wayBack } from "./navigation.js";
+import { startPageKey, turnElsewhereKey, wayBack } from "./navigation.js";
 import { openMenu } from "./sheets.js";
 import { state } from "./state.js";
 import { number, say } from "./words.js";
@@ -16,13 +16,13 @@ export function title() {
 }
 
 export function drawHeader() {
-  const { panel, review } = state;
+  const { panel, review, turnElsewhere } = state;
   const languages = panel?.offers_languages && !review ? panel.languages : [];
   return h(
     "header",
-    { is: { "offers-languages": languages.length } },
+    { is: { "has-keys": turnElsewhere || languages.length } },
     h("h1", {}, title()),
-    buttonRows([languages]),
+    turnElsewhere ? h("div.keys", { role: "status" }, turnElsewhereKey()) : buttonRows([languages]),
     clock(),
     review
       ? control("leave-review", wayBack(), "✕", "plain", { "aria-label": say("close") })

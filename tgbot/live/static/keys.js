@@ -4,7 +4,7 @@
 import { buzz, follow } from "./bridge.js";
 import { send } from "./connection.js";
 import { h } from "./dom.js";
-import { pressOrAsk } from "./sheets.js";
+import { pressOrAsk, warningFor } from "./sheets.js";
 import { redraw, state } from "./state.js";
 import { guardAgainstEcho } from "./taps.js";
 
@@ -24,10 +24,7 @@ export function control(id, act, label, style = "", props = {}) {
  * A button that the server has worded.
  * @param {Key} key
  */
-export function button(
-  key,
-  act = state.panel?.warnings[key.callback_data ?? ""] ? pressOrAsk : pressKey,
-) {
+export function button(key, act = warningFor(key) ? pressOrAsk : pressKey) {
   const isBusy = state.unanswered.some(({ data }) => data === key.callback_data);
   const props = { value: key.callback_data ?? key.url, "aria-disabled": isBusy || null };
   const is = { [key.style ?? ""]: true, busy: isBusy };

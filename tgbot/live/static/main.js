@@ -72,11 +72,18 @@ function keepFocus(before) {
 /** @param {Message} message */
 function receive(message) {
   if (message.type === "answer") return answered(message);
+  if (message.type === "elsewhere") return pointTo(message.key);
   state.gone = "";
   if (message.type === "table") return take(message);
   forget();
   language = message.language;
   update(message.type === "start" ? { start: message } : { gone: message.text, review: null });
+}
+
+/** @param {string} turnElsewhere */
+function pointTo(turnElsewhere) {
+  if (turnElsewhere) buzz("success");
+  update({ turnElsewhere });
 }
 
 /** @param {Answer} answer */

@@ -32,6 +32,11 @@ const toStartPage = () => mayLeave() && goTo("");
 export const startPageKey = (id = "to-start") =>
   control(id, mayLeave() && toStartPage, `🎲 ${say("tables")}`);
 
+export function turnElsewhereKey() {
+  const act = mayLeave() && (() => goTo(state.turnElsewhere));
+  return control("elsewhere", act, `🔔 ${say("elsewhere")}`, "calls");
+}
+
 /** What the app's back button, or Escape, would do now. */
 export function wayBack() {
   if (state.sheet) return closeSheet;

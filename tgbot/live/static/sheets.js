@@ -48,6 +48,9 @@ export function drawSheet() {
   );
 }
 
+/** @param {Key} key */
+export const warningFor = (key) => state.panel?.warnings[key.callback_data ?? ""];
+
 /**
  * A dangerous button is confirmed first.
  * @param {Key} key
@@ -57,7 +60,7 @@ export function pressOrAsk(key) {
     closeSheet();
     pressKey(key);
   };
-  const warning = state.panel?.warnings[key.callback_data ?? ""];
+  const warning = warningFor(key);
   const question = [warning, say("sure"), state.panel?.caution].filter(Boolean).join("\n");
   if (warning || key.style === "danger")
     openSheet(() => [markup(question), h("div.keys", {}, button(key, act))]);

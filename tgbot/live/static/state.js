@@ -22,6 +22,8 @@ export const state = {
   trouble: "connecting",
   /** Why there is no table to show. */
   gone: "",
+  /** The key of another table, which waits for the reader's move. */
+  turnElsewhere: "",
   /** The felt has yet to catch up with the game. */
   isPlayingBack: false,
   /** And the controls are those of a moment that is over. */

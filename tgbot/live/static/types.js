@@ -1,5 +1,5 @@
 // What the server sends. `felt.py`, `page.py` and `start_page.py` in `tgbot/screens/`, and
-// `tgbot/live/presses.py`, say what each field means.
+// `presses.py` and `own_tables.py` in `tgbot/live/`, say what each field means.
 
 /**
  * @typedef {{sign: string, value: string, meaning: string}} Figure
@@ -15,7 +15,8 @@
  *   picks: [number[], string][], confirm: string, bill: {price: number, why_not: string} | null,
  *   drafting: Drafting | null}} Holding
  * @typedef {{least: number, most: number, dearer: Record<number, number>,
- *   bid: string | null, limit: string | null, passing: unknown}} Bidding
+ *   bid: string | null, limit: string | null, passing: unknown,
+ *   bid_label: string, limit_label: string, pass_label: string}} Bidding
  * @typedef {{top: string, bottom: string, borrows: string[][], keyed: number[], tries: number,
  *   answer: string, solution: string, go_on: unknown}} Working
  * @typedef {{spots: Spot[], lot: {sign: string, name: string, worth: Figure} | null,
@@ -35,7 +36,8 @@
  * @typedef {{type: "answer", id: string, text: string, refused: boolean, sheet: boolean,
  *   picture: string, go_to: string, leads_back: boolean, steps: Felt[]}} Answer
  * @typedef {{type: "gone", text: string, language: string}} Gone
- * @typedef {Frame | StartPage | Answer | Gone} Message
+ * @typedef {{type: "elsewhere", key: string}} TurnElsewhere
+ * @typedef {Frame | StartPage | Answer | Gone | TurnElsewhere} Message
  */
 
 /**

@@ -15,6 +15,7 @@ from tgbot.games.digits.model import (
     Place,
     Play,
     Question,
+    Round,
     View,
 )
 from tgbot.i18n.words import Words
@@ -52,10 +53,7 @@ def at_round(scene: Scene, view: View, plays: Sequence[Play], scores: Sequence[i
     ]
     for play in plays:
         _lay_down(words, play, view.hands[play.seat], spots[play.seat])
-    closed = scene.table.latest
-    last = (
-        plays[-1] if plays else closed.plays[-1] if closed and closed.number < view.round else None
-    )
+    last = plays[-1] if plays else _last_play_before(view.round, scene.table.latest)
     # Each side of the table sees the centre from where it sits.
     target = view.targets[scene.reader or 0]
     step = 1 if number_of(view.centre) == target else -1
@@ -69,6 +67,10 @@ def at_round(scene: Scene, view: View, plays: Sequence[Play], scores: Sequence[i
         latest=f"{scene.name(last.seat)}: {_in_full(words, last)}" if last else "",
         legend=words.say("🏁 score · lowest wins · limit {limit}", limit=view.limit),
     )
+
+
+def _last_play_before(round_number: int, closed: Round | None) -> Play | None:
+    return closed.plays[-1] if closed and closed.number < round_number else None
 
 
 def _suits(view: View) -> list[str]:
@@ -106,6 +108,7 @@ def _add_hand(scene: Scene, view: View, hand: Hand, laid: Felt) -> None:
     if hand.question:
         laid.lines = [line for line in coach.advice(words, hand.question) if line]
         laid.working = _working(words, hand.question)
+        laid.prompt = words.say("Work out the difference")
         return
     cards = [
         _card(words, card, suit)
@@ -135,8 +138,7 @@ def _advice(words: Words, hand: Hand) -> list[str]:
         steps = range(1, draft.hints + 1)
         return ["💡 " + arranging.hint(words, hand.cards, hand.target, step) for step in steps]
     if review and review.play.timed_out:
-        # The table says that their time ran out, and there is room for no more.
-        return []
+        return ["💡 " + words.say("The closest number was {number}.", number=review.closest)]
     if review:
         last = words.say("Your last move: {sum}", sum=coach.subtraction(words, review.play))
         return [*[last] * (not hand.played), arranging.praise(words, review)]

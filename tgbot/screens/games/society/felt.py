@@ -132,6 +132,10 @@ def _add_hand(scene: Scene, view: View, hand: Hand, laid: Felt) -> None:
             numbered(Bid) if can_raise and view.turn == seat else None,
             numbered(Limit) if can_raise else None,
             Pass(ahead=True) if is_in and hand.order != PASS_AHEAD else None,
+            # Translators: this and the next stand above an amount, on a third of a phone's width.
+            bid_label=words.say("Bid"),
+            limit_label=words.say("Bid for me up to"),
+            pass_label=words.say("Pass"),
         )
     laid.lines = [*filter(None, [_advice(words, view, hand, seat)])]
     if hand.order is not None:

@@ -1,0 +1,79 @@
+"""A person's own tables: all of them on the start page, and at a table, another that waits."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Iterable
+
+import msgspec
+
+from tgbot.live.pages import Page
+from tgbot.reception.gate import if_possible
+from tgbot.reception.parts import Reception
+from tgbot.screens.drawing import scene_for
+from tgbot.screens.start_page import start_page
+from tgbot.screens.voices import Voices
+from tgbot.tables.ids import UserId
+from tgbot.tables.model import AnyTable
+from tgbot.tables.progress import awaited, awaits_person
+
+log = logging.getLogger(__name__)
+
+_LOOK_SECONDS = 4
+
+
+class TurnElsewhere(msgspec.Struct, tag="elsewhere"):
+    """The page covers the chat, in which they are called to it."""
+
+    # Of that table. Empty once none waits.
+    key: str
+
+
+class OwnTables:
+    def __init__(self, reception: Reception, voices: Voices) -> None:
+        assert voices.page_key is not None
+        self._key_of = voices.page_key
+        self._reception = reception
+        self._voices = voices
+
+    async def keep_showing(self, open_pages: Callable[[], Iterable[Page]]) -> None:
+        """Nothing tells a page of a change at its person's other tables, so this looks."""
+        while True:
+            await asyncio.sleep(_LOOK_SECONDS)
+            for page in open_pages():
+                try:
+                    await self.show(page)
+                except Exception:
+                    log.exception("Could not show a live page its person's tables")
+
+    async def show(self, page: Page) -> None:
+        with if_possible():
+            if page.table is None:
+                await self._list_all(page)
+            elif not page.is_older:
+                await self._point_to_turn(page)
+
+    async def _list_all(self, page: Page) -> None:
+        seated = await self._reception.visits.seated(page.launch.caller())
+        page.language = page.speaker.language(self._voices.default_language)
+        voice = self._voices.on_a_page(page.language)
+        scenes = [scene_for(visit.record, voice, page.user) for visit in seated.visits]
+        shown = start_page(voice, scenes, self._key_of)
+        if (digest := hash(msgspec.json.encode(shown))) != page.digest:
+            page.digest = digest
+            page.post(shown)
+
+    async def _point_to_turn(self, page: Page) -> None:
+        others = await self._reception.visits.seated(page.launch.caller(), besides=page.table)
+        waiting = [each.table for each in others.visits if _waits_for(each.table, page.user)]
+        longest = min(waiting, key=lambda table: table.touched, default=None)
+        key = self._key_of(longest.id) if longest else ""
+        if key != page.turn_elsewhere:
+            page.turn_elsewhere = key
+            page.post(TurnElsewhere(key))
+
+
+def _waits_for(table: AnyTable, user: UserId) -> bool:
+    """A game for one always waits for its player, and keeps nobody else waiting."""
+    if table.solo or table.on_break:
+        return False
+    return awaits_person(table) and awaited(table) == table.seat_of(user)
