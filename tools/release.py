@@ -34,5 +34,9 @@ def install_release(folder: Path, release: str = RELEASE) -> Path:
     return installed
 
 
+def file_in(release: str, path: str) -> bytes:
+    return _git("show", f"{release}:{path}")
+
+
 def _git(*arguments: str) -> bytes:
     return subprocess.run(["git", *arguments], cwd=_PROJECT, check=True, capture_output=True).stdout

@@ -17,7 +17,7 @@ from tgbot.games.digits.arithmetic import closest
 from tgbot.games.society.model import Bid, Pass
 from tgbot.games.society.payments import ways_to_pay
 from tgbot.live import drawing, own_tables
-from tgbot.live.patches import patch_between
+from tgbot.live.patches import Patcher
 from tgbot.live.server import PAGES_PER_PERSON
 from tgbot.reception import intents
 from tgbot.screens import notices
@@ -46,11 +46,11 @@ def test_patches_lead_from_each_frame_to_the_next():
     def key():
         return {name: chance.choice([None, 0, "", "a"]) for name in chance.sample("xyz", 2)}
 
-    held = before = {"rows": None}
+    patcher = Patcher()
+    held = json.loads(patcher.message_for(b'{"rows": null}'))
     for _ in range(500):
         after = {"rows": chance.choice([None, *[some(lambda: some(key))] * 4])}
-        patch = patch_between(*(json.dumps(each).encode() for each in (before, after)))
-        held, before = patched(held, json.loads(patch)[0]), after
+        held = patched(held, json.loads(patcher.message_for(json.dumps(after).encode()))[0])
         assert held == after
 
 

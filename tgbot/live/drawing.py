@@ -9,7 +9,7 @@ import msgspec
 from tgbot.live.pages import Page
 from tgbot.screens.drawing import scene_for
 from tgbot.screens.nights.page import what_follows
-from tgbot.screens.page import Frame, frame, rematch_offer
+from tgbot.screens.page import frame, rematch_offer
 from tgbot.screens.page_beats import leading_up_to
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Panel
@@ -107,9 +107,4 @@ class Showing:
             last.clock = round(schedule.deadline(record, self.now) - self.now, 1), allowed
         if self.before and reader.saw_it_before and not reader.is_older:
             beats = leading_up_to(last, scene, view_of(self.before))
-        return _Drawing(digest, [*map(msgspec.json.encode, beats), _encoded_to_keep(last)])
-
-
-def _encoded_to_keep(shown: Frame) -> bytes:
-    """A page keeps its last frame, and msgspec's own result holds up to half as much unused."""
-    return bytes(memoryview(msgspec.json.encode(shown)))
+        return _Drawing(digest, [msgspec.json.encode(each) for each in (*beats, last)])

@@ -7,7 +7,7 @@ import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 
 from tgbot.live.launch_data import Launch
-from tgbot.live.patches import patch_between
+from tgbot.live.patches import Patcher
 from tgbot.reception.language import Speaker
 from tgbot.tables.ids import TableId
 
@@ -52,7 +52,7 @@ class Page:
         self._waiting: list[tuple[bytes, bool]] = []
         # Only while something waits: most pages are idle, and there may be thousands.
         self._sending: asyncio.Task[None] | None = None
-        self._last_frame = b""
+        self._patcher = Patcher()
 
     @property
     def is_older(self) -> bool:
@@ -86,15 +86,10 @@ class Page:
         try:
             while self._waiting:
                 message, is_frame = self._waiting.pop(0)
-                message = self._as_patch(message) if is_frame else message
+                message = self._patcher.message_for(message) if is_frame else message
                 async with asyncio.timeout(_SEND_SECONDS):
                     await self.socket.send_frame(message, WSMsgType.TEXT)
         except (TimeoutError, ConnectionError):
             self.close(WSCloseCode.TRY_AGAIN_LATER)
         finally:
             self._sending = None
-
-    def _as_patch(self, frame: bytes) -> bytes:
-        """The first frame goes whole."""
-        before, self._last_frame = self._last_frame, frame
-        return patch_between(before, frame) if before else frame

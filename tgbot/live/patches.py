@@ -1,16 +1,33 @@
 """What differs between two frames. `static/patches.js` applies it."""
 
+import zlib
 from functools import lru_cache
 from typing import Any
 
 import msgspec
 
 
-# The spectators of a table need the same patch, one after the other.
-@lru_cache(maxsize=64)
-def patch_between(before: bytes, after: bytes) -> bytes:
-    changes = _changes(msgspec.json.decode(before), msgspec.json.decode(after))
-    return msgspec.json.encode([changes])
+class Patcher:
+    """Turns one socket's frames into what is sent: the first whole, and the rest as patches."""
+
+    def __init__(self) -> None:
+        # Compressed, since it is the largest thing that an idle page holds.
+        self._last = b""
+
+    def message_for(self, frame: bytes) -> bytes:
+        message, self._last = _step(self._last, frame)
+        return message
+
+
+# The spectators of a table take the same step, one after the other.
+@lru_cache(maxsize=16)
+def _step(packed_before: bytes, frame: bytes) -> tuple[bytes, bytes]:
+    """What to send, and what to keep."""
+    packed = zlib.compress(frame, level=1)
+    if not packed_before:
+        return frame, packed
+    before, after = map(msgspec.json.decode, (zlib.decompress(packed_before), frame))
+    return msgspec.json.encode([_changes(before, after)]), packed
 
 
 def _changes(before: Any, after: Any) -> Any:
