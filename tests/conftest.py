@@ -1,6 +1,7 @@
 import gc
 import logging
 import os
+import time
 
 import aiohttp
 import pytest
@@ -12,6 +13,7 @@ from tests.support.spec import check_calls
 from tests.support.stage import Stage
 from tgbot.chat.api import PTB_NAGGING
 from tgbot.playground.telegram import StandIn
+from tgbot.tables.timing import DAY
 
 
 @pytest.fixture
@@ -21,8 +23,11 @@ def standin_options():
 
 
 @pytest.fixture
-async def stage(tmp_path, standin_options, caplog, request):
-    """Every call is checked against the Bot API. A logged error or an unlisted key fails it."""
+async def stage(tmp_path, standin_options, caplog, request, monkeypatch):
+    """Every call is checked against the Bot API. A logged error or an unlisted key fails it.
+
+    It asks for `monkeypatch` so that a test's patches last until the bot has stopped.
+    """
     # What Redis has written outlives its process, and no test stops the machine.
     with RedisServer(tmp_path / "redis", "--appendfsync", "no") as redis_server:
         async with StandIn(**standin_options) as telegram:
@@ -40,6 +45,13 @@ async def stage(tmp_path, standin_options, caplog, request):
         assert strays == [], "keyspace.py lists no such key"
         records = caplog.get_records("call") + caplog.records
         assert [each.getMessage() for each in records if each.levelno >= logging.ERROR] == []
+
+
+@pytest.fixture
+def within_one_day():
+    """For a test that counts on today staying today. Just before midnight UTC, it waits."""
+    if (left := -time.time() % DAY) < 180:
+        time.sleep(left + 1)
 
 
 @pytest.fixture

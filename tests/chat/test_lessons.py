@@ -16,6 +16,8 @@ from tgbot.tables.places import ChatPlace
 from tgbot.tables.timing import DAY
 from tgbot.tables.undoing import UNDO_SECONDS
 
+pytestmark = pytest.mark.usefixtures("within_one_day")
+
 
 @pytest.fixture
 async def coached(stage):

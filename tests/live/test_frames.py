@@ -7,12 +7,13 @@ from functools import partial
 from random import Random
 
 import pytest
+from aiohttp import WSCloseCode
 from msgspec.structs import replace
 
 from tests.reception.tables import Seated
 from tests.support.pages import data_of, is_own_turn, keys_of, page_key, patched, play_out
 from tests.support.players import newest_with
-from tests.support.stage import RICH_HAND, readable
+from tests.support.stage import RICH_HAND, Party, readable
 from tgbot.games.digits.arithmetic import closest
 from tgbot.games.society.model import Bid, Pass
 from tgbot.games.society.payments import ways_to_pay
@@ -21,7 +22,7 @@ from tgbot.live.patches import Patcher
 from tgbot.live.server import PAGES_PER_PERSON
 from tgbot.reception import intents
 from tgbot.screens import notices
-from tgbot.tables.model import Presence
+from tgbot.tables.model import Options, Presence
 from tgbot.tables.schedule import PAGE_LEEWAY
 
 
@@ -350,6 +351,31 @@ async def test_a_page_is_told_while_another_table_waits_for_its_person(
     await reopened.until(lambda: not reopened.turn_elsewhere)
 
 
+@pytest.mark.parametrize("slow_seconds", [12 * 3600, 0])
+async def test_of_two_tables_that_wait_the_page_leads_to_the_more_urgent(
+    stage, live, party, slow_seconds
+):
+    await party.tamper(lambda table: replace(table, options=Options(slow_seconds)))
+    chat = stage.telegram.add_group("Quick", party.people, [party.admin])
+    quick = Party(stage, chat, party.people, party.admin)
+    stage.telegram.add_bot(chat, party.admin)
+    await quick.auction()
+    assert quick.mover is party.mover
+    start = await live.open(party.mover, "")
+    lobby = (await start.press(intents.button_data(intents.Invite("digits"))))["go_to"]
+    page = await live.open(party.mover, lobby)
+    assert await page.until(lambda: page.turn_elsewhere) == page_key(quick.board)
+
+
+@pytest.mark.logs_errors
+async def test_a_page_that_could_not_be_sent_a_frame_connects_again(live, party, monkeypatch):
+    page = await live.open(party.mover, party.board)
+    monkeypatch.setattr(Patcher, "message_for", lambda *_: 1 / 0)
+    await party.move(party.mover, Bid(1))
+    await page.until(lambda: page.closed)
+    assert page.socket.close_code == WSCloseCode.TRY_AGAIN_LATER
+
+
 @pytest.mark.parametrize("offer", [0, 1], ids=["with computers", "with friends"])
 async def test_someone_who_has_never_opened_the_chat_plays_from_the_start_page(stage, live, offer):
     person = stage.telegram.add_person("Eve")
@@ -399,11 +425,23 @@ async def test_whoever_is_still_at_the_result_is_told_of_a_rematch(stage, live):
     await party.tamper(lambda table: replace(table, barred=(party.people[1].id,)))
     await second.until(lambda: "invites" not in text_of(second.frame))
     await party.tamper(lambda table: replace(table, barred=()))
-    asker = await live.open(party.people[0], lobby)
-    assert "is invited" in text_of(asker.frame)
     assert (await second.press(data))["go_to"] == lobby
+
+
+async def test_a_rematchs_lobby_names_those_who_may_yet_come(stage, live):
+    party = await stage.party(3)
+    await party.begin("digits")
+    *pages, leaver = [await live.open(each, party.board) for each in party.people]
+    await leaver.press(keys_of(leaver.frame, intents.Leave)[0])
+    await asyncio.gather(*(play_out(page, Random(1)) for page in pages))
+    (data,) = keys_of(pages[0].frame, intents.Rematch)
+    lobby = (await pages[0].press(data))["go_to"]
+    asker, watcher = [await live.open(each, lobby) for each in (party.people[0], party.admin)]
+    assert f"Invited to this rematch: {party.people[1].name}\n" in text_of(asker.frame)
+    assert "Invited" not in text_of(watcher.frame)
+    await pages[1].press(data)
     await asker.until(lambda: len(asker.frame["sitters"]) == 2)
-    assert "is invited" not in text_of(asker.frame)
+    assert "Invited" not in text_of(asker.frame)
 
 
 async def test_every_button_of_a_stopped_game_works(stage, live, party):

@@ -15,6 +15,7 @@ from tgbot.games.digits.model import LIMITS, Tally
 from tgbot.games.society.model import Sale
 from tgbot.playground.telegram import StandIn
 from tgbot.reception import intents
+from tgbot.tables.model import Options
 
 # Long, and some of them alike.
 NAMES = {
@@ -145,6 +146,8 @@ class Tour:
         sales = tuple(Sale(n, n - 1, n % self.seats, n + 2, (n, 2)) for n in range(1, 15))
         hands = (HAND, *((14, 11, 7, 6, 2, 1, 1)[seat % 3 :] for seat in range(1, self.seats)))
         await party.rig(banker=1, turn=1, lots=tuple(range(16)), sales=sales, hands=hands)
+        # One turn lasts for several screens, which a busy machine is slow to check.
+        await party.tamper(lambda table: replace(table, options=Options(120)))
         phone = await self.open_phone(party.people[0], page_key(party.board))
         others = await self._others(party)
         await others(0)

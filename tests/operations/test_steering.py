@@ -45,6 +45,7 @@ async def test_a_table_says_what_it_waits_for_and_shows_no_hand(stage, party, op
     assert "No live table" in await operate("table", "-bcdefgh", "--json", status=1)
 
 
+@pytest.mark.usefixtures("within_one_day")
 async def test_closing_and_replaying(stage, party, operate):
     table_id = party.table_id
     await party.move(party.mover, Bid(3))

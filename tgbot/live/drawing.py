@@ -9,7 +9,7 @@ import msgspec
 from tgbot.live.pages import Page
 from tgbot.screens.drawing import scene_for
 from tgbot.screens.nights.page import what_follows
-from tgbot.screens.page import frame, rematch_offer
+from tgbot.screens.page import frame, rematch_offer, who_is_invited
 from tgbot.screens.page_beats import leading_up_to
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Panel
@@ -21,6 +21,7 @@ from tgbot.tables.lobby import has_room
 from tgbot.tables.model import AnyTable, Seat
 from tgbot.tables.progress import awaits_person, stamp_of, turn_seconds
 from tgbot.tables.record import TableRecord
+from tgbot.tables.rematch import company_of
 from tgbot.tables.view import hand_of, view_of
 
 
@@ -31,15 +32,27 @@ class Sequel(NamedTuple):
     night: Competition | None = None
     # Its rematch, until that begins.
     lobby: AnyTable | None = None
+    # If it is itself a rematch's lobby: the seats of the game before.
+    former_seats: tuple[Seat, ...] = ()
+
+    def invited_to(self, lobby: AnyTable, reader: UserId) -> list[Seat]:
+        """Those of the game before who may yet come. Only its players are told their names."""
+        company = company_of(self.former_seats)
+        if reader not in company:
+            return []
+        absent = [each for each in company if _may_join(lobby, each)]
+        return [seat for seat in self.former_seats if seat.user in absent]
 
     def inviter_of(self, user: UserId) -> Seat | None:
         """Someone who waits in that lobby, if this person could join them."""
         lobby = self.lobby
-        if lobby is None or not has_room(lobby):
-            return None
-        if lobby.seat_of(user) is not None or lobby.has_removed(user):
+        if lobby is None or not _may_join(lobby, user):
             return None
         return next((seat for seat in lobby.seats if seat.user), None)
+
+
+def _may_join(lobby: AnyTable, user: UserId) -> bool:
+    return has_room(lobby) and lobby.seat_of(user) is None and not lobby.has_removed(user)
 
 
 class _Reader(NamedTuple):
@@ -93,6 +106,8 @@ class Showing:
     def _sequel_for(self, scene: Scene, user: UserId) -> Panel | None:
         if night := self.sequel.night:
             return what_follows(scene, night, user)
+        if invited := self.sequel.invited_to(self.record.table, user):
+            return who_is_invited(scene, invited)
         return rematch_offer(scene, self.sequel.inviter_of(user))
 
     def _draw(self, reader: _Reader) -> _Drawing:

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from math import inf
 
 import msgspec
 
@@ -15,16 +16,20 @@ from tgbot.screens.voices import Voices
 from tgbot.tables.ids import UserId
 from tgbot.tables.model import AnyTable
 from tgbot.tables.progress import awaited, awaits_person
+from tgbot.tables.record import TableRecord
+from tgbot.tables.schedule import deadline, time_allowed
 
 log = logging.getLogger(__name__)
 
 _LOOK_SECONDS = 4
+# Enough to share the wait for Redis, and too few to hold up a press.
+_PAGES_AT_ONCE = 50
 
 
 class TurnElsewhere(msgspec.Struct, tag="elsewhere"):
-    """The page covers the chat, in which they are called to it."""
+    """Another table waits for this person. The chat says so too, but the page covers the chat."""
 
-    # Of that table. Empty once none waits.
+    # That table's key. Empty if none waits.
     key: str
 
 
@@ -35,15 +40,15 @@ class OwnTables:
         self._reception = reception
         self._voices = voices
 
-    async def keep_showing(self, open_pages: Callable[[], Iterable[Page]]) -> None:
+    async def keep_showing(self, open_pages: Callable[[], list[Page]]) -> None:
         """Nothing tells a page of a change at its person's other tables, so this looks."""
         while True:
             await asyncio.sleep(_LOOK_SECONDS)
-            for page in open_pages():
-                try:
-                    await self.show(page)
-                except Exception:
-                    log.exception("Could not show a live page its person's tables")
+            pages = open_pages()
+            for first in range(0, len(pages), _PAGES_AT_ONCE):
+                showing = map(self.show, pages[first : first + _PAGES_AT_ONCE])
+                for error in filter(None, await asyncio.gather(*showing, return_exceptions=True)):
+                    log.error("Could not show a live page its person's tables", exc_info=error)
 
     async def show(self, page: Page) -> None:
         with if_possible():
@@ -64,12 +69,15 @@ class OwnTables:
 
     async def _point_to_turn(self, page: Page) -> None:
         others = await self._reception.visits.seated(page.launch.caller(), besides=page.table)
-        waiting = [each.table for each in others.visits if _waits_for(each.table, page.user)]
-        longest = min(waiting, key=lambda table: table.touched, default=None)
-        key = self._key_of(longest.id) if longest else ""
+        waiting = [each.record for each in others.visits if _waits_for(each.table, page.user)]
+        most_urgent = min(waiting, key=self._due, default=None)
+        key = self._key_of(most_urgent.table.id) if most_urgent else ""
         if key != page.turn_elsewhere:
             page.turn_elsewhere = key
             page.post(TurnElsewhere(key))
+
+    def _due(self, record: TableRecord) -> float:
+        return deadline(record, self._reception.now()) if time_allowed(record) else inf
 
 
 def _waits_for(table: AnyTable, user: UserId) -> bool:

@@ -1,6 +1,7 @@
 """One open page, and what waits to be sent to it."""
 
 import asyncio
+import logging
 from collections.abc import Iterable
 
 import msgspec
@@ -10,6 +11,8 @@ from tgbot.live.launch_data import Launch
 from tgbot.live.patches import Patcher
 from tgbot.reception.language import Speaker
 from tgbot.tables.ids import TableId
+
+log = logging.getLogger(__name__)
 
 _MOST_WAITING = 128
 _SEND_SECONDS = 10
@@ -43,8 +46,8 @@ class Page:
         self.is_stale = True
         # Of the last frame without its clock, so that the same is not sent twice.
         self.digest = 0
-        # The key of another table that it has been told waits for its person.
-        self.turn_elsewhere = ""
+        # What it was last told of another table that waits for its person.
+        self.turn_elsewhere: str | None = None
         self.refusals_in_a_row = 0
         # The code that its socket is to be closed with.
         self.closing: asyncio.Future[int] = asyncio.get_running_loop().create_future()
@@ -89,7 +92,10 @@ class Page:
                 message = self._patcher.message_for(message) if is_frame else message
                 async with asyncio.timeout(_SEND_SECONDS):
                     await self.socket.send_frame(message, WSMsgType.TEXT)
-        except (TimeoutError, ConnectionError):
+        except Exception as error:
+            # Later patches would build on the lost one, so the page must begin afresh.
             self.close(WSCloseCode.TRY_AGAIN_LATER)
+            if not isinstance(error, TimeoutError | ConnectionError):
+                log.exception("Could not send to a live page")
         finally:
             self._sending = None

@@ -25,7 +25,7 @@ from tgbot.tables.competitions.model import Competition
 from tgbot.tables.faults import TableFault
 from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.log import LogDoesNotReplay
-from tgbot.tables.model import AnyTable, Ending, Presence
+from tgbot.tables.model import AnyTable, Ending, Presence, Seat
 from tgbot.tables.rearranging import ClosePage, OpenPage
 from tgbot.tables.record import TableRecord
 from tgbot.tables.schedule import time_allowed
@@ -162,7 +162,8 @@ class Rooms:
             record = await self._with_players_claimed(room, record)
         before = room.record
         lobby = await self._rematch_of(table) if room.awaits_rematch(record.table) else None
-        sequel = Sequel(await self._night_after(record.table), lobby)
+        night = await self._night_after(record.table)
+        sequel = Sequel(night, lobby, await self._seats_before(record.table))
         is_news = before is None or (_as_seen(before), room.sequel) != (_as_seen(record), sequel)
         room.record, room.sequel, room.revision = record, sequel, loaded.revision if loaded else 0
         showing = Showing(record, before, sequel, self._voices, self._clock())
@@ -188,6 +189,12 @@ class Rooms:
         with suppress(NewerFormat):
             return await self._tables.rematch_lobby(table)
         return None
+
+    async def _seats_before(self, table: AnyTable) -> tuple[Seat, ...]:
+        with suppress(LogDoesNotReplay, NewerFormat):
+            if table.follows and (earlier := await self._tables.ended(table.follows)):
+                return earlier.seats
+        return ()
 
     async def _with_players_claimed(self, room: Room, record: TableRecord) -> TableRecord:
         now = self._clock()

@@ -91,10 +91,9 @@ def waiting_for_players(scene: Scene) -> Screen:
 
 def lobby_on_page(scene: Scene) -> Screen:
     """The page draws the seats itself, and has Leave and Rules in its menu."""
-    words, table = scene.words, scene.table
-    invited = f"{REMATCH} " + words.say("Everyone who finished the last game is invited.")
-    opening = invited if table.awaits_company else words.say(screens_for(table.game).PITCH)
-    lines = [opening, *_terms(scene, recommends=_has_options_on_page(scene))]
+    table = scene.table
+    pitch = scene.words.say(screens_for(table.game).PITCH)
+    lines = [pitch, *_terms(scene, recommends=_has_options_on_page(scene))]
     if scene.reader is None:
         is_open_to_all = not (table.solo or has_host(table.home))
         return scene.voice.screen(lines, [[_join(scene)] if is_open_to_all else []])

@@ -120,6 +120,12 @@ def rematch_offer(scene: Scene, inviter: Seat | None) -> Panel | None:
     return Panel([f"{REMATCH} {bold(offer)}"])
 
 
+def who_is_invited(scene: Scene, invited: list[Seat]) -> Panel:
+    words = scene.words
+    names = words.listing([scene.person(seat.user or NOBODY, seat.name) for seat in invited])
+    return Panel([f"{REMATCH} " + words.say("Invited to this rematch: {names}", names=names)])
+
+
 def _with_every_button_listed(shown: Frame) -> Frame:
     """An older page knows of no buttons but the felt's and the menu's."""
     options = shown.options.buttons if shown.options else []

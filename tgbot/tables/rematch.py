@@ -33,13 +33,6 @@ def computers_in(lineup: Lineup) -> list[Seat]:
     return [Seat(level=_LEVELS[mark]) for mark in _MARK.findall(lineup.marks) if mark in _LEVELS]
 
 
-def awaits_company(table: AnyTable) -> bool:
-    if not (table.follows and table.previous):
-        return False
-    people = set(_MARK.findall(table.previous.marks)) - _LEVELS.keys()
-    return not people <= set(map(_mark, table.seats))
-
-
 def reseat(seats: tuple[Seat, ...], previous: Lineup) -> tuple[tuple[Seat, ...], int]:
     """The old order with newcomers last, and the next leader among those who are still there."""
     newcomers = list(seats)

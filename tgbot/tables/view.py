@@ -35,8 +35,6 @@ class TableView:
     full: bool
     # Whether one more person could sit down, if need be in place of a computer.
     has_room: bool
-    # In a rematch's lobby, whether someone of the game before has yet to sit down.
-    awaits_company: bool
     stop_askers: tuple[UserId, ...]
     stop_votes_missing: int
     on_break: bool
@@ -110,7 +108,6 @@ def view_of(record: TableRecord, viewer: UserId = NOBODY) -> TableView:
         missing_players=lobby.missing_players(table),
         full=lobby.is_full(table),
         has_room=lobby.has_room(table),
-        awaits_company=rematch.awaits_company(table),
         stop_askers=tuple(user for user, _ in table.stop_votes),
         stop_votes_missing=stopping.votes_missing(table),
         on_break=table.on_break,

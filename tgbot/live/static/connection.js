@@ -44,8 +44,6 @@ export function followVisibility() {
 
 export function reconnect() {
   hangUp();
-  // The new socket will say so again, if it still holds.
-  state.turnElsewhere = "";
   if (!isInView()) return;
   const own = new WebSocket(new URL("socket", location.href.replace(/^http/, "ws")).href);
   /** @type {Frame | null} */

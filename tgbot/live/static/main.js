@@ -82,7 +82,7 @@ function receive(message) {
 
 /** @param {string} turnElsewhere */
 function pointTo(turnElsewhere) {
-  if (turnElsewhere) buzz("success");
+  if (turnElsewhere && turnElsewhere !== state.turnElsewhere) buzz("success");
   update({ turnElsewhere });
 }
 

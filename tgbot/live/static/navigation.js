@@ -19,6 +19,7 @@ export function goTo(key) {
     review: null,
     sheet: null,
     gone: "",
+    turnElsewhere: "",
     unanswered: [],
     trouble: "connecting",
   });
