@@ -13,7 +13,7 @@ from tests.live.conftest import skip_without
 from tests.live.driving import ASKED, OVER, PLAYING_BACK, USABLE, address_for, key
 from tests.live.webkit import NO_WEBKIT, find_webkit, webkit_phone
 from tests.support.pages import is_own_turn, keys_of, page_key
-from tests.support.stage import RICH_HAND
+from tests.support.stage import RICH_HAND, Party
 from tgbot.games.society.model import Bid, Pass
 from tgbot.playground.telegram.mini_app import launch_data
 from tgbot.reception import intents
@@ -308,6 +308,33 @@ async def test_a_double_tap_is_one_tap(stage, phone_for):
     await phone.page.clock.run_for(500)
     await phone.tap_at(at)
     await phone.sees(".seat", "Fox")
+
+
+async def test_the_bell_leads_to_another_table_and_back_to_the_amount_that_was_chosen(
+    stage, phone_for, party
+):
+    chat = stage.telegram.add_group("Work", party.people, [party.admin])
+    other = Party(stage, chat, party.people, party.admin)
+    stage.telegram.add_bot(chat, party.admin)
+    await other.auction()
+    phone = await phone_for(party.mover, party.board, clock=True)
+    await phone.tap("#higher")
+    bell = await phone.middle_of("#elsewhere")
+    await phone.stop_the_clock()
+    await phone.tap_at(bell)
+    await phone.sees(".toast", "Work")
+    await phone.sees("#amount", "1")
+    await phone.sees("#elsewhere")
+    # The second half of a slow double tap.
+    await phone.page.clock.run_for(700)
+    await phone.touch(bell)
+    await phone.page.clock.resume()
+    await phone.tap("#money-0")
+    assert await phone.text("#amount") == "15"
+    assert "Friends" not in (await phone.text(".notices"))
+    await phone.tap("#elsewhere")
+    await phone.sees(".toast", "Friends")
+    await phone.sees("#amount", "2")
 
 
 async def test_the_apps_back_button_closes_a_sheet(phone_for, party):

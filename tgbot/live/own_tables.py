@@ -11,7 +11,7 @@ from tgbot.live.pages import Page
 from tgbot.reception.gate import if_possible
 from tgbot.reception.parts import Reception
 from tgbot.screens.drawing import scene_for
-from tgbot.screens.start_page import start_page
+from tgbot.screens.start_page import TurnElsewhere, start_page, table_in_short
 from tgbot.screens.voices import Voices
 from tgbot.tables.ids import UserId
 from tgbot.tables.model import AnyTable
@@ -24,13 +24,6 @@ log = logging.getLogger(__name__)
 _LOOK_SECONDS = 4
 # Enough to share the wait for Redis, and too few to hold up a press.
 _PAGES_AT_ONCE = 50
-
-
-class TurnElsewhere(msgspec.Struct, tag="elsewhere"):
-    """Another table waits for this person. The chat says so too, but the page covers the chat."""
-
-    # That table's key. Empty if none waits.
-    key: str
 
 
 class OwnTables:
@@ -70,11 +63,13 @@ class OwnTables:
     async def _point_to_turn(self, page: Page) -> None:
         others = await self._reception.visits.seated(page.launch.caller(), besides=page.table)
         waiting = [each.record for each in others.visits if _waits_for(each.table, page.user)]
-        most_urgent = min(waiting, key=self._due, default=None)
-        key = self._key_of(most_urgent.table.id) if most_urgent else ""
-        if key != page.turn_elsewhere:
-            page.turn_elsewhere = key
-            page.post(TurnElsewhere(key))
+        turn = TurnElsewhere("")
+        if urgent := min(waiting, key=self._due, default=None):
+            scene = scene_for(urgent, self._voices.on_a_page(page.language), page.user)
+            turn = TurnElsewhere(self._key_of(urgent.table.id), table_in_short(scene))
+        if turn != page.turn_elsewhere:
+            page.turn_elsewhere = turn
+            page.post(turn)
 
     def _due(self, record: TableRecord) -> float:
         return deadline(record, self._reception.now()) if time_allowed(record) else inf

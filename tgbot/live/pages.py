@@ -10,6 +10,7 @@ from aiohttp import WSCloseCode, WSMsgType, web
 from tgbot.live.launch_data import Launch
 from tgbot.live.patches import Patcher
 from tgbot.reception.language import Speaker
+from tgbot.screens.start_page import TurnElsewhere
 from tgbot.tables.ids import TableId
 
 log = logging.getLogger(__name__)
@@ -47,7 +48,7 @@ class Page:
         # Of the last frame without its clock, so that the same is not sent twice.
         self.digest = 0
         # What it was last told of another table that waits for its person.
-        self.turn_elsewhere: str | None = None
+        self.turn_elsewhere: TurnElsewhere | None = None
         self.refusals_in_a_row = 0
         # The code that its socket is to be closed with.
         self.closing: asyncio.Future[int] = asyncio.get_running_loop().create_future()

@@ -1,4 +1,4 @@
-"""What the live page shows when it is opened with no table."""
+"""What the live page shows of a person's tables, above all when it is opened with none."""
 
 from collections.abc import Callable, Sequence
 
@@ -36,6 +36,15 @@ class StartPage(Struct, tag="start"):
     languages: list[Button]
 
 
+class TurnElsewhere(Struct, tag="elsewhere"):
+    """Another table waits for this person. The chat says so too, but the page covers the chat."""
+
+    # That table's key. Empty if none waits.
+    key: str
+    # Markup.
+    name: str = ""
+
+
 def start_page(
     voice: Voice, scenes: Sequence[Scene], key_of: Callable[[TableId], str]
 ) -> StartPage:
@@ -59,6 +68,10 @@ def start_page(
     ]
     note = words.say("Lessons and puzzles are played in the chat.")
     return StartPage(words.language.code, tables, games, note, language_buttons(voice, True))
+
+
+def table_in_short(scene: Scene) -> str:
+    return scene.words.lines([heading(scene), company(scene)])
 
 
 def new_game_buttons(voice: Voice, game: str) -> list[Button]:

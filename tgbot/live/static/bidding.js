@@ -1,7 +1,7 @@
 // An auction's controls: an amount, chosen by money cards or a stepper, and what to do with it.
 
 /** @import { Bidding, Controls, Frame, Holding } from "./types.js" */
-import { buzz } from "./bridge.js";
+import { buzz, tableKey } from "./bridge.js";
 import { find, h } from "./dom.js";
 import { control, dataOf, isMoveUnderWay, press } from "./keys.js";
 import { moneyCards, sumOf } from "./money.js";
@@ -14,8 +14,11 @@ const TYPING = 1500;
 const STEPS = { ArrowUp: 1, "+": 1, ArrowDown: -1, "-": -1, PageUp: 5, PageDown: -5 };
 
 // With no amount chosen, it is the least bid.
-let choice = { of: "", amount: 0, picked: /** @type {number[]} */ ([]), typingUntil: 0 };
-let lastBid = choice;
+const UNCHOSEN = { of: "", amount: 0, picked: /** @type {number[]} */ ([]), typingUntil: 0 };
+
+/** @type {Map<string, typeof UNCHOSEN>} By table, since a player may go to another and back. */
+const choices = new Map();
+let lastBid = UNCHOSEN;
 
 /**
  * The cards by which their last bid on this lot was chosen, if it was.
@@ -33,14 +36,15 @@ export const cardsOfBid = (deal) =>
 export function biddingControls(frame, bidding, holding) {
   const { least, most, bid, limit, passing } = bidding;
   const deal = dealOf(frame, holding.cards);
-  if (choice.of !== deal || !limit) choice = { ...choice, of: deal, amount: 0, picked: [] };
+  if (choices.get(tableKey())?.of !== deal || !limit) choices.delete(tableKey());
+  const choice = choices.get(tableKey()) ?? UNCHOSEN;
   const amount = choice.amount || Math.min(least, most);
   const isFree = !isMoveUnderWay();
   const isLegal = isFree && amount >= least;
 
   /** @param {number} to */
   function choose(to, picked = /** @type {number[]} */ ([]), typingUntil = 0) {
-    choice = { of: deal, amount: to, picked, typingUntil };
+    choices.set(tableKey(), { of: deal, amount: to, picked, typingUntil });
     buzz("tap");
     redraw();
   }
@@ -50,7 +54,7 @@ export function biddingControls(frame, bidding, holding) {
   function make(move, shown = "") {
     press({ data: dataOf(frame, move), shown });
     lastBid = choice;
-    choice = { ...choice, amount: 0, picked: [] };
+    choices.delete(tableKey());
   }
   const makeBid =
     bid && isLegal && !state.isPlayingBack && (() => make([bid, amount], number(amount)));

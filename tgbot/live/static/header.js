@@ -22,7 +22,9 @@ export function drawHeader() {
     "header",
     { is: { "has-keys": turnElsewhere || languages.length } },
     h("h1", {}, title()),
-    turnElsewhere ? h("div.keys", { role: "status" }, turnElsewhereKey()) : buttonRows([languages]),
+    turnElsewhere
+      ? h("div.keys", { role: "status" }, turnElsewhereKey(turnElsewhere))
+      : buttonRows([languages]),
     clock(),
     review
       ? control("leave-review", wayBack(), "✕", "plain", { "aria-label": say("close") })

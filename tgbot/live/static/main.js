@@ -1,6 +1,6 @@
 // Joins the page's parts. It knows no rules: it draws frames, and sends back what is pressed.
 
-/** @import { Answer, Controls, Message } from "./types.js" */
+/** @import { Answer, Controls, Message, TurnElsewhere } from "./types.js" */
 import { appLanguage, begin, buzz, showBackButton } from "./bridge.js";
 import { connect, followVisibility } from "./connection.js";
 import { find, h, render } from "./dom.js";
@@ -14,17 +14,13 @@ import { drawSheet, openAnswer } from "./sheets.js";
 import { drawStartPage } from "./start.js";
 import { drawBy, redraw, state, update } from "./state.js";
 import { watchInput } from "./taps.js";
+import { showToast } from "./toasts.js";
 import { speak } from "./words.js";
-
-// A toast stays for as long as a child needs to read it.
-const TOAST = 1200;
-const LETTER = 60;
 
 const app = /** @type {HTMLElement} */ (find("#app"));
 /** @type {Controls} */
 let content = { parts: null };
 let language = appLanguage;
-let toastTimer = 0;
 let secondsShown = 0;
 // The control that had the focus when it went away. It gets that back if it returns.
 let focusOwedTo = "";
@@ -72,7 +68,7 @@ function keepFocus(before) {
 /** @param {Message} message */
 function receive(message) {
   if (message.type === "answer") return answered(message);
-  if (message.type === "elsewhere") return pointTo(message.key);
+  if (message.type === "elsewhere") return pointTo(message);
   state.gone = "";
   if (message.type === "table") return take(message);
   forget();
@@ -80,10 +76,10 @@ function receive(message) {
   update(message.type === "start" ? { start: message } : { gone: message.text, review: null });
 }
 
-/** @param {string} turnElsewhere */
-function pointTo(turnElsewhere) {
-  if (turnElsewhere && turnElsewhere !== state.turnElsewhere) buzz("success");
-  update({ turnElsewhere });
+/** @param {TurnElsewhere} turn */
+function pointTo(turn) {
+  if (turn.key && turn.key !== state.turnElsewhere?.key) buzz("success");
+  update({ turnElsewhere: turn.key ? turn : null });
 }
 
 /** @param {Answer} answer */
@@ -91,11 +87,7 @@ function answered(answer) {
   if (answer.refused) buzz("error");
   if (answer.go_to) goTo(answer.go_to);
   const stays = answer.sheet || answer.leads_back;
-  if (stays || answer.text) {
-    state.toast = stays ? null : answer;
-    clearTimeout(toastTimer);
-    toastTimer = setTimeout(() => update({ toast: null }), TOAST + LETTER * answer.text.length);
-  }
+  if (stays || answer.text) showToast(stays ? null : answer);
   if (answer.steps.length) state.review = { found: answer, step: 0 };
   else if (stays) openAnswer(answer);
   redraw();

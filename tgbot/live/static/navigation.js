@@ -1,5 +1,6 @@
 // Going from one table to another, and back.
 
+/** @import { TurnElsewhere } from "./types.js" */
 import { rememberTable, tableKey, wasOpenedAtTable } from "./bridge.js";
 import { reconnect } from "./connection.js";
 import { control } from "./keys.js";
@@ -7,7 +8,11 @@ import { forget } from "./playback.js";
 import { closeSheet } from "./sheets.js";
 import { state, update } from "./state.js";
 import { guardAgainstEcho } from "./taps.js";
+import { showToast } from "./toasts.js";
 import { say } from "./words.js";
+
+// Milliseconds. The next table may put a language, or the way back, under the same finger.
+const UNTIL_ARRIVED = 1200;
 
 /** @param {string} key Of a table, or empty for the start page. */
 export function goTo(key) {
@@ -19,7 +24,7 @@ export function goTo(key) {
     review: null,
     sheet: null,
     gone: "",
-    turnElsewhere: "",
+    turnElsewhere: null,
     unanswered: [],
     trouble: "connecting",
   });
@@ -33,9 +38,15 @@ const toStartPage = () => mayLeave() && goTo("");
 export const startPageKey = (id = "to-start") =>
   control(id, mayLeave() && toStartPage, `🎲 ${say("tables")}`);
 
-export function turnElsewhereKey() {
-  const act = mayLeave() && (() => goTo(state.turnElsewhere));
-  return control("elsewhere", act, `🔔 ${say("elsewhere")}`, "calls");
+/** @param {TurnElsewhere} turn */
+export function turnElsewhereKey({ key, name }) {
+  function go() {
+    goTo(key);
+    guardAgainstEcho(UNTIL_ARRIVED);
+    // Two tables may look alike.
+    showToast({ id: key, text: name });
+  }
+  return control("elsewhere", mayLeave() && go, `🔔 ${say("elsewhere")}`, "primary", { key });
 }
 
 /** What the app's back button, or Escape, would do now. */

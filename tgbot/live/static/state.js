@@ -1,6 +1,6 @@
 // All that the page shows, but for what a player has half chosen: each control keeps that itself.
 
-/** @import { Answer, Child, Frame, Press, StartPage } from "./types.js" */
+/** @import { Answer, Child, Frame, Press, StartPage, TurnElsewhere } from "./types.js" */
 import { tableKey } from "./bridge.js";
 
 export const state = {
@@ -14,7 +14,7 @@ export const state = {
   review: null,
   /** @type {(() => Child) | null} */
   sheet: null,
-  /** @type {Answer | null} */
+  /** @type {{id: string, text: string, refused?: boolean} | null} */
   toast: null,
   /** @type {Press[]} */
   unanswered: [],
@@ -22,8 +22,8 @@ export const state = {
   trouble: "connecting",
   /** Why there is no table to show. */
   gone: "",
-  /** The key of another table, which waits for the reader's move. */
-  turnElsewhere: "",
+  /** @type {TurnElsewhere | null} */
+  turnElsewhere: null,
   /** The felt has yet to catch up with the game. */
   isPlayingBack: false,
   /** And the controls are those of a moment that is over. */

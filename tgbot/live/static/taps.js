@@ -8,13 +8,13 @@ const ECHO = 400;
 const NEAR = 40;
 const CARD_ECHO = 250;
 
-let last = { time: 0, x: 0, y: 0 };
-let guarded = { ...last, time: Number.NEGATIVE_INFINITY };
+let last = { x: 0, y: 0 };
+let guarded = { ...last, until: 0 };
 let lastCard = { id: "", time: 0 };
 
 /** The tap in hand changes what lies under the finger. */
-export function guardAgainstEcho() {
-  guarded = { ...last, time: performance.now() };
+export function guardAgainstEcho(milliseconds = ECHO) {
+  guarded = { ...last, until: performance.now() + milliseconds };
 }
 
 /**
@@ -46,10 +46,10 @@ export function watchInput(onKey) {
 /** @param {MouseEvent} event */
 function onClick(event) {
   const target = /** @type {Element} */ (event.target);
-  last = { time: performance.now(), x: event.clientX, y: event.clientY };
+  last = { x: event.clientX, y: event.clientY };
   const isEcho =
-    last.time - guarded.time < ECHO && Math.hypot(last.x - guarded.x, last.y - guarded.y) < NEAR;
-  if (!isEcho) guarded.time = Number.NEGATIVE_INFINITY;
+    performance.now() < guarded.until && Math.hypot(last.x - guarded.x, last.y - guarded.y) < NEAR;
+  if (!isEcho) guarded.until = 0;
   const skips = !isEcho && state.isPlayingBack && target.closest("main");
   const isUsable = !target.closest("[aria-disabled=true]");
   if (isEcho || !isUsable || (skips && !target.closest(".panel"))) event.stopPropagation();

@@ -1,5 +1,5 @@
 // What the server sends. `felt.py`, `page.py` and `start_page.py` in `tgbot/screens/`, and
-// `presses.py` and `own_tables.py` in `tgbot/live/`, say what each field means.
+// `tgbot/live/presses.py`, say what each field means.
 
 /**
  * @typedef {{sign: string, value: string, meaning: string}} Figure
@@ -36,7 +36,7 @@
  * @typedef {{type: "answer", id: string, text: string, refused: boolean, sheet: boolean,
  *   picture: string, go_to: string, leads_back: boolean, steps: Felt[]}} Answer
  * @typedef {{type: "gone", text: string, language: string}} Gone
- * @typedef {{type: "elsewhere", key: string}} TurnElsewhere
+ * @typedef {{type: "elsewhere", key: string, name: string}} TurnElsewhere
  * @typedef {Frame | StartPage | Answer | Gone | TurnElsewhere} Message
  */
 
