@@ -52,5 +52,9 @@ def contents(client, prefix):
         b"zset": lambda key: client.zrange(key, 0, -1, withscores=True),
         b"stream": client.xrange,
     }
-    keys = client.keys(prefix + "*")
-    return {key.decode(): (read[client.type(key)](key), client.ttl(key) > 0) for key in keys}
+    # A bot that runs may delete a key after it has been listed.
+    return {
+        key.decode(): (read[kind](key), client.ttl(key) > 0)
+        for key in client.keys(prefix + "*")
+        if (kind := client.type(key)) != b"none"
+    }
