@@ -55,6 +55,12 @@ def test_patches_lead_from_each_frame_to_the_next():
         assert held == after
 
 
+def test_spectators_share_the_patches_of_a_long_playback():
+    frames = [json.dumps({"beat": number}).encode() for number in range(40)]
+    first, second = ([*map(Patcher().message_for, frames)] for _ in range(2))
+    assert all(one is other for one, other in zip(first, second, strict=True))
+
+
 async def test_every_amount_has_its_true_cost(stage, live):
     party, hand = await stage.party(3), (15, 15, 9, 4, 4, 0)
     await party.auction(hand, RICH_HAND, RICH_HAND)

@@ -19,8 +19,8 @@ class Patcher:
         return message
 
 
-# The spectators of a table take the same step, one after the other.
-@lru_cache(maxsize=16)
+# Spectators take the same steps, one page after the other, so a whole playback must fit.
+@lru_cache(maxsize=64)
 def _step(packed_before: bytes, frame: bytes) -> tuple[bytes, bytes]:
     """What to send, and what to keep."""
     packed = zlib.compress(frame, level=1)
