@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from tests.reception.tables import Seated
 from tests.support.pages import data_of, is_own_turn, keys_of, page_key, patched, play_out
 from tests.support.players import newest_with
-from tests.support.stage import RICH_HAND, Party, readable
+from tests.support.stage import RICH_HAND, readable
 from tgbot.games.digits.arithmetic import closest
 from tgbot.games.society.model import Bid, Pass
 from tgbot.games.society.payments import ways_to_pay
@@ -362,9 +362,7 @@ async def test_of_two_tables_that_wait_the_page_leads_to_the_more_urgent(
     stage, live, party, slow_seconds
 ):
     await party.tamper(lambda table: replace(table, options=Options(slow_seconds)))
-    chat = stage.telegram.add_group("Quick", party.people, [party.admin])
-    quick = Party(stage, chat, party.people, party.admin)
-    stage.telegram.add_bot(chat, party.admin)
+    quick = party.in_another_group("Quick")
     await quick.auction()
     assert quick.mover is party.mover
     start = await live.open(party.mover, "")

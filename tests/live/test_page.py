@@ -13,7 +13,7 @@ from tests.live.conftest import skip_without
 from tests.live.driving import ASKED, OVER, PLAYING_BACK, USABLE, address_for, key
 from tests.live.webkit import NO_WEBKIT, find_webkit, webkit_phone
 from tests.support.pages import is_own_turn, keys_of, page_key
-from tests.support.stage import RICH_HAND, Party
+from tests.support.stage import RICH_HAND
 from tgbot.games.society.model import Bid, Pass
 from tgbot.playground.telegram.mini_app import launch_data
 from tgbot.reception import intents
@@ -313,9 +313,7 @@ async def test_a_double_tap_is_one_tap(stage, phone_for):
 async def test_the_bell_leads_to_another_table_and_back_to_the_amount_that_was_chosen(
     stage, phone_for, party
 ):
-    chat = stage.telegram.add_group("Work", party.people, [party.admin])
-    other = Party(stage, chat, party.people, party.admin)
-    stage.telegram.add_bot(chat, party.admin)
+    other = party.in_another_group("Work")
     await other.auction()
     phone = await phone_for(party.mover, party.board, clock=True)
     await phone.tap("#higher")

@@ -191,6 +191,13 @@ class Party:
     def in_topic(self, topic):
         return Party(self.stage, self.chat, self.people, self.admin, topic)
 
+    def in_another_group(self, title):
+        telegram = self.stage.telegram
+        chat = telegram.add_group(title, self.people, [self.admin])
+        party = Party(self.stage, chat, self.people, self.admin)
+        telegram.add_bot(chat, self.admin)
+        return party
+
     async def say(self, person, text, chat=None, **options):
         """Returns what the bot sent to that chat afterwards, but for a board that it dug out."""
         chat = chat or self.chat

@@ -16,7 +16,7 @@ from tgbot.hosting.aside import Quarantine, TableSetAside
 from tgbot.hosting.commits import Commits
 from tgbot.hosting.learning import crosses_a_week, note_progress
 from tgbot.metrics import Metrics
-from tgbot.store.formats import BrokenTable, breaks_only
+from tgbot.store.formats import BrokenTable, NewerFormat, breaks_only
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
 from tgbot.store.tables import (
@@ -110,6 +110,12 @@ class TableRunner:
         """As it stood last. A table is soon deleted when it has ended, but its log stays."""
         history = await self._store.logs.read(table_id)
         return log.last_table(history) if history else None
+
+    async def game_before(self, lobby: AnyTable) -> AnyTable | None:
+        """The game of which this lobby is the rematch, if its log can be read."""
+        with suppress(log.LogDoesNotReplay, NewerFormat):
+            return await self.ended(lobby.follows) if lobby.follows else None
+        return None
 
     async def rematch_lobby(self, of: TableId) -> AnyTable | None:
         """While it waits for players."""

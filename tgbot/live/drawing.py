@@ -21,7 +21,7 @@ from tgbot.tables.lobby import has_room
 from tgbot.tables.model import AnyTable, Seat
 from tgbot.tables.progress import awaits_person, stamp_of, turn_seconds
 from tgbot.tables.record import TableRecord
-from tgbot.tables.rematch import company_of
+from tgbot.tables.rematch import company_of, yet_to_come
 from tgbot.tables.view import hand_of, view_of
 
 
@@ -37,11 +37,11 @@ class Sequel(NamedTuple):
 
     def invited_to(self, lobby: AnyTable, reader: UserId) -> list[Seat]:
         """Those of the game before who may yet come. Only its players are told their names."""
-        company = company_of(self.former_seats)
-        if reader not in company:
+        if reader not in company_of(self.former_seats):
             return []
-        absent = [each for each in company if _may_join(lobby, each)]
-        return [seat for seat in self.former_seats if seat.user in absent]
+        absent = yet_to_come(self.former_seats, lobby.seats)
+        welcome = [user for user in absent if _may_join(lobby, user)]
+        return [seat for seat in self.former_seats if seat.user in welcome]
 
     def inviter_of(self, user: UserId) -> Seat | None:
         """Someone who waits in that lobby, if this person could join them."""
@@ -114,9 +114,10 @@ class Showing:
         record, table = self.record, self.record.table
         scene = scene_for(record, self.voices.on_a_page(reader.language), reader.user)
         scene.with_hand, scene.offers_languages = True, reader.is_offered_languages
+        scene.is_on_older_page = reader.is_older
         seat = table.seat_of(reader.user)
         hand = None if seat is None or table.state is None else hand_of(table, seat)
-        last, beats = frame(scene, hand, self._sequel_for(scene, reader.user), reader.is_older), []
+        last, beats = frame(scene, hand, self._sequel_for(scene, reader.user)), []
         digest = hash((msgspec.json.encode(last), schedule.time_allowed(record)))
         if awaits_person(table) and (allowed := turn_seconds(table)) and not table.on_break:
             last.clock = round(schedule.deadline(record, self.now) - self.now, 1), allowed

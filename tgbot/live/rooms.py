@@ -28,6 +28,7 @@ from tgbot.tables.log import LogDoesNotReplay
 from tgbot.tables.model import AnyTable, Ending, Presence, Seat
 from tgbot.tables.rearranging import ClosePage, OpenPage
 from tgbot.tables.record import TableRecord
+from tgbot.tables.rematch import company_of
 from tgbot.tables.schedule import time_allowed
 from tgbot.tables.venues import PRESENCE_SECONDS
 
@@ -65,7 +66,7 @@ class Room:
         """Whether a player is here, whom another could invite to one."""
         if table.ending is not Ending.FINISHED or table.fixture:
             return False
-        people = {seat.user for seat in table.seats if seat.user}
+        people = company_of(table.seats)
         return len(people) > 1 and any(page.user in people for page in self.pages)
 
 
@@ -163,7 +164,7 @@ class Rooms:
         before = room.record
         lobby = await self._rematch_of(table) if room.awaits_rematch(record.table) else None
         night = await self._night_after(record.table)
-        sequel = Sequel(night, lobby, await self._seats_before(record.table))
+        sequel = Sequel(night, lobby, await self._seats_before(room, record.table))
         is_news = before is None or (_as_seen(before), room.sequel) != (_as_seen(record), sequel)
         room.record, room.sequel, room.revision = record, sequel, loaded.revision if loaded else 0
         showing = Showing(record, before, sequel, self._voices, self._clock())
@@ -190,11 +191,12 @@ class Rooms:
             return await self._tables.rematch_lobby(table)
         return None
 
-    async def _seats_before(self, table: AnyTable) -> tuple[Seat, ...]:
-        with suppress(LogDoesNotReplay, NewerFormat):
-            if table.follows and (earlier := await self._tables.ended(table.follows)):
-                return earlier.seats
-        return ()
+    async def _seats_before(self, room: Room, table: AnyTable) -> tuple[Seat, ...]:
+        """Reading them replays a log, so that is done only when the lobby has changed."""
+        if room.record and room.record.table == table:
+            return room.sequel.former_seats
+        earlier = await self._tables.game_before(table)
+        return earlier.seats if earlier else ()
 
     async def _with_players_claimed(self, room: Room, record: TableRecord) -> TableRecord:
         now = self._clock()

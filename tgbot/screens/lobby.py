@@ -42,7 +42,7 @@ from tgbot.screens.titles import LEVELS, game_heading, house_rule, turn_time
 from tgbot.tables.homes import group_of, has_host
 from tgbot.tables.ids import TableId
 from tgbot.tables.preferences import TURN_CHOICES
-from tgbot.tables.rematch import company_of
+from tgbot.tables.rematch import yet_to_come
 
 _STYLES = {
     Manner.BOLD: later("bold"),
@@ -131,10 +131,9 @@ def _last_result(scene: Scene) -> Lines:
 
 def _call_to_rematch(scene: Scene) -> str | None:
     """It comes first, since that is all that a notification shows."""
-    earlier, seated = scene.earlier, {seat.user for seat in scene.table.seats}
-    if earlier is None:
+    if scene.earlier is None:
         return None
-    absent = (user for user in company_of(earlier.table.seats) if user not in seated)
+    absent = yet_to_come(scene.earlier.table.seats, scene.table.seats)
     names = scene.words.listing([scene.person(user, calls=True) for user in absent])
     return (
         f"{REMATCH} " + scene.words.say("{names}, one more game?", names=names) if names else None

@@ -66,13 +66,10 @@ class Frame(Struct, tag="table"):
     onward: Rows = []
 
 
-def frame(scene: Scene, hand: OfGame, sequel: Panel | None = None, is_older: bool = False) -> Frame:
-    """`sequel` is what the reader is to know of the table's game night, or of its rematch.
-
-    An older page was opened before an upgrade. It lacks the newer controls, and gets the chat's.
-    """
+def frame(scene: Scene, hand: OfGame, sequel: Panel | None = None) -> Frame:
+    """`sequel` is what the reader is to know of the table's game night, or of its rematch."""
     words, table = scene.words, scene.table
-    laid = _felt(scene, hand, is_older)
+    laid = _felt(scene, hand)
     if sequel and any(sequel.lines):
         told = scene.voice.screen(sequel.lines, sequel.buttons)
         laid.lines, laid.buttons = [told.text, *laid.lines], [*told.buttons, *laid.buttons]
@@ -108,7 +105,7 @@ def frame(scene: Scene, hand: OfGame, sequel: Panel | None = None, is_older: boo
         warnings=_warnings(scene),
         onward=sequel.buttons if sequel else [],
     )
-    return _with_every_button_listed(shown) if is_older else shown
+    return _with_every_button_listed(shown) if scene.is_on_older_page else shown
 
 
 def rematch_offer(scene: Scene, inviter: Seat | None) -> Panel | None:
@@ -134,14 +131,14 @@ def _with_every_button_listed(shown: Frame) -> Frame:
     return replace(shown, felt=felt, menu=shown.menu + shown.languages)
 
 
-def _felt(scene: Scene, hand: OfGame, is_older: bool) -> Felt:
+def _felt(scene: Scene, hand: OfGame) -> Felt:
     table = scene.table
     if table.ending:
         return _ended(scene)
     if table.play is None:
         lobby = lobby_on_page(scene)
         return Felt(status=screens_for(table.game).SIGN, lines=[lobby.text], buttons=lobby.buttons)
-    laid = _in_play(scene, hand, is_older)
+    laid = _in_play(scene, hand)
     news = (table_screens.stop_votes, table_screens.break_votes, table_screens.deserted)
     laid.lines = [*filter(None, (line(scene) for line in news)), *laid.lines]
     laid.buttons = [*table_keys.agreeing(scene), *laid.buttons]
@@ -170,7 +167,7 @@ def _ended(scene: Scene) -> Felt:
     return laid
 
 
-def _in_play(scene: Scene, hand: OfGame, is_older: bool) -> Felt:
+def _in_play(scene: Scene, hand: OfGame) -> Felt:
     words, table, lay = scene.words, scene.table, extras_of(scene.table.game).felt
     if lay is None:
         watched = Panel(table_screens.game_board(scene).lines)
@@ -180,7 +177,8 @@ def _in_play(scene: Scene, hand: OfGame, is_older: bool) -> Felt:
     seat = None if scene.reader is None else table.seats[scene.reader]
     is_away = seat is not None and seat.presence is Presence.AWAY
     laid = lay(scene, table.play, None if is_away or table.on_break else hand)
-    if is_older and (laid.bidding or laid.working or (laid.holding and laid.holding.drafting)):
+    has_controls = laid.bidding or laid.working or (laid.holding and laid.holding.drafting)
+    if has_controls and scene.is_on_older_page:
         own = screens_for(table.game).hand(scene, hand, 0)
         laid.holding, laid.lines, laid.buttons = None, [words.lines(own.lines)], own.buttons
     if seat and seat.missed_turns and not laid.working:

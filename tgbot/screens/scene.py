@@ -35,6 +35,8 @@ class Scene:
         self.shows_options = False
         # The reader's app would word a countdown in the language of this message.
         self.counts_down = True
+        # The page was opened before an upgrade. It lacks the newer controls, and gets the chat's.
+        self.is_on_older_page = False
         # In a rematch's lobby that everyone sees: the game before.
         self.earlier: Scene | None = None
         # Whether what has been drawn so far has buttons to move by.

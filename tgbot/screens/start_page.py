@@ -53,7 +53,7 @@ def start_page(
     tables = [
         OwnTable(
             key_of(scene.table.id),
-            words.lines([heading(scene), company(scene), standing(scene)]),
+            words.lines([table_in_short(scene), standing(scene)]),
             scene.awaits_reader,
         )
         for scene in sorted(scenes, key=lambda each: not each.awaits_reader)

@@ -29,6 +29,11 @@ def company_of(seats: Iterable[Seat]) -> list[UserId]:
     return [seat.user for seat in stayed if seat.user]
 
 
+def yet_to_come(former: Iterable[Seat], lobby: Iterable[Seat]) -> list[UserId]:
+    seated = {seat.user for seat in lobby}
+    return [user for user in company_of(former) if user not in seated]
+
+
 def computers_in(lineup: Lineup) -> list[Seat]:
     return [Seat(level=_LEVELS[mark]) for mark in _MARK.findall(lineup.marks) if mark in _LEVELS]
 

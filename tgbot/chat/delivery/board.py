@@ -1,7 +1,6 @@
 """A table's announcements, in order, and then its board."""
 
 import logging
-from contextlib import suppress
 from itertools import dropwhile
 
 from msgspec.structs import replace
@@ -15,10 +14,9 @@ from tgbot.screens.drawing import draw, scene_in, scene_of_ended
 from tgbot.screens.pictures import result_picture
 from tgbot.screens.scene import Scene
 from tgbot.store.budgets import Urgency
-from tgbot.store.formats import NewerFormat, breaks_only
+from tgbot.store.formats import breaks_only
 from tgbot.store.jobs import Advance, JobKind
 from tgbot.tables.events import Announcement, BreakOver, Ended, Picture
-from tgbot.tables.log import LogDoesNotReplay
 from tgbot.tables.model import Ending
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.rearranging import Repost
@@ -87,10 +85,7 @@ async def _reconcile(
     patience = table.touched + courier.store.budgets.group_interval * _SHARE_OF_A_WRITE_TO_WAIT
     if courier.now() < patience and mover_about_to_move(record, venue):
         return Advance(shown, patience, held_up=True)
-    earlier = None
-    with suppress(LogDoesNotReplay, NewerFormat):
-        if table.follows and not venue.viewer:
-            earlier = await courier.tables.ended(table.follows)
+    earlier = None if venue.viewer else await courier.tables.game_before(table)
     with breaks_only(table.id):
         if earlier:
             scene.follow(scene_of_ended(earlier, scene.voice))
