@@ -35,7 +35,7 @@ def run_loop(work: Coroutine[Any, Any, T]) -> T:
     return uvloop.run(work)
 
 
-async def run_bot(settings: Settings) -> None:
+async def run_bot(settings: Settings, tuning: Tuning | None = None) -> None:
     # The signal cuts short only the start and the wait. The stack then unwinds in peace.
     stop = _stop_on_signals()
     raise_file_limit()
@@ -43,7 +43,7 @@ async def run_bot(settings: Settings) -> None:
         url = settings.redis_url or await stack.enter_async_context(
             private_redis(settings.data_dir, settings.proxy, give_up=stop.set)
         )
-        service = await stack.enter_async_context(serving(settings, redis_url=url))
+        service = await stack.enter_async_context(serving(settings, tuning, url))
         _calm_the_collector()
         await service.failed()
 

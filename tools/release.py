@@ -8,7 +8,7 @@ from pathlib import Path
 
 # Each with the format that it stores.
 RELEASES = {"f2a6d3e": 1, "1fd47cb": 2}
-# The one whose speed is the yardstick.
+# The first.
 RELEASE = "f2a6d3e"
 
 _PROJECT = Path(__file__).parent.parent

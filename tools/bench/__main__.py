@@ -26,7 +26,6 @@ from tools.bench.whole_games import whole_games
 
 PARTS = {
     "cpu": speed.cpu,
-    "release": speed.against_release,
     "latency": speed.latency,
     "idle": speed.idle,
     "operator": operator,

@@ -1,16 +1,12 @@
 """Starts each contender when a part of the benchmark first needs it."""
 
-import asyncio
 import sys
-import tempfile
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
-from pathlib import Path
 
 from tools.bench.contenders import Baseline, Contender, Tgbot
 from tools.bench.loads import keep_in_flight
-from tools.bench.plan import Plan
-from tools.release import RELEASE, install_release
+from tools.bench.plan import QUICK_TURN, SLOW_TURN, Plan
 
 
 def progress(text: str) -> None:
@@ -25,10 +21,14 @@ class Arena:
         self._baselines: dict[str, Baseline] = {}
 
     async def new_bot(
-        self, tables: int, command: Sequence[str] = ("tgbot", "run"), with_pages: bool = False
+        self,
+        tables: int,
+        command: Sequence[str] = ("tools.bench.bot",),
+        with_pages: bool = False,
+        is_slow: bool = False,
     ) -> Tgbot:
-        bot = Tgbot(f"tgbot, {tables:,} tables", self.plan)
-        await bot.start(self._stack, command, with_pages)
+        bot = Tgbot(f"tgbot, {tables:,} {'slow ' * is_slow}tables", self.plan)
+        await bot.start(self._stack, command, with_pages, SLOW_TURN if is_slow else QUICK_TURN)
         if tables:
             progress(f"seating {tables:,} tables")
             await bot.seed(tables)
@@ -39,19 +39,6 @@ class Arena:
         if tables not in self._bots:
             self._bots[tables] = await self.new_bot(tables)
         return self._bots[tables]
-
-    async def bot_seated_by_chat(self, release: bool) -> Tgbot:
-        """The one way of seating that the last release shares with this code."""
-        bot, more = Tgbot(RELEASE if release else "this code", self.plan), {}
-        if release:
-            folder = self._stack.enter_context(tempfile.TemporaryDirectory(prefix="tgbot-bench-"))
-            more["PYTHONPATH"] = str(install_release(Path(folder)))
-        await bot.start(self._stack, **more)
-        for number in range(self.plan.in_flight * 3 // 2):
-            await bot.add_party(number, in_mid_game=False)
-        await asyncio.gather(*(party.begin() for party in bot.parties))
-        await self._warm_up(bot)
-        return bot
 
     async def baseline(self, name: str) -> Baseline:
         if name not in self._baselines:

@@ -24,7 +24,7 @@ from tgbot.store.redis.connection import Connection
 from tgbot.store.store import Store
 from tools.bench import seeding
 from tools.bench.baselines import Brief
-from tools.bench.plan import PATIENCE, TURN_SECONDS, Plan
+from tools.bench.plan import PATIENCE, Plan
 from tools.bench.players import Party
 from tools.bench.processes import cpu_seconds, python_process
 
@@ -39,6 +39,7 @@ class Contender(ABC):
 
     def __init__(self, name: str, plan: Plan) -> None:
         self.name = name
+        self.plan = plan
         self.telegram = StandIn(
             latency=plan.api_delay, record=False, history=8, answer_seconds=PATIENCE
         )
@@ -76,12 +77,9 @@ class Tgbot(Contender):
     """`tgbot run` on a Redis of its own."""
 
     async def start(
-        self,
-        stack: AsyncExitStack,
-        command: Sequence[str] = ("tgbot", "run"),
-        with_pages: bool = False,
-        **more: str,
+        self, stack: AsyncExitStack, command: Sequence[str], with_pages: bool, turn_seconds: int
     ) -> None:
+        self._turn_seconds = turn_seconds
         await self._prepare(stack)
         self.redis = stack.enter_context(RedisServer(self._folder / "redis"))
         connection = await stack.enter_async_context(Connection(self.redis.url, PATIENCE))
@@ -97,20 +95,20 @@ class Tgbot(Contender):
             "TGBOT_REDIS_URL": self.redis.url,
             "TGBOT_LISTEN": self._listen,
             "TGBOT_LOG_LEVEL": "warning",
-            "TGBOT_TURN_SECONDS": str(TURN_SECONDS),
+            "TGBOT_TURN_SECONDS": str(turn_seconds),
             **{f"TGBOT_{scope}_RATE": str(_NO_LIMIT) for scope in ("GROUP", "PRIVATE", "TOTAL")},
         }
         self.app_url = f"http://{self._listen}/app/"
         if with_pages:
             settings["TGBOT_APP_URL"] = self.app_url
-        await self._launch(stack, command, settings | more)
+        await self._launch(stack, [*command, str(self.plan.tap_guard)], settings)
 
     async def add_party(self, number: int, *, in_mid_game: bool) -> None:
-        party = Party(self.telegram, number)
+        party = Party(self.telegram, number, self.plan.tap_guard)
         self.parties.append(party)
         await seeding.introduce(self.store, party)
         if in_mid_game:
-            await seeding.seat_in_mid_game(self.store, party, number)
+            await seeding.seat_in_mid_game(self.store, party, number, self._turn_seconds)
 
     async def seed(self, tables: int) -> None:
         for first in range(0, tables, _SEEDED_AT_ONCE):

@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass
 
+from tgbot.reception.limits import TAP_GUARD
+from tgbot.tables.timing import HOUR, MINUTE
+
 API_DELAY = 0.05
-# Long enough that no turn runs out, and nobody is nudged, during a run.
-TURN_SECONDS = 7200
+# A player here takes minutes to move, so the bot waits so many times as long for people.
+STRETCH = 120
+QUICK_TURN, SLOW_TURN = STRETCH * MINUTE, STRETCH * HOUR
 # How long anything may take before the run is given up as broken.
 PATIENCE = 120
 
@@ -24,6 +28,7 @@ class Plan:
     pages: int = 1_000
     finished_games: int = 100_000
     api_delay: float = API_DELAY
+    tap_guard: float = TAP_GUARD
     baselines: tuple[str, ...] = ("stock PTB", "aiogram", "bare aiohttp")
 
 

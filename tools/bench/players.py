@@ -1,6 +1,8 @@
 """Four people who play High Society by what their chats show."""
 
+import asyncio
 import re
+import time
 from collections.abc import Awaitable, Callable
 from random import Random
 from typing import Any
@@ -23,6 +25,8 @@ from tools.bench.plan import PATIENCE
 NAMES = {"fa": ("سارا", "رضا", "Farid", "مینا"), "ru": ("Анна", "Борис", "Dmitri", "Елена")}
 # Makes a game about 130 moves long.
 _CHANCE_OF_A_BID = 0.6
+# The bot notes a board as shown a moment after the players see it.
+_CARE = 1.5
 _MONEY = re.compile(r"💰\D*(\d+)")
 
 
@@ -39,7 +43,7 @@ async def _at_once() -> None:
 class Party:
     """A group that has the bot. Everyone in it has opened their private chat."""
 
-    def __init__(self, telegram: StandIn, number: int) -> None:
+    def __init__(self, telegram: StandIn, number: int, tap_guard: float = 0) -> None:
         self.language = tuple(NAMES)[number % len(NAMES)]
         self.people = [
             telegram.add_person(name, language_code=self.language) for name in NAMES[self.language]
@@ -49,6 +53,9 @@ class Party:
             telegram.private_chat(person).bot_status = "member"
         self._telegram = telegram
         self._chance = Random(number)
+        self._tap_guard = tap_guard
+        # When each person last pressed, or was shown a new board.
+        self._stirred = dict.fromkeys(self.people, 0.0)
 
     @property
     def board(self) -> Message | None:
@@ -69,6 +76,7 @@ class Party:
             await pause()
             await self._press(person, lobby, buttons_for(lobby, kind)[0])
         await self._until(lambda: self.board)
+        self._stirred = dict.fromkeys(self.people, time.monotonic())
 
     async def move(self) -> Press:
         """Make one move, and wait until the chat shows the next board or the result."""
@@ -85,6 +93,7 @@ class Party:
 
         press = await self._press(person, board, self._choose(person, board))
         await self._until(outcome)
+        self._stirred = dict.fromkeys(self.people, time.monotonic())
         return press
 
     def _choose(self, person: Person, board: Message) -> Button | str:
@@ -103,6 +112,9 @@ class Party:
         return intents.button_data(replace(intent_of(buttons["b", least]), move=["b", bid]))
 
     async def _press(self, person: Person, message: Message, button: Button | str) -> Press:
+        """Never so soon that it would be taken for a double tap."""
+        if (rest := self._stirred[person] + _CARE * self._tap_guard - time.monotonic()) > 0:
+            await asyncio.sleep(rest)
         press = self._telegram.press(person, message, button)
         await press.answered(PATIENCE)
         return press

@@ -1,4 +1,4 @@
-"""`tgbot run` with a sampling profiler: SIGUSR1 starts it, SIGUSR2 writes the file named.
+"""The benchmark's bot with a sampling profiler: SIGUSR1 starts it, SIGUSR2 writes the file named.
 
 Sampling does not inflate small functions as cProfile does. Each line of the file is a stack and
 its microseconds of CPU: the "folded" format that speedscope and flamegraph.pl read.
@@ -12,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 from types import FrameType
 
-from tgbot import cli
+from tools.bench import bot
 
 COLLECTOR = "gc:collect"
 _INTERVAL = 0.002
@@ -69,7 +69,7 @@ class Sampler:
 
 
 if __name__ == "__main__":
-    sampler = Sampler(Path(sys.argv[1]))
+    sampler = Sampler(Path(sys.argv.pop(1)))
     signal.signal(signal.SIGUSR1, sampler.start)
     signal.signal(signal.SIGUSR2, sampler.stop)
-    sys.exit(cli.main(["run"]))
+    bot.main()

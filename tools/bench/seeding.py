@@ -17,7 +17,7 @@ from tgbot.tables.model import AnyTable, Options, Seat, Table
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.record import TableRecord
 from tgbot.tables.venues import own_message, shared_messages
-from tools.bench.plan import TURN_SECONDS
+from tools.bench.plan import QUICK_TURN
 from tools.bench.players import Party, choose_bid
 
 _DIFFERENT_GAMES = 199
@@ -33,7 +33,7 @@ async def introduce(store: Store, party: Party) -> None:
         await store.chats.set_reachable(person.id, True)
 
 
-async def seat_in_mid_game(store: Store, party: Party, number: int) -> None:
+async def seat_in_mid_game(store: Store, party: Party, number: int, turn_seconds: int) -> None:
     """The board and hands are left owed, so the bot itself delivers them."""
     stages = _playthrough(number % _DIFFERENT_GAMES)
     stage = stages[int(number * _GOLDEN_RATIO % 1 * len(stages))]
@@ -46,17 +46,21 @@ async def seat_in_mid_game(store: Store, party: Party, number: int) -> None:
             replace(seat, user=person.id, name=person.name)
             for seat, person in zip(stage.seats, party.people, strict=True)
         ),
+        options=Options(turn_seconds),
         touched=now,
     )
     shown_in = (
         *shared_messages(table.home),
-        *(own_message(table.home, each.id, ChatPlace(each.id)) for each in party.people),
+        *(
+            replace(own_message(table.home, each.id, ChatPlace(each.id)), active=now)
+            for each in party.people
+        ),
     )
     chance = Random(number)
     applied = tuple(chance.getrandbits(48) for _ in range(min(table.moves, _ACTIONS_REMEMBERED)))
     record = TableRecord(table, shown_in, applied=applied)
     # Its log lacks the earlier moves, but is appended to like any other.
-    commit = Commit(record, now + TURN_SECONDS / 3, shown_in, opening_of(table, number))
+    commit = Commit(record, now + QUICK_TURN / 4, shown_in, opening_of(table, number))
     stored = await store.tables.commit(commit, None, lease_seconds=0)
     if isinstance(stored, Rejected):
         raise RuntimeError(f"the store refused a table: {stored}")
@@ -71,7 +75,7 @@ def _playthrough(seed: int) -> list[AnyTable]:
         id="",
         game="society",
         home=InGroup(ChatPlace(-1)),
-        options=Options(TURN_SECONDS),
+        options=Options(QUICK_TURN),
         seats=seats,
     )
     stages: list[AnyTable] = []

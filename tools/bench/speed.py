@@ -11,56 +11,46 @@ from tools.bench.arena import Arena, progress
 from tools.bench.contenders import Contender, Tgbot
 from tools.bench.figures import Figure
 from tools.bench.loads import keep_in_flight, press_at_rate
-from tools.release import RELEASE, is_in_history
 
 T = TypeVar("T")
 
-_CPU_TARGETS = {"aiogram": 1.0, "stock PTB": 0.2}
-_GROWTH_TARGET = 1.2
-_RELEASE_TARGET = 1.1
 _FLOOR = "bare aiohttp"
+_CPU_TARGETS = {"aiogram": 0.6, "stock PTB": 0.2, _FLOOR: 3}
+_SLOW_TARGETS = {"aiogram": 0.7}
+_LATENCY_TARGET = 2
+_GROWTH_TARGET = 1.2
 
 
 async def cpu(arena: Arena) -> list[Figure]:
     plan = arena.plan
     few, many = await arena.bot(plan.few_tables), await arena.bot(plan.many_tables)
+    slow = await arena.new_bot(plan.few_tables, is_slow=True)
     baselines = [await arena.baseline(name) for name in plan.baselines]
     costs = await _in_turns(
         "CPU",
         plan.rounds,
-        [many, few, *baselines],
+        [many, few, slow, *baselines],
         lambda contender, _: keep_in_flight(contender, plan.in_flight, plan.cpu_seconds),
     )
     own = {contender: [cost.bot for cost in rounds] for contender, rounds in costs.items()}
     return [
-        *(_median(f"CPU per move: {each.name}", own[each], "ms") for each in (few, many)),
+        *(_median(f"CPU per move: {each.name}", own[each], "ms") for each in (few, slow, many)),
         *(
             _median(f"Redis CPU per move: {each.name}", [cost.redis for cost in costs[each]], "ms")
-            for each in (few, many)
+            for each in (few, slow, many)
         ),
         *(_median(f"CPU per press: {each.name}", own[each], "ms") for each in baselines),
         *(
             _ratio(f"CPU: tgbot to {each.name}", own[few], own[each], _CPU_TARGETS.get(each.name))
             for each in baselines
         ),
+        *(
+            _ratio(f"CPU: slow tables to {each.name}", own[slow], own[each], target)
+            for each in baselines
+            if (target := _SLOW_TARGETS.get(each.name))
+        ),
         _ratio(f"CPU: {_growth(arena)}", own[many], own[few], _GROWTH_TARGET),
     ]
-
-
-async def against_release(arena: Arena) -> list[Figure]:
-    plan = arena.plan
-    if not is_in_history():
-        progress(f"leaving out the last release: this clone's history lacks {RELEASE}")
-        return []
-    bots = [await arena.bot_seated_by_chat(release) for release in (False, True)]
-    costs = await _in_turns(
-        "the last release",
-        plan.rounds,
-        bots,
-        lambda contender, _: keep_in_flight(contender, plan.in_flight, plan.cpu_seconds),
-    )
-    ours, released = ([cost.bot for cost in costs[bot]] for bot in bots)
-    return [_ratio(f"CPU per move: this code to {RELEASE}", ours, released, _RELEASE_TARGET)]
 
 
 async def latency(arena: Arena) -> list[Figure]:
@@ -87,6 +77,9 @@ async def latency(arena: Arena) -> list[Figure]:
                 rounds=tails[each],
             )
             for each in (few, many, floor)
+        ),
+        _ratio(
+            f"Press to answer, p99: tgbot to {_FLOOR}", tails[few], tails[floor], _LATENCY_TARGET
         ),
         _ratio(f"Press to answer, p99: {_growth(arena)}", tails[many], tails[few], _GROWTH_TARGET),
     ]
