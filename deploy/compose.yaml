@@ -33,7 +33,7 @@ services:
     image: redis:7-alpine
     command: >-
       redis-server --appendonly yes --appendfsync always --aof-use-rdb-preamble no
-      --maxmemory 512mb --maxmemory-policy noeviction
+      --maxmemory 512mb --maxmemory-policy noeviction --hash-max-listpack-value 2048
     volumes: ["redis:/data"]
     # No password: only the bot is on this network.
     networks: [store]

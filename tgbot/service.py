@@ -128,7 +128,6 @@ class Service:
             self._live = LiveTables(
                 settings.token, settings.app_url, settings.language, self._capacity.pages
             )
-            self._store.tables.tells_of_changes = True
         self._metrics = Metrics()
         self._deliveries = Alarm(self._store.clock)
         self._letters = Letters(self._store, self._timing, self._deliveries, self._metrics)
@@ -315,7 +314,11 @@ class Service:
     def _start_pumps(self, stack: AsyncExitStack, loops: Tasks) -> None:
         # What is committed while the rest drains is still delivered.
         lasting = Tasks()
-        for loop in (self.dispatcher.take_handovers(), self.arrivals.run()):
+        for loop in (
+            self.dispatcher.take_handovers(),
+            self.commits.pack_logs(),
+            self.arrivals.run(),
+        ):
             lasting.start(self._essential(loop))
         stack.push_async_callback(lasting.cancel)
         for tasks in (

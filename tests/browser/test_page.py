@@ -5,13 +5,13 @@ import re
 from types import SimpleNamespace
 
 import pytest
-import resvg_py
 from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 from playwright.async_api import expect
 
 from tgbot.playground.server import open_page
 from tgbot.playground.telegram import StandIn, Upload
+from tgbot.screens.pictures.rasterise import render_png
 
 from .driver import PHONE
 
@@ -143,7 +143,7 @@ async def test_each_line_has_its_own_direction_so_a_bidi_fault_shows(site):
 async def test_pictures_themes_and_the_pages_language(site):
     page = site.tab.page
     svg = '<svg xmlns="http://www.w3.org/2000/svg" width="30" height="20"/>'
-    photo = Upload("result.png", bytes(resvg_py.svg_to_bytes(svg_string=svg)))
+    photo = Upload("result.png", render_png(svg))
     site.telegram.messaging.send_photo({"chat_id": site.group.id, "photo": photo})
     await expect(page.get_by_alt_text("Picture")).to_have_js_property("naturalWidth", 30)
 

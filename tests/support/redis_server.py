@@ -121,6 +121,7 @@ class RedisServer:
         return [
             *("--bind", HOST, "--port", str(self.port), "--save", ""),
             *("--appendonly", "yes", "--appendfsync", "always", "--repl-diskless-sync-delay", "0"),
+            *("--hash-max-listpack-value", "2048"),
             *(login if self.password else ()),
             *self._extra_args,
         ]

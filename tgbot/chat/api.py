@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple, Self
 
 import msgspec
+from msgspec import Raw
 from telegram import Bot, InputFile
 from telegram.error import TelegramError
 
@@ -37,7 +38,7 @@ PTB_NAGGING = ".*attribute `retry_after`"
 _INLINE_CACHE_SECONDS = 10
 _WRITES = frozenset(("sendMessage", "editMessageText", "sendPhoto", "sendDocument"))
 _DELETING_SECONDS = 2
-_NO_PREVIEW = '{"is_disabled":true}'
+_NO_PREVIEW = Raw(b'{"is_disabled":true}')
 
 
 class Content(NamedTuple):
@@ -200,5 +201,5 @@ def _shown(content: Content) -> dict[str, Any]:
         "text": content.text,
         "parse_mode": "HTML",
         "link_preview_options": _NO_PREVIEW,
-        "reply_markup": content.keyboard or None,
+        "reply_markup": Raw(content.keyboard) if content.keyboard else None,
     }

@@ -4,7 +4,7 @@ import asyncio
 import json
 import ssl
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import aiohttp
@@ -19,8 +19,8 @@ from yarl import URL
 from tgbot.chat.telegram_clock import TelegramClock
 
 _CONNECTIONS = 512
-_FORM = {"Content-Type": "application/x-www-form-urlencoded"}
-_NO_URL = URL()
+_JSON = {"Content-Type": "application/json"}
+_parsed = lru_cache(maxsize=64)(URL)
 
 
 class AiohttpRequest(BaseRequest):
@@ -80,7 +80,7 @@ class AiohttpRequest(BaseRequest):
             async with (
                 asyncio.timeout(seconds),
                 self._session.request(
-                    method, url, data=body, headers=headers, allow_redirects=False
+                    method, _parsed(url), data=body, headers=headers, allow_redirects=False
                 ) as response,
             ):
                 self.clock.read_header(response.headers.get("Date"))
@@ -119,8 +119,7 @@ def parse_json(payload: bytes) -> object:
 
 def _encode(data: RequestData | None) -> tuple[bytes | aiohttp.FormData, dict[str, str] | None]:
     if data is None or not data.contains_files:
-        fields = data.json_parameters if data else {}
-        return _NO_URL.with_query(fields).raw_query_string.encode(), _FORM
+        return msgspec.json.encode(data.parameters if data else {}), _JSON
     form = aiohttp.FormData(data.json_parameters)
     for name, (filename, content, content_type) in data.multipart_data.items():
         form.add_field(name, content, filename=filename, content_type=content_type)

@@ -1,38 +1,32 @@
 """Storing a table's next record, with its deadline and the deliveries that it calls for."""
 
 import asyncio
+import logging
 from contextlib import suppress
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from tgbot.games import game_named
 from tgbot.games.lessons import Progress
 from tgbot.hosting.background import Alarm
-from tgbot.store.formats import breaks_only
-from tgbot.store.jobs import Delivery
+from tgbot.store.formats import NewerFormat, breaks_only
+from tgbot.store.logs import LINES_TO_PACK
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
-from tgbot.store.tables import COMMIT_WINDOW, Commit, Loaded, Rejected, Succession
+from tgbot.store.tables import COMMIT_WINDOW, Commit, Handover, Loaded, Rejected, Succession
+from tgbot.store.taps import Tap
 from tgbot.tables import schedule
 from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.log import Entry, Opening
 from tgbot.tables.model import AnyTable
 from tgbot.tables.record import TableRecord
 from tgbot.tables.timing import Timing
-from tgbot.tables.venues import PrivateMessage, Shown, TableMessage
+from tgbot.tables.venues import PrivateMessage, TableMessage
 
-_ACTIONS_REMEMBERED = 64
+_log = logging.getLogger(__name__)
+
 _LOOK_UP_SECONDS = 2 * COMMIT_WINDOW
 _LOOK_UP_PAUSE = 0.1
-
-
-class Handover(NamedTuple):
-    """A delivery that a commit has claimed for this worker, which need not read the table again."""
-
-    delivery: Delivery
-    record: TableRecord
-    shown: Shown
 
 
 class Commits:
@@ -42,6 +36,7 @@ class Commits:
         self._store = store
         self._timing = timing
         self.claimed: asyncio.Queue[Handover] = asyncio.Queue()
+        self._logs_to_pack: asyncio.Queue[TableId] = asyncio.Queue()
         # Rings when a deadline that was set here falls due.
         self.deadline = Alarm(store.clock)
 
@@ -54,29 +49,42 @@ class Commits:
         resumes: bool = False,
         succession: Succession | None = None,
         noted: dict[UserId, Progress] | None = None,
+        tap: tuple[UserId, Tap] | None = None,
     ) -> TableRecord | Rejected:
         """`mark` is the action's fingerprint.
 
         StoreUnavailable means that the record is not stored, or that Redis went away in the act
         and has not come back to say.
         """
-        record = replace(record, applied=(*record.applied[1 - _ACTIONS_REMEMBERED :], mark))
+        record = record.with_applied(mark)
         with breaks_only(record.table.id):
             due = schedule.plan(record, self._timing, self._store.clock()).at
             owed = deliveries_owed(None if resumes or not base else base.record, record)
-        commit = Commit(record, due, owed, log, resumes, succession, noted)
+        commit = Commit(record, due, owed, log, resumes, succession, noted, tap)
         try:
-            claimed = await self._store.tables.commit(commit, base, self._timing.lease)
+            committed = await self._store.tables.commit(commit, base, self._timing.lease)
         except StoreUnavailable:
             if not await self._was_stored(record.table.id, mark):
                 raise
             return record
-        if isinstance(claimed, Rejected):
-            return claimed
-        for delivery, shown in claimed if self._delivers else ():
-            self.claimed.put_nowait(Handover(delivery, record, shown))
+        if isinstance(committed, Rejected):
+            return committed
+        for handover in committed.handovers if self._delivers else ():
+            self.claimed.put_nowait(handover)
+        if committed.log_lines == LINES_TO_PACK or (committed.log_lines and record.table.ending):
+            self._logs_to_pack.put_nowait(record.table.id)
         self.deadline.set(due)
         return record
+
+    async def pack_logs(self) -> None:
+        """Apart from the commits, so that no answer waits for it."""
+        while True:
+            table_id = await self._logs_to_pack.get()
+            try:
+                with suppress(StoreUnavailable, NewerFormat):
+                    await self._store.logs.pack(table_id)
+            except Exception:
+                _log.exception("Could not pack a log", extra={"table": table_id})
 
     async def _was_stored(self, table_id: TableId, mark: int) -> bool:
         """Look up an uncertain commit, until it is found or can no longer land."""
@@ -117,10 +125,13 @@ def _differs(before: PrivateMessage | None, after: TableMessage) -> bool:
 
 
 def _changed_hands(before: AnyTable, after: AnyTable) -> set[UserId | None]:
-    hand = game_named(after.game).hand
+    """A game's method `_keeps_hands` can vouch for them all, so that none is built."""
+    game = game_named(after.game)
+    keeps_hands = getattr(game, "_keeps_hands", None)
+    are_kept = keeps_hands and keeps_hands(before.state, after.state)
     return {
         new.user
         for number, (old, new) in enumerate(zip(before.seats, after.seats, strict=True))
         if (old is not new and replace(old, last_move=new.last_move) != new)
-        or hand(before.state, number) != hand(after.state, number)
+        or not (are_kept or game.hand(before.state, number) == game.hand(after.state, number))
     }

@@ -16,6 +16,7 @@ from tgbot.hosting.aside import Quarantine, TableSetAside
 from tgbot.hosting.commits import Commits
 from tgbot.hosting.learning import crosses_a_week, note_progress
 from tgbot.metrics import Metrics
+from tgbot.store.controls import Priority
 from tgbot.store.formats import BrokenTable, NewerFormat, breaks_only
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
@@ -27,18 +28,19 @@ from tgbot.store.tables import (
     Rejected,
     Succession,
 )
+from tgbot.store.taps import Tap
 from tgbot.tables import lobby, log
 from tgbot.tables.commands import OPERATOR, Actor, AskToStop, Command, Leave, Resume, Role, Unrank
 from tgbot.tables.decide import decide
 from tgbot.tables.events import Event
 from tgbot.tables.faults import TableFault
-from tgbot.tables.homes import lesson_of, place_of
+from tgbot.tables.homes import InGroup, lesson_of, place_of
 from tgbot.tables.ids import NOBODY, TableId, UserId
 from tgbot.tables.model import AnyTable
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.progress import Decision
 from tgbot.tables.rearranging import Restart, VenueChange, rearranged, without_leavers
-from tgbot.tables.record import TableRecord
+from tgbot.tables.record import MARK_BYTES, TableRecord
 from tgbot.tables.timing import Timing
 
 _ATTEMPTS = 20
@@ -149,22 +151,31 @@ class TableRunner:
             record, opening = replace(record, table=table), log.opening_of(table, seed)
         mark, place = _fingerprint(action), place_of(table.home)
         # A place that is taken costs nothing, and its refusal is the more useful one.
-        # What it is part of was let in already, and a night has booked its tables.
+        # A night has booked its tables.
         is_counted = not (table.fixture or await self._store.tables.at(place))
-        if is_counted and (fault := await controls.admit(even_if_busy=table.part_of is not None)):
+        priority = await self._priority_of(table)
+        if is_counted and (fault := await controls.admit(priority)):
             self._metrics.turned_away(fault)
             return Executed(None, refusal=Refusal(fault))
         stored = await self._commits.save(record, None, mark, opening, succession=succession)
         if not isinstance(stored, Rejected):
             return Executed(stored)
         if is_counted:
-            await controls.give_back()
+            await controls.give_back(priority)
         if stored is Rejected.CONFLICT:
             return Executed(None, repeated=True)
         other = await self.load_at(place)
-        if other and mark in other.record.applied:
+        if other and other.record.has_applied(mark):
             return Executed(other.record, other, repeated=True)
         return Executed(other.record if other else None, other, refusal=_REFUSALS[stored])
+
+    async def _priority_of(self, table: AnyTable) -> Priority:
+        if table.part_of:
+            return Priority.OF_A_CONTEST
+        is_first = isinstance(table.home, InGroup) and not await self._store.tables.has_live(
+            table.home.place.chat
+        )
+        return Priority.GROUPS_FIRST if is_first else Priority.USUAL
 
     async def reopen(self, record: TableRecord, actor: Actor, action: str) -> Executed:
         """Store a lesson that has been cleared away, as its log left it, and go on with it.
@@ -193,22 +204,24 @@ class TableRunner:
         *changes: VenueChange,
         action: str | None = None,
         loaded: Loaded | None = None,
+        tap: Tap | None = None,
     ) -> Executed:
         """Carry out a command at most once for each `action`, starting again after a conflict.
 
-        The venues change with it, unless it is refused. On return all of that is stored.
+        The venues change with it, unless it is refused. On return all of that is stored,
+        and with it the actor's `tap`.
         """
         mark = _fingerprint(action or secrets.token_hex(8))
         for _ in range(_ATTEMPTS):
             loaded = loaded or await self.load(table_id, actor.user, f"{mark}")
             if loaded is None:
                 return Executed(None, refusal=Refusal(TableFault.GONE))
-            if mark in loaded.record.applied:
+            if loaded.record.has_applied(mark):
                 if await self._store.tables.has_applied(table_id, mark):
                     return Executed(loaded.record, loaded, repeated=True)
             elif loaded.action_seen:
                 return Executed(loaded.record, loaded, refusal=Refusal(TableFault.OLD_PAGE))
-            elif outcome := await self.attempt(loaded, actor, command, changes, mark):
+            elif outcome := await self.attempt(loaded, actor, command, changes, mark, tap):
                 if outcome.refusal and action:
                     # Delivered again a moment later, a press out of turn might be in turn.
                     await self.forbid(action)
@@ -240,6 +253,7 @@ class TableRunner:
         command: Command | None,
         changes: Iterable[VenueChange] = (),
         mark: int | None = None,
+        tap: Tap | None = None,
     ) -> Executed | None:
         """One try, on the table as it was read. None if it has changed since."""
         before, table, now = loaded.record, loaded.table, log.exact(self._store.clock())
@@ -263,8 +277,9 @@ class TableRunner:
                 elif after.table is table and after.venues == before.venues:
                     return Executed(before, loaded)
             after = replace(after, news=before.news_with(decision.events))
-            mark = mark or secrets.randbits(48)
-            stored = await self._commits.save(after, loaded, mark, line, resumes=revived)
+            mark = mark or secrets.randbits(8 * MARK_BYTES)
+            tapped = (actor.user, replace(tap, at=now, draft=decision.is_draft)) if tap else None
+            stored = await self._commits.save(after, loaded, mark, line, revived, tap=tapped)
         except BrokenTable as trouble:
             raise await self.quarantine.set_aside(trouble) from None
         if stored is Rejected.CONFLICT:
@@ -321,4 +336,5 @@ class TableRunner:
 
 
 def _fingerprint(action: str) -> int:
-    return int.from_bytes(hashlib.blake2b(action.encode(errors="replace"), digest_size=6).digest())
+    digest = hashlib.blake2b(action.encode(errors="replace"), digest_size=MARK_BYTES).digest()
+    return int.from_bytes(digest)

@@ -40,6 +40,9 @@ class Words:
         self._catalog = catalog
         self._list_patterns = Locale(language.code).list_patterns["standard"]
         self._comma: str = self._list_patterns["middle"].format("", "")
+        # Most of a board's sentences were on the last board too.
+        self._said = lru_cache(maxsize=2048, typed=True)(self._say)
+        self._counted = lru_cache(maxsize=512, typed=True)(self._count)
         digits = str.maketrans("0123456789", language.digits)
         # With no thousands separator, since most numbers here are made of cards.
         self.number: Callable[[int], str] = lru_cache(maxsize=4096)(
@@ -47,10 +50,16 @@ class Words:
         )
 
     def say(self, message: str, **values: str | int) -> str:
+        return self._said(message, **values)
+
+    def count(self, one: str, many: str, n: int, **values: str | int) -> str:
+        return self._counted(one, many, n, **values)
+
+    def _say(self, message: str, **values: str | int) -> str:
         translated = self._catalog.gettext(message)
         return self._fill(translated, values) if values else translated
 
-    def count(self, one: str, many: str, n: int, **values: str | int) -> str:
+    def _count(self, one: str, many: str, n: int, **values: str | int) -> str:
         return self._fill(self._catalog.ngettext(one, many, n), {"n": n, **values})
 
     def _fill(self, template: str, values: dict[str, str | int]) -> str:
@@ -95,7 +104,7 @@ class Words:
 
     def lines(self, lines: Iterable[str | None]) -> str:
         """A finished text, each line in this language's direction. None is left out."""
-        text = "\n".join(line for line in lines if line is not None)
+        text = "\n".join([line for line in lines if line is not None])
         return marked(text.strip("\n"), self.language.mark)
 
     def label(self, text: str) -> str:

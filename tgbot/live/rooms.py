@@ -17,10 +17,10 @@ from tgbot.live.pages import Page
 from tgbot.metrics import Metrics
 from tgbot.screens import notices
 from tgbot.screens.voices import Voices
-from tgbot.store.changes import ChangeReader
+from tgbot.store.changes import WATCH_SECONDS, ChangeReader
 from tgbot.store.clock import Clock
 from tgbot.store.formats import NewerFormat
-from tgbot.store.redis.connection import StoreUnavailable
+from tgbot.store.redis.connection import StoreUnavailable, WritesRefused
 from tgbot.tables.competitions.model import Competition
 from tgbot.tables.faults import TableFault
 from tgbot.tables.ids import TableId, UserId
@@ -50,6 +50,8 @@ class Room:
     pages: list[Page] = field(default_factory=list)
     record: TableRecord | None = None
     revision: int = 0
+    # When Redis was last told that its changes are wanted.
+    watched_at: float = 0
     sequel: Sequel = field(default_factory=Sequel)
     changed: asyncio.Event = field(default_factory=asyncio.Event)
     # Set once the next reading of the table has been shown.
@@ -122,6 +124,7 @@ class Rooms:
             with suppress(StoreUnavailable):
                 await self._changes.start_from_now()
                 for room in self._rooms.values():
+                    room.watched_at = 0
                     room.changed.set()
                 while True:
                     for change in await self._changes.next():
@@ -154,6 +157,7 @@ class Rooms:
                 shown.set()
 
     async def _bring_up_to_date(self, table: TableId, room: Room) -> None:
+        await self._watch(table, room)
         loaded = await self._tables.load(table)
         record = loaded.record if loaded else await self._as_it_ended(table, room.record)
         if record is None:
@@ -169,6 +173,14 @@ class Rooms:
         room.record, room.sequel, room.revision = record, sequel, loaded.revision if loaded else 0
         showing = Showing(record, before, sequel, self._voices, self._clock())
         showing.show_to(page for page in room.pages if is_news or page.is_stale)
+
+    async def _watch(self, table: TableId, room: Room) -> None:
+        """Before the reading, so that no change falls between the two."""
+        if (now := self._clock()) - room.watched_at > WATCH_SECONDS / 2:
+            # The table can be shown even while Redis takes no writes.
+            with suppress(WritesRefused):
+                await self._changes.watch(table)
+                room.watched_at = now
 
     async def _as_it_ended(self, table: TableId, last: TableRecord | None) -> TableRecord | None:
         """A finished table is soon deleted, but its log has the result."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 from typing import assert_never
 
 from tgbot.i18n.direction import tidy_name
@@ -11,6 +12,8 @@ from tgbot.tables.preferences import ChatProfile
 
 LONGEST_NAME = 40
 LONGEST_TITLE = 32
+
+_tidied = lru_cache(maxsize=4096)(tidy_name)
 
 
 class Sender(Enum):
@@ -71,7 +74,7 @@ class Caller:
 
     @property
     def name(self) -> str:
-        return tidy_name(self.full_name, LONGEST_NAME)
+        return _tidied(self.full_name, LONGEST_NAME)
 
     @property
     def app_code(self) -> str:

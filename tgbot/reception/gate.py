@@ -6,21 +6,19 @@ A request that is refused here costs nobody but its sender anything.
 import logging
 from collections.abc import Awaitable, Callable
 from contextlib import AbstractContextManager, suppress
-from typing import Protocol, TypeVar
 
 from tgbot.hosting.aside import TableSetAside
 from tgbot.hosting.runner import TableRunner
 from tgbot.metrics import Metrics
 from tgbot.reception import intents
 from tgbot.reception.callers import Caller, FromPage
+from tgbot.reception.double_taps import DoubleTaps, FrontsAnswer
 from tgbot.reception.limits import Limits
 from tgbot.reception.outcomes import Denial, Refused, refuse
 from tgbot.store.formats import NewerFormat
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
-from tgbot.store.taps import Tap
 from tgbot.tables.ids import TableId
-from tgbot.tables.model import Stamp
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.timing import Timing
 
@@ -28,23 +26,11 @@ log = logging.getLogger(__name__)
 
 # At rates so high that the guard is shorter than this, only scripts are playing.
 _NEGLIGIBLE = 0.005
-# A board that comes within so many guard times of a tap is that tap's answer.
-_ANSWERED_WITHIN = 9
 _SECONDS_TO_PRESS_AGAIN = 30
 
 
 class TooFast(Exception):  # noqa: N818
     """The person has used up their share of a chat."""
-
-
-class Worded(Protocol):
-    """What the gate needs to know of a front's answer."""
-
-    refused: bool
-    draft: bool
-
-
-FrontsAnswer = TypeVar("FrontsAnswer", bound=Worded)
 
 
 def if_possible() -> AbstractContextManager[None]:
@@ -61,6 +47,7 @@ class Gate:
         self._timing = timing
         self._metrics = metrics
         self.limits = limits
+        self.double_taps = DoubleTaps(store, tables)
 
     def is_blocked(self, *ids: int) -> bool:
         """Whether the operator has shut out any of these people or chats."""
@@ -121,41 +108,9 @@ class Gate:
         intent = intents.read_button(data)
         if intent is None:
             return refuse(Denial.UNKNOWN_BUTTON)
-        if guard > _NEGLIGIBLE and await self._is_second_tap(caller, data, intent, guard):
-            await self._tables.forbid(caller.action)
-            return refuse(Denial.SECOND_TAP)
-        answer = await carry_out(intent)
-        if guard > _NEGLIGIBLE and not answer.refused and not isinstance(intent, intents.Glance):
-            tap = Tap(self._store.clock(), caller.place.chat, data, answer.draft)
-            with if_possible():
-                await self._store.taps.note(caller.user, tap)
-        return answer
-
-    async def _is_second_tap(
-        self, caller: Caller, data: str, intent: intents.Intent, guard: float
-    ) -> bool:
-        """A finger that taps twice must not press what has come to lie under it in between.
-
-        The same button pressed again is no such tap: it means what it meant.
-        """
-        last, chat = await self._store.taps.last(caller.user), caller.place.chat
-        if last is None or last.chat != chat or last.data == data:
-            return False
-        if last.draft and _on_one_page(intents.read_button(last.data), intent):
-            return False
-        since = self._store.clock() - last.at
-        if since < guard:
-            return True
-        if since > (_ANSWERED_WITHIN + 1) * guard:
-            return False
-        if not isinstance(intent, intents.Play):
-            return False
-        # Someone who taps again because nothing seemed to happen may do so just as it does.
-        loaded = await self._tables.load(intent.table)
-        venue = loaded.record.venue_in(chat) if loaded else None
-        if venue is None or venue.shown.stamp != Stamp(intent.page, intent.moves):
-            return False
-        return venue.shown.at > last.at and self._store.clock() - venue.shown.at < guard
+        if guard <= _NEGLIGIBLE:
+            return await carry_out(intent)
+        return await self.double_taps.unless_second(caller, data, intent, guard, carry_out)
 
     async def is_pressed_again(self, caller: Caller, intent: intents.Intent) -> bool:
         """Where no question can be posted, a second press of the same button confirms it."""
@@ -198,9 +153,3 @@ class Gate:
             log.warning("Refusing a message: %s", error)
             return refuse(Denial.NEWER_RECORD)
         return None
-
-
-def _on_one_page(one: intents.Intent | None, other: intents.Intent) -> bool:
-    if isinstance(one, intents.Play) and isinstance(other, intents.Play):
-        return (one.table, one.page) == (other.table, other.page)
-    return True

@@ -249,7 +249,7 @@ class NewTables:
         )
         own = await self._profiles.own_message(caller, home, language)
         first_page = int(wanted.seed is not None)
-        if has_host(home):
+        if not table.solo:
             own = replace(own, active=now)
         if wanted.note:
             own = replace(own, note=wanted.note, note_page=first_page)

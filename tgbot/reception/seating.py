@@ -14,7 +14,15 @@ from tgbot.tables.homes import group_of, has_host, language_of
 from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.lessons import is_practice
 from tgbot.tables.model import UndoableAct
-from tgbot.tables.rearranging import Attach, OfferLanguages, OpenPage, Repost, Ring, VenueChange
+from tgbot.tables.rearranging import (
+    Attach,
+    Attend,
+    OfferLanguages,
+    OpenPage,
+    Repost,
+    Ring,
+    VenueChange,
+)
 from tgbot.tables.timing import Timing
 from tgbot.tables.venues import PRESENCE_SECONDS
 
@@ -55,7 +63,9 @@ class Seating:
         language = await self._profiles.own_language(caller, language_of(home))
         message = await self._profiles.own_message(caller, home, language)
         changes: list[VenueChange] = [Attach(message), *self.arriving(caller)]
-        if message.announces:
+        if not message.announces:
+            changes.append(Attend(caller.user, there=False))
+        else:
             topic = caller.place.topic if caller.in_private else None
             changes += [Repost(message.place.chat, topic=topic), visit.attending]
             changes += [OfferLanguages(caller.user)] * caller.is_new + self._call_to_host(visit)

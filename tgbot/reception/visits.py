@@ -96,6 +96,9 @@ class Visits:
         return Visit(caller, loaded, language)
 
     async def to(self, caller: Caller, table_id: TableId) -> Visit | Refused:
+        move = self._gate.double_taps.move_of(caller)
+        if move and move.loaded.table.id == table_id:
+            return self.of(caller, move.loaded)
         loaded = await self._tables.load_for(table_id, caller.user, caller.action)
         return self.of(caller, loaded) if loaded else refuse(TableFault.GONE)
 
@@ -202,9 +205,18 @@ class Visits:
         if isinstance(admitted, Refusal):
             await self._gate.forbid(caller.action)
             return Refused(admitted, None, visit.language)
+        move = self._gate.double_taps.move_of(caller)
         outcome = await self._tables.execute(
-            table_id, admitted.actor, command, *changes, action=caller.action, loaded=visit.loaded
+            table_id,
+            admitted.actor,
+            command,
+            *changes,
+            action=caller.action,
+            loaded=visit.loaded,
+            tap=move.tap if move else None,
         )
+        if move and outcome.events:
+            move.is_stored = True
         board = outcome.record.venue(BOARD) if outcome.record else None
         if board and board.shut and board.place.chat == caller.place.chat:
             # Someone can act here, so perhaps the bot can too.

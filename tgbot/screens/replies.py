@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 
 from tgbot.games.interface import Fault, Refusal
 from tgbot.i18n.words import Words
@@ -179,12 +178,12 @@ def _acknowledgement(outcome: Granted) -> Reply:
         # After a restart the next tap comes right behind it, and is no second tap.
         reply.draft = outcome.repeated
         return reply
-    hands = [hand_in(game, state, moved.seat) for state in (moved.before, moved.after)]
+    said: dict[Words, tuple[str, bool]] = {}
 
-    @cache
-    def said(words: Words) -> tuple[str, bool]:
-        return screens_for(game).acknowledge(words, moved.move, *hands)
+    def say(words: Words) -> tuple[str, bool]:
+        if words not in said:
+            hands = [hand_in(game, state, moved.seat) for state in (moved.before, moved.after)]
+            said[words] = screens_for(game).acknowledge(words, moved.move, *hands)
+        return said[words]
 
-    return Reply(
-        lambda words: said(words)[0], alert=lambda words: said(words)[1], draft=moved.draft
-    )
+    return Reply(lambda words: say(words)[0], alert=lambda words: say(words)[1], draft=moved.draft)

@@ -18,6 +18,8 @@ from tgbot.tables.view import TableView
 _THINKING = later("{name} is thinking…")
 _TABLES_REMEMBERED = 16384
 
+_Labels = tuple[str, ...]
+
 
 class Scene:
     def __init__(self, table: TableView, voice: Voice, stamp: Stamp | None = None) -> None:
@@ -41,17 +43,9 @@ class Scene:
         self.earlier: Scene | None = None
         # Whether what has been drawn so far has buttons to move by.
         self.has_moves = False
-        # Those who have left still count, so that a namesake's label does not change in mid-game.
-        self._bystanders = tuple(
-            Named(seat.user, seat.name) for seat in table.seats if seat.presence is Presence.LEFT
-        )
-        self.sitters = tuple(_sitter(self.words, *each) for each in enumerate(table.seats))
-        self._label()
-
-    def _label(self) -> None:
-        playing = tuple(seat.playing for seat in self.table.seats)
+        seats = tuple([(seat.user, seat.name, seat.presence) for seat in table.seats])
         # `names` is plain text, each unlike the others.
-        self.names, self._marked = _names(self.words, self.everyone, playing)
+        self.sitters, self._bystanders, self.names, self._marked = _cast(self.words, seats)
 
     @property
     def everyone(self) -> tuple[Named, ...]:
@@ -63,7 +57,8 @@ class Scene:
         seated = {each.id for each in self.sitters} | {None}
         self.earlier = earlier
         self._bystanders = tuple(each for each in earlier.everyone if each.id not in seated)
-        self._label()
+        playing = [seat.playing for seat in self.table.seats]
+        self.names, self._marked = _names(self.words, self.everyone, playing)
 
     def name(self, seat: int) -> str:
         """Short enough for a line that holds more than a name, and the same on every screen."""
@@ -123,9 +118,20 @@ def _sitter(words: Words, number: int, seat: Seat) -> Named:
 
 
 @lru_cache(maxsize=_TABLES_REMEMBERED)
+def _cast(
+    words: Words, who: tuple[tuple[UserId | None, str, Presence], ...]
+) -> tuple[tuple[Named, ...], tuple[Named, ...], _Labels, _Labels]:
+    """The sitters, the bystanders, and the seats' names."""
+    seats = [Seat(user, name, presence=presence) for user, name, presence in who]
+    sitters = tuple(_sitter(words, *each) for each in enumerate(seats))
+    # Those who have left still count, so that a namesake's label does not change in mid-game.
+    gone = tuple(Named(seat.user, seat.name) for seat in seats if seat.presence is Presence.LEFT)
+    return sitters, gone, *_names(words, sitters + gone, [seat.playing for seat in seats])
+
+
 def _names(
-    words: Words, everyone: tuple[Named, ...], playing: tuple[bool, ...]
-) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    words: Words, everyone: tuple[Named, ...], playing: Sequence[bool]
+) -> tuple[_Labels, _Labels]:
     """Each seat's name as plain text, and as markup."""
     names = labels(words, everyone)[: len(playing)]
     return names, tuple(

@@ -1,5 +1,7 @@
 """What the operator has ordered, who is running, and whether a new table is let in."""
 
+from enum import Enum, auto
+from math import inf
 from typing import NamedTuple
 
 from tgbot.store.budgets import LOAD, Rates
@@ -68,7 +70,7 @@ return {
 )
 
 _ADMIT = writes(
-    "cost, most, memory",
+    "most, cost, memory, account, most_counted",
     LOAD
     + """
 if redis.call('HGET', prefix .. 'orders', 'draining') == '1' then
@@ -79,18 +81,30 @@ if load_to_expect() >= tonumber(most) then
   redis.call('HSET', prefix .. 'load', 'refused_at', ARGV[2])
   return 'busy'
 end
-add_load(cost, memory)
+add_load(cost, memory, account, most_counted)
 """,
 )
 
-_EXPECT = writes_even_if_full("cost, memory", LOAD + "add_load(cost, memory)")
+_EXPECT = writes_even_if_full(
+    "cost, memory, account, most", LOAD + "add_load(cost, memory, account, most)"
+)
+
+
+class Priority(Enum):
+    """Of a new table, when the token is nearly full."""
+
+    USUAL = auto()
+    # The only table of a group is the last to be refused.
+    GROUPS_FIRST = auto()
+    # Its contest was let in already.
+    OF_A_CONTEST = auto()
 
 
 class Status(NamedTuple):
     workers: int
     draining: bool
     blocked: int
-    # Tables' writes a second, of late and to be expected.
+    # The writes a second that cannot be done without, of late and to be expected.
     load: float
     # When a worker, of any release, last ran a clock, and when the last outage ended.
     pulse: float
@@ -125,18 +139,25 @@ class ControlStore:
         workers, draining, blocked, load, pulse, resumed = await self._keys.run(_STATUS)
         return Status(workers, bool(draining), blocked, float(load), float(pulse), float(resumed))
 
-    async def admit(self, even_if_busy: bool = False) -> TableFault | None:
+    async def admit(self, priority: Priority = Priority.USUAL) -> TableFault | None:
         """A table that is let in counts at once, or a crowd would all get in before it showed."""
-        rates = self._rates
-        refusal = await self._keys.run(
-            _ADMIT, _A_TABLE / rates.second, "inf" if even_if_busy else self.most_load, rates.memory
-        )
+        most = {
+            Priority.USUAL: self.most_load,
+            Priority.GROUPS_FIRST: self._rates.most_load_for_first_tables,
+            Priority.OF_A_CONTEST: inf,
+        }[priority]
+        refusal = await self._keys.run(_ADMIT, most, *self._load_of(1, priority))
         return TableFault(refusal.decode()) if refusal else None
 
-    async def give_back(self) -> None:
+    async def give_back(self, priority: Priority = Priority.USUAL) -> None:
         """What was admitted has been refused for another reason."""
-        await self._keys.run(_EXPECT, -_A_TABLE / self._rates.second, self._rates.memory)
+        await self._keys.run(_EXPECT, *self._load_of(-1, priority))
 
     async def expect_play(self) -> None:
         """A lobby has begun, and may have been quiet for long."""
-        await self._keys.run(_EXPECT, _A_TABLE / 2 / self._rates.second, self._rates.memory)
+        await self._keys.run(_EXPECT, *self._load_of(0.5, Priority.USUAL))
+
+    def _load_of(self, tables: float, priority: Priority) -> tuple[float, float, str, float]:
+        rates = self._rates
+        account = rates.account(of_contests=priority is Priority.OF_A_CONTEST)
+        return tables * _A_TABLE / rates.second, rates.memory, *account

@@ -1,7 +1,5 @@
 """The versions of stored records, and reading one without losing any of it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import TypeVar
 
 import msgspec
@@ -9,7 +7,7 @@ from msgspec import Struct
 
 from tgbot.tables.ids import TableId
 
-FORMAT = 7
+FORMAT = 8
 
 T = TypeVar("T")
 
@@ -30,15 +28,19 @@ class ForeignTable(BrokenTable):
     """A table with a format, a game or a field that this worker does not know."""
 
 
-@contextmanager
-def breaks_only(table_id: TableId) -> Iterator[None]:
+class breaks_only:  # noqa: N801
     """Whatever is raised in the block is this one table's trouble."""
-    try:
-        yield
-    except NewerFormat as error:
-        raise ForeignTable(table_id) from error
-    except Exception as error:
-        raise BrokenTable(table_id) from error
+
+    def __init__(self, table_id: TableId) -> None:
+        self._table_id = table_id
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if isinstance(error, Exception):
+            kind = ForeignTable if isinstance(error, NewerFormat) else BrokenTable
+            raise kind(self._table_id) from error
 
 
 def check_format(stamp: bytes | str | None, what: str) -> None:

@@ -3,9 +3,9 @@
 Each is claimed under a lease. If its worker dies, another claims it.
 """
 
-import secrets
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import count
 from typing import Generic, NamedTuple, Self, TypeVar
 
 import msgspec
@@ -14,6 +14,8 @@ from tgbot.metrics import Census
 from tgbot.store.keyspace import Keyspace, reads, writes_even_if_full
 from tgbot.tables.ids import NOWHERE, ChatId, TableId
 from tgbot.tables.venues import BOARD, Shown
+
+_leases = count()
 
 _EARLIEST = (
     "local function earliest(key) return redis.call('ZRANGE', key, 0, 0, 'WITHSCORES')[2] end"
@@ -226,7 +228,7 @@ class Claimed(NamedTuple, Generic[Work]):
 
 
 def new_lease(keys: Keyspace) -> str:
-    return f"{keys.worker}.{secrets.token_hex(4)}"
+    return f"{keys.worker}.{next(_leases)}"
 
 
 class JobStore:

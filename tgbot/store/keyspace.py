@@ -24,8 +24,8 @@ SAVED_KEYS = (
     Key(
         "table:<id>",
         "hash",
-        "format, game, rev, record, venues, news, applied, home (its index entry), counted, "
-        "noted, progress, erased:<user>, and what each venue has shown",
+        "format, game, rev, record, venues, news, applied, seal, home (its index entry), "
+        "counted, noted, progress, erased:<user>, and what each venue has shown",
     ),
     Key("log:<id>", "list", "a game's opening, with the format, and then its commands"),
     Key("logs:<user>", "zset", "the logs that name a person"),
@@ -72,9 +72,13 @@ SAVED_KEYS = (
 # These describe the running workers and their server, so a backup leaves them out.
 UNSAVED_KEYS = (
     Key("changes", "stream", "the last minute's commits, for live pages"),
+    Key("watched:<id>", "string", "a live page shows that table, so its commits are listed"),
     Key("workers", "zset", "each running worker's last heartbeat"),
     Key("doubts", "zset", "deliveries taken from a dead worker, and when each is checked again"),
-    Key("load", "hash", "the tables' writes a second, as a moving average"),
+    Key("load", "hash", "the writes a second that cannot be done without, as a moving average"),
+    Key("load:contests", "hash", "the same for contests"),
+    Key("line", "zset", "who waits for the token's allowance, in their order"),
+    Key("line:expected", "zset", "when each of them comes back"),
     Key("budget:<chat>", "string", "when a chat's allowance is whole again; also budget:all"),
     Key("queue:<chat>", "zset", "who waits for that allowance"),
     Key("queue:<chat>:until", "string", "when the first of them comes back"),

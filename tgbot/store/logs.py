@@ -1,29 +1,38 @@
-"""Games' logs. A commit appends to one, and it stays for 30 days after the last."""
+"""Games' logs. A commit appends to one, and it stays for 30 days after the last.
+
+A log's first line is its opening. The second may hold many entries, packed. Each other is an entry.
+"""
 
 import asyncio
+import zlib
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct
 from msgspec.json import Decoder
 
 from tgbot.store.formats import FORMAT, check_format, read_whole
-from tgbot.store.keyspace import Keyspace, reads, writes
+from tgbot.store.keyspace import Keyspace, reads, writes, writes_even_if_full
 from tgbot.store.upgrades import opening_with_home, with_first_fit
+from tgbot.tables.commands import Move
 from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.log import Entry, Log, Opening
 
 # A long game has some hundreds. Past this, someone is only tapping, and the log ends.
 LONGEST_LOG = 5000
+# A log is packed when it has so many lines, and when its game ends.
+LINES_TO_PACK = 34
+_MOST_PACKED = 1000
 
 # An opening starts a log. An entry finds none if its game began in format 1.
 KEEP_LOG = f"""
 local function keep_log(id, line, users, renew)
-  local log = prefix .. 'log:' .. id
+  local log, lines = prefix .. 'log:' .. id, 0
   if line:sub(1, 1) == '{{' then
     redis.call('RPUSH', log, line)
     renew = true
-  elseif line ~= '' and redis.call('RPUSHX', log, line) > {LONGEST_LOG} then
-    redis.call('RPOP', log)
+  elseif line ~= '' then
+    lines = redis.call('RPUSHX', log, line)
+    if lines > {LONGEST_LOG} then redis.call('RPOP', log) end
   end
   if renew and redis.call('EXPIRE', log, MONTH) == 1 then
     for user in users:gmatch('%d+') do
@@ -38,6 +47,7 @@ local function keep_log(id, line, users, renew)
       end
     end
   end
+  return lines
 end
 """
 
@@ -57,6 +67,19 @@ redis.call('ZREM', prefix .. 'logs:' .. user, id)
 """,
 )
 
+# The first two lines show whether anyone has been erased, or the log packed, since it was read.
+_PACK = writes_even_if_full(
+    "id, old_first, old_second, lines, first, packed",
+    """
+local log = prefix .. 'log:' .. id
+local stored = redis.call('LRANGE', log, 0, 1)
+if stored[1] ~= old_first or stored[2] ~= old_second then return end
+redis.call('LSET', log, lines - 2, first)
+redis.call('LSET', log, lines - 1, packed)
+redis.call('LTRIM', log, lines - 2, -1)
+""",
+)
+
 
 class _FirstLine(Struct):
     format: int
@@ -68,13 +91,36 @@ class _Stamped(Struct):
 
 
 _FIRST_LINE = Decoder(_FirstLine)
-_ENTRY = Decoder(Entry)
+_ENTRIES = Decoder(list[Entry])
+_ROW = Decoder(tuple[Raw, Raw, Raw])
+_COLUMNS = Decoder(tuple[list[Raw], list[Raw], list[Raw]])
 
 
 def log_line(line: Opening | Entry | None) -> bytes:
-    if line is None:
-        return b""
-    return msgspec.json.encode(_FirstLine(FORMAT, line) if isinstance(line, Opening) else line)
+    match line:
+        case Entry(milliseconds, by, Move(move, None, None)):
+            # Nearly every line is one of these, so its defaults are left out.
+            return msgspec.json.encode((milliseconds, by, (Move.__struct_config__.tag, move)))
+        case Opening():
+            return msgspec.json.encode(_FirstLine(FORMAT, line))
+    return msgspec.json.encode(line) if line else b""
+
+
+def _packed(rows: list[tuple[Raw, Raw, Raw]]) -> bytes:
+    """Column by column, which compresses better, and as a JSON string in base64."""
+    return msgspec.json.encode(zlib.compress(msgspec.json.encode([*zip(*rows, strict=True)])))
+
+
+def _rows(lines: list[bytes]) -> list[tuple[Raw, Raw, Raw]]:
+    """The entries after an opening, each as its three values."""
+    rows: list[tuple[Raw, Raw, Raw]] = []
+    for line in lines:
+        if line.startswith(b'"'):
+            columns = _COLUMNS.decode(zlib.decompress(msgspec.json.decode(line, type=bytes)))
+            rows += zip(*columns, strict=True)
+        else:
+            rows.append(_ROW.decode(line))
+    return rows
 
 
 def _opening(line: bytes) -> Opening:
@@ -89,7 +135,7 @@ def _opening(line: bytes) -> Opening:
 
 
 def read_log(lines: list[bytes]) -> Log:
-    return Log(_opening(lines[0]), [_ENTRY.decode(line) for line in lines[1:]])
+    return Log(_opening(lines[0]), _ENTRIES.decode(msgspec.json.encode(_rows(lines[1:]))))
 
 
 class LogStore:
@@ -103,6 +149,14 @@ class LogStore:
     async def opening(self, table_id: TableId) -> Opening | None:
         lines = await self._keys.run(_READ, table_id, 0)
         return _opening(lines[0]) if lines else None
+
+    async def pack(self, table_id: TableId) -> None:
+        """Nothing depends on it but memory. Raises NewerFormat."""
+        lines = await self._keys.run(_READ, table_id, _MOST_PACKED + 1)
+        if len(lines) > 2:
+            first, rows = log_line(_opening(lines[0])), _rows(lines[1:])
+            if len(rows) <= _MOST_PACKED:
+                await self._keys.run(_PACK, table_id, *lines[:2], len(lines), first, _packed(rows))
 
     async def erase(self, user: UserId) -> None:
         """The games stay, for the others who played them. One that changes is found again."""

@@ -1,5 +1,7 @@
 """A table's record as the fields of its hash, and back."""
 
+import secrets
+import zlib
 from functools import cache
 
 import msgspec
@@ -21,7 +23,8 @@ from tgbot.tables.venues import NOTHING_SHOWN, LivePage, Shown, Venues
 
 _VENUES: Decoder[Venues] = Decoder(Venues)
 _SHOWN = Decoder(Shown)
-_APPLIED = Decoder(tuple[int, ...])
+_APPLIED = Decoder(bytes)
+_OWN_SEAL = secrets.randbits(32)
 
 
 class IndexEntry(Struct, frozen=True):
@@ -70,11 +73,17 @@ def index_entry(record: TableRecord) -> IndexEntry:
     )
 
 
-def written(record: TableRecord) -> tuple[bytes, bytes, bytes, bytes]:
-    """The fields record, venues, news and applied. What each venue has shown has its own."""
+def written(record: TableRecord) -> tuple[bytes, ...]:
+    """The fields record, venues, news, applied and seal. What each venue has shown has its own."""
     encode = msgspec.json.encode
-    venues = [*(replace(each, shown=NOTHING_SHOWN) for each in record.messages), *record.pages]
-    return encode(record.table), encode(venues), encode(record.news), encode(record.applied)
+    venues = [*[replace(each, shown=NOTHING_SHOWN) for each in record.messages], *record.pages]
+    parts = encode(record.table), encode(venues), encode(record.news)
+    return *parts, encode(record.applied), _seal(*parts)
+
+
+def _seal(*parts: bytes) -> bytes:
+    """By this a process knows its own writing, which can have no field that it does not know."""
+    return b"%x" % zlib.crc32(b"".join(parts), _OWN_SEAL)
 
 
 @cache
@@ -94,10 +103,12 @@ def read_record(table_id: TableId, fields: Fields) -> TableRecord:
         for step in range(stored_as, formats.FORMAT):
             fields = TABLE_UPGRADES[step](fields)
         table, news = _decoders(name)
+        is_own = fields.get(b"seal") == _seal(fields[b"record"], fields[b"venues"], fields[b"news"])
+        read = Decoder.decode if is_own else read_whole
         return TableRecord(
-            read_whole(table, fields[b"record"]),
-            _with_shown(read_whole(_VENUES, fields[b"venues"]), fields),
-            read_whole(news, fields[b"news"]),
+            read(table, fields[b"record"]),
+            _with_shown(read(_VENUES, fields[b"venues"]), fields),
+            read(news, fields[b"news"]),
             _APPLIED.decode(fields[b"applied"]),
         )
 

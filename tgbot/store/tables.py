@@ -24,6 +24,7 @@ from tgbot.store.table_fields import (
     read_shown,
     written,
 )
+from tgbot.store.taps import TAPS, Tap, read_tap
 from tgbot.store.upgrades import Fields
 from tgbot.tables.homes import whereabouts
 from tgbot.tables.ids import NOBODY, ChatId, TableId, UserId
@@ -42,18 +43,28 @@ COMMIT_WINDOW = 2.0
 
 _NOTED = msgspec.json.Decoder(dict[UserId, Progress])
 
+_LANGUAGE = """
+local function language_of(user)
+  local prefs = prefix .. 'prefs:' .. user
+  return known(prefs) and redis.call('HGET', prefs, 'language')
+end
+"""
+
 _LOAD = reads(
     "id, user, action",
-    """
-local time, prefs = redis.call('TIME'), prefix .. 'prefs:' .. user
+    _LANGUAGE
+    + TAPS
+    + """
+local time = redis.call('TIME')
 return {
   redis.call('HGETALL', prefix .. 'table:' .. id),
-  known(prefs) and redis.call('HGET', prefs, 'language'),
+  language_of(user),
   redis.call('HEXISTS', leases, 'board:' .. id .. ':0')
     + redis.call('HEXISTS', leases, 'hand:' .. id .. ':' .. user),
   time[1] * 1000 + math.floor(time[2] / 1000),
   redis.call('EXISTS', prefix .. 'seen:' .. action),
   redis.call('ZSCORE', prefix .. 'aside', id),
+  last_tap(user),
 }
 """,
 )
@@ -86,10 +97,12 @@ end
 """
 
 _COMMIT = writes(
-    "id, rev, valid_until, resumes, game, record, venues, news, applied, entry_json, "
-    "due, lease, lease_seconds, jobs, line, logged, told, succeeds, instead_of, noted, "
-    "is_booked",
+    "id, rev, valid_until, resumes, game, record, venues, news, applied, seal, entry_json, "
+    "due, lease, lease_seconds, jobs, line, succeeds, instead_of, noted, is_booked, tapper, tap, "
+    "logged",
     _INDEXES
+    + _LANGUAGE
+    + TAPS
     + KEEP_LOG
     + TELL_OF_CHANGE
     + f"""
@@ -143,17 +156,21 @@ end
 if succeeds ~= '' then redis.call('SET', succession, id, 'EX', MONTH) end
 
 redis.call('HSET', key, 'format', FORMAT, 'game', game, 'rev', rev + 1, 'record', record,
-  'venues', venues, 'news', news, 'applied', applied)
+  'venues', venues, 'news', news, 'applied', applied, 'seal', seal)
 if noted ~= '' then redis.call('HSET', key, 'progress', noted) end
 redis.call('ZADD', prefix .. 'due', due, id)
-keep_log(id, line, logged, reindex)
-if told ~= '' then tell_of_change(id, rev + 1) end
+if tap ~= '' then note_tap(tapper, tap) end
+local lines = keep_log(id, line, logged, reindex)
+tell_of_change(id, rev + 1)
 local claimed = {{}}
-for job, field in jobs:gmatch('(%S+) (%S+)') do
+for field in jobs:gmatch('%S+') do
+  local kind, viewer = field:match('^(%a+):?(.*)$')
+  local job = kind .. ':' .. id .. ':' .. (viewer ~= '' and viewer or 0)
   if redis.call('HSETNX', leases, job, lease) == 1 then
     redis.call('ZADD', owed, now + lease_seconds, job)
     redis.call('ZADD', prefix .. 'since', 'LT', now, job)
-    claimed[#claimed + 1] = {{job, redis.call('HGET', key, field)}}
+    claimed[#claimed + 1] =
+      {{field, redis.call('HGET', key, field), viewer ~= '' and language_of(viewer)}}
   else
     owe(job, now)
   end
@@ -176,7 +193,7 @@ if entry then
     redis.call('EXPIRE', prefix .. name, MONTH)
   end
 end
-return claimed
+return {{claimed, lines}}
 """,
 )
 
@@ -294,6 +311,7 @@ class Loaded:
     # Whether a write to the board, or to this person, is under way.
     delivering: bool
     action_seen: bool
+    last_tap: Tap | None
 
     @property
     def table(self) -> AnyTable:
@@ -313,6 +331,24 @@ class Commit:
     succession: Succession | None = None
     # For a table that is stored again after it was cleared away. See `Loaded.noted`.
     noted: dict[UserId, Progress] | None = None
+    # The press that led to it, and whose it was.
+    tap: tuple[UserId, Tap] | None = None
+
+
+class Handover(NamedTuple):
+    """A delivery that a commit has claimed for this worker, which need not read the table again."""
+
+    delivery: Delivery
+    record: TableRecord
+    shown: Shown
+    # The choice of the venue's viewer.
+    own_language: str | None
+
+
+class Committed(NamedTuple):
+    handovers: list[Handover]
+    # How many lines its log now has, if it has added one.
+    log_lines: int
 
 
 class Listed(NamedTuple):
@@ -339,8 +375,6 @@ def _listed(table_id: TableId, fields: Fields, is_aside: bool) -> Listed:
 class TableStore:
     def __init__(self, keys: Keyspace) -> None:
         self._keys = keys
-        # Whether commits are listed for live pages.
-        self.tells_of_changes = False
 
     async def load(
         self, table_id: TableId, user: UserId = NOBODY, action: str = "", replicated: bool = False
@@ -350,7 +384,7 @@ class TableStore:
             row = await self._keys.run(_LOAD, table_id, user, action, replicated=replicated)
         except ScriptFailed as error:
             raise BrokenTable(table_id) from error
-        flat, language, delivering, time, seen, aside = row
+        flat, language, delivering, time, seen, aside, tap = row
         if not flat:
             return None
         fields: Fields = dict(zip(flat[::2], flat[1::2], strict=True))
@@ -368,13 +402,13 @@ class TableStore:
                 own_language=language and language.decode(),
                 delivering=delivering > 0,
                 action_seen=bool(seen),
+                last_tap=read_tap(tap),
             )
 
     async def commit(
         self, commit: Commit, base: Loaded | None, lease_seconds: float
-    ) -> list[tuple[Delivery, Shown]] | Rejected:
-        """Gives the deliveries that this worker has taken on, each with how far it had got."""
-        lease, table = new_lease(self._keys), commit.record.table
+    ) -> Committed | Rejected:
+        lease, record, table = new_lease(self._keys), commit.record, commit.record.table
         reply = await self._keys.run(
             _COMMIT,
             table.id,
@@ -382,24 +416,34 @@ class TableStore:
             base.commit_by if base else "inf",
             int(commit.resumes),
             table.game,
-            *written(commit.record),
-            msgspec.json.encode(index_entry(commit.record)),
+            *written(record),
+            msgspec.json.encode(index_entry(record)),
             commit.due,
             lease,
             lease_seconds,
-            " ".join([f"{Job.at(table.id, venue.key)} {venue.key}" for venue in commit.owed]),
+            " ".join([venue.key for venue in commit.owed]),
             log_line(commit.log),
-            " ".join([str(seat.user) for seat in table.seats if seat.user and seat.ranked]),
-            "change" if self.tells_of_changes else "",
-            *(part or "" for part in commit.succession or ("", "")),
+            *[part or "" for part in commit.succession or ("", "")],
             msgspec.json.encode(commit.noted) if commit.noted else "",
             # Its night was let in whole, so no limit on tables may keep it out.
             int(table.fixture is not None),
+            *((commit.tap[0], msgspec.json.encode(commit.tap[1])) if commit.tap else ("", "")),
+            " ".join([str(seat.user) for seat in table.seats if seat.user and seat.ranked]),
             replicated=True,
         )
         if isinstance(reply, bytes):
             return Rejected(reply)
-        return [(Delivery(Job.parse(job), lease), read_shown(shown)) for job, shown in reply]
+        claimed, log_lines = reply
+        handovers = [
+            Handover(
+                Delivery(Job.at(table.id, venue.decode()), lease),
+                record,
+                read_shown(shown),
+                language and language.decode(),
+            )
+            for venue, shown, language in claimed
+        ]
+        return Committed(handovers, log_lines)
 
     async def has_applied(self, table_id: TableId, mark: int) -> bool:
         """Whether an action is stored and, under Sentinel, would survive a failover.
@@ -407,7 +451,7 @@ class TableStore:
         It is one call, since a failover between reading and confirming would confirm nothing.
         """
         loaded = await self.load(table_id, replicated=True)
-        return loaded is not None and mark in loaded.record.applied
+        return loaded is not None and loaded.record.has_applied(mark)
 
     async def remove(self, table_id: TableId, keep_copy: bool = False) -> None:
         await self._keys.run(_REMOVE, table_id, "", "", int(keep_copy))
@@ -434,6 +478,9 @@ class TableStore:
     async def in_chat(self, chat: ChatId) -> list[TableId]:
         """The chat's tables, with those that have ended but still have something to say."""
         return [table_id.decode() for table_id, _ in await self._keys.run(_IN_CHAT, chat)]
+
+    async def has_live(self, chat: ChatId) -> bool:
+        return any(where != b"over" for _, where in await self._keys.run(_IN_CHAT, chat))
 
     async def at(self, place: ChatPlace) -> TableId | None:
         """The live table in a place; failing that, one that is set aside."""

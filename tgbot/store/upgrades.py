@@ -123,6 +123,12 @@ def with_first_fit(planned: Json) -> Json:
     return planned | {"plan": planned["plan"] | {"first_fit": True}} if is_practice else planned
 
 
+def _join_the_marks(fields: Fields) -> Fields:
+    """Before format 8 the marks of applied actions were a list of numbers."""
+    marks = msgspec.json.decode(fields[b"applied"], type=list[int])
+    return fields | {b"applied": msgspec.json.encode(b"".join(each.to_bytes(6) for each in marks))}
+
+
 # Each step turns a table in one format into one in the next.
 TABLE_UPGRADES: dict[int, Callable[[Fields], Fields]] = {
     1: _part_table_from_chat,
@@ -134,6 +140,7 @@ TABLE_UPGRADES: dict[int, Callable[[Fields], Fields]] = {
     5: lambda fields: fields,
     # Format 7 only added a field to game nights.
     6: lambda fields: fields,
+    7: _join_the_marks,
 }
 
 

@@ -22,8 +22,10 @@ MISSED_TURNS_UNTIL_AWAY = 2
 
 
 @cache
-def _move_type(game: str) -> OfGame:
-    return reduce(or_, game_named(game).move_types)
+def _holder_of_a_move(game: str) -> OfGame:
+    """msgspec keeps what it has worked out about a struct, but not about a union."""
+    move_type = reduce(or_, game_named(game).move_types)
+    return msgspec.defstruct("Holder", [("move", move_type)], array_like=True)
 
 
 def read_move(game: str, written: object) -> object | None:
@@ -31,7 +33,7 @@ def read_move(game: str, written: object) -> object | None:
     if type(written) in game_named(game).move_types:
         return written
     try:
-        move: object = msgspec.convert(written, _move_type(game))
+        move: object = msgspec.convert([written], _holder_of_a_move(game)).move
     except msgspec.ValidationError:
         return None
     return move

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tgbot.games import game_named
 from tgbot.games.interface import with_item
-from tgbot.tables.events import Ended, Event, Picture
+from tgbot.tables.events import Ended, Event, Moved, Picture
 from tgbot.tables.ids import SeatId, UserId
 from tgbot.tables.model import AnyTable, Ending, OfGame, Seat, Stamp
 
@@ -17,6 +17,10 @@ class Decision(NamedTuple):
 
     table: AnyTable
     events: tuple[Event, ...] = ()
+
+    @property
+    def is_draft(self) -> bool:
+        return any(isinstance(event, Moved) and event.draft for event in self.events)
 
     def then(self, following: "Decision") -> "Decision":
         return Decision(following.table, self.events + following.events)

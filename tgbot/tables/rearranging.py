@@ -133,6 +133,8 @@ VenueChange = (
 
 
 def rearranged(record: TableRecord, change: VenueChange, now: float) -> TableRecord:
+    if isinstance(change, Attend | Note | OfferLanguages):
+        return _for_one_person(record, change, now)
     table, venues = record.table, record.venues
     match change:
         case Attach(message) if not record.venue_of(message.viewer):
@@ -156,6 +158,25 @@ def rearranged(record: TableRecord, change: VenueChange, now: float) -> TableRec
         for hand in after.private_messages:
             after = rearranged(after, Ring(hand.key), now)
     return after
+
+
+def _for_one_person(
+    record: TableRecord, change: Attend | Note | OfferLanguages, now: float
+) -> TableRecord:
+    own = record.venue_of(change.user) if change.user else None
+    if own is None:
+        return record
+    changed: TableMessage
+    match change:
+        case Attend(_, there):
+            changed = replace(_following(own, there), active=now)
+        case Note(_, text, page):
+            changed = replace(own, note=text, note_page=page)
+        case OfferLanguages():
+            changed = replace(own, languages_page=stamp_of(record.table).page)
+    if changed == own:
+        return record
+    return replace(record, venues=tuple([changed if e is own else e for e in record.venues]))
 
 
 def _has_lost_its_board(record: TableRecord) -> bool:
@@ -197,12 +218,6 @@ def _changed(
             return replace(venue, reposts=venue.reposts + 1, lifts=venue.lifts + 1)
         case ShowOptions(key, shown) if venue.key == key:
             return replace(venue, options_at=stamp_of(record.table) if shown else None)
-        case Attend(user, there) if user and venue.viewer == user:
-            return replace(_following(venue, there), active=now)
-        case Note(user, text, page) if user and venue.viewer == user:
-            return replace(venue, note=text, note_page=page)
-        case OfferLanguages(user) if user and venue.viewer == user:
-            return replace(venue, languages_page=stamp_of(record.table).page)
         case Reopen(chat) if chat == here:
             return replace(_opened(venue, now), rewrites=venue.rewrites + 1)
         case Shut(chat, version) if chat == here and version in (None, venue.version):

@@ -1,23 +1,36 @@
 """All that one commit stores of a table."""
 
 from collections.abc import Iterable
+from functools import cached_property
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tgbot.tables.events import Announcement, Event, Moved, News, PageClosed
 from tgbot.tables.ids import ChatId, UserId
 from tgbot.tables.model import AnyTable, OfGame
 from tgbot.tables.venues import LivePage, PrivateMessage, SharedMessage, TableMessage, Venues
 
+# An action is known by a mark of so many bytes.
+MARK_BYTES = 6
+ACTIONS_REMEMBERED = 64
 
-class TableRecord(Struct, frozen=True):
+
+class TableRecord(Struct, frozen=True, dict=True):
     table: AnyTable
     venues: Venues
     news: News[OfGame] = News()
-    # Fingerprints of the latest actions, so that a repeated one is recognised.
-    applied: tuple[int, ...] = ()
+    # The marks of the latest actions, end to end, so that a repeated one is recognised.
+    applied: bytes = b""
 
-    @property
+    def has_applied(self, mark: int) -> bool:
+        return mark.to_bytes(MARK_BYTES) in self.applied
+
+    def with_applied(self, mark: int) -> "TableRecord":
+        kept = self.applied[(1 - ACTIONS_REMEMBERED) * MARK_BYTES :]
+        return replace(self, applied=kept + mark.to_bytes(MARK_BYTES))
+
+    @cached_property
     def messages(self) -> tuple[TableMessage, ...]:
         return tuple([each for each in self.venues if not isinstance(each, LivePage)])
 
@@ -27,24 +40,33 @@ class TableRecord(Struct, frozen=True):
 
     @property
     def pages(self) -> tuple[LivePage, ...]:
+        if len(self.messages) == len(self.venues):
+            return ()
         return tuple([each for each in self.venues if isinstance(each, LivePage)])
 
     @property
     def board(self) -> SharedMessage | None:
         """The message that all its players share."""
-        return next((each for each in self.venues if isinstance(each, SharedMessage)), None)
+        for venue in self.venues:
+            if isinstance(venue, SharedMessage):
+                return venue
+        return None
 
     @property
     def silenced(self) -> bool:
         """A night's final goes on in private, since a whole night waits for it. Someone who plays
         alone on the live page needs no chat.
         """
-        return not self.table.fixture and any(
-            each.vital and each.shut and not self.is_on_page(each.viewer) for each in self.messages
-        )
+        for each in self.messages:
+            if each.shut and each.vital and not self.is_on_page(each.viewer):
+                return not self.table.fixture
+        return False
 
     def venue(self, key: str) -> TableMessage | None:
-        return next((each for each in self.messages if each.key == key), None)
+        for venue in self.messages:
+            if venue.key == key:
+                return venue
+        return None
 
     def venue_of(self, user: UserId | None) -> PrivateMessage | None:
         """The message that this person alone sees."""
@@ -57,7 +79,7 @@ class TableRecord(Struct, frozen=True):
         return next((each for each in self.messages if each.place.chat == chat), None)
 
     def is_on_page(self, user: UserId | None) -> bool:
-        return any(page.viewer == user for page in self.pages)
+        return user in [page.viewer for page in self.pages]
 
     def is_left_for_page(self, venue: TableMessage) -> bool:
         """Whether all who play by this message are on the live page, so it need not keep up."""

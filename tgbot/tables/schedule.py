@@ -69,6 +69,15 @@ def paused(record: TableRecord) -> bool:
     return record.silenced or record.table.on_break or is_deserted
 
 
+def is_about_to_change(record: TableRecord, venue: TableMessage, timing: Timing) -> bool:
+    """A message that is posted anew a moment after an edit vanishes under its reader's finger."""
+    if computers_about_to_move(record, timing):
+        return True
+    is_call_due = _first_call(record, timing) == _touched(record) and not paused(record)
+    called = where_to_call(record, timing) if is_call_due else None
+    return called is not None and called.key == venue.key
+
+
 def computers_about_to_move(record: TableRecord, timing: Timing) -> bool:
     """Nobody has anything to decide until they have, so a write now would be wasted."""
     table = record.table
@@ -115,12 +124,8 @@ def _for_person(
 ) -> NextDuty | None:
     table = record.table
     allowed = time_allowed(record)
-    # For someone on the live page, a call is kept until that is closed.
-    may_call = not table.solo and not record.is_on_page(table.seats[seat].user)
-    if may_call and not table.called and is_slow(table, timing):
-        own = record.venue_of(table.seats[seat].user)
-        looks_until = own.active + timing.attention if own and own.active else 0
-        return NextDuty(max(looks_until, _touched(record)), Duty.SUMMON)
+    if (call := _first_call(record, timing)) is not None:
+        return NextDuty(call, Duty.SUMMON)
     if not allowed:
         return None
     venue = _first_to_show_turn(record, seat)
@@ -130,12 +135,32 @@ def _for_person(
         # Nothing will ever show them their turn, and the others must not wait for that.
         return NextDuty(max(_touched(record), resumed) + allowed, Duty.TIME_OUT)
     began = max(venue.shown.at, _touched(record), resumed)
-    if may_call and not table.nudged:
+    if not table.nudged and _may_call(record, seat):
         return NextDuty(began + allowed / 2, Duty.NUDGE)
     if venue.owes_call:
         return NextDuty(max(began + allowed, now + allowed / 4), Duty.LOOK_AGAIN)
     rang = max(each.shown.nudged for each in record.messages)
     return NextDuty(max(began + allowed, rang + allowed / 4), Duty.TIME_OUT)
+
+
+def _may_call(record: TableRecord, seat: SeatId) -> bool:
+    """For someone on the live page, a call is kept until that is closed."""
+    return not record.table.solo and not record.is_on_page(record.table.seats[seat].user)
+
+
+def _first_call(record: TableRecord, timing: Timing) -> float | None:
+    """When a slow table calls its mover, if it has yet to.
+
+    Someone who has played of late is likely to be there, and first gets as long as at a quick one.
+    """
+    table = record.table
+    seat = awaited(table) if is_slow(table, timing) and not table.called else None
+    if seat is None or not table.seats[seat].playing or not _may_call(record, seat):
+        return None
+    own, began = record.venue_of(table.seats[seat].user), _touched(record)
+    if own is None or not own.active or began - own.active > timing.slow_turn:
+        return began
+    return max(own.active + timing.attention, began + timing.attention / 2)
 
 
 def _for_board(

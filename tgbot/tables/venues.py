@@ -113,7 +113,7 @@ class _InPrivate(_Message, frozen=True, kw_only=True):
     # The language of its viewer's app, in which that words a countdown.
     app_language: str = ""
     is_first_table: bool = False
-    # When its viewer last made a move, here or elsewhere.
+    # When its viewer last sat down or made a move, here or elsewhere.
     active: float = 0
     # The answer to its viewer's last typed move. It is shown while that page lasts.
     note: str = ""

@@ -15,13 +15,12 @@ from tgbot.tables.homes import InGroup
 from tgbot.tables.log import opening_of
 from tgbot.tables.model import AnyTable, Options, Seat, Table
 from tgbot.tables.places import ChatPlace
-from tgbot.tables.record import TableRecord
+from tgbot.tables.record import ACTIONS_REMEMBERED, MARK_BYTES, TableRecord
 from tgbot.tables.venues import own_message, shared_messages
 from tools.bench.plan import QUICK_TURN
 from tools.bench.players import Party, choose_bid
 
 _DIFFERENT_GAMES = 199
-_ACTIONS_REMEMBERED = 64
 # Its multiples spread evenly, so any run of tables holds every stage of a game in due measure.
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
@@ -56,8 +55,7 @@ async def seat_in_mid_game(store: Store, party: Party, number: int, turn_seconds
             for each in party.people
         ),
     )
-    chance = Random(number)
-    applied = tuple(chance.getrandbits(48) for _ in range(min(table.moves, _ACTIONS_REMEMBERED)))
+    applied = Random(number).randbytes(MARK_BYTES * min(table.moves, ACTIONS_REMEMBERED))
     record = TableRecord(table, shown_in, applied=applied)
     # Its log lacks the earlier moves, but is appended to like any other.
     commit = Commit(record, now + QUICK_TURN / 4, shown_in, opening_of(table, number))

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from tgbot.chat.api import Content
 from tgbot.chat.delivery.courier import Courier
+from tgbot.chat.delivery.urgency import needed_at
 from tgbot.chat.delivery.writer import NotYet, OnlyEdits, after_failure, show, take_turn
 from tgbot.chat.failures import CallError, ChatLostError, ChatMovedError, RefusedError
 from tgbot.screens.announcements import announcement
@@ -21,7 +22,7 @@ from tgbot.tables.model import Ending
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.rearranging import Repost
 from tgbot.tables.record import TableRecord
-from tgbot.tables.schedule import computers_about_to_move, mover_about_to_move
+from tgbot.tables.schedule import is_about_to_change, mover_about_to_move
 from tgbot.tables.venues import GroupNotice, InlineMessage, Shown, TableMessage
 
 log = logging.getLogger(__name__)
@@ -50,12 +51,14 @@ async def deliver_board(
     try:
         try:
             if waiting:
-                return Advance(await _announce(courier, venue, scene, waiting[0]), courier.now())
+                return Advance(
+                    await _announce(courier, record, venue, scene, waiting[0]), courier.now()
+                )
             return await _reconcile(courier, record, venue, scene, has_left or bool(table.ending))
         except OnlyEdits as wait:
             return Advance(await _edit_meanwhile(courier, record, venue, scene), wait.at, True)
     except NotYet as wait:
-        return Advance(shown, wait.at, held_up=True)
+        return Advance(shown, wait.at, held_up=wait.is_needed)
     except ChatMovedError as moved:
         await courier.membership.move_chat(chat, moved.new_chat)
         return Advance(shown, courier.now() + courier.timing.first_retry)
@@ -80,7 +83,7 @@ async def _reconcile(
     table, shown = record.table, venue.shown
     is_inline = isinstance(venue, InlineMessage)
     has_message = shown.message or is_inline
-    if (not has_message) if final else computers_about_to_move(record, courier.timing):
+    if (not has_message) if final else is_about_to_change(record, venue, courier.timing):
         return Advance(shown)
     patience = table.touched + courier.store.budgets.group_interval * _SHARE_OF_A_WRITE_TO_WAIT
     if courier.now() < patience and mover_about_to_move(record, venue):
@@ -120,7 +123,7 @@ async def _edit_meanwhile(
 
 
 async def _announce(
-    courier: Courier, venue: TableMessage, scene: Scene, entry: Announcement
+    courier: Courier, record: TableRecord, venue: TableMessage, scene: Scene, entry: Announcement
 ) -> Shown:
     place, shown = venue.place, venue.shown
     if isinstance(entry, Picture) and shown.failures < _PICTURE_ATTEMPTS:
@@ -130,7 +133,7 @@ async def _announce(
     with breaks_only(scene.table.id):
         screen = announcement(scene, entry)
     if screen:
-        await take_turn(courier, place.chat, scene.table.id, Urgency.NEEDED)
+        await take_turn(courier, place.chat, scene.table.id, needed_at(record.table))
         is_result = isinstance(entry, Ended) and scene.table.result is not None
         # A night rings only to call someone to a table, and a side table is not the group's game.
         is_quiet = scene.table.fixture or isinstance(venue, GroupNotice)

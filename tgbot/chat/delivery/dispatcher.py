@@ -13,11 +13,11 @@ from tgbot.chat.delivery.mail import deliver_mail
 from tgbot.chat.delivery.poster import deliver_poster
 from tgbot.hosting.aside import TableSetAside
 from tgbot.hosting.background import Alarm, Pump
-from tgbot.hosting.commits import Handover
 from tgbot.store.formats import BrokenTable, NewerFormat
 from tgbot.store.jobs import Advance, Claimed, Delivery, Job, JobKind
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.table_fields import Address, IndexEntry
+from tgbot.store.tables import Handover
 from tgbot.tables.ids import ChatId, UserId, is_foreign
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.venues import BOARD, HandMessage
@@ -37,8 +37,13 @@ class Dispatcher:
     async def take_handovers(self) -> None:
         """Start the deliveries that this worker's commits have claimed."""
         while True:
-            handover = await self._claimed.get()
-            self.pump.tasks.start(self._run(handover.delivery, handover))
+            handovers = [await self._claimed.get()]
+            # The answers to their presses leave first.
+            await asyncio.sleep(0)
+            while not self._claimed.empty():
+                handovers.append(self._claimed.get_nowait())
+            for handover in handovers:
+                self.pump.tasks.start(self._run(handover.delivery, handover))
 
     async def _claim(self, most: int) -> Claimed[Delivery]:
         return await self._courier.store.jobs.claim_deliveries(most, self._courier.timing.lease)
@@ -71,20 +76,22 @@ class Dispatcher:
 
     async def _update_venue(self, delivery: Delivery, handover: Handover | None) -> Advance:
         courier, job = self._courier, delivery.job
-        venue = handover.record.venue(job.venue) if handover else None
-        if handover and venue and not venue.viewer:
-            return await deliver_board(
-                courier, handover.record, replace(venue, shown=handover.shown)
-            )
-        loaded = await courier.tables.load(job.table_id, UserId(job.chat))
-        if loaded is None or (venue := loaded.record.venue(job.venue)) is None:
+        if handover:
+            record, language = handover.record, handover.own_language
+        elif loaded := await courier.tables.load(job.table_id, UserId(job.chat)):
+            record, language = loaded.record, loaded.own_language
+        else:
             return Advance()
+        if (venue := record.venue(job.venue)) is None:
+            return Advance()
+        if handover:
+            venue = replace(venue, shown=handover.shown)
         if delivery.abandoned:
             # Its last edit may have landed without being recorded.
             venue = replace(venue, shown=replace(venue.shown, digest=0))
         if isinstance(venue, HandMessage):
-            return await deliver_hand(courier, loaded.record, venue, loaded.own_language)
-        return await deliver_board(courier, loaded.record, venue, loaded.own_language)
+            return await deliver_hand(courier, record, venue, language)
+        return await deliver_board(courier, record, venue, language)
 
     async def _tell(self, job: Job, aside: TableSetAside) -> Advance:
         """Nothing else is owed meanwhile: a table that resumes is delivered afresh everywhere."""

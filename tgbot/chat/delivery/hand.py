@@ -12,7 +12,7 @@ from tgbot.tables import schedule
 from tgbot.tables.progress import stamp_of
 from tgbot.tables.rearranging import Ring, Shut
 from tgbot.tables.record import TableRecord
-from tgbot.tables.venues import BOARD, GroupBoard, HandMessage
+from tgbot.tables.venues import BOARD, NOTHING_SHOWN, GroupBoard, HandMessage
 
 
 async def deliver_hand(
@@ -22,7 +22,7 @@ async def deliver_hand(
     finished = bool(table.ending) or table.seat_of(venue.viewer) is None
     if venue.shut or (finished and not shown.message):
         return Advance(shown)
-    if venue.follows and schedule.computers_about_to_move(record, courier.timing):
+    if venue.follows and schedule.is_about_to_change(record, venue, courier.timing):
         return Advance(shown)
     with breaks_only(table.id):
         scene = scene_in(courier.voice, record, venue, own_language)
@@ -32,7 +32,7 @@ async def deliver_hand(
     try:
         shown = await show(courier, record, replace(venue, shown=shown), scene, screen, finished)
     except NotYet as wait:
-        return Advance(shown, wait.at, held_up=True)
+        return Advance(shown, wait.at, held_up=wait.is_needed)
     except RefusedError:
         await courier.store.chats.set_reachable(venue.viewer, False)
         call_instead = (
@@ -48,7 +48,8 @@ async def deliver_hand(
         return Advance(shown, courier.now())
     if finished and any(seat.user == venue.viewer and seat.ranked for seat in table.seats):
         await courier.store.chats.note_ended(venue.place.chat, shown.message)
+    if not (venue.follows or scene.has_moves):
+        # It shows no moment of the game that a move could answer.
+        return Advance(replace(shown, stamp=NOTHING_SHOWN.stamp, at=0, page_at=0, first_date=0))
     stamp = stamp_of(table) if venue.follows else scene.stamp
-    if stamp != shown.stamp and (venue.follows or scene.has_moves):
-        shown = replace(shown, stamp=stamp, at=courier.now())
-    return Advance(shown)
+    return Advance(shown if stamp == shown.stamp else replace(shown, stamp=stamp, at=courier.now()))

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from tgbot.chat.api import Content
 from tgbot.chat.delivery.courier import Courier
+from tgbot.chat.delivery.urgency import urgency_of
 from tgbot.chat.failures import (
     CallError,
     ChatLostError,
@@ -31,8 +32,10 @@ _FLOOD_MARGIN = 1
 class NotYet(Exception):  # noqa: N818
     """The allowance is spent until `at`."""
 
-    def __init__(self, at: float) -> None:
+    def __init__(self, at: float, is_needed: bool = True) -> None:
         self.at = at
+        # Otherwise the write takes only what is left over, and is never late.
+        self.is_needed = is_needed
 
 
 class OnlyEdits(NotYet):
@@ -51,7 +54,9 @@ async def take_turn(
     asked = courier.now()
     permit = await courier.store.budgets.spend(chat, writer, urgency, is_new, is_booked)
     if not permit.granted:
-        raise (OnlyEdits if permit.may_edit else NotYet)(asked + permit.wait)
+        raise (OnlyEdits if permit.may_edit else NotYet)(
+            asked + permit.wait, urgency.value.rank > 0
+        )
     await courier.store.budgets.await_turn(permit)
 
 
@@ -101,7 +106,7 @@ async def show(
         courier,
         venue.place.chat,
         record.table.id,
-        _urgency(record, venue, scene),
+        urgency_of(record, venue, scene),
         is_new=not in_place,
         is_booked=record.table.fixture is not None,
     )
@@ -133,24 +138,6 @@ async def show(
         # An edit that proves to have landed before has no date, but was no later than now.
         shown = replace(shown, page_at=began, first_date=date or int(courier.api.clock()))
     return replace(shown, digest=digest, reposts=reposts, failures=0)
-
-
-def _urgency(record: TableRecord, venue: TableMessage, scene: Scene) -> Urgency:
-    """A draft that grows can wait, and must leave room for the move that ends it."""
-    is_news = scene.stamp != venue.shown.stamp or venue.reposts != venue.shown.reposts
-    can_wait = venue.place.private and not (is_news or record.table.ending)
-    if can_wait:
-        return Urgency.DRAFT
-    return Urgency.ASIDE if _only_watches(record, venue, scene) else Urgency.NEEDED
-
-
-def _only_watches(record: TableRecord, venue: TableMessage, scene: Scene) -> bool:
-    """At a night, such a message gets only what the movers of all its tables leave over."""
-    table, shown = record.table, venue.shown
-    is_same_page = shown.message and scene.stamp.page == shown.stamp.page
-    if not (table.fixture and is_same_page and scene.reader is not None) or table.ending:
-        return False
-    return not scene.awaits_reader and table.seats[scene.reader].last_move <= shown.stamp.moves
 
 
 def _is_call(record: TableRecord, venue: TableMessage) -> bool:

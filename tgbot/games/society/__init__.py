@@ -46,6 +46,7 @@ class Society:
     time_out = staticmethod(rules.time_out)
     page = staticmethod(views.page)
     hand = staticmethod(views.hand)
+    _keeps_hands = staticmethod(views._keeps_hands)
     view = staticmethod(views.view)
     result = staticmethod(views.result)
     choose = staticmethod(computer.choose)

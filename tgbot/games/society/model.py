@@ -111,7 +111,7 @@ class Sale(Struct, frozen=True, array_like=True):
     paid: Cards = ()
 
 
-class State(Struct, frozen=True):
+class State(Struct, frozen=True, omit_defaults=True):
     banker: int
     equal_hands: bool
     lots: tuple[int, ...]

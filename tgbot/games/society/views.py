@@ -18,6 +18,15 @@ def hand(state: State, seat: int) -> Hand:
     return Hand(state.hands[seat], price, ways, order, seat in state.always_paying, shown)
 
 
+def _keeps_hands(before: State, after: State) -> bool:
+    """True of most moves: nobody's `hand` differs between the two."""
+    return (
+        not (before.paying or after.paying)
+        and before.hands == after.hands
+        and (before.orders, before.always_paying) == (after.orders, after.always_paying)
+    )
+
+
 def view(state: State, seat: int | None = None) -> View:
     return View(
         banker=state.banker,

@@ -1,15 +1,26 @@
 """Turning SVG into PNG with the bundled fonts. It imports little, since it runs as a child."""
 
+from functools import cache
 from pathlib import Path
 
-import resvg_py
+from resvg import render, usvg
 
 from tgbot.children import serve
 
+_UNSCALED = (1, 0, 0, 0, 1, 0)
+
+
+@cache
+def _options() -> usvg.Options:
+    """A font that is given as a file is opened again for every letter."""
+    options = usvg.Options.default()
+    for font in sorted(Path(__file__).with_name("fonts").glob("*.ttf")):
+        options.load_font_data(font.read_bytes())
+    return options
+
 
 def render_png(svg: str) -> bytes:
-    fonts = str(Path(__file__).parent / "fonts")
-    return resvg_py.svg_to_bytes(svg_string=svg, skip_system_fonts=True, font_dirs=[fonts])
+    return render(usvg.Tree.from_str(svg, _options()), _UNSCALED)
 
 
 if __name__ == "__main__":

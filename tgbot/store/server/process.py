@@ -51,6 +51,8 @@ _CONFIGURATION = {
     # Redis would cut a torn end off without keeping a copy.
     "aof-load-truncated": "no",
     "maxmemory-policy": "noeviction",
+    # A table's hash is then one block of memory, and a fifth smaller.
+    "hash-max-listpack-value": "2048",
     # So that it can be given its folder anew, should that be deleted.
     "enable-protected-configs": "local",
 }

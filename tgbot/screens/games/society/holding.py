@@ -184,7 +184,8 @@ def why_not_now(view: View, seat: int) -> str | None:
 
 
 def acknowledge(words: Words, move: Move, before: Hand, after: Hand) -> tuple[str, bool]:
-    if paid := without(before.cards, after.cards):
+    if before.cards != after.cards:
+        paid = without(before.cards, after.cards)
         # Whoever pays from the board has not yet seen which cards go.
         return words.say("You pay {cards}", cards=sum_of(words, paid)), not isinstance(move, Pay)
     if before.always_pays != after.always_pays or isinstance(move, AlwaysPay):
