@@ -52,7 +52,7 @@ def _calm_the_collector() -> None:
     """By default it takes a fifth of the CPU under load, and pauses for 50 ms to scan imports."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000, 20, 100)
+    gc.set_threshold(50_000, 20, 100)
 
 
 async def run_playground(settings: Settings, host: str, port: int) -> None:

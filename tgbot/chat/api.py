@@ -8,15 +8,16 @@ import time
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypedDict
 
 import msgspec
 from msgspec import Raw
+from msgspec.json import Decoder
 from telegram import Bot, InputFile
 from telegram.error import TelegramError
 
 from tgbot.chat.failures import CallError, FloodWaitError, NotModifiedError, RefusedError, classify
-from tgbot.chat.transport import AiohttpRequest
+from tgbot.chat.transport import AiohttpRequest, reply_reader
 from tgbot.chat.troubles import Troubles
 from tgbot.metrics import Metrics
 from tgbot.screens.screen import Screen
@@ -59,6 +60,17 @@ class Sent(NamedTuple):
     ids: Ids = Ids.THE_BOTS
 
 
+class _Edited(TypedDict, total=False):
+    edit_date: int
+
+
+class _EditReply(TypedDict):
+    result: _Edited | bool
+
+
+_EDIT_REPLY = Decoder(_EditReply)
+
+
 class Api:
     def __init__(self, bot: Bot, metrics: Metrics) -> None:
         self._bot = bot
@@ -71,13 +83,24 @@ class Api:
         self.on_failure: Callable[[], None] = lambda: None
         warnings.filterwarnings("ignore", message=PTB_NAGGING)
 
-    async def call(self, method: str, seconds: float | None = None, /, **parameters: Any) -> Any:
-        """Raises nothing but CallError. A parameter of None is left out."""
+    async def call(
+        self,
+        method: str,
+        seconds: float | None = None,
+        reader: Decoder[Any] | None = None,
+        /,
+        **parameters: Any,
+    ) -> Any:
+        """Raises nothing but CallError. A parameter of None is left out.
+
+        A `reader` decodes just those parts of the reply that the caller needs.
+        """
         self._metrics.call(method)
         chat, began = (
             parameters.get("chat_id") or parameters.get("inline_message_id"),
             time.monotonic(),
         )
+        reading = reply_reader.set(reader)
         try:
             # PTB drops the underscore. Without it, it warns at each call that it knows the method.
             result = await self._bot.do_api_request(f"{method}_", parameters, read_timeout=seconds)
@@ -87,6 +110,8 @@ class Api:
             if method in _WRITES:
                 self._troubles.succeeded(chat)
             return result
+        finally:
+            reply_reader.reset(reading)
         if method in _WRITES and not isinstance(failure, RefusedError):
             pause = failure.seconds if isinstance(failure, FloodWaitError) else 0
             self._troubles.failed(chat, failure, began, pause)
@@ -122,7 +147,9 @@ class Api:
             {"inline_message_id": handle} if handle else {"chat_id": chat, "message_id": message}
         )
         with suppress(NotModifiedError):
-            edited = await self.call("editMessageText", **where, **_shown(content))
+            edited = await self.call(
+                "editMessageText", None, _EDIT_REPLY, **where, **_shown(content)
+            )
             return int(edited.get("edit_date", 0)) if isinstance(edited, dict) else 0
         return 0
 

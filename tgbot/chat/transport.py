@@ -4,13 +4,15 @@ import asyncio
 import json
 import ssl
 from contextlib import suppress
+from contextvars import ContextVar
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, cast
 
 import aiohttp
 import certifi
 import msgspec
 from aiohttp_socks import ProxyConnector
+from msgspec.json import Decoder
 from telegram import Bot
 from telegram.error import NetworkError, TimedOut
 from telegram.request import BaseRequest, RequestData
@@ -21,6 +23,10 @@ from tgbot.chat.telegram_clock import TelegramClock
 _CONNECTIONS = 512
 _JSON = {"Content-Type": "application/json"}
 _parsed = lru_cache(maxsize=64)(URL)
+
+# What is read of the reply to the call under way. Telegram repeats a board's text and keyboard with
+# each press and each edit, and skipping them is much quicker than parsing them.
+reply_reader: ContextVar[Decoder[Any] | None] = ContextVar("reply_reader", default=None)
 
 
 class AiohttpRequest(BaseRequest):
@@ -94,6 +100,10 @@ class AiohttpRequest(BaseRequest):
 
     @staticmethod
     def parse_json_payload(payload: bytes) -> dict[str, Any]:
+        if reader := reply_reader.get():
+            # A refusal, or anything else that is unusual, is read whole.
+            with suppress(ValueError, RecursionError):
+                return cast("dict[str, Any]", reader.decode(payload))
         parsed = parse_json(payload)
         if not isinstance(parsed, dict) or not parsed.keys() & {"result", "description"}:
             raise NetworkError("the reply is not from the Bot API")

@@ -4,10 +4,13 @@ import asyncio
 import logging
 import time
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypedDict
+
+from msgspec.json import Decoder
 
 from tgbot.chat.api import UPDATE_KINDS, Api
 from tgbot.chat.failures import CallError, ConflictError, FloodWaitError, TokenRefusedError
+from tgbot.chat.handlers.callback_query import CallbackQuery
 from tgbot.chat.intake.inbox import Inbox
 from tgbot.chat.startup import persistently
 from tgbot.hosting.background import Tasks
@@ -28,6 +31,17 @@ _BATCH_PATIENCE = 0.1
 _REPEAT_PAUSE = 0.5
 _REPEATS = 1200
 _LONGEST_PAUSE = 5
+
+# Only a press is read in part.
+_KINDS = dict.fromkeys(UPDATE_KINDS, Any) | {"update_id": int, "callback_query": CallbackQuery}
+_Update = TypedDict("_Update", _KINDS, total=False)  # type: ignore[misc]
+
+
+class _PollReply(TypedDict):
+    result: list[_Update]
+
+
+_POLL_REPLY = Decoder(_PollReply)
 
 
 class Poller:
@@ -109,6 +123,7 @@ class Poller:
         updates = await self._api.call(
             "getUpdates",
             seconds + _POLL_MARGIN,
+            _POLL_REPLY,
             offset=offset,
             timeout=seconds,
             allowed_updates=UPDATE_KINDS,
