@@ -15,7 +15,7 @@ QUICK := $(wildcard tests/games/test_*_rules.py) tests/tables tests/screens \
 # The tests start hundreds of Python processes, each of which would compile the bot anew.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: help run test quick lint catalogs screens screenshots train tournament blunders chaos bad-line flood pace bench lock
+.PHONY: help run test quick lint catalogs screens screenshots train tournament blunders chaos bad-line flood pace soak bench lock
 .NOTPARALLEL:
 
 help: ## this list
@@ -68,6 +68,9 @@ flood: $(VENV)/.dev $(CATALOGS) ## play at full speed against Telegram's limits
 
 pace: $(VENV)/.dev $(CATALOGS) ## measure how long people wait for the bot
 	$(BIN)/python -m tools.pace $(ARGS)
+
+soak: $(VENV)/.dev $(CATALOGS) ## play for an hour, and watch the bot's memory
+	$(BIN)/python -m tools.soak $(ARGS)
 
 bench: $(VENV)/.dev $(VENV)/.bench $(CATALOGS) ## measure speed beside other stacks
 	$(BIN)/python -m tools.bench $(ARGS)

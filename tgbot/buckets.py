@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Hashable
 
-_SWEEP_AT = 10_000
+_SWEEP_AT = 1000
 
 
 class Bucket:

@@ -12,6 +12,7 @@ from typing import Any
 
 from aiohttp import web
 
+from tgbot import caches
 from tgbot.chat.api import Api
 from tgbot.chat.chatter import Chatter
 from tgbot.chat.delivery.courier import Courier
@@ -232,7 +233,8 @@ class Service:
         watch = Watch(
             store, owners, timing, self._name, settings._folders, self._intake_trouble, backups
         )
-        for loop in (self._keep_in_touch(), watch.run(), rewrite_after_erasures(store, timing)):
+        rewriting = rewrite_after_erasures(store, timing)
+        for loop in (self._keep_in_touch(), watch.run(), rewriting, caches.keep_emptying()):
             tasks.start(self._essential(loop))
         if folder := settings._backup_folder:
             tasks.start(self._essential(backups.run(folder)))

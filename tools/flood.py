@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import re
+import shutil
 import sys
 import tempfile
 import time
@@ -279,6 +280,9 @@ def main() -> int:
     parser.add_argument("--seconds", type=float, default=600, help="default: %(default)s")
     parser.add_argument("--overload", action="store_true", help=overload.__doc__)
     arguments = parser.parse_args()
+    needed = ("redis-server", "promtool") if arguments.overload else ("redis-server",)
+    if missing := [tool for tool in needed if not shutil.which(tool)]:
+        parser.error(f"not installed: {', '.join(missing)} (promtool comes with Prometheus)")
     print(f"Playing in real time, for {arguments.seconds:g} seconds.", flush=True)
     with tempfile.TemporaryDirectory(prefix="tgbot-flood-") as folder:
         run, tell = (overload.measure, overload.report) if arguments.overload else (measure, report)

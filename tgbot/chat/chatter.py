@@ -1,6 +1,6 @@
 """Posting a group's board again when later messages have buried it, as far as the bot can tell."""
 
-from collections import OrderedDict, deque
+from collections import OrderedDict
 from contextlib import suppress
 
 from tgbot.hosting.background import Tasks
@@ -25,15 +25,14 @@ class Chatter:
         self._tables = tables
         self._limits = limits
         self._tasks = tasks
-        self._seen: OrderedDict[tuple[ChatId, int], deque[tuple[int, int]]] = OrderedDict()
+        self._seen: OrderedDict[tuple[ChatId, int], tuple[tuple[int, int], ...]] = OrderedDict()
 
     def note(self, place: ChatPlace, message: int, lines: int, ids: Ids = Ids.THE_BOTS) -> None:
         """A message has appeared in a chat."""
         if place.private:
             return
         key = place.chat, place.topic
-        self._seen.setdefault(key, deque(maxlen=SCREEN_LINES)).append((message, lines))
-        self._seen.move_to_end(key)
+        self._seen[key] = (*self._seen.pop(key, ()), (message, lines))[-SCREEN_LINES:]
         if len(self._seen) > _PLACES_REMEMBERED:
             self._seen.popitem(last=False)
         self._tasks.start(self._repost_if_buried(place, ids))

@@ -12,6 +12,7 @@ from importlib.resources import files
 
 from babel import Locale
 
+from tgbot.caches import short_lived as _short_lived
 from tgbot.i18n.direction import FSI, PDI, fenced, marked
 from tgbot.i18n.language import LANGUAGES, SOURCE_LANGUAGE, Language
 
@@ -20,7 +21,7 @@ from tgbot.i18n.language import LANGUAGES, SOURCE_LANGUAGE, Language
 _LIVE_SIGN = re.compile(r"(?<![\w/<])/(?=[A-Za-z0-9_])|[@#$.。+](?=\w)|:(?=//)")
 _WORD_JOINER = "\u2060"
 
-_marked_label = lru_cache(maxsize=1024)(marked)
+_marked_label = _short_lived(1024)(marked)
 
 
 def later(message: str) -> str:
@@ -41,8 +42,8 @@ class Words:
         self._list_patterns = Locale(language.code).list_patterns["standard"]
         self._comma: str = self._list_patterns["middle"].format("", "")
         # Most of a board's sentences were on the last board too.
-        self._said = lru_cache(maxsize=2048, typed=True)(self._say)
-        self._counted = lru_cache(maxsize=512, typed=True)(self._count)
+        self._said = _short_lived(2048)(self._say)
+        self._counted = _short_lived(512)(self._count)
         digits = str.maketrans("0123456789", language.digits)
         # With no thousands separator, since most numbers here are made of cards.
         self.number: Callable[[int], str] = lru_cache(maxsize=4096)(

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache
 from typing import assert_never
 
+from tgbot.caches import short_lived
 from tgbot.i18n.direction import tidy_name
 from tgbot.tables.ids import NOWHERE, ChatId, UserId, private_chat_of
 from tgbot.tables.places import ChatPlace
@@ -13,7 +13,7 @@ from tgbot.tables.preferences import ChatProfile
 LONGEST_NAME = 40
 LONGEST_TITLE = 32
 
-_tidied = lru_cache(maxsize=4096)(tidy_name)
+_tidied = short_lived(4096)(tidy_name)
 
 
 class Sender(Enum):

@@ -1,7 +1,8 @@
 """A table as one message shows it: its people's names, and buttons that carry its moment."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+
+from tgbot.caches import short_lived
 
 # Names that it no longer uses were released with this module, and stay.
 from tgbot.i18n.direction import tidy_name  # noqa: F401
@@ -117,7 +118,7 @@ def _sitter(words: Words, number: int, seat: Seat) -> Named:
     return Named(seat.user, seat.name)
 
 
-@lru_cache(maxsize=_TABLES_REMEMBERED)
+@short_lived(_TABLES_REMEMBERED)
 def _cast(
     words: Words, who: tuple[tuple[UserId | None, str, Presence], ...]
 ) -> tuple[tuple[Named, ...], tuple[Named, ...], _Labels, _Labels]:

@@ -5,8 +5,10 @@ from collections import Counter
 from dataclasses import dataclass
 from statistics import mean
 
+from tests.support.redis_server import wait_until
 from tgbot.games.society.model import LUXURY_POINTS
 from tgbot.playground.telegram import Call
+from tgbot.tables.timing import HOUR
 from tools.bench.arena import Arena, progress
 from tools.bench.contenders import Tgbot
 from tools.bench.figures import Figure
@@ -54,7 +56,13 @@ async def whole_games(arena: Arena) -> list[Figure]:
     await asyncio.gather(*(game.play(until_lot=_LAST_LOT) for game in games))
     memory = _bytes_in_redis(bot) / (await bot.store.jobs.census()).live_tables
     await asyncio.gather(*(game.play() for game in games))
-    bot.moves_seen = sum(game.moves for game in games)
+    bot.telegram.observers.remove(count)
+    # Their first game has also made what a group and a person need only once.
+    before, again = await _bytes_that_stay(bot), [Game(bot, party) for party in bot.parties]
+    await asyncio.gather(*(game.party.begin(pause=bot.settle) for game in again))
+    await asyncio.gather(*(game.play() for game in again))
+    finished = (await _bytes_that_stay(bot) - before) / len(again)
+    bot.moves_seen = sum(game.moves for game in games + again)
     await bot.check_moves()
 
     def in_group(game: Game) -> int:
@@ -69,8 +77,9 @@ async def whole_games(arena: Arena) -> list[Figure]:
             "Redis memory per live table and its log, at the last lot",
             memory / 1000,
             "KB",
-            under=12,
+            at_most=8,
         ),
+        Figure("Redis memory per finished game", finished / 1000, "KB", at_most=2.5),
         Figure(
             f"Messages and edits, worst game ({worst.moves} moves, {worst.auctions} auctions)",
             in_group(worst) + in_private(worst),
@@ -82,7 +91,17 @@ async def whole_games(arena: Arena) -> list[Figure]:
     ]
 
 
-def _bytes_in_redis(bot: Tgbot) -> int:
-    """Every key on the server. One that has just expired counts for nothing."""
+async def _bytes_that_stay(bot: Tgbot) -> int:
+    """Once the tables are cleared away."""
     with bot.redis.client() as client:
-        return sum(client.memory_usage(key, samples=0) or 0 for key in client.keys("*"))
+        await asyncio.to_thread(
+            wait_until, lambda: not client.keys("*:table:*"), "no table is left"
+        )
+    return _bytes_in_redis(bot, least_life=HOUR)
+
+
+def _bytes_in_redis(bot: Tgbot, least_life: int = 0) -> int:
+    """Every key on the server that lives so long. One that has just expired counts for nothing."""
+    with bot.redis.client() as client:
+        keys = [key for key in client.keys("*") if not 0 <= client.ttl(key) < least_life]
+        return sum(client.memory_usage(key, samples=0) or 0 for key in keys)

@@ -28,6 +28,7 @@ _PATIENCE = 120
 class Class:
     telegram: StandIn
     chance: Random
+    arriving_seconds: float = _ARRIVING_SECONDS
     # When each wait for a deal or a sum began, and how long it took.
     waits: list[tuple[float, float]] = field(default_factory=list)
 
@@ -39,7 +40,7 @@ class Class:
             fresh = board if board and moment_of(board) != moment else None
             return next(filter(is_result, chat.messages), fresh)
 
-        await asyncio.sleep(self.chance.uniform(0, _ARRIVING_SECONDS))
+        await asyncio.sleep(self.chance.uniform(0, self.arriving_seconds))
         self.telegram.say(pupil, chat, f"/start {link}")
         while True:
             # From the last tap, whether or not that is ever answered.

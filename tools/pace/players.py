@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
 from tests.support.players import (
     asks,
@@ -55,12 +56,20 @@ class Figures:
     rings: int
 
 
+class Asked(NamedTuple):
+    """When a mover was asked, and how long that was after the last press at their table."""
+
+    at: float
+    delay: float
+
+
 class People:
     def __init__(self, telegram: StandIn, second: float) -> None:
         self._telegram = telegram
         self._second = second
         self._presses: Counter[Person] = Counter()
         self._deciding: list[tuple[float, float]] = []
+        self._pressed_at = 0.0
 
     async def _try(self, person: Person, board: Message, choices: list[Button]) -> None:
         """Whoever cannot afford a bid passes."""
@@ -76,6 +85,7 @@ class People:
         """A press that was taken for a double tap is made again, as the bot asks."""
         while True:
             self._presses[person] += 1
+            self._pressed_at = time.monotonic()
             answer = await self._telegram.press(person, message, button).answered(None)
             if "double tap" not in answer.text:
                 return answer.text
@@ -88,6 +98,9 @@ class People:
 class Party(People):
     def __init__(self, telegram: StandIn, scenario: Scenario, seed: int, second: float) -> None:
         super().__init__(telegram, second)
+        self.asked: list[Asked] = []
+        # For a table.
+        self.times_asked = 0
         self._scenario = scenario
         self._seed, self._chance = seed, Random(seed)
         self._people = [telegram.add_person(name) for name in _NAMES[: scenario.people]]
@@ -143,6 +156,7 @@ class Party(People):
         # A crowd that comes at once is asked to try again.
         while not (lobby := newest_with(chat, intents.Begin)):
             telegram.say(host, chat, f"/invite {scenario.game}" if by_link else f"/{scenario.game}")
+            self.times_asked += 1
             await self._pause(15)
         for guest in guests:
             if by_link:
@@ -180,6 +194,8 @@ class Party(People):
                 return
             began, (_, page, _) = time.monotonic(), moment_of(board)
             answered = moment_of(board)
+            if asks(board, person):
+                self.asked.append(Asked(began, began - self._pressed_at))
             if cards := move_buttons(board, "c"):
                 await self._arrange(person, board, cards)
             else:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from functools import lru_cache
 
+from tgbot.caches import short_lived
 from tgbot.games.society.model import (
     LUXURY_POINTS,
     SHORT_GAME,
@@ -137,7 +138,7 @@ def in_short(scene: Scene, sale: Sale) -> str:
     return _in_short(scene.words, sale, None if sale.buyer is None else scene.name(sale.buyer))
 
 
-@lru_cache(maxsize=16384)
+@short_lived(16384)
 def _in_short(words: Words, sale: Sale, buyer: str | None) -> str:
     lot = f"{sign_of(sale.luxury)} ⭐{words.number(LUXURY_POINTS[sale.luxury])}"
     if buyer is None:
