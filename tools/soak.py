@@ -61,8 +61,12 @@ class Soak:
         return self.tenths[-1] / self.tenths[5]
 
     @property
+    def has_tried_every_kind(self) -> bool:
+        return set(self.games + self.stuck) == set(EVERY_KIND)
+
+    @property
     def passed(self) -> bool:
-        is_sound = set(self.games) == set(EVERY_KIND) and not (self.stuck or self.logged_errors)
+        is_sound = self.has_tried_every_kind and not (self.stuck or self.logged_errors)
         return is_sound and self.growth <= MOST_GROWTH
 
 
@@ -144,6 +148,8 @@ async def measure(folder: Path, seconds: float) -> Soak:
                 async with session.get(bot.app_url.replace("/app/", "/metrics")) as response:
                     held = samples_in(await response.text())["process_resident_memory_bytes"]
                 crowd.figures.memory.append(held / 1e6)
+            # A very short run would otherwise leave some out.
+            await telegram.until(lambda: crowd.figures.has_tried_every_kind, None)
             for task in playing:
                 task.cancel()
         crowd.figures.logged_errors = bot.logged_errors()

@@ -13,7 +13,6 @@ from tools.bench.figures import Figure, tabulate
 from tools.bench.plan import Plan
 from tools.bench.processes import cpu_seconds
 from tools.bench.profiling import profile, summary
-from tools.release import RELEASE, is_in_history
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the benchmark reads /proc")
 
@@ -31,6 +30,7 @@ TINY = Plan(
     pages=40,
     finished_games=100,
     api_delay=0.001,
+    tap_guard=0.01,
     baselines=("stock PTB", "bare aiohttp"),
 )
 
@@ -41,13 +41,14 @@ async def test_every_part_gives_its_figures():
     figures = await measure(TINY, list(PARTS))
 
     judged = [figure for figure in figures if figure.verdict]
-    *timed, memory, messages = judged
+    *timed, live_table, finished_game, messages = judged
     assert [figure.name for figure in timed] == [
         "CPU: tgbot to stock PTB",
+        "CPU: tgbot to bare aiohttp",
         "CPU: 40 tables to 20",
-        *([f"CPU per move: this code to {RELEASE}"] if is_in_history() else []),
         "Press to answer, p99: tgbot, 20 tables",
         "Press to answer, p99: tgbot, 40 tables",
+        "Press to answer, p99: tgbot to bare aiohttp",
         "Press to answer, p99: 40 tables to 20",
         "Idle CPU: tgbot, 40 tables",
         "tgbot tables: 40 tables to 20",
@@ -67,8 +68,8 @@ async def test_every_part_gives_its_figures():
         "100 games: logs missing in a Redis of Compose's size",
     ]
     assert timed[-1].value == 0
-    # So few games may be long ones, and share what a server holds only once.
-    assert 1 < memory.value < 2 * memory.under
+    # One game says nothing of the targets, which are for the mean of many.
+    assert live_table.value > finished_game.value > 0
     assert messages.at_most / 2 < messages.value <= messages.at_most
 
 

@@ -4,8 +4,10 @@ A busy machine stretches the bot's delays but not Telegram's windows, so 429s an
 are left to the run in real time. What is held here is true at any speed.
 """
 
+import pytest
+
 from tgbot.playground.telegram.flood import GROUP_LIMITS
-from tools.flood import Gauge, Scenario, measure
+from tools.flood import Gauge, Scenario, main, measure
 
 HAMMERED = Scenario("digits", 4, by_hands=True, hammered=True)
 
@@ -41,3 +43,12 @@ def test_a_board_is_behind_from_the_oldest_change_that_it_does_not_show():
     gauge.stored("never shown", now=60)
     gauge.read(now=75)
     assert gauge.longest_behind == 15
+
+
+def test_the_overload_says_at_its_start_which_tool_is_missing(monkeypatch, capsys):
+    monkeypatch.setattr("sys.argv", ["flood", "--overload"])
+    monkeypatch.setattr("shutil.which", lambda tool: None if tool == "promtool" else tool)
+    with pytest.raises(SystemExit):
+        main()
+    printed = capsys.readouterr()
+    assert ("not installed: promtool" in printed.err, printed.out) == (True, "")

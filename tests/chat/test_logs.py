@@ -7,6 +7,7 @@ from tgbot.games import GAMES
 from tgbot.games.digits.model import Place, TakeBack
 from tgbot.reception import intents
 from tgbot.store import logs
+from tgbot.store.keyspace import Keyspace
 from tgbot.tables.log import replay
 from tgbot.tables.timing import DAY
 
@@ -67,3 +68,43 @@ async def test_endless_tapping_does_not_grow_a_log_without_end(stage):
     for move in (Place(0), TakeBack(), Place(1)):
         await party.move(party.mover, move)
     assert (stage.redis.llen(key), party.state.drafts[0].order) == (logs.LONGEST_LOG, (1,))
+
+
+async def test_a_log_is_packed_as_it_grows_and_at_its_end(stage):
+    party = await stage.party(4)
+    await party.begin("society")
+    table_id, key = party.table_id, f"{stage.prefix}log:{party.table_id}"
+    await party.play(turns=logs.LINES_TO_PACK + 5)
+    await stage.until(lambda: stage.redis.llen(key) < logs.LINES_TO_PACK / 2)
+    assert await replayed(stage, table_id) == party.table
+
+    await party.play()
+    await stage.until(lambda: stage.redis.llen(key) == 2)
+    assert GAMES["society"].result((await replayed(stage, table_id)).state)
+    assert stage.redis.ttl(key) > DAY
+
+
+@pytest.mark.parametrize("meanwhile", ["a move", "an erasure", "another packing"])
+async def test_packing_loses_nothing_that_happens_meanwhile(stage, monkeypatch, meanwhile):
+    party = await stage.party(3)
+    await party.begin("society")
+    await party.play(turns=5)
+    store, table_id, run = stage.service.courier.store.logs, party.table_id, Keyspace.run
+
+    async def interrupted(keys, script, *arguments, **options):
+        if script is logs._PACK:
+            monkeypatch.setattr(Keyspace, "run", run)
+            if meanwhile == "another packing":
+                await store.pack(table_id)
+            if meanwhile == "an erasure":
+                await store.erase(party.people[0].id)
+            else:
+                await party.play(turns=6)
+        return await run(keys, script, *arguments, **options)
+
+    monkeypatch.setattr(Keyspace, "run", interrupted)
+    await store.pack(table_id)
+
+    table = await replayed(stage, table_id)
+    assert table.state == party.state
+    assert (table.seats[0].name == "") == (meanwhile == "an erasure")

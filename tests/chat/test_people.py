@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from tests.support.players import buttons_for
+from tests.support.players import buttons_for, newest_with
 from tests.support.stage import explains, readable, says
 from tgbot.games.society.model import Bid, Pass
 from tgbot.reception import intents
@@ -70,7 +70,7 @@ async def test_joining_at_the_instant_of_begin(stage, join_first):
     await stage.settle()
 
     assert len(party.state.hands) == 2 + join_first
-    assert bool(buttons_for(party.hand(late), intents.Play)) == join_first
+    assert bool(newest_with(party.private(late), intents.Play)) == join_first
     assert join_first or says(answer, notices.ANOTHER_TABLE_BELOW)
 
 

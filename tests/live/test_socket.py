@@ -249,3 +249,14 @@ async def test_the_clock_runs_on_for_someone_whom_no_message_can_reach(stage, li
     await stage.skip(30)
     left, allowed = (await live.open(person, key)).frame["clock"]
     assert left <= allowed + PAGE_LEEWAY - 30
+
+
+async def test_only_a_table_that_a_page_shows_has_its_commits_listed(stage, live, party):
+    stream = stage.prefix + "changes"
+    await party.play(turns=2)
+    assert not stage.redis.exists(stream)
+    watcher = await live.open(party.admin, party.board)
+    shown = len(watcher.frames)
+    await party.play(turns=1)
+    assert {fields["table"] for _, fields in stage.redis.xrange(stream)} == {party.table_id}
+    await watcher.until(lambda: len(watcher.frames) > shown)

@@ -18,6 +18,7 @@ from tgbot.store.mail import Letter
 from tgbot.store.table_fields import read_record
 from tgbot.store.upgrades import TABLE_UPGRADES
 from tgbot.tables.ratings import Standing
+from tgbot.tables.record import MARK_BYTES
 
 SNAPSHOTS = sorted(RELEASED.glob("format-*.json"))
 SCENES = ("lobby", "auction", "payment", "question", "outbox", "result")
@@ -146,9 +147,12 @@ def test_format_1_is_parted_into_a_table_and_its_venues():
         )
         people = [seat["user"] for seat in old["seats"] if "user" in seat]
         assert [hand.viewer for hand in hands] == people
-        assert holds(json.loads(msgspec.json.encode(new.table.state)), old.get("state"))
+        state, written = new.table.state, old.get("state")
+        fields = state and msgspec.structs.asdict(state)
+        assert holds(json.loads(msgspec.json.encode(fields)), written)
         assert len(new.news.entries) == len(old.get("outbox", ()))
-        assert list(new.applied) == old["applied"]
+        assert len(new.applied) == MARK_BYTES * len(old["applied"])
+        assert all(map(new.has_applied, old["applied"]))
 
 
 @pytest.mark.parametrize("path", SNAPSHOTS, ids=lambda path: path.stem)
@@ -174,6 +178,6 @@ async def test_every_stored_game_plays_on_to_its_result(stage, path):
 def test_an_older_format_is_upgraded_step_by_step(monkeypatch):
     stored = next(fields for kind, fields in stored_records(SNAPSHOTS[0]) if kind == "table")
     monkeypatch.setattr(formats, "FORMAT", FORMAT + 1)
-    monkeypatch.setitem(TABLE_UPGRADES, FORMAT, lambda fields: fields | {b"applied": b"[7]"})
+    monkeypatch.setitem(TABLE_UPGRADES, FORMAT, lambda fields: fields | {b"applied": b'"Nw=="'})
 
-    assert read_record("", as_bytes(stored)).applied == (7,)
+    assert read_record("", as_bytes(stored)).applied == b"7"

@@ -34,7 +34,7 @@ from tgbot.tables.commands import OPERATOR, Actor, AskToStop, Command, Leave, Re
 from tgbot.tables.decide import decide
 from tgbot.tables.events import Event
 from tgbot.tables.faults import TableFault
-from tgbot.tables.homes import InGroup, lesson_of, place_of
+from tgbot.tables.homes import group_of, is_side_table, lesson_of, place_of
 from tgbot.tables.ids import NOBODY, TableId, UserId
 from tgbot.tables.model import AnyTable
 from tgbot.tables.places import ChatPlace
@@ -172,9 +172,8 @@ class TableRunner:
     async def _priority_of(self, table: AnyTable) -> Priority:
         if table.part_of:
             return Priority.OF_A_CONTEST
-        is_first = isinstance(table.home, InGroup) and not await self._store.tables.has_live(
-            table.home.place.chat
-        )
+        group = None if is_side_table(table.home) else group_of(table.home)
+        is_first = group and not await self._store.tables.has_live(group.place.chat)
         return Priority.GROUPS_FIRST if is_first else Priority.USUAL
 
     async def reopen(self, record: TableRecord, actor: Actor, action: str) -> Executed:

@@ -50,17 +50,23 @@ class Urgency(Enum):
     WATCHING = Claim(0.1, patience=0.5, spare=1)
 
 
+# A place in the line is a rank times this, and the time of coming.
+_RANKS_APART = 10**10
+_END_OF_THE_URGENT = (Urgency.NEEDED.value.rank + 1) * _RANKS_APART
+
 # Moving averages of writes a second, which forget over `memory` seconds. Contests have their own.
-LOAD = """
+LOAD = f"""
 local function load(of)
   local stored = redis.call('HMGET', prefix .. of, 'rate', 'at', 'memory', 'most')
   local rate = stored[1] and stored[1] * math.exp(math.min(0, stored[2] - now) / stored[3]) or 0
   return math.min(rate, tonumber(stored[4] or 'inf'))
 end
 
--- With what is kept for nights, whose own writes do not count.
+-- With what is kept for nights, whose own writes do not count. When replies take much of the
+-- allowance, the tables' writes are few but pile up, so each urgent one that waits counts too.
 local function load_to_expect()
-  local total = load('load') + load('load:contests')
+  local waiting = redis.call('ZCOUNT', prefix .. 'line', 0, '({_END_OF_THE_URGENT}')
+  local total = load('load') + load('load:pupils') + waiting
   for _, rate in ipairs(redis.call('HVALS', prefix .. 'booked')) do total = total + rate end
   return total
 end
@@ -73,7 +79,7 @@ end
 
 # Those who find the token's allowance booked up wait in one line: by rank, and then in the order
 # in which they came. Each is told when to come back, and loses its place if it does not.
-_LINE = """
+_LINE = f"""
 local line, expected = prefix .. 'line', prefix .. 'line:expected'
 local function leave_line(writer)
   redis.call('ZREM', line, writer)
@@ -87,14 +93,14 @@ local function wait_in_line(writer, rank, wait, booking, interval)
     leave_line(gone)
   end
   if rank == 0 then return wait - booking + redis.call('ZCARD', line) * interval end
-  redis.call('ZADD', line, 'LT', rank * 1e10 + now, writer)
+  redis.call('ZADD', line, 'LT', rank * {_RANKS_APART} + now, writer)
   local excess = wait - booking + redis.call('ZRANK', line, writer) * interval
   if excess <= 0 then
     leave_line(writer)
     return 0
   end
   redis.call('ZADD', expected, now + excess + interval, writer)
-  for _, key in ipairs({line, expected}) do redis.call('EXPIRE', key, 600) end
+  for _, key in ipairs({{line, expected}}) do redis.call('EXPIRE', key, 600) end
   return excess + interval
 end
 """
@@ -147,7 +153,10 @@ local function fill(key, empty_at)
 end
 fill(own, math.max(own_empty, now + wait) + interval)
 fill(all, math.max(all_empty, now) + total_interval)
-if counted_in ~= '' then add_load(1 / memory, memory, counted_in, most_counted) end
+-- Anyone can cause replies, so they must not count against new tables.
+if counted_in ~= '' and writer ~= 'mail' then
+  add_load(1 / memory, memory, counted_in, most_counted)
+end
 return {1, tostring(wait)}
 """,
 )
@@ -210,8 +219,9 @@ class Rates:
 
     def account(self, of_contests: bool) -> tuple[str, float]:
         """The moving average that a load is added to, and the most that it may hold."""
-        most = _FOR_CONTESTS / self.paces().total.interval
-        return ("load:contests", most) if of_contests else ("load", inf)
+        if of_contests:
+            return "load:pupils", _FOR_CONTESTS / self.paces().total.interval
+        return "load", inf
 
     def paces(self) -> Paces:
         """Windows are taken a little long, since messages take uneven times to arrive."""

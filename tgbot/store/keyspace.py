@@ -76,7 +76,7 @@ UNSAVED_KEYS = (
     Key("workers", "zset", "each running worker's last heartbeat"),
     Key("doubts", "zset", "deliveries taken from a dead worker, and when each is checked again"),
     Key("load", "hash", "the writes a second that cannot be done without, as a moving average"),
-    Key("load:contests", "hash", "the same for contests"),
+    Key("load:pupils", "hash", "the same for contests"),
     Key("line", "zset", "who waits for the token's allowance, in their order"),
     Key("line:expected", "zset", "when each of them comes back"),
     Key("budget:<chat>", "string", "when a chat's allowance is whole again; also budget:all"),

@@ -9,7 +9,7 @@ from typing import Any
 from unittest.mock import patch
 
 from tgbot.store.redis.connection import StoreUnavailable
-from tgbot.store.tables import Commit, Loaded, Rejected, TableStore
+from tgbot.store.tables import Commit, Committed, Loaded, Rejected, TableStore
 from tools.chaos.bot import run
 
 _commit = TableStore.commit
@@ -24,7 +24,7 @@ async def hopeful_commit(
     with suppress(StoreUnavailable):
         if not isinstance(stored := await _commit(store, commit, base, lease_seconds), Rejected):
             return stored
-    return []
+    return Committed([], 0)
 
 
 if __name__ == "__main__":

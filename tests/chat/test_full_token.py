@@ -1,0 +1,217 @@
+"""As the token fills, the allowance goes to whoever must act, and tables are refused last."""
+
+import heapq
+from contextlib import asynccontextmanager
+from types import SimpleNamespace
+
+import pytest
+
+from tests.chat.test_by_link import Friends
+from tests.support.players import asks, buttons_for, moment_of, move_buttons
+from tests.support.stage import explains, says
+from tgbot.reception import intents
+from tgbot.store.budgets import BudgetStore, Permit, Rates, Urgency
+from tgbot.store.controls import ControlStore, Priority
+from tgbot.store.keyspace import Keyspace
+from tgbot.store.redis.connection import Connection
+from tgbot.tables.faults import TableFault
+
+RATES = Rates(20, 60, 30)
+A_WRITE = RATES.paces().total.interval
+
+
+@asynccontextmanager
+async def a_token(stage):
+    """On a simulated clock."""
+    token = SimpleNamespace(now=1_000_000.0)
+    async with Connection(stage.redis_server.url) as connection:
+        keys = Keyspace(connection, 1, lambda: token.now)
+        token.budgets, token.controls = BudgetStore(keys, RATES), ControlStore(keys, RATES)
+        yield token
+
+
+async def serve(token, wishes):
+    """Each wish is a delay and an urgency, for a chat of its own. Gives when each is written."""
+    began, written = token.now, {}
+    asking = [(began + delay, chat) for chat, (delay, _) in enumerate(wishes)]
+    heapq.heapify(asking)
+    while asking:
+        token.now, chat = heapq.heappop(asking)
+        permit = await token.budgets.spend(chat + 1, "table", wishes[chat][1])
+        if permit.granted:
+            written[chat] = token.now + permit.wait - began
+        else:
+            heapq.heappush(asking, (token.now + permit.wait + 1e-3, chat))
+    return [written[chat] for chat in range(len(wishes))]
+
+
+async def test_writes_give_way_from_the_least_urgent_upwards(stage):
+    kinds = [each for each in Urgency if each is not Urgency.ASIDE]
+    given_up, chats = [], iter(range(1, 1000))
+    async with a_token(stage) as token:
+        while len(given_up) < len(kinds):
+            for urgency in reversed(kinds[: len(kinds) - len(given_up)]):
+                if (await token.budgets.spend(next(chats), "table", urgency)).granted:
+                    break
+                given_up.append(urgency)
+    assert given_up == kinds[::-1]
+
+
+async def test_those_who_wait_are_served_in_the_order_in_which_they_came(stage):
+    async with a_token(stage) as token:
+        written = await serve(token, [(at / 100, Urgency.NEEDED) for at in range(200)])
+    assert all(abs(at - number * A_WRITE) < 0.5 for number, at in enumerate(written))
+
+
+async def test_a_mover_and_a_reply_go_before_a_contest_of_any_size(stage):
+    crowd = [(0, Urgency.CONTEST)] * 200
+    async with a_token(stage) as token:
+        *pupils, mover, reply = await serve(
+            token, [*crowd, (3, Urgency.NEEDED), (3, Urgency.REPLY)]
+        )
+    assert max(mover, reply) < 3 + 1
+    assert max(pupils) < 202 * A_WRITE + 0.5
+
+
+async def test_a_writer_that_does_not_come_back_loses_its_place(stage):
+    async with a_token(stage) as token:
+        for chat in range(1000, 1200):
+            await token.budgets.spend(chat, "table", Urgency.NEEDED)
+        token.now += 200 * A_WRITE + 1
+        assert await serve(token, [(0, Urgency.WATCHING)]) == [0]
+
+
+async def test_only_writes_that_cannot_be_done_without_count_as_load(stage):
+    async with a_token(stage) as token:
+        await serve(token, [(0, Urgency.WATCHING), (0, Urgency.OWN_MOVE), (0, Urgency.DRAFT)] * 9)
+        assert (await token.controls.status()).load == 0
+        await serve(token, [(0, Urgency.NEEDED), (0, Urgency.NEW_PAGE)])
+        assert (await token.controls.status()).load == pytest.approx(2 / RATES.memory, rel=0.01)
+
+
+async def test_a_contest_that_fills_the_token_leaves_room_for_newcomers(stage):
+    async with a_token(stage) as token:
+        for _ in range(200):
+            assert await token.controls.admit(Priority.OF_A_CONTEST) is None
+        await serve(token, [(0, Urgency.CONTEST)] * 200)
+        admitted = [await token.controls.admit() for _ in range(40)].count(None)
+    assert 15 <= admitted < 25
+
+
+async def test_no_table_is_let_in_while_replies_crowd_the_boards_out(stage):
+    async with a_token(stage) as token:
+        for chat in range(1, 80):
+            await token.budgets.spend(chat, "mail", Urgency.REPLY)
+        assert await token.controls.admit(Priority.GROUPS_FIRST) is TableFault.BUSY
+        token.now += 10
+        await serve(token, [(0, Urgency.REPLY)])
+        assert await token.controls.admit() is None
+
+
+async def test_a_groups_only_table_is_the_last_to_be_refused(stage):
+    await stage.start({"total_rate": 30})
+    party = await stage.party(2, kind="forum")
+    other_topic = party.in_topic(stage.telegram.open_topic(party.chat))
+    person, key = party.people[1], stage.prefix + "load"
+    nearly_full = (RATES.most_load + RATES.most_load_for_first_tables) / 2
+
+    async def ask(where, text, load, chat=None):
+        stage.redis.hset(key, mapping={"rate": load, "at": stage.now(), "memory": 1e9})
+        return (await where.say(person, text, chat))[-1]
+
+    by_link = await ask(party, "/invite digits", nearly_full, party.private(person))
+    too_full = await ask(party, "/digits", RATES.most_load_for_first_tables + 0.1)
+    first = await ask(party, "/digits", nearly_full)
+    second = await ask(other_topic, "/digits", nearly_full)
+
+    assert buttons_for(first, intents.Begin)
+    assert all(explains(each, TableFault.BUSY) for each in (by_link, too_full, second))
+
+
+class Table:
+    """By link, on a token that has room for no write below some urgency."""
+
+    def __init__(self, stage, monkeypatch):
+        self.stage, self.friends = stage, Friends(stage, ["en"] * 4)
+        self.refused = set()
+        budgets = stage.service.courier.store.budgets
+        spend = budgets.spend
+
+        async def spend_if_room(chat, writer, urgency, *more):
+            if urgency in self.refused:
+                return Permit(False, 0.02)
+            return await spend(chat, writer, urgency, *more)
+
+        monkeypatch.setattr(budgets, "spend", spend_if_room)
+
+    async def begin(self):
+        await self.friends.invite()
+        await self.friends.press(self.friends.host, intents.Begin)
+
+    def board(self, person):
+        return self.friends.at(person).board
+
+    @property
+    def up_to_date(self):
+        moves = f"{self.friends.table.moves}"
+        stored = self.stage.redis.hgetall(f"{self.stage.prefix}table:{self.friends.table.id}")
+        return {e for e in self.friends.people if f',{moves}],"at"' in stored[f"hand:{e.id}"]}
+
+    @property
+    def mover(self):
+        table = self.friends.table
+        return self.stage.telegram.people[table.seats[table.state.turn].user]
+
+    async def move(self, tag):
+        """Gives who moved, and their pop-up, once the next mover has been asked."""
+        person = self.mover
+        board = self.board(person)
+        answer = await self.stage.telegram.press(
+            person, board, move_buttons(board, tag)[0]
+        ).answered()
+        await self.stage.until(lambda: self.mover in self.up_to_date)
+        assert asks(self.board(self.mover), self.mover)
+        return person, answer
+
+
+async def test_watchers_give_way_first_then_whoever_has_moved_and_each_lot_reaches_all(
+    stage, monkeypatch
+):
+    await stage.start(default_turn=500)
+    table = Table(stage, monkeypatch)
+    await table.begin()
+    everyone = set(table.friends.people)
+
+    await table.move("x")
+    await stage.until(lambda: table.up_to_date == everyone)
+
+    table.refused = {Urgency.WATCHING}
+    moved, _ = await table.move("x")
+    await stage.until(lambda: table.up_to_date == {moved, table.mover})
+
+    table.refused = {Urgency.WATCHING, Urgency.OWN_MOVE}
+    _, answer = await table.move("x")
+    assert says(answer, "You pass")
+    assert table.up_to_date == {table.mover}
+
+    await table.move("x")
+    await stage.until(lambda: table.up_to_date == everyone)
+    assert {moment_of(table.board(each))[1] for each in everyone} == {2}
+
+    await table.move("x")
+    assert table.up_to_date == {table.mover}
+    table.refused = set()
+    await stage.until(lambda: table.up_to_date == everyone)
+
+
+async def test_a_watcher_who_is_left_behind_is_no_late_delivery(stage, monkeypatch):
+    await stage.start(default_turn=500)
+    table = Table(stage, monkeypatch)
+    await table.begin()
+    table.refused = {Urgency.WATCHING, Urgency.OWN_MOVE}
+    await table.move("x")
+    stage.skipped += 100
+    since = stage.prefix + "since"
+    await stage.until(
+        lambda: stage.redis.zcard(since) and not stage.redis.zcount(since, 0, stage.now() - 50)
+    )
