@@ -5,14 +5,18 @@ from contextlib import asynccontextmanager
 from types import SimpleNamespace
 
 import pytest
+from msgspec.structs import replace
 
 from tests.chat.test_by_link import Friends
-from tests.support.players import asks, buttons_for, moment_of, move_buttons
-from tests.support.stage import explains, says
+from tests.support.finishing import stored_record
+from tests.support.players import asks, buttons_for, intent_of, moment_of, move_buttons
+from tests.support.stage import explains, readable, says
+from tgbot.playground.telegram import Button
 from tgbot.reception import intents
-from tgbot.store.budgets import BudgetStore, Permit, Rates, Urgency
+from tgbot.store.budgets import BudgetStore, Permit, Rates
 from tgbot.store.controls import ControlStore, Priority
 from tgbot.store.keyspace import Keyspace
+from tgbot.store.line import Urgency
 from tgbot.store.redis.connection import Connection
 from tgbot.tables.faults import TableFault
 
@@ -23,7 +27,7 @@ A_WRITE = RATES.paces().total.interval
 @asynccontextmanager
 async def a_token(stage):
     """On a simulated clock."""
-    token = SimpleNamespace(now=1_000_000.0)
+    token = SimpleNamespace(now=1_000_000.0, tries=0)
     async with Connection(stage.redis_server.url) as connection:
         keys = Keyspace(connection, 1, lambda: token.now)
         token.budgets, token.controls = BudgetStore(keys, RATES), ControlStore(keys, RATES)
@@ -37,6 +41,7 @@ async def serve(token, wishes):
     heapq.heapify(asking)
     while asking:
         token.now, chat = heapq.heappop(asking)
+        token.tries += 1
         permit = await token.budgets.spend(chat + 1, "table", wishes[chat][1])
         if permit.granted:
             written[chat] = token.now + permit.wait - began
@@ -73,6 +78,26 @@ async def test_a_mover_and_a_reply_go_before_a_contest_of_any_size(stage):
     assert max(pupils) < 202 * A_WRITE + 0.5
 
 
+@pytest.mark.parametrize(
+    ("chat", "waiting", "urgent"),
+    [(-1, Urgency.ASIDE, Urgency.NEEDED), (1, Urgency.CONTEST, Urgency.REPLY)],
+)
+async def test_a_write_far_back_in_the_line_does_not_hold_its_chat_up(stage, chat, waiting, urgent):
+    async with a_token(stage) as token:
+        for pupil in range(1000, 1400):
+            await token.budgets.spend(pupil, "table", Urgency.CONTEST)
+        token.now += 0.01
+        assert (await token.budgets.spend(chat, "first", waiting)).wait > 10
+        token.now += 2
+        assert (await token.budgets.spend(chat, "second", urgent)).granted
+
+
+async def test_watchers_do_not_all_come_back_for_the_same_moment(stage):
+    async with a_token(stage) as token:
+        await serve(token, [(0, Urgency.WATCHING)] * 100)
+    assert token.tries < 600
+
+
 async def test_a_writer_that_does_not_come_back_loses_its_place(stage):
     async with a_token(stage) as token:
         for chat in range(1000, 1200):
@@ -85,7 +110,7 @@ async def test_only_writes_that_cannot_be_done_without_count_as_load(stage):
     async with a_token(stage) as token:
         await serve(token, [(0, Urgency.WATCHING), (0, Urgency.OWN_MOVE), (0, Urgency.DRAFT)] * 9)
         assert (await token.controls.status()).load == 0
-        await serve(token, [(0, Urgency.NEEDED), (0, Urgency.NEW_PAGE)])
+        await serve(token, [(0, Urgency.NEEDED), (0, Urgency.NEWS)])
         assert (await token.controls.status()).load == pytest.approx(2 / RATES.memory, rel=0.01)
 
 
@@ -153,9 +178,10 @@ class Table:
 
     @property
     def up_to_date(self):
-        moves = f"{self.friends.table.moves}"
-        stored = self.stage.redis.hgetall(f"{self.stage.prefix}table:{self.friends.table.id}")
-        return {e for e in self.friends.people if f',{moves}],"at"' in stored[f"hand:{e.id}"]}
+        table = self.friends.table
+        record = stored_record(self.stage.redis, self.stage.prefix, table.id)
+        shown = (each for each in record.messages if each.shown.stamp.moves == table.moves)
+        return {self.stage.telegram.people[each.viewer] for each in shown}
 
     @property
     def mover(self):
@@ -215,3 +241,62 @@ async def test_a_watcher_who_is_left_behind_is_no_late_delivery(stage, monkeypat
     await stage.until(
         lambda: stage.redis.zcard(since) and not stage.redis.zcount(since, 0, stage.now() - 50)
     )
+
+
+async def test_a_lobby_and_a_vote_reach_everyone_when_nothing_is_left_over(stage, monkeypatch):
+    await stage.start(default_turn=500)
+    table = Table(stage, monkeypatch)
+    table.refused = {each for each in Urgency if each.takes_leftovers}
+    friends = await table.friends.invite()
+    assert all(each.name in readable(table.board(friends.host).text) for each in friends.people)
+    await friends.press(friends.host, intents.Begin)
+    asker, _ = await table.move("x")
+
+    pause = Button("", intents.button_data(intents.Pause(friends.table.id, True)))
+    stage.telegram.press(asker, table.board(asker), pause)
+    await stage.until(lambda: all("☕" in table.board(each).text for each in friends.people))
+
+
+@pytest.fixture
+async def lagging(stage, monkeypatch):
+    """A table at which nothing is left over."""
+    await stage.start(default_turn=500)
+    table = Table(stage, monkeypatch)
+    await table.begin()
+    table.refused = {each for each in Urgency if each.takes_leftovers}
+    return table
+
+
+async def test_a_limit_that_the_bidding_has_overtaken_says_so_and_renews_the_message(
+    stage, lagging
+):
+    bidder, board = lagging.mover, lagging.board(lagging.mover)
+    high = replace(intent_of(move_buttons(board, "b")[0]), move=["b", 31])
+    await stage.telegram.press(bidder, board, intents.button_data(high)).answered()
+    watcher = next(each for each in lagging.friends.people if each not in (bidder, lagging.mover))
+    stale = lagging.board(watcher)
+    answer = await stage.telegram.press(watcher, stale, move_buttons(stale, "l")[0]).answered()
+    assert says(answer, "The bidding has reached your limit already.")
+    await stage.until(lambda: move_buttons(lagging.board(watcher), "w"))
+
+
+async def test_a_refused_press_on_a_message_that_lags_renews_it(stage, lagging):
+    moved, _ = await lagging.move("b")
+    stale = lagging.board(moved)
+    answer = await stage.telegram.press(moved, stale, move_buttons(stale, "l")[0]).answered()
+    assert explains(answer, TableFault.ALREADY_MOVED)
+    await stage.until(lambda: moved in lagging.up_to_date, 10)
+
+
+async def test_a_limit_can_be_typed_before_ones_bid_is_shown(stage, lagging):
+    moved, _ = await lagging.move("b")
+    stage.skipped += 3
+    stage.telegram.say(moved, stage.telegram.private_chat(moved), "/limit 9")
+    await stage.until(lambda: lagging.friends.table.state.orders)
+
+
+async def test_no_message_goes_on_asking_for_a_move_that_is_made(stage, lagging):
+    moved, _ = await lagging.move("x")
+    assert asks(lagging.board(moved), moved)
+    stage.skipped += 16
+    await stage.until(lambda: not asks(lagging.board(moved), moved))

@@ -8,7 +8,7 @@ from tests.support.stage import NAMES, Party, explains, says
 from tgbot.playground.telegram import ApiError
 from tgbot.reception import intents
 from tgbot.screens import notices
-from tgbot.store.budgets import Urgency
+from tgbot.store.line import Urgency
 from tgbot.tables.faults import TableFault
 from tgbot.tables.ids import foreign_chat
 

@@ -10,8 +10,9 @@ from tests.support.stage import explains, says
 from tgbot.games.society.model import Bid
 from tgbot.reception import intents
 from tgbot.screens import notices
-from tgbot.store.budgets import BudgetStore, Rates, Urgency
+from tgbot.store.budgets import BudgetStore, Rates
 from tgbot.store.keyspace import Keyspace
+from tgbot.store.line import Urgency
 from tgbot.store.redis.connection import Connection
 from tgbot.store.tables import TABLES_PER_PERSON
 from tgbot.tables.faults import TableFault

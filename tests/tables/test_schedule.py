@@ -86,8 +86,8 @@ def test_with_no_clock_there_is_one_call_and_then_only_expiry():
 
 
 def test_on_a_slow_clock_whoever_has_just_moved_is_called_only_once_they_have_looked_away():
-    assert planned(venue(), venue(viewer=1, active=990), turn=3600) == (1050, Duty.SUMMON)
-    assert planned(venue(), venue(viewer=1, active=500), turn=3600) == (1030, Duty.SUMMON)
+    assert planned(venue(), venue(viewer=1, active=990), turn=3600) == (1060, Duty.SUMMON)
+    assert planned(venue(), venue(viewer=1, active=500), turn=3600) == (1060, Duty.SUMMON)
     assert planned(venue(), venue(viewer=1, active=300), turn=3600) == (TOUCHED, Duty.SUMMON)
     assert planned(turn=3600, called=True) == (1005 + 1800, Duty.NUDGE)
 

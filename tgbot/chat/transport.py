@@ -102,7 +102,7 @@ class AiohttpRequest(BaseRequest):
     def parse_json_payload(payload: bytes) -> dict[str, Any]:
         if reader := reply_reader.get():
             # A refusal, or anything else that is unusual, is read whole.
-            with suppress(ValueError, RecursionError):
+            with suppress(ValueError, msgspec.DecodeError, RecursionError):
                 return cast("dict[str, Any]", reader.decode(payload))
         parsed = parse_json(payload)
         if not isinstance(parsed, dict) or not parsed.keys() & {"result", "description"}:

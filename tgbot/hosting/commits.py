@@ -71,7 +71,7 @@ class Commits:
             return committed
         for handover in committed.handovers if self._delivers else ():
             self.claimed.put_nowait(handover)
-        if committed.log_lines == LINES_TO_PACK or (committed.log_lines and record.table.ending):
+        if committed.log_lines and (record.table.ending or not committed.log_lines % LINES_TO_PACK):
             self._logs_to_pack.put_nowait(record.table.id)
         self.deadline.set(due)
         return record

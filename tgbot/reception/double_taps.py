@@ -15,6 +15,7 @@ from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
 from tgbot.store.tables import Loaded
 from tgbot.store.taps import Tap
+from tgbot.tables.ids import TableId
 from tgbot.tables.model import Stamp
 
 # A board that comes within so many guard times of a tap is that tap's answer.
@@ -35,9 +36,14 @@ FrontsAnswer = TypeVar("FrontsAnswer", bound=Worded)
 class TappedMove:
     """The last tap was read with the move's table, and the move's commit is to store this one."""
 
-    loaded: Loaded
+    loaded: Loaded | None
     tap: Tap
     is_stored: bool = False
+
+    def take_table(self, table_id: TableId) -> Loaded | None:
+        """Only once, since after the move it is out of date."""
+        loaded, self.loaded = self.loaded, None
+        return loaded if loaded and loaded.table.id == table_id else None
 
 
 class DoubleTaps:

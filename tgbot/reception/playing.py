@@ -20,7 +20,8 @@ from tgbot.tables.ids import NOBODY, SeatId
 from tgbot.tables.model import AnyTable, Seat, Stamp
 from tgbot.tables.places import ChatPlace
 from tgbot.tables.preferences import TURN_CHOICES
-from tgbot.tables.rearranging import Attend, Note, Repost, ShowOptions
+from tgbot.tables.progress import stamp_of
+from tgbot.tables.rearranging import Attend, CatchUp, Note, Repost, ShowOptions, VenueChange
 from tgbot.tables.venues import InlineMessage
 
 
@@ -151,11 +152,12 @@ class Playing:
         refusal = play.unfair(table.game, table.seats, table.options, command.move)
         if refusal and visit.seat is not None:
             return Refused(refusal, visit.record, visit.language, command)
-        outcome = await self._visits.execute(visit, command, Note(caller.user), visit.attending)
-        if isinstance(outcome, Refused) and caller.in_private:
-            own = visit.record.venue_of(caller.user)
-            if own and not own.follows:
-                await self._visits.rearrange(visit, visit.attending)
+        own = visit.record.venue_of(caller.user) if caller.in_private else None
+        lags = own is not None and own.follows and own.shown.stamp != stamp_of(table)
+        changes: list[VenueChange] = [visit.attending, *[CatchUp(caller.user)] * lags]
+        outcome = await self._visits.execute(visit, command, Note(caller.user), *changes)
+        if isinstance(outcome, Refused) and own and (lags or not own.follows):
+            await self._visits.rearrange(visit, *changes)
         return outcome
 
     async def send_hand(self, visit: Visit) -> Outcome:

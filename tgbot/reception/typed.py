@@ -13,6 +13,7 @@ from tgbot.tables.progress import awaited, stamp_of
 from tgbot.tables.venues import Shown
 
 _RECORDING_PAUSES = (0.01, 0.03, 0.1, 0.2)
+_SECONDS_TO_READ = 2
 _LONG_AGO = Stamp(-1, 0)
 
 
@@ -44,7 +45,17 @@ class TypedMoves:
 
     def moment_of(self, visit: Visit, sent: TypedAt, is_pass: bool) -> Stamp:
         seen = _last_seen(visit)
-        return _LONG_AGO if self._is_too_early(visit, sent, seen, is_pass) else seen.stamp
+        if self._is_too_early(visit, sent, seen, is_pass):
+            return _LONG_AGO
+        return max(seen.stamp, self._own_move_known(visit, seen))
+
+    def _own_move_known(self, visit: Visit, seen: Shown) -> Stamp:
+        """On a full token the edit after their move waits, but they have had the pop-up."""
+        own, seat = visit.record.venue_of(visit.caller.user), visit.seat
+        is_put_off = own and own.follows and self._clock() - own.active > _SECONDS_TO_READ
+        if seat is None or not is_put_off or seen.stamp.page != stamp_of(visit.table).page:
+            return _LONG_AGO
+        return Stamp(seen.stamp.page, visit.table.seats[seat].last_move)
 
     def _is_too_early(self, visit: Visit, sent: TypedAt, seen: Shown, is_pass: bool) -> bool:
         """Whether it was typed before this page could be seen, and so was meant for the last."""

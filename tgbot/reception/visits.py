@@ -97,9 +97,8 @@ class Visits:
 
     async def to(self, caller: Caller, table_id: TableId) -> Visit | Refused:
         move = self._gate.double_taps.move_of(caller)
-        if move and move.loaded.table.id == table_id:
-            return self.of(caller, move.loaded)
-        loaded = await self._tables.load_for(table_id, caller.user, caller.action)
+        loaded = move.take_table(table_id) if move else None
+        loaded = loaded or await self._tables.load_for(table_id, caller.user, caller.action)
         return self.of(caller, loaded) if loaded else refuse(TableFault.GONE)
 
     async def here(self, caller: Caller) -> Visit | None:

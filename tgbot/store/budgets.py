@@ -5,14 +5,16 @@ burst and then an even pace spread an allowance over its minute, with no freeze 
 """
 
 import asyncio
+import random
 import time
 from dataclasses import dataclass
-from enum import Enum
 from functools import cache
 from math import inf
 from typing import NamedTuple
 
 from tgbot.store.keyspace import Keyspace, reads, writes_even_if_full
+from tgbot.store.line import Urgency
+from tgbot.store.load import LOAD
 from tgbot.tables.ids import ChatId, is_foreign
 
 # The shares of the total allowance at which new tables are turned away, and a group's only one.
@@ -20,97 +22,11 @@ _FOR_TABLES, _FOR_FIRST_TABLES = 0.8, 0.9
 # However much contests write, they count for no more than this share: the others go before them.
 _FOR_CONTESTS = 0.5
 
-
-class Claim(NamedTuple):
-    """What a write may ask of the allowances."""
-
-    # How many seconds ahead it may book its place in the token's allowance.
-    booking: float
-    # Its rank in the line of those who found that booked up. With 0 it does not join the line.
-    rank: int = 0
-    # How many of its chat's intervals it lets later writes go first.
-    patience: float = 0
-    # How much of its chat's burst it leaves alone.
-    spare: int = 0
-
-
-class Urgency(Enum):
-    """As the token fills, these give way from the last upwards.
-
-    Those without a rank take only what is left over, and so do not count as load.
-    """
-
-    REPLY = Claim(2.0, 1)  # to a command
-    NEEDED = Claim(1.5, 2)  # play waits for it
-    NEW_PAGE = Claim(1.0, 3)  # a new lot or round, for someone who need not act
-    CONTEST = Claim(0.7, 4)  # a pupil's next step
-    ASIDE = Claim(0.7, 4, patience=1.5)  # a picture, or news for many
-    DRAFT = Claim(0.5, patience=0.5, spare=1)
-    OWN_MOVE = Claim(0.3, patience=0.5, spare=1)  # its maker has had the pop-up
-    WATCHING = Claim(0.1, patience=0.5, spare=1)
-
-
-# A place in the line is a rank times this, and the time of coming.
-_RANKS_APART = 10**10
-_END_OF_THE_URGENT = (Urgency.NEEDED.value.rank + 1) * _RANKS_APART
-
-# Moving averages of writes a second, which forget over `memory` seconds. Contests have their own.
-LOAD = f"""
-local function load(of)
-  local stored = redis.call('HMGET', prefix .. of, 'rate', 'at', 'memory', 'most')
-  local rate = stored[1] and stored[1] * math.exp(math.min(0, stored[2] - now) / stored[3]) or 0
-  return math.min(rate, tonumber(stored[4] or 'inf'))
-end
-
--- With what is kept for nights, whose own writes do not count. When replies take much of the
--- allowance, the tables' writes are few but pile up, so each urgent one that waits counts too.
-local function load_to_expect()
-  local waiting = redis.call('ZCOUNT', prefix .. 'line', 0, '({_END_OF_THE_URGENT}')
-  local total = load('load') + load('load:pupils') + waiting
-  for _, rate in ipairs(redis.call('HVALS', prefix .. 'booked')) do total = total + rate end
-  return total
-end
-local function add_load(rate, memory, of, most)
-  local total = math.max(0, load(of) + rate)
-  redis.call('HSET', prefix .. of, 'rate', total, 'at', ARGV[2], 'memory', memory, 'most', most)
-  redis.call('EXPIRE', prefix .. of, 3600)
-end
-"""
-
-# Those who find the token's allowance booked up wait in one line: by rank, and then in the order
-# in which they came. Each is told when to come back, and loses its place if it does not.
-_LINE = f"""
-local line, expected = prefix .. 'line', prefix .. 'line:expected'
-local function leave_line(writer)
-  redis.call('ZREM', line, writer)
-  redis.call('ZREM', expected, writer)
-end
-
--- The seconds until this writer may book.
-local function wait_in_line(writer, rank, wait, booking, interval)
-  if wait <= booking and redis.call('EXISTS', line) == 0 then return 0 end
-  for _, gone in ipairs(redis.call('ZRANGE', expected, '-inf', now - 1, 'BYSCORE')) do
-    leave_line(gone)
-  end
-  if rank == 0 then return wait - booking + redis.call('ZCARD', line) * interval end
-  redis.call('ZADD', line, 'LT', rank * {_RANKS_APART} + now, writer)
-  local excess = wait - booking + redis.call('ZRANK', line, writer) * interval
-  if excess <= 0 then
-    leave_line(writer)
-    return 0
-  end
-  redis.call('ZADD', expected, now + excess + interval, writer)
-  for _, key in ipairs({{line, expected}}) do redis.call('EXPIRE', key, 600) end
-  return excess + interval
-end
-"""
-
 # Writers that find a chat's bucket full queue by the end of their patience, so none is starved.
 _SPEND = writes_even_if_full(
     "chat, writer, is_new, booking, rank, patience, spare, interval, burst, total_interval, "
     "total_burst, memory, counted_in, most_counted",
     LOAD
-    + _LINE
     + """
 -- None of this is worth a flush to disk, for which the next move would have to wait.
 redis.set_repl(redis.REPL_REPLICA)
@@ -118,17 +34,22 @@ local own, all = prefix .. 'budget:' .. chat, prefix .. 'budget:all'
 local queue = prefix .. 'queue:' .. chat
 local hold = prefix .. 'hold:' .. chat
 local state = redis.call('MGET', own, all, hold, hold .. ':new')
-if is_new == '1' and tonumber(state[4] or 0) > now then return {0, tostring(state[4] - now), 1} end
+if is_new == '1' and tonumber(state[4] or 0) > now then
+  return {0, tostring(state[4] - now), 'only edits'}
+end
 local own_empty, all_empty = tonumber(state[1] or 0), tonumber(state[2] or 0)
 local held_until = tonumber(state[3] or 0)
 local own_wait = math.max(own_empty - math.max(0, burst - 1 - spare) * interval, held_until) - now
 -- Those in the queue have a moment to come. If they do not, they have died or changed their minds.
 local grace = interval / 6
 local wait = math.max(0, all_empty - (total_burst - 1) * total_interval - now)
-local all_wait = own_wait > 0 and 0 or wait_in_line(
-  chat .. ':' .. writer, tonumber(rank), wait, tonumber(booking), total_interval)
--- It may be left waiting for long, and must not keep its chat's other writes back meanwhile.
-if all_wait > 0 and rank == '0' then return {0, tostring(all_wait)} end
+local in_line, all_wait = chat .. ':' .. writer, 0
+rank = tonumber(rank)
+if own_wait <= 0 then all_wait = wait_in_line(in_line, rank, wait - booking, total_interval) end
+-- One that is not urgent may wait for long, and must not keep its chat's other writes back.
+if all_wait > 0 and (rank == 0 or rank > LAST_URGENT_RANK) then
+  return {0, tostring(all_wait), 'full'}
+end
 
 if own_wait > 0 or all_wait > 0 or redis.call('EXISTS', queue) == 1 then
   redis.call('ZADD', queue, 'LT', now + patience * interval, writer)
@@ -148,6 +69,7 @@ if own_wait > 0 or all_wait > 0 or redis.call('EXISTS', queue) == 1 then
   redis.call('ZREMRANGEBYRANK', queue, 0, ahead)
 end
 
+leave_line(in_line)
 local function fill(key, empty_at)
   redis.call('SET', key, empty_at, 'PX', math.ceil((empty_at - now) * 1000) + 1000)
 end
@@ -261,15 +183,19 @@ class BudgetStore:
         is_booked: bool = False,
     ) -> Permit:
         payer, terms = await self._payer(chat), self._terms(urgency, chat > 0, is_booked)
-        granted, wait, *may_edit = await self._keys.run(_SPEND, payer, writer, int(is_new), *terms)
-        return Permit(bool(granted), float(wait), bool(may_edit))
+        granted, wait, *why = await self._keys.run(_SPEND, payer, writer, int(is_new), *terms)
+        if why == [b"full"]:
+            # By chance, or all who take leftovers would come back for the same free moment.
+            pause = urgency.value.pause * self._rates.second * random.uniform(1, 2)
+            return Permit(False, max(float(wait), pause))
+        return Permit(bool(granted), float(wait), why == [b"only edits"])
 
     def _terms_for(self, urgency: Urgency, is_private: bool, is_booked: bool) -> list[str]:
         rates, claim, total = self._rates, urgency.value, self._paces.total
         pace = self._paces.private if is_private else self._paces.group
-        is_load = claim.rank and not is_booked
+        is_load = not (urgency.takes_leftovers or is_booked)
         terms = (
-            *claim._replace(booking=claim.booking * rates.second),
+            *(claim.booking * rates.second, claim.rank, claim.patience, claim.spare),
             *(pace.interval, pace.burst, total.interval, total.burst, rates.memory),
             *(rates.account(urgency is Urgency.CONTEST) if is_load else ("", "")),
         )

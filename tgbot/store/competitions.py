@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import msgspec
 from msgspec.json import Decoder
 
-from tgbot.store.budgets import LOAD, Rates
+from tgbot.store.budgets import Rates
 from tgbot.store.formats import read_whole
 from tgbot.store.keyspace import Keyspace, reads, writes, writes_even_if_full
+from tgbot.store.load import LOAD
 from tgbot.store.table_fields import read_shown
 from tgbot.store.tables import Rejected
 from tgbot.store.upgrades import Fields, competition_from_contest

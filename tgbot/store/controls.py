@@ -4,8 +4,9 @@ from enum import Enum, auto
 from math import inf
 from typing import NamedTuple
 
-from tgbot.store.budgets import LOAD, Rates
+from tgbot.store.budgets import Rates
 from tgbot.store.keyspace import Keyspace, reads, writes, writes_even_if_full
+from tgbot.store.load import LOAD
 from tgbot.tables.faults import TableFault
 
 # A worker that has not been heard of for so long is taken to be dead.

@@ -19,7 +19,7 @@ from tgbot.tables.log import Entry, Log, Opening
 
 # A long game has some hundreds. Past this, someone is only tapping, and the log ends.
 LONGEST_LOG = 5000
-# A log is packed when it has so many lines, and when its game ends.
+# A log is packed after so many lines, and when its game ends.
 LINES_TO_PACK = 34
 _MOST_PACKED = 1000
 

@@ -56,6 +56,12 @@ class Attend(Struct, frozen=True):
     there: bool
 
 
+class CatchUp(Struct, frozen=True):
+    """A person has acted on a message that lags, so it can no longer wait."""
+
+    user: UserId
+
+
 class OpenPage(Struct, frozen=True):
     """A player has the live page open until then."""
 
@@ -119,6 +125,7 @@ VenueChange = (
     | Lift
     | ShowOptions
     | Attend
+    | CatchUp
     | OpenPage
     | ClosePage
     | Note
@@ -133,7 +140,7 @@ VenueChange = (
 
 
 def rearranged(record: TableRecord, change: VenueChange, now: float) -> TableRecord:
-    if isinstance(change, Attend | Note | OfferLanguages):
+    if isinstance(change, Attend | CatchUp | Note | OfferLanguages):
         return _for_one_person(record, change, now)
     table, venues = record.table, record.venues
     match change:
@@ -161,7 +168,7 @@ def rearranged(record: TableRecord, change: VenueChange, now: float) -> TableRec
 
 
 def _for_one_person(
-    record: TableRecord, change: Attend | Note | OfferLanguages, now: float
+    record: TableRecord, change: Attend | CatchUp | Note | OfferLanguages, now: float
 ) -> TableRecord:
     own = record.venue_of(change.user) if change.user else None
     if own is None:
@@ -170,6 +177,8 @@ def _for_one_person(
     match change:
         case Attend(_, there):
             changed = replace(_following(own, there), active=now)
+        case CatchUp():
+            changed = replace(own, missed_at=now)
         case Note(_, text, page):
             changed = replace(own, note=text, note_page=page)
         case OfferLanguages():

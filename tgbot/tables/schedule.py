@@ -70,7 +70,10 @@ def paused(record: TableRecord) -> bool:
 
 
 def is_about_to_change(record: TableRecord, venue: TableMessage, timing: Timing) -> bool:
-    """A message that is posted anew a moment after an edit vanishes under its reader's finger."""
+    """Computers are about to move, or a call is about to post it anew.
+
+    An edit now would be wasted, and before a call it would vanish under its reader's finger.
+    """
     if computers_about_to_move(record, timing):
         return True
     is_call_due = _first_call(record, timing) == _touched(record) and not paused(record)
@@ -151,16 +154,15 @@ def _may_call(record: TableRecord, seat: SeatId) -> bool:
 def _first_call(record: TableRecord, timing: Timing) -> float | None:
     """When a slow table calls its mover, if it has yet to.
 
-    Someone who has played of late is likely to be there, and first gets as long as at a quick one.
+    Someone who has played of late is likely to be there, and first gets time to move unbidden.
     """
     table = record.table
     seat = awaited(table) if is_slow(table, timing) and not table.called else None
     if seat is None or not table.seats[seat].playing or not _may_call(record, seat):
         return None
     own, began = record.venue_of(table.seats[seat].user), _touched(record)
-    if own is None or not own.active or began - own.active > timing.slow_turn:
-        return began
-    return max(own.active + timing.attention, began + timing.attention / 2)
+    is_there = own and own.active and began - own.active <= timing.slow_turn
+    return max(own.active, began) + timing.attention if own and is_there else began
 
 
 def _for_board(

@@ -17,7 +17,7 @@ class Timing:
     short_pause: float = 3
     # From this turn time on, people put their phones away between moves.
     slow_turn: float = 10 * MINUTE
-    # For so long after a move, its maker is taken to be looking.
+    # Someone who is taken to be looking has so long to act before they are called.
     attention: float = MINUTE
     # A group's board is brought to the bottom when its mover has not answered for so long,
     # but only so early in a turn: later they have put their phone away.

@@ -115,6 +115,8 @@ class _InPrivate(_Message, frozen=True, kw_only=True):
     is_first_table: bool = False
     # When its viewer last sat down or made a move, here or elsewhere.
     active: float = 0
+    # When its viewer last pressed on it while it lagged behind the game.
+    missed_at: float = 0
     # The answer to its viewer's last typed move. It is shown while that page lasts.
     note: str = ""
     note_page: int = 0

@@ -45,8 +45,10 @@ class Party:
 
     def __init__(self, telegram: StandIn, number: int, tap_guard: float = 0) -> None:
         self.language = tuple(NAMES)[number % len(NAMES)]
+        # Names differ from table to table, or the bot's caches would serve all tables at once.
         self.people = [
-            telegram.add_person(name, language_code=self.language) for name in NAMES[self.language]
+            telegram.add_person(f"{name}{number}", language_code=self.language)
+            for name in NAMES[self.language]
         ]
         self.chat = telegram.add_group("Friends", self.people, kind="supergroup", with_bot=True)
         for person in self.people:

@@ -14,9 +14,9 @@ from tgbot.screens.announcements import announcement
 from tgbot.screens.drawing import draw, scene_in, scene_of_ended
 from tgbot.screens.pictures import result_picture
 from tgbot.screens.scene import Scene
-from tgbot.store.budgets import Urgency
 from tgbot.store.formats import breaks_only
 from tgbot.store.jobs import Advance, JobKind
+from tgbot.store.line import Urgency
 from tgbot.tables.events import Announcement, BreakOver, Ended, Picture
 from tgbot.tables.model import Ending
 from tgbot.tables.places import ChatPlace

@@ -20,8 +20,8 @@ from tgbot.chat.failures import (
     RefusedError,
 )
 from tgbot.screens.commands import command_menu
-from tgbot.store.budgets import Urgency
 from tgbot.store.jobs import Advance, JobKind
+from tgbot.store.line import Urgency
 from tgbot.store.mail import Letter, Waiting
 from tgbot.tables.ids import ChatId, TableId, UserId
 from tgbot.tables.places import ChatPlace

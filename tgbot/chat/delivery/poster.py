@@ -12,8 +12,8 @@ from tgbot.chat.delivery.writer import NotYet, after_failure, take_turn
 from tgbot.chat.failures import CallError, ChatLostError, ChatMovedError, RefusedError
 from tgbot.screens.contests import poster as screens
 from tgbot.screens.nights.poster import poster as night_poster
-from tgbot.store.budgets import Urgency
 from tgbot.store.jobs import Advance
+from tgbot.store.line import Urgency
 from tgbot.tables.competitions import schedule
 from tgbot.tables.competitions.model import OPEN_SECONDS, Competition
 from tgbot.tables.ids import TableId, private_chat_of

@@ -1,10 +1,15 @@
 """How much a write matters. The allowance goes first to whoever must act."""
 
 from tgbot.screens.scene import Scene
-from tgbot.store.budgets import Urgency
+from tgbot.store.line import Urgency
 from tgbot.tables.model import AnyTable
 from tgbot.tables.record import TableRecord
 from tgbot.tables.venues import PrivateMessage, TableMessage
+
+# Someone who has not tapped for so long is waiting to see what they have made.
+_DRAFTING_SECONDS = 3
+# No message goes on asking for a move for longer than this after it is made.
+_OWN_MOVE_SECONDS = 15
 
 
 def needed_at(table: AnyTable) -> Urgency:
@@ -12,17 +17,22 @@ def needed_at(table: AnyTable) -> Urgency:
     return Urgency.CONTEST if table.part_of and not table.fixture else Urgency.NEEDED
 
 
-def urgency_of(record: TableRecord, venue: TableMessage, scene: Scene) -> Urgency:
+def urgency_of(record: TableRecord, venue: TableMessage, scene: Scene, now: float) -> Urgency:
     """Of bringing a board or a hand up to date."""
     table, shown = record.table, venue.shown
     is_asked_for = not shown.message or venue.reposts != shown.reposts
     if not isinstance(venue, PrivateMessage) or is_asked_for or table.ending:
         return needed_at(table)
-    if scene.stamp == shown.stamp:
+    has_moved_on = scene.stamp != shown.stamp
+    if not has_moved_on and table.state is not None and now - venue.active < _DRAFTING_SECONDS:
         # A draft that grows can wait, and must leave room for the move that ends it.
         return Urgency.DRAFT
     if scene.awaits_reader or table.solo:
         return needed_at(table)
-    if scene.stamp.page != shown.stamp.page:
-        return Urgency.NEW_PAGE
-    return Urgency.OWN_MOVE if venue.active > shown.at else Urgency.WATCHING
+    is_interrupted = table.on_break or table.break_votes or table.stop_votes
+    is_same_page = has_moved_on and scene.stamp.page == shown.stamp.page
+    if is_interrupted or not is_same_page or venue.missed_at > shown.at:
+        return Urgency.NEWS
+    if venue.active <= shown.at:
+        return Urgency.WATCHING
+    return Urgency.OWN_MOVE if now - venue.active < _OWN_MOVE_SECONDS else Urgency.NEWS

@@ -17,8 +17,8 @@ from tgbot.chat.failures import (
 from tgbot.screens.deadline import with_deadline
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import Screen
-from tgbot.store.budgets import Urgency
 from tgbot.store.jobs import Advance
+from tgbot.store.line import Urgency
 from tgbot.tables import lifting, schedule
 from tgbot.tables.ids import NOBODY, ChatId
 from tgbot.tables.progress import awaited, turn_seconds
@@ -55,7 +55,7 @@ async def take_turn(
     permit = await courier.store.budgets.spend(chat, writer, urgency, is_new, is_booked)
     if not permit.granted:
         raise (OnlyEdits if permit.may_edit else NotYet)(
-            asked + permit.wait, urgency.value.rank > 0
+            asked + permit.wait, not urgency.takes_leftovers
         )
     await courier.store.budgets.await_turn(permit)
 
@@ -106,7 +106,7 @@ async def show(
         courier,
         venue.place.chat,
         record.table.id,
-        urgency_of(record, venue, scene),
+        urgency_of(record, venue, scene, courier.now()),
         is_new=not in_place,
         is_booked=record.table.fixture is not None,
     )

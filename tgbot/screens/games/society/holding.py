@@ -207,4 +207,7 @@ def acknowledge(words: Words, move: Move, before: Hand, after: Hand) -> tuple[st
         return words.say("The lot is yours for {price}.", price=after.price), False
     if isinstance(move, Limit) and after.order is None:
         return words.say("Your limit was not enough, so you pass."), False
+    if isinstance(move, Limit) and after.order == PASS_AHEAD:
+        overtaken = words.say("The bidding has reached your limit already.")
+        return f"{overtaken} {order(words, after)}", True
     return order(words, after) or words.say("You pass"), False
