@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 from functools import partial
+from itertools import product
 from random import Random
 
 import pytest
@@ -485,3 +486,20 @@ async def test_a_review_has_a_step_for_the_start_and_for_each_auction_or_round(s
     at_the_end = [sitter["spot"]["figures"] for sitter in page.frame["sitters"]]
     assert [spot["figures"] for spot in steps[-1]["spots"]] == at_the_end
     assert newest_with(party.chat, intents.Rematch)
+
+
+async def test_a_move_on_a_page_is_drawn_once_for_each_player(stage, live, party, monkeypatch):
+    pages = [await live.open(each, party.board) for each in party.people]
+    await stage.until(lambda: len(party.record.pages) == len(pages))
+    await stage.settle()
+    drawn, frame = [], drawing.frame
+
+    def counted(scene, *more):
+        drawn.append((scene.table.stamp.moves, scene.reader))
+        return frame(scene, *more)
+
+    monkeypatch.setattr(drawing, "frame", counted)
+    for moves, page in enumerate(pages, 1):
+        await page.until(partial(lambda own: is_own_turn(own.frame), page))
+        await page.press(data_of(page.frame, ["b", moves]))
+    assert [each for each in drawn if each[0]] == [*product((1, 2, 3), range(3))]

@@ -56,9 +56,16 @@ class Class:
             else:
                 digits = move_buttons(board, "o")
                 keys = [digits[_first_with(digits, digit)] for digit in reversed(str(difference))]
-            for button in keys + confirm:
-                await asyncio.sleep(self.chance.uniform(*_SECONDS_A_TAP))
-                self.telegram.press(pupil, board, button)
+            await self._tap(pupil, board, keys + confirm)
+
+    async def _tap(self, pupil: Person, board: Message, buttons: list[Button]) -> None:
+        """Nobody waits for an answer. But a key that is taken for a double tap is pressed again."""
+        at, last = 0, None
+        while at < len(buttons):
+            await asyncio.sleep(self.chance.uniform(*_SECONDS_A_TAP))
+            if last and last.answer and "double tap" in last.answer.text:
+                at -= 1
+            last, at = self.telegram.press(pupil, board, buttons[at]), at + 1
 
 
 def _first_with(buttons: list[Button], digit: str) -> int:
