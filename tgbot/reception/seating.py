@@ -1,5 +1,7 @@
 """Taking a seat, giving it up, and taking that back."""
 
+from msgspec.structs import replace
+
 from tgbot.games.interface import Refusal
 from tgbot.reception.callers import Caller, FromPage
 from tgbot.reception.gate import Gate, TooFast, if_possible
@@ -14,15 +16,7 @@ from tgbot.tables.homes import group_of, has_host, language_of
 from tgbot.tables.ids import TableId, UserId
 from tgbot.tables.lessons import is_practice
 from tgbot.tables.model import UndoableAct
-from tgbot.tables.rearranging import (
-    Attach,
-    Attend,
-    OfferLanguages,
-    OpenPage,
-    Repost,
-    Ring,
-    VenueChange,
-)
+from tgbot.tables.rearranging import Attach, OfferLanguages, OpenPage, Repost, Ring, VenueChange
 from tgbot.tables.timing import Timing
 from tgbot.tables.venues import PRESENCE_SECONDS
 
@@ -62,10 +56,9 @@ class Seating:
             raise TooFast
         language = await self._profiles.own_language(caller, language_of(home))
         message = await self._profiles.own_message(caller, home, language)
+        message = replace(message, active=self._store.clock())
         changes: list[VenueChange] = [Attach(message), *self.arriving(caller)]
-        if not message.announces:
-            changes.append(Attend(caller.user, there=False))
-        else:
+        if message.announces:
             topic = caller.place.topic if caller.in_private else None
             changes += [Repost(message.place.chat, topic=topic), visit.attending]
             changes += [OfferLanguages(caller.user)] * caller.is_new + self._call_to_host(visit)

@@ -8,7 +8,7 @@ from tgbot.tables.venues import PrivateMessage, TableMessage
 
 # Someone who has not tapped for so long is waiting to see what they have made.
 _DRAFTING_SECONDS = 3
-# No message goes on asking for a move for longer than this after it is made.
+# After so long, a message that still asks for a move that is made can wait no more.
 _OWN_MOVE_SECONDS = 15
 
 

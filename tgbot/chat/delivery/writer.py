@@ -54,9 +54,8 @@ async def take_turn(
     asked = courier.now()
     permit = await courier.store.budgets.spend(chat, writer, urgency, is_new, is_booked)
     if not permit.granted:
-        raise (OnlyEdits if permit.may_edit else NotYet)(
-            asked + permit.wait, not urgency.takes_leftovers
-        )
+        refusal = OnlyEdits if permit.may_edit else NotYet
+        raise refusal(asked + permit.wait, is_needed=not urgency.takes_leftovers)
     await courier.store.budgets.await_turn(permit)
 
 
