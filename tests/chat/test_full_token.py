@@ -1,5 +1,6 @@
 """As the token fills, the allowance goes to whoever must act, and tables are refused last."""
 
+import asyncio
 import heapq
 from contextlib import asynccontextmanager
 from types import SimpleNamespace
@@ -96,6 +97,22 @@ async def test_watchers_do_not_all_come_back_for_the_same_moment(stage):
     async with a_token(stage) as token:
         await serve(token, [(0, Urgency.WATCHING)] * 100)
     assert token.tries < 600
+
+
+async def test_after_a_stall_watchers_wait_until_the_writes_behind_it_are_made(stage):
+    async with a_token(stage) as token:
+        budgets, order = token.budgets, []
+
+        async def write(number):
+            await budgets.await_turn(Permit(True, 0))
+            order.append(number)
+
+        woken = asyncio.gather(*map(write, range(12)))
+        await asyncio.sleep(0)
+        assert not (await budgets.spend(1, "table", Urgency.WATCHING)).granted
+        await woken
+        assert (await budgets.spend(1, "table", Urgency.WATCHING)).granted
+    assert order == [*range(12)]
 
 
 async def test_a_writer_that_does_not_come_back_loses_its_place(stage):

@@ -171,6 +171,7 @@ class BudgetStore:
         self._rates = rates
         self._terms = cache(self._terms_for)
         self._empty_at = 0.0
+        self._catching_up = asyncio.Lock()
         # The seconds from one write to a group to the next, once its burst is spent.
         self.group_interval = self._paces.group.interval
 
@@ -182,13 +183,18 @@ class BudgetStore:
         is_new: bool = True,
         is_booked: bool = False,
     ) -> Permit:
+        if urgency.takes_leftovers and self._catching_up.locked():
+            # They would fill every gap, and the writes behind a stall would stay behind for good.
+            return Permit(False, self._pause_for(urgency))
         payer, terms = await self._payer(chat), self._terms(urgency, chat > 0, is_booked)
         granted, wait, *why = await self._keys.run(_SPEND, payer, writer, int(is_new), *terms)
         if why == [b"full"]:
-            # By chance, or all who take leftovers would come back for the same free moment.
-            pause = urgency.value.pause * self._rates.second * random.uniform(1, 2)
-            return Permit(False, max(float(wait), pause))
+            return Permit(False, max(float(wait), self._pause_for(urgency)))
         return Permit(bool(granted), float(wait), why == [b"only edits"])
+
+    def _pause_for(self, urgency: Urgency) -> float:
+        """By chance, or all who take leftovers would come back for the same free moment."""
+        return urgency.value.pause * self._rates.second * random.uniform(1, 2)
 
     def _terms_for(self, urgency: Urgency, is_private: bool, is_booked: bool) -> list[str]:
         rates, claim, total = self._rates, urgency.value, self._paces.total
@@ -206,9 +212,10 @@ class BudgetStore:
         if permit.wait:
             await asyncio.sleep(permit.wait)
         burst, interval = self._paces.total
-        while (wait := self._empty_at - burst * interval - time.monotonic()) > 0:  # noqa: ASYNC110
-            await asyncio.sleep(wait)
-        self._empty_at = max(self._empty_at, time.monotonic()) + interval
+        async with self._catching_up:
+            while (wait := self._empty_at - burst * interval - time.monotonic()) > 0:  # noqa: ASYNC110
+                await asyncio.sleep(wait)
+            self._empty_at = max(self._empty_at, time.monotonic()) + interval
 
     async def hold(self, chat: ChatId, seconds: float, only_new: bool = False) -> None:
         """Write nothing to this one chat for a while, or with `only_new` nothing but edits."""

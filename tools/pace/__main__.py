@@ -39,6 +39,7 @@ def main() -> None:
     parser.add_argument("--contest", action="store_true", help="instead, a contest of thirty")
     parser.add_argument("--night", type=int, metavar="PEOPLE", help="instead, a game night")
     parser.add_argument("--links", type=int, metavar="TABLES", help="instead, many tables by link")
+    parser.add_argument("--minutes", type=float, default=10, help="of those; default: %(default)s")
     parser.add_argument(
         "--large-contest", type=int, metavar="PUPILS", help="instead, newcomers beside a contest"
     )
@@ -51,7 +52,7 @@ def main() -> None:
         elif arguments.night:
             run = run_night(folder, arguments.night)
         elif arguments.links:
-            run = run_links(folder, arguments.links, arguments.second)
+            run = run_links(folder, arguments.links, arguments.minutes)
         elif arguments.large_contest:
             run = run_large_contest(folder, arguments.large_contest)
         else:

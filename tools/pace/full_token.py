@@ -17,6 +17,7 @@ from tools.pace.run import PROJECT, bot_at_default_rates
 PROMPT_SECONDS = 2
 
 _SECONDS_BETWEEN_TABLES = 2.3
+_PATIENCE = 600
 _PUPILS_ARRIVING_SECONDS = 60
 _SECONDS_BETWEEN_NEWCOMERS = 10
 _NEWCOMERS = 3 * (
@@ -26,21 +27,24 @@ _NEWCOMERS = 3 * (
 )
 
 
-async def run_links(folder: Path, tables: int, second: float = 1) -> list[str]:
-    """Whole games. Only the time in which all of them are being played counts."""
-    async with bot_at_default_rates(PROJECT, folder, second) as telegram:
+async def run_links(folder: Path, tables: int, minutes: float) -> list[str]:
+    """The minutes count from when all have begun. None of these games is over in ten."""
+    async with bot_at_default_rates(PROJECT, folder, second=1) as telegram:
         scenario = Scenario("society", 4, where="link")
-        parties = [Party(telegram, scenario, seed, second) for seed in range(tables)]
-        await _one_after_another(parties, _SECONDS_BETWEEN_TABLES * second)
-    start = max(party.asked[0].at for party in parties)
+        parties = [Party(telegram, scenario, seed, 1) for seed in range(tables)]
+        games = asyncio.create_task(_one_after_another(parties, _SECONDS_BETWEEN_TABLES))
+        await telegram.until(lambda: all(party.asked for party in parties), _PATIENCE)
+        start = time.monotonic()
+        await asyncio.sleep(60 * minutes)
+        games.cancel()
     end = min(party.asked[-1].at for party in parties)
-    delays = [e.delay / second for party in parties for e in party.asked if start <= e.at <= end]
+    delays = [e.delay for party in parties for e in party.asked if start <= e.at <= end]
     writes = sum(
         start <= call.time <= end and "text" in call.params and "chat_id" in call.params
         for call in telegram.calls
     )
     return [
-        f"All {tables} tables were in play for {(end - start) / second / 60:.1f} minutes",
+        f"All {tables} tables were in play for {(end - start) / 60:.1f} minutes",
         f"Writes a move: {writes / len(delays):.2f}",
         *_report(telegram, parties, delays),
     ]
