@@ -99,7 +99,8 @@ async def test_watchers_do_not_all_come_back_for_the_same_moment(stage):
     assert token.tries < 600
 
 
-async def test_after_a_stall_watchers_wait_until_the_writes_behind_it_are_made(stage):
+@pytest.mark.parametrize("urgency", Urgency)
+async def test_after_a_stall_only_urgent_writes_join_those_that_catch_up(stage, urgency):
     async with a_token(stage) as token:
         budgets, order = token.budgets, []
 
@@ -109,9 +110,10 @@ async def test_after_a_stall_watchers_wait_until_the_writes_behind_it_are_made(s
 
         woken = asyncio.gather(*map(write, range(12)))
         await asyncio.sleep(0)
-        assert not (await budgets.spend(1, "table", Urgency.WATCHING)).granted
+        is_granted = (await budgets.spend(1, "table", urgency)).granted
+        assert is_granted == (urgency in (Urgency.REPLY, Urgency.NEEDED))
         await woken
-        assert (await budgets.spend(1, "table", Urgency.WATCHING)).granted
+        assert (await budgets.spend(2, "table", urgency)).granted
     assert order == [*range(12)]
 
 

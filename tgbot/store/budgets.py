@@ -21,6 +21,8 @@ from tgbot.tables.ids import ChatId, is_foreign
 _FOR_TABLES, _FOR_FIRST_TABLES = 0.8, 0.9
 # However much contests write, they count for no more than this share: the others go before them.
 _FOR_CONTESTS = 0.5
+# Too short for a writer to lose its place in the line.
+_A_MOMENT = 0.2
 
 # Writers that find a chat's bucket full queue by the end of their patience, so none is starved.
 _SPEND = writes_even_if_full(
@@ -183,9 +185,9 @@ class BudgetStore:
         is_new: bool = True,
         is_booked: bool = False,
     ) -> Permit:
-        if urgency.takes_leftovers and self._catching_up.locked():
-            # They would fill every gap, and the writes behind a stall would stay behind for good.
-            return Permit(False, self._pause_for(urgency))
+        if self._catching_up.locked() and not urgency.is_urgent:
+            # These can fill every gap, and the writes behind a stall would stay behind for good.
+            return Permit(False, self._pause_for(urgency) or _A_MOMENT * self._rates.second)
         payer, terms = await self._payer(chat), self._terms(urgency, chat > 0, is_booked)
         granted, wait, *why = await self._keys.run(_SPEND, payer, writer, int(is_new), *terms)
         if why == [b"full"]:

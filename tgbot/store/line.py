@@ -32,6 +32,10 @@ class Urgency(Enum):
     WATCHING = Claim(0.1, patience=0.5, spare=1, pause=1.5)
 
     @property
+    def is_urgent(self) -> bool:
+        return 0 < self.value.rank <= Urgency.NEEDED.value.rank
+
+    @property
     def takes_leftovers(self) -> bool:
         """Such a write is no load, and is never late."""
         return not self.value.rank

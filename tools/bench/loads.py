@@ -30,7 +30,7 @@ async def keep_in_flight(contender: Contender, presses: int, seconds: float) -> 
             moves += 1
 
     bot, redis = contender.cpu_seconds(), contender.redis_cpu_seconds()
-    with _no_collections():
+    with no_collections():
         await asyncio.gather(*(press_on() for _ in range(presses)))
         await contender.settle()
     bot, redis = contender.cpu_seconds() - bot, contender.redis_cpu_seconds() - redis
@@ -45,7 +45,7 @@ async def press_at_rate(contender: Contender, rate: int, seconds: float, seed: i
     chance, start = Random(seed), time.monotonic()
     moments = sorted(chance.uniform(0, seconds) for _ in range(round(rate * seconds)))
     plays = []
-    with _no_collections():
+    with no_collections():
         for moment in moments:
             await asyncio.sleep(start + moment - time.monotonic())
             plays.append(asyncio.create_task(contender.play()))
@@ -59,7 +59,7 @@ async def press_at_rate(contender: Contender, rate: int, seconds: float, seed: i
 
 
 @contextmanager
-def _no_collections() -> Iterator[None]:
+def no_collections() -> Iterator[None]:
     """In this process, where a pause of the stand-in would be blamed on the bot."""
     gc.disable()
     try:

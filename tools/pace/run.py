@@ -10,6 +10,7 @@ from statistics import mean
 
 from tests.support.redis_server import RedisServer
 from tgbot.playground.telegram import StandIn
+from tools.bench.loads import no_collections
 from tools.pace.players import Figures, Party, Scenario
 
 PROJECT = Path(__file__).parents[2]
@@ -36,7 +37,7 @@ Measured = dict[Scenario, list[Figures]]
 @asynccontextmanager
 async def bot_at_default_rates(code: Path, folder: Path, second: float) -> AsyncIterator[StandIn]:
     """`code` is the folder from which the bot is imported."""
-    with RedisServer(folder) as redis:
+    with RedisServer(folder) as redis, no_collections():
         async with StandIn(True, _LATENCY * second, time_scale=second) as telegram:
             bot = await asyncio.create_subprocess_exec(
                 *(sys.executable, Path(__file__).with_name("bot.py")),
