@@ -35,7 +35,7 @@ async def a_token(stage):
         yield token
 
 
-async def serve(token, wishes):
+async def serve(token, wishes, writer="table"):
     """Each wish is a delay and an urgency, for a chat of its own. Gives when each is written."""
     began, written = token.now, {}
     asking = [(began + delay, chat) for chat, (delay, _) in enumerate(wishes)]
@@ -43,7 +43,7 @@ async def serve(token, wishes):
     while asking:
         token.now, chat = heapq.heappop(asking)
         token.tries += 1
-        permit = await token.budgets.spend(chat + 1, "table", wishes[chat][1])
+        permit = await token.budgets.spend(chat + 1, writer, wishes[chat][1])
         if permit.granted:
             written[chat] = token.now + permit.wait - began
         else:
@@ -142,13 +142,18 @@ async def test_a_contest_that_fills_the_token_leaves_room_for_newcomers(stage):
     assert 15 <= admitted < 25
 
 
-async def test_no_table_is_let_in_while_replies_crowd_the_boards_out(stage):
+async def test_a_burst_of_replies_turns_no_table_away(stage):
     async with a_token(stage) as token:
         for chat in range(1, 80):
             await token.budgets.spend(chat, "mail", Urgency.REPLY)
-        assert await token.controls.admit(Priority.GROUPS_FIRST) is TableFault.BUSY
+        assert await token.controls.admit() is None
+
+
+async def test_no_table_is_let_in_while_replies_go_on_filling_the_token(stage):
+    async with a_token(stage) as token:
+        await serve(token, [(at / 25, Urgency.REPLY) for at in range(1250)], writer="mail")
+        assert await token.controls.admit() is TableFault.BUSY
         token.now += 10
-        await serve(token, [(0, Urgency.REPLY)])
         assert await token.controls.admit() is None
 
 

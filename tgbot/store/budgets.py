@@ -13,7 +13,7 @@ from math import inf
 from typing import NamedTuple
 
 from tgbot.store.keyspace import Keyspace, reads, writes_even_if_full
-from tgbot.store.line import Urgency
+from tgbot.store.line import LINE, Urgency
 from tgbot.store.load import LOAD
 from tgbot.tables.ids import ChatId, is_foreign
 
@@ -29,6 +29,7 @@ _SPEND = writes_even_if_full(
     "chat, writer, is_new, booking, rank, patience, spare, interval, burst, total_interval, "
     "total_burst, memory, counted_in, most_counted",
     LOAD
+    + LINE
     + """
 -- None of this is worth a flush to disk, for which the next move would have to wait.
 redis.set_repl(redis.REPL_REPLICA)
@@ -71,13 +72,17 @@ if own_wait > 0 or all_wait > 0 or redis.call('EXISTS', queue) == 1 then
   redis.call('ZREMRANGEBYRANK', queue, 0, ahead)
 end
 
+-- When replies take much of the allowance, the tables' writes are few, but have to wait.
+if rank <= LAST_URGENT_RANK and has_waited(in_line) then
+  add_load(1 / memory, memory, 'load', 'inf')
+end
 leave_line(in_line)
 local function fill(key, empty_at)
   redis.call('SET', key, empty_at, 'PX', math.ceil((empty_at - now) * 1000) + 1000)
 end
 fill(own, math.max(own_empty, now + wait) + interval)
 fill(all, math.max(all_empty, now) + total_interval)
--- Anyone can cause replies, so they must not count against new tables.
+-- Anyone can cause replies, so while there is room they must not count against new tables.
 if counted_in ~= '' and writer ~= 'mail' then
   add_load(1 / memory, memory, counted_in, most_counted)
 end

@@ -50,8 +50,9 @@ LINE = f"""
 local line, expected = prefix .. 'line', prefix .. 'line:expected'
 local LAST_URGENT_RANK = {Urgency.NEEDED.value.rank}
 
-local function urgent_in_line()
-  return redis.call('ZCOUNT', line, 0, (LAST_URGENT_RANK + 1) * {_RANKS_APART})
+local function has_waited(writer)
+  local place = redis.call('ZSCORE', line, writer)
+  return place and place % {_RANKS_APART} < now - 0.01
 end
 
 local function leave_line(writer)

@@ -1,21 +1,16 @@
 """How much of the token's allowance is spoken for, which decides whether a new table is let in."""
 
-from tgbot.store.line import LINE
-
 # Moving averages of writes a second, which forget over `memory` seconds. Contests have their own.
-LOAD = (
-    LINE
-    + """
+LOAD = """
 local function load(of)
   local stored = redis.call('HMGET', prefix .. of, 'rate', 'at', 'memory', 'most')
   local rate = stored[1] and stored[1] * math.exp(math.min(0, stored[2] - now) / stored[3]) or 0
   return math.min(rate, tonumber(stored[4] or 'inf'))
 end
 
--- With what is kept for nights, whose own writes do not count. When replies take much of the
--- allowance, the tables' writes are few but pile up, so each urgent one that waits counts too.
+-- With what is kept for nights, whose own writes do not count.
 local function load_to_expect()
-  local total = load('load') + load('load:pupils') + urgent_in_line()
+  local total = load('load') + load('load:pupils')
   for _, rate in ipairs(redis.call('HVALS', prefix .. 'booked')) do total = total + rate end
   return total
 end
@@ -26,4 +21,3 @@ local function add_load(rate, memory, of, most)
   redis.call('EXPIRE', prefix .. of, 3600)
 end
 """
-)
