@@ -126,7 +126,7 @@ class _Crowd:
         await self._finish_table_in(chat)
 
     async def _finish_table_in(self, chat: Chat) -> None:
-        kind, telegram = intents.Begin | intents.Play, self._telegram
+        kind, telegram = intents.Begin | intents.Play | intents.Browse, self._telegram
         shown = await chat.changes.until(lambda: newest_with(chat, kind), _PATIENCE)
         table = intent_of(buttons_for(shown, kind)[0]).table
         await finish_table(telegram, self._redis, f"tgbot:{telegram.bot.id}:", table, _PATIENCE)
