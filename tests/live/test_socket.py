@@ -97,6 +97,20 @@ async def test_a_press_sent_again_counts_once(live, party):
     assert party.table.moves == 1
 
 
+async def test_a_move_that_counted_is_not_refused_when_it_comes_again_after_the_game(
+    stage, live, party
+):
+    person, key = party.mover, page_key(party.board)
+    page = await live.open(person, key)
+    move = keys_of(page.frame)[0]
+    assert not (await page.press(move, "same"))["refused"]
+    await party.play()
+    await stage.until(lambda: not party.table)
+    again = await live.open(person, key)
+    answer = await again.press(move, "same")
+    assert (answer["refused"], answer["text"], again.frame["stage"]) == (False, "", "over")
+
+
 @pytest.mark.parametrize("game", ["society", "digits"])
 async def test_a_game_on_the_page_costs_few_writes_and_has_a_rematch(stage, live, game):
     party = await stage.party(4)

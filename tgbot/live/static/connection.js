@@ -60,9 +60,6 @@ export function reconnect() {
     if (message?.type === "table") frame = message;
     heard();
     state.unanswered = state.unanswered.filter(({ id }) => id !== (message?.id ?? message));
-    // A finished table is deleted, and can no longer say that it has had a move already.
-    if (frame?.stage === "over")
-      state.unanswered = state.unanswered.filter((press) => !(press.isMove || press.draftBefore));
     transmit();
     if (message?.type) receive(message);
     else if (message) redraw();
