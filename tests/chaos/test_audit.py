@@ -183,8 +183,8 @@ def test_each_kind_of_wrong_at_a_night_is_noticed():
     def medals(names):
         return "\n".join(f"{medal} {name}" for medal, name in zip("🥇🥈🥉", names, strict=False))
 
-    def found(tables, *shown):
-        return {kind for kind, _ in faults_of(tables, shown, 4)}
+    def found(tables, *shown, earlier=()):
+        return {kind for kind, _ in faults_of(tables, shown, 4, earlier)}
 
     podium = medals(order)
     assert found([heat, final], standings, podium) == set()
@@ -194,6 +194,9 @@ def test_each_kind_of_wrong_at_a_night_is_noticed():
     wrong = medals(order[::-1]), medals([*order[:2], order[3]])
     for shown in ([], wrong[:1], wrong[1:], [podium, wrong[0]]):
         assert found([heat, final], standings, *shown) == {Breach.MISCOUNTED}
+    assert found([heat, final], standings, wrong[1], podium, earlier=wrong[1:]) == set()
+    assert found([heat, final], standings, podium, earlier=[podium]) == set()
+    assert found([heat, final], standings, wrong[1], earlier=wrong[1:]) == {Breach.MISCOUNTED}
 
     seats = tuple(replace(e, user=e.user + 4, name=e.name.lower()) for e in played.seats)
     others = replace(played, seats=seats, fixture=Fixture(1, 2))

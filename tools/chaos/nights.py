@@ -22,6 +22,7 @@ from tools.chaos.players import Players
 
 _SECONDS_BEFORE_ASKING_AGAIN = 5
 _STANDING = re.compile(r"\d+\) \W*(\w+)\W*: (\d+)")
+_MEDAL = re.compile(r"[🥇🥈🥉]\W*(\w+)")
 
 
 class Club(ByLink):
@@ -144,18 +145,21 @@ class NightPlayers(Players):
 
 def check_nights(club: Club, tables: Sequence[AnyTable], findings: Findings) -> None:
     """From the tables that Redis stored, and from what the group was shown."""
+    earlier: list[str] = []
     for night, (first, last) in zip(club.nights, pairwise([*club.asked_at, inf]), strict=True):
         played = [each for each in tables if each.part_of == night]
         shown = [each.text for each in club.chat.messages if first < each.id <= last]
-        faults = list(faults_of(played, shown, len(club.people)))
+        faults = list(faults_of(played, shown, len(club.people), earlier))
+        earlier = shown
         for kind, detail in faults:
             findings.breach(kind, f"night {night}: {detail}")
         findings.nights += not faults
 
 
 def faults_of(
-    tables: Sequence[AnyTable], shown: Sequence[str], people: int
+    tables: Sequence[AnyTable], shown: Sequence[str], people: int, earlier: Sequence[str] = ()
 ) -> Iterator[tuple[Breach, str]]:
+    """The podium that was shown `earlier` may come late, or again, once this night is asked for."""
     standings = [{name: int(n) for name, n in _STANDING.findall(text)} for text in shown]
     seats = Counter((e.fixture.round, seat.user) for e in tables for seat in e.seats if e.fixture)
     finals = [each for each in tables if each.fixture and each.fixture.is_final]
@@ -169,12 +173,14 @@ def faults_of(
             yield Breach.MISCOUNTED, f"the group was not shown {points}"
         if sorted(points[seat.name] for seat in final.seats) != sorted(points.values())[-4:]:
             yield Breach.MISCOUNTED, "the final is not of the best four"
-        places = _places(final)
-        for medal, place in zip("🥇🥈🥉", sorted(places), strict=False):
-            earned = {e.name for e, at in zip(final.seats, places, strict=True) if at == place}
-            named = {name for text in shown for name in re.findall(rf"{medal}\W*(\w+)", text)}
-            if len(named) != 1 or not named <= earned:
-                yield Breach.MISCOUNTED, f"{medal} went to {named}, and {earned} earned it"
+        places = {seat.name: at for seat, at in zip(final.seats, _places(final), strict=True)}
+        podiums = _podiums(shown) - _podiums(earlier) or _podiums(shown)
+        if [[*map(places.get, each)] for each in podiums] != [sorted(places.values())[:3]]:
+            yield Breach.MISCOUNTED, f"the medals went to {podiums}, and the places were {places}"
+
+
+def _podiums(texts: Sequence[str]) -> set[tuple[str, ...]]:
+    return {tuple(names) for text in texts if (names := _MEDAL.findall(text))}
 
 
 def _places(table: AnyTable) -> tuple[int, ...]:
