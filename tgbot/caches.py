@@ -5,6 +5,7 @@ and no name lingers.
 """
 
 import asyncio
+import gc
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, TypeVar, cast
@@ -30,3 +31,5 @@ async def keep_emptying() -> None:
         await asyncio.sleep(_LIFE_SECONDS)
         for empty in _emptiers:
             empty()
+        # Calmed as it is, the collector would otherwise leave old cycles lying for days.
+        gc.collect()

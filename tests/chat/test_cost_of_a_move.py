@@ -1,6 +1,8 @@
 """What a move asks of Redis and of Telegram. Its speed is left to the benchmark."""
 
 import asyncio
+import gc
+import weakref
 from collections import Counter
 
 import pytest
@@ -114,3 +116,18 @@ async def test_caches_of_names_are_emptied(monkeypatch):
     emptying.cancel()
     remembered("Anna")
     assert made == ["Anna", "Anna"]
+
+
+async def test_old_cycles_are_collected_with_the_caches(monkeypatch):
+    cycle = asyncio.Event()
+    cycle.itself, lingering = cycle, weakref.ref(cycle)
+    # It survives a collection, and so grows old.
+    gc.collect()
+    del cycle
+    monkeypatch.setattr(caches, "_LIFE_SECONDS", 0)
+    assert lingering()
+    emptying = asyncio.create_task(caches.keep_emptying())
+    for _ in range(3):
+        await asyncio.sleep(0)
+    emptying.cancel()
+    assert not lingering()

@@ -40,7 +40,11 @@ class Chatter:
     async def _repost_if_buried(self, place: ChatPlace, ids: Ids) -> None:
         with suppress(StoreUnavailable, BrokenTable):
             table_id = await self._store.at(place)
-            loaded = await self._store.load(table_id) if table_id else None
+            if table_id is None:
+                # A board that is posted later will be below all of these.
+                self._seen.pop((place.chat, place.topic), None)
+                return
+            loaded = await self._store.load(table_id)
             board = loaded.record.board if loaded and loaded.aside_from is None else None
             if loaded is None or board is None or board.shut:
                 return

@@ -7,7 +7,7 @@ import gettext
 import html
 import re
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 
 from babel import Locale
@@ -46,7 +46,7 @@ class Words:
         self._counted = _short_lived(512)(self._count)
         digits = str.maketrans("0123456789", language.digits)
         # With no thousands separator, since most numbers here are made of cards.
-        self.number: Callable[[int], str] = lru_cache(maxsize=4096)(
+        self.number: Callable[[int], str] = _short_lived(4096)(
             lambda value: str(value).translate(digits)
         )
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
-from functools import lru_cache
 
+from tgbot.caches import short_lived
 from tgbot.games.digits.arithmetic import number_of
 from tgbot.games.digits.model import (
     FINISH_ROUND,
@@ -130,23 +130,23 @@ def board(scene: Scene, view: View) -> Panel:
     return Panel(lines, arranging.card_buttons(scene, cards, (), view.turn, hints))
 
 
-@lru_cache(maxsize=4096)
+@short_lived(4096)
 def _in_short(words: Words, play: Play) -> str:
     added = words.row(play.number, f"+{words.number(play.difference)}")
     return "⏰ " + added if play.timed_out else added
 
 
-@lru_cache(maxsize=4096)
+@short_lived(4096)
 def _cards(words: Words, cards: Cards) -> str:
     return words.row(*cards, between=GAP)
 
 
-@lru_cache(maxsize=4096)
+@short_lived(4096)
 def _target(words: Words, target: int) -> str:
     return "🎯 " + words.say("Target: {number}", number=bold(words.number(target)))
 
 
-@lru_cache(maxsize=4096)
+@short_lived(4096)
 def _played(words: Words, play: Play) -> str:
     return coach.subtraction(words, play) + (" ⏰" if play.timed_out else "")
 

@@ -1,7 +1,6 @@
 """High Society's board."""
 
 from collections.abc import Collection
-from functools import lru_cache
 
 from tgbot.caches import short_lived
 from tgbot.games.society.model import (
@@ -64,7 +63,7 @@ def limits_explained(words: Words) -> str:
     return f"{keys.SECRET} " + aside(words, words.say("max: I bid for you, in secret"))
 
 
-@lru_cache(maxsize=4096)
+@short_lived(4096)
 def _standing(words: Words, player: Player, spent: int, is_banker: bool, call: Call | None) -> str:
     # A Persian zero is only a dot, and would be lost against a sign.
     gap = "\u00a0" * words.language.right_to_left

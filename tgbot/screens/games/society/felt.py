@@ -1,8 +1,8 @@
 """High Society on the live page."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 
+from tgbot.caches import short_lived
 from tgbot.games.society.model import (
     LUXURY_POINTS,
     PASS_AHEAD,
@@ -168,7 +168,7 @@ def _add_payment(scene: Scene, hand: Hand, held: Holding) -> None:
     held.bill = Bill(hand.price, words.say(why_not))
 
 
-@lru_cache(maxsize=4096)
+@short_lived(4096)
 def _dearer(cards: Cards) -> dict[int, int]:
     inexact = sorted(set(range(1, sum(cards))) - set(exact_amounts(cards)))
     return {amount: sum(ways_to_pay(cards, amount)[0]) for amount in inexact}
