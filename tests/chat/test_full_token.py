@@ -15,9 +15,10 @@ from tests.support.stage import explains, readable, says
 from tgbot.playground.telegram import Button
 from tgbot.reception import intents
 from tgbot.store.budgets import BudgetStore, Permit, Rates
-from tgbot.store.controls import ControlStore, Priority
+from tgbot.store.controls import ControlStore
 from tgbot.store.keyspace import Keyspace
 from tgbot.store.line import Urgency
+from tgbot.store.load import Priority
 from tgbot.store.redis.connection import Connection
 from tgbot.tables.faults import TableFault
 
@@ -162,14 +163,15 @@ async def test_a_groups_only_table_is_the_last_to_be_refused(stage):
     party = await stage.party(2, kind="forum")
     other_topic = party.in_topic(stage.telegram.open_topic(party.chat))
     person, key = party.people[1], stage.prefix + "load"
-    nearly_full = (RATES.most_load + RATES.most_load_for_first_tables) / 2
+    full = Priority.GROUPS_FIRST.value * RATES.capacity
+    nearly_full = (RATES.most_load + full) / 2
 
     async def ask(where, text, load, chat=None):
         stage.redis.hset(key, mapping={"rate": load, "at": stage.now(), "memory": 1e9})
         return (await where.say(person, text, chat))[-1]
 
     by_link = await ask(party, "/invite digits", nearly_full, party.private(person))
-    too_full = await ask(party, "/digits", RATES.most_load_for_first_tables + 0.1)
+    too_full = await ask(party, "/digits", full + 0.1)
     first = await ask(party, "/digits", nearly_full)
     second = await ask(other_topic, "/digits", nearly_full)
 

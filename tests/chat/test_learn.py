@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from tests.support.players import buttons_for, choose_presses, intent_of, move_buttons
+from tests.support.players import buttons_for, choose_presses, move_buttons, right_answer
 from tests.support.stage import explains, readable, says
 from tgbot.games import GAMES
 from tgbot.games.interface import Refusal
@@ -26,8 +26,8 @@ async def learn(stage, solo, pick=0):
 
     while await stage.until(news) and not buttons_for(board := solo.last, intents.Show):
         screens.append(readable(board.text))
-        if answers := buttons_for(board, intents.Browse):
-            turn = [max(answers, key=lambda answer: intent_of(answer).leaf)]
+        if answer := right_answer(board):
+            turn = [answer]
         elif move_buttons(board, "c"):
             turn = choose_presses(board, chance)
         else:

@@ -46,7 +46,7 @@ async def test_a_bid_into_a_silent_socket_is_told_of_and_counts_once(
     assert (party.state.calls, phone.refusals) == ((Call(0, 1),), [])
 
 
-async def test_a_move_that_is_sent_again_to_a_game_that_has_ended_is_not_complained_of(stage, phone_for, line):
+async def test_a_move_sent_again_to_a_game_that_has_ended_is_not_refused(stage, phone_for, line):
     party = await stage.party(3)
     await party.begin("society")
     phone = await phone_for(party.mover, party.board, line.url, clock=True)

@@ -4,7 +4,13 @@ import asyncio
 from contextlib import suppress
 from random import Random
 
-from tests.support.players import buttons_for, choose_presses, intent_of, moment_of, move_buttons
+from tests.support.players import (
+    buttons_for,
+    choose_presses,
+    moment_of,
+    move_buttons,
+    right_answer,
+)
 from tgbot.reception import intents
 from tgbot.store.table_fields import read_record
 from tgbot.tables import lobby
@@ -51,9 +57,8 @@ def _next_presses(telegram, record, chance):
         return telegram.people[user], message, buttons_for(message, kind, table=table.id)[:1]
     if table.on_break:
         return telegram.people[user], message, buttons_for(message, intents.Pause, on=False)
-    if not buttons_for(message, intents.Play) and (answers := buttons_for(message, intents.Browse)):
-        # A guide's question. The right answer leads furthest.
-        return telegram.people[user], message, [max(answers, key=lambda e: intent_of(e).leaf)]
+    if not buttons_for(message, intents.Play) and (answer := right_answer(message)):
+        return telegram.people[user], message, [answer]
     now = (table.id, stamp_of(table).page, table.moves)
     if not buttons_for(message, intents.Play) or moment_of(message) != now:
         return None, None, []

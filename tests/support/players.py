@@ -114,3 +114,9 @@ def asks(message, person):
     """Whether a message of their own tells this person to act."""
     prompts = [line for line in message.text.splitlines() if "👉" in line]
     return any(person.name in line for line in prompts) or bool(move_buttons(message, "p"))
+
+
+def right_answer(message):
+    """To a guide's question, if it asks one. The right answer leads furthest."""
+    answers = buttons_for(message, intents.Browse)
+    return max(answers, key=lambda answer: intent_of(answer).leaf, default=None)

@@ -16,8 +16,8 @@ from tgbot.hosting.aside import Quarantine, TableSetAside
 from tgbot.hosting.commits import Commits
 from tgbot.hosting.learning import crosses_a_week, note_progress
 from tgbot.metrics import Metrics
-from tgbot.store.controls import Priority
 from tgbot.store.formats import BrokenTable, NewerFormat, breaks_only
+from tgbot.store.load import Priority
 from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
 from tgbot.store.tables import (
@@ -150,17 +150,14 @@ class TableRunner:
             table = lobby.deal(table, seed, log.exact(table.touched)).table
             record, opening = replace(record, table=table), log.opening_of(table, seed)
         mark, place = _fingerprint(action), place_of(table.home)
-        # A place that is taken costs nothing, and its refusal is the more useful one.
-        # A night has booked its tables.
-        is_counted = not (table.fixture or await self._store.tables.at(place))
         priority = await self._priority_of(table)
-        if is_counted and (fault := await controls.admit(priority)):
+        if priority and (fault := await controls.admit(priority)):
             self._metrics.turned_away(fault)
             return Executed(None, refusal=Refusal(fault))
         stored = await self._commits.save(record, None, mark, opening, succession=succession)
         if not isinstance(stored, Rejected):
             return Executed(stored)
-        if is_counted:
+        if priority:
             await controls.give_back(priority)
         if stored is Rejected.CONFLICT:
             return Executed(None, repeated=True)
@@ -169,11 +166,17 @@ class TableRunner:
             return Executed(other.record, other, repeated=True)
         return Executed(other.record if other else None, other, refusal=_REFUSALS[stored])
 
-    async def _priority_of(self, table: AnyTable) -> Priority:
+    async def _priority_of(self, table: AnyTable) -> Priority | None:
+        """None for one that adds no load: its night has booked it, or its place is taken."""
+        if table.fixture:
+            return None
+        occupancy = await self._store.tables.occupancy(place_of(table.home))
+        if occupancy.table:
+            return None
         if table.part_of:
             return Priority.OF_A_CONTEST
-        group = None if is_side_table(table.home) else group_of(table.home)
-        is_first = group and not await self._store.tables.has_live(group.place.chat)
+        is_groups_own = group_of(table.home) and not is_side_table(table.home)
+        is_first = is_groups_own and not occupancy.chat_has_live
         return Priority.GROUPS_FIRST if is_first else Priority.USUAL
 
     async def reopen(self, record: TableRecord, actor: Actor, action: str) -> Executed:

@@ -8,7 +8,7 @@ from math import inf
 import msgspec
 
 from tgbot.live.pages import Page
-from tgbot.reception.gate import if_possible
+from tgbot.reception.afterwards import if_possible
 from tgbot.reception.parts import Reception
 from tgbot.screens.drawing import scene_for
 from tgbot.screens.start_page import TurnElsewhere, start_page, table_in_short

@@ -22,7 +22,7 @@ from tgbot.live.presses import PageAnswer, PagePress, PagePresses
 from tgbot.live.rooms import Rooms
 from tgbot.live.sockets import LARGEST_MESSAGE, Closing, Reader
 from tgbot.metrics import Metrics
-from tgbot.reception.gate import if_possible
+from tgbot.reception.afterwards import if_possible
 from tgbot.reception.outcomes import Denial
 from tgbot.reception.parts import Reception
 from tgbot.tables.ids import TableId, UserId

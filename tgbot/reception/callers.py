@@ -56,7 +56,7 @@ class FromPage:
 Origin = FromGroup | FromPrivate | FromInline | FromPage
 
 
-@dataclass(slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True, eq=False)
 class Caller:
     """One person, for the length of one press or message."""
 

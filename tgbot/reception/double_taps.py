@@ -1,7 +1,6 @@
 """A finger that taps twice must not press what has come to lie under it in between."""
 
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
@@ -9,9 +8,9 @@ from msgspec.structs import replace
 
 from tgbot.hosting.runner import TableRunner
 from tgbot.reception import intents
+from tgbot.reception.afterwards import if_possible
 from tgbot.reception.callers import Caller
 from tgbot.reception.outcomes import Denial, Refused, refuse
-from tgbot.store.redis.connection import StoreUnavailable
 from tgbot.store.store import Store
 from tgbot.store.tables import Loaded
 from tgbot.store.taps import Tap
@@ -50,11 +49,11 @@ class DoubleTaps:
     def __init__(self, store: Store, tables: TableRunner) -> None:
         self._store = store
         self._tables = tables
-        # By the `id` of each caller whose move is being carried out.
-        self._moves: dict[int, TappedMove] = {}
+        # Those that are being carried out.
+        self._moves: dict[Caller, TappedMove] = {}
 
     def move_of(self, caller: Caller) -> TappedMove | None:
-        return self._moves.get(id(caller))
+        return self._moves.get(caller)
 
     async def unless_second(
         self,
@@ -73,14 +72,13 @@ class DoubleTaps:
             await self._tables.forbid(caller.action)
             return refuse(Denial.SECOND_TAP)
         if loaded:
-            self._moves[id(caller)] = TappedMove(loaded, tap)
+            self._moves[caller] = TappedMove(loaded, tap)
         try:
             answer = await carry_out(intent)
         finally:
-            move = self._moves.pop(id(caller), None)
+            move = self._moves.pop(caller, None)
         if not (answer.refused or isinstance(intent, intents.Glance) or (move and move.is_stored)):
-            # What was asked is done, so a failure here must not be answered with "try again".
-            with suppress(StoreUnavailable):
+            with if_possible():
                 await taps.note(
                     caller.user, replace(tap, at=self._store.clock(), draft=answer.draft)
                 )

@@ -5,12 +5,12 @@ A request that is refused here costs nobody but its sender anything.
 
 import logging
 from collections.abc import Awaitable, Callable
-from contextlib import AbstractContextManager, suppress
 
 from tgbot.hosting.aside import TableSetAside
 from tgbot.hosting.runner import TableRunner
 from tgbot.metrics import Metrics
 from tgbot.reception import intents
+from tgbot.reception.afterwards import if_possible
 from tgbot.reception.callers import Caller, FromPage
 from tgbot.reception.double_taps import DoubleTaps, FrontsAnswer
 from tgbot.reception.limits import Limits
@@ -31,11 +31,6 @@ _SECONDS_TO_PRESS_AGAIN = 30
 
 class TooFast(Exception):  # noqa: N818
     """The person has used up their share of a chat."""
-
-
-def if_possible() -> AbstractContextManager[None]:
-    """For what follows a stored change. A failure there must not be answered with "try again"."""
-    return suppress(StoreUnavailable, NewerFormat)
 
 
 class Gate:

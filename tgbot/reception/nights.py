@@ -9,9 +9,10 @@ from tgbot.games.interface import Refusal
 from tgbot.hosting.competitions import CompetitionRunner
 from tgbot.i18n._zones import UTC, likeliest_zone
 from tgbot.metrics import Metrics
+from tgbot.reception.afterwards import if_possible
 from tgbot.reception.callers import Caller
 from tgbot.reception.desk import Desk, new_competition
-from tgbot.reception.gate import Gate, if_possible
+from tgbot.reception.gate import Gate
 from tgbot.reception.limits import MESSAGE
 from tgbot.reception.outcomes import Granted, Outcome, Refused, refuse
 from tgbot.reception.profiles import Profiles

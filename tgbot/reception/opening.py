@@ -12,6 +12,7 @@ from tgbot.hosting.competitions import CompetitionRunner
 from tgbot.hosting.runner import Executed, TableRunner, new_table_id
 from tgbot.i18n.direction import tidy_name
 from tgbot.i18n.language import LANGUAGES
+from tgbot.reception.afterwards import if_possible
 from tgbot.reception.callers import (
     LONGEST_TITLE,
     Caller,
@@ -21,7 +22,7 @@ from tgbot.reception.callers import (
     FromPrivate,
 )
 from tgbot.reception.dead_boards import finds_dead_board
-from tgbot.reception.gate import Gate, if_possible
+from tgbot.reception.gate import Gate
 from tgbot.reception.limits import MESSAGE
 from tgbot.reception.outcomes import Denial, Granted, Outcome, Refused, refuse
 from tgbot.reception.playing import new_invitation
@@ -249,8 +250,6 @@ class NewTables:
         )
         own = await self._profiles.own_message(caller, home, language)
         first_page = int(wanted.seed is not None)
-        if not table.solo:
-            own = replace(own, active=now)
         if wanted.note:
             own = replace(own, note=wanted.note, note_page=first_page)
         if caller.is_new:

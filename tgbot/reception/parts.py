@@ -48,7 +48,7 @@ class Reception:
         self.now = store.clock
         self.timing = timing
         self.gate = gate = Gate(store, tables, limits, timing, metrics)
-        self.profiles = profiles = Profiles(store.chats, default_language)
+        self.profiles = profiles = Profiles(store.chats, store.clock, default_language)
         self.visits = visits = Visits(store, tables, gate, groups, default_language)
         self.seating = seating = Seating(store, gate, visits, profiles, timing)
         self.playing = Playing(store, gate, visits, seating, new_seed)

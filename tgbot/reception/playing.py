@@ -6,8 +6,9 @@ from typing import assert_never
 
 from tgbot.games.interface import Refusal
 from tgbot.reception import intents
+from tgbot.reception.afterwards import if_possible
 from tgbot.reception.callers import Caller, FromGroup, FromInline
-from tgbot.reception.gate import Gate, if_possible
+from tgbot.reception.gate import Gate
 from tgbot.reception.limits import EDIT
 from tgbot.reception.outcomes import Denial, Granted, Outcome, Refused, refuse
 from tgbot.reception.seating import Seating

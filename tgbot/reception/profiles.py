@@ -3,10 +3,11 @@
 from msgspec.structs import replace
 
 from tgbot.i18n.language import language_of_app
+from tgbot.reception.afterwards import if_possible
 from tgbot.reception.callers import Caller, FromGroup
-from tgbot.reception.gate import if_possible
 from tgbot.reception.language import Speaker
 from tgbot.store.chats import ChatStore
+from tgbot.store.clock import Clock
 from tgbot.tables.homes import Home
 from tgbot.tables.ids import UserId, private_chat_of
 from tgbot.tables.places import ChatPlace
@@ -15,8 +16,9 @@ from tgbot.tables.venues import PrivateMessage, own_message
 
 
 class Profiles:
-    def __init__(self, chats: ChatStore, default_language: str) -> None:
+    def __init__(self, chats: ChatStore, clock: Clock, default_language: str) -> None:
         self._chats = chats
+        self._clock = clock
         self.default_language = default_language
 
     async def of(self, caller: Caller) -> ChatProfile:
@@ -65,6 +67,7 @@ class Profiles:
         return replace(
             own_message(home, caller.user, caller.private_place, language),
             app_language=caller.app_code,
+            active=self._clock(),
             is_first_table=not (await self.of(caller)).played_language,
         )
 

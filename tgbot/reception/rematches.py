@@ -9,8 +9,8 @@ from tgbot.games.interface import Refusal
 from tgbot.hosting.runner import TableRunner
 from tgbot.reception import intents
 from tgbot.reception.access import Afterwards
+from tgbot.reception.afterwards import if_possible
 from tgbot.reception.callers import Caller, FromGroup, FromPage
-from tgbot.reception.gate import if_possible
 from tgbot.reception.opening import NewTables, Wanted
 from tgbot.reception.outcomes import Denial, Granted, Outcome, Refused, refuse
 from tgbot.reception.profiles import Profiles

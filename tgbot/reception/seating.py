@@ -1,10 +1,9 @@
 """Taking a seat, giving it up, and taking that back."""
 
-from msgspec.structs import replace
-
 from tgbot.games.interface import Refusal
+from tgbot.reception.afterwards import if_possible
 from tgbot.reception.callers import Caller, FromPage
-from tgbot.reception.gate import Gate, TooFast, if_possible
+from tgbot.reception.gate import Gate, TooFast
 from tgbot.reception.outcomes import Granted, Outcome, Refused, refuse
 from tgbot.reception.profiles import Profiles
 from tgbot.reception.visits import Visit, Visits
@@ -56,7 +55,6 @@ class Seating:
             raise TooFast
         language = await self._profiles.own_language(caller, language_of(home))
         message = await self._profiles.own_message(caller, home, language)
-        message = replace(message, active=self._store.clock())
         changes: list[VenueChange] = [Attach(message), *self.arriving(caller)]
         if message.announces:
             topic = caller.place.topic if caller.in_private else None

@@ -9,25 +9,21 @@ import random
 import time
 from dataclasses import dataclass
 from functools import cache
-from math import inf
 from typing import NamedTuple
 
+from tgbot.store.jobs import JobKind
 from tgbot.store.keyspace import Keyspace, reads, writes_even_if_full
 from tgbot.store.line import LINE, Urgency
-from tgbot.store.load import LOAD
+from tgbot.store.load import LOAD, Priority, account_for
 from tgbot.tables.ids import ChatId, is_foreign
 
-# The shares of the total allowance at which new tables are turned away, and a group's only one.
-_FOR_TABLES, _FOR_FIRST_TABLES = 0.8, 0.9
-# However much contests write, they count for no more than this share: the others go before them.
-_FOR_CONTESTS = 0.5
 # Too short for a writer to lose its place in the line.
 _A_MOMENT = 0.2
 
 # Writers that find a chat's bucket full queue by the end of their patience, so none is starved.
 _SPEND = writes_even_if_full(
-    "chat, writer, is_new, booking, rank, patience, spare, interval, burst, total_interval, "
-    "total_burst, memory, counted_in, most_counted",
+    "chat, writer, is_new, booking, rank, is_urgent, patience, spare, interval, burst, "
+    "total_interval, total_burst, memory, counted_in, most_counted",
     LOAD
     + LINE
     + """
@@ -47,12 +43,11 @@ local own_wait = math.max(own_empty - math.max(0, burst - 1 - spare) * interval,
 local grace = interval / 6
 local wait = math.max(0, all_empty - (total_burst - 1) * total_interval - now)
 local in_line, all_wait = chat .. ':' .. writer, 0
-rank = tonumber(rank)
-if own_wait <= 0 then all_wait = wait_in_line(in_line, rank, wait - booking, total_interval) end
--- One that is not urgent may wait for long, and must not keep its chat's other writes back.
-if all_wait > 0 and (rank == 0 or rank > LAST_URGENT_RANK) then
-  return {0, tostring(all_wait), 'full'}
+if own_wait <= 0 then
+  all_wait = wait_in_line(in_line, tonumber(rank), wait - booking, total_interval)
 end
+-- One that is not urgent may wait for long, and must not keep its chat's other writes back.
+if all_wait > 0 and is_urgent == '0' then return {0, tostring(all_wait), 'full'} end
 
 if own_wait > 0 or all_wait > 0 or redis.call('EXISTS', queue) == 1 then
   redis.call('ZADD', queue, 'LT', now + patience * interval, writer)
@@ -73,19 +68,14 @@ if own_wait > 0 or all_wait > 0 or redis.call('EXISTS', queue) == 1 then
 end
 
 -- When replies take much of the allowance, the tables' writes are few, but have to wait.
-if rank <= LAST_URGENT_RANK and has_waited(in_line) then
-  add_load(1 / memory, memory, 'load', 'inf')
-end
+if is_urgent == '1' and has_waited(in_line) then add_load(1 / memory, memory, 'load', 'inf') end
 leave_line(in_line)
 local function fill(key, empty_at)
   redis.call('SET', key, empty_at, 'PX', math.ceil((empty_at - now) * 1000) + 1000)
 end
 fill(own, math.max(own_empty, now + wait) + interval)
 fill(all, math.max(all_empty, now) + total_interval)
--- Anyone can cause replies, so while there is room they must not count against new tables.
-if counted_in ~= '' and writer ~= 'mail' then
-  add_load(1 / memory, memory, counted_in, most_counted)
-end
+if counted_in ~= '' then add_load(1 / memory, memory, counted_in, most_counted) end
 return {1, tostring(wait)}
 """,
 )
@@ -139,18 +129,13 @@ class Rates:
         return 20 * self.second
 
     @property
-    def most_load(self) -> float:
-        return _FOR_TABLES / self.paces().total.interval
+    def capacity(self) -> float:
+        """The writes a second that can be kept up."""
+        return 1 / self.paces().total.interval
 
     @property
-    def most_load_for_first_tables(self) -> float:
-        return _FOR_FIRST_TABLES / self.paces().total.interval
-
-    def account(self, of_contests: bool) -> tuple[str, float]:
-        """The moving average that a load is added to, and the most that it may hold."""
-        if of_contests:
-            return "load:pupils", _FOR_CONTESTS / self.paces().total.interval
-        return "load", inf
+    def most_load(self) -> float:
+        return Priority.USUAL.value * self.capacity
 
     def paces(self) -> Paces:
         """Windows are taken a little long, since messages take uneven times to arrive."""
@@ -193,7 +178,9 @@ class BudgetStore:
         if self._catching_up.locked() and not urgency.is_urgent:
             # These can fill every gap, and the writes behind a stall would stay behind for good.
             return Permit(False, self._pause_for(urgency) or _A_MOMENT * self._rates.second)
-        payer, terms = await self._payer(chat), self._terms(urgency, chat > 0, is_booked)
+        # Anyone can cause replies, so while there is room they must not count against new tables.
+        is_load = not (urgency.takes_leftovers or is_booked or writer == JobKind.MAIL)
+        payer, terms = await self._payer(chat), self._terms(urgency, chat > 0, is_load)
         granted, wait, *why = await self._keys.run(_SPEND, payer, writer, int(is_new), *terms)
         if why == [b"full"]:
             return Permit(False, max(float(wait), self._pause_for(urgency)))
@@ -203,14 +190,14 @@ class BudgetStore:
         """By chance, or all who take leftovers would come back for the same free moment."""
         return urgency.value.pause * self._rates.second * random.uniform(1, 2)
 
-    def _terms_for(self, urgency: Urgency, is_private: bool, is_booked: bool) -> list[str]:
+    def _terms_for(self, urgency: Urgency, is_private: bool, is_load: bool) -> list[str]:
         rates, claim, total = self._rates, urgency.value, self._paces.total
         pace = self._paces.private if is_private else self._paces.group
-        is_load = not (urgency.takes_leftovers or is_booked)
         terms = (
-            *(claim.booking * rates.second, claim.rank, claim.patience, claim.spare),
+            *(claim.booking * rates.second, claim.rank, int(urgency.is_urgent)),
+            *(claim.patience, claim.spare),
             *(pace.interval, pace.burst, total.interval, total.burst, rates.memory),
-            *(rates.account(urgency is Urgency.CONTEST) if is_load else ("", "")),
+            *(account_for(rates.capacity, urgency is Urgency.CONTEST) if is_load else ("", "")),
         )
         return [*map(str, terms)]
 

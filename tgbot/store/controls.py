@@ -1,12 +1,10 @@
 """What the operator has ordered, who is running, and whether a new table is let in."""
 
-from enum import Enum, auto
-from math import inf
 from typing import NamedTuple
 
 from tgbot.store.budgets import Rates
 from tgbot.store.keyspace import Keyspace, reads, writes, writes_even_if_full
-from tgbot.store.load import LOAD
+from tgbot.store.load import LOAD, Priority, account_for
 from tgbot.tables.faults import TableFault
 
 # A worker that has not been heard of for so long is taken to be dead.
@@ -91,16 +89,6 @@ _EXPECT = writes_even_if_full(
 )
 
 
-class Priority(Enum):
-    """Of a new table, when the token is nearly full."""
-
-    USUAL = auto()
-    # The only table of a group is the last to be refused.
-    GROUPS_FIRST = auto()
-    # Its contest was let in already.
-    OF_A_CONTEST = auto()
-
-
 class Status(NamedTuple):
     workers: int
     draining: bool
@@ -142,11 +130,7 @@ class ControlStore:
 
     async def admit(self, priority: Priority = Priority.USUAL) -> TableFault | None:
         """A table that is let in counts at once, or a crowd would all get in before it showed."""
-        most = {
-            Priority.USUAL: self.most_load,
-            Priority.GROUPS_FIRST: self._rates.most_load_for_first_tables,
-            Priority.OF_A_CONTEST: inf,
-        }[priority]
+        most = priority.value * self._rates.capacity
         refusal = await self._keys.run(_ADMIT, most, *self._load_of(1, priority))
         return TableFault(refusal.decode()) if refusal else None
 
@@ -160,5 +144,5 @@ class ControlStore:
 
     def _load_of(self, tables: float, priority: Priority) -> tuple[float, float, str, float]:
         rates = self._rates
-        account = rates.account(of_contests=priority is Priority.OF_A_CONTEST)
+        account = account_for(rates.capacity, of_contests=priority is Priority.OF_A_CONTEST)
         return tables * _A_TABLE / rates.second, rates.memory, *account

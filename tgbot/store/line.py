@@ -48,7 +48,6 @@ _RANKS_APART = 10**10
 # loses its place if it does not.
 LINE = f"""
 local line, expected = prefix .. 'line', prefix .. 'line:expected'
-local LAST_URGENT_RANK = {Urgency.NEEDED.value.rank}
 
 local function has_waited(writer)
   local place = redis.call('ZSCORE', line, writer)

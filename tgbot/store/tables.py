@@ -163,14 +163,12 @@ if tap ~= '' then note_tap(tapper, tap) end
 local lines = keep_log(id, line, logged, reindex)
 tell_of_change(id, rev + 1)
 local claimed = {{}}
-for field in jobs:gmatch('%S+') do
-  local kind, viewer = field:match('^(%a+):?(.*)$')
-  local job = kind .. ':' .. id .. ':' .. (viewer ~= '' and viewer or 0)
+for job, field, viewer in jobs:gmatch('(%S+) (%S+) (%S+)') do
   if redis.call('HSETNX', leases, job, lease) == 1 then
     redis.call('ZADD', owed, now + lease_seconds, job)
     redis.call('ZADD', prefix .. 'since', 'LT', now, job)
     claimed[#claimed + 1] =
-      {{field, redis.call('HGET', key, field), viewer ~= '' and language_of(viewer)}}
+      {{field, redis.call('HGET', key, field), viewer ~= '0' and language_of(viewer)}}
   else
     owe(job, now)
   end
@@ -351,6 +349,13 @@ class Committed(NamedTuple):
     log_lines: int
 
 
+class Occupancy(NamedTuple):
+    """Of a place, and of the chat that it is in."""
+
+    table: TableId | None
+    chat_has_live: bool
+
+
 class Listed(NamedTuple):
     """A table as the operator sees it. With no record, `trouble` says why it cannot be read."""
 
@@ -409,6 +414,7 @@ class TableStore:
         self, commit: Commit, base: Loaded | None, lease_seconds: float
     ) -> Committed | Rejected:
         lease, record, table = new_lease(self._keys), commit.record, commit.record.table
+        jobs = {venue.key: Job.at(table.id, venue.key) for venue in commit.owed}
         reply = await self._keys.run(
             _COMMIT,
             table.id,
@@ -421,7 +427,7 @@ class TableStore:
             commit.due,
             lease,
             lease_seconds,
-            " ".join([venue.key for venue in commit.owed]),
+            " ".join([f"{job} {venue} {job.chat}" for venue, job in jobs.items()]),
             log_line(commit.log),
             *[part or "" for part in commit.succession or ("", "")],
             msgspec.json.encode(commit.noted) if commit.noted else "",
@@ -436,7 +442,7 @@ class TableStore:
         claimed, log_lines = reply
         handovers = [
             Handover(
-                Delivery(Job.at(table.id, venue.decode()), lease),
+                Delivery(jobs[venue.decode()], lease),
                 record,
                 read_shown(shown),
                 language and language.decode(),
@@ -479,14 +485,17 @@ class TableStore:
         """The chat's tables, with those that have ended but still have something to say."""
         return [table_id.decode() for table_id, _ in await self._keys.run(_IN_CHAT, chat)]
 
-    async def has_live(self, chat: ChatId) -> bool:
-        return any(where != b"over" for _, where in await self._keys.run(_IN_CHAT, chat))
-
     async def at(self, place: ChatPlace) -> TableId | None:
         """The live table in a place; failing that, one that is set aside."""
+        return (await self.occupancy(place)).table
+
+    async def occupancy(self, place: ChatPlace) -> Occupancy:
         found = await self._keys.run(_IN_CHAT, place.chat)
         wanted = str(place.topic).encode()
-        return next((table_id.decode() for table_id, topic in found if topic == wanted), None)
+        return Occupancy(
+            next((table_id.decode() for table_id, topic in found if topic == wanted), None),
+            chat_has_live=any(where != b"over" for _, where in found),
+        )
 
     async def all_live(self) -> AsyncIterator[Listed]:
         """A few at a time, so that Redis serves the games in between."""

@@ -76,7 +76,8 @@ def is_about_to_change(record: TableRecord, venue: TableMessage, timing: Timing)
     """
     if computers_about_to_move(record, timing):
         return True
-    is_call_due = _first_call(record, timing) == _touched(record) and not paused(record)
+    seat = None if paused(record) else _yet_to_be_called(record, timing)
+    is_call_due = seat is not None and _call_put_off_until(record, seat, timing) is None
     called = where_to_call(record, timing) if is_call_due else None
     return called is not None and called.key == venue.key
 
@@ -127,8 +128,8 @@ def _for_person(
 ) -> NextDuty | None:
     table = record.table
     allowed = time_allowed(record)
-    if (call := _first_call(record, timing)) is not None:
-        return NextDuty(call, Duty.SUMMON)
+    if _yet_to_be_called(record, timing) is not None:
+        return NextDuty(_call_put_off_until(record, seat, timing) or _touched(record), Duty.SUMMON)
     if not allowed:
         return None
     venue = _first_to_show_turn(record, seat)
@@ -151,18 +152,20 @@ def _may_call(record: TableRecord, seat: SeatId) -> bool:
     return not record.table.solo and not record.is_on_page(record.table.seats[seat].user)
 
 
-def _first_call(record: TableRecord, timing: Timing) -> float | None:
-    """When a slow table calls its mover, if it has yet to.
-
-    Someone who has played of late is likely to be there, and first gets time to move unbidden.
-    """
+def _yet_to_be_called(record: TableRecord, timing: Timing) -> SeatId | None:
+    """A slow table calls its mover as the turn begins."""
     table = record.table
     seat = awaited(table) if is_slow(table, timing) and not table.called else None
-    if seat is None or not table.seats[seat].playing or not _may_call(record, seat):
-        return None
-    own, began = record.venue_of(table.seats[seat].user), _touched(record)
-    is_there = own and own.active and began - own.active <= timing.slow_turn
-    return max(own.active, began) + timing.attention if own and is_there else began
+    is_owed = seat is not None and table.seats[seat].playing and _may_call(record, seat)
+    return seat if is_owed else None
+
+
+def _call_put_off_until(record: TableRecord, seat: SeatId, timing: Timing) -> float | None:
+    """Someone who has played of late is likely to be there, and first gets time to move."""
+    own, began = record.venue_of(record.table.seats[seat].user), _touched(record)
+    if own and own.active and began - own.active <= timing.slow_turn:
+        return max(own.active, began) + timing.attention
+    return None
 
 
 def _for_board(

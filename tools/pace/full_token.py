@@ -12,11 +12,10 @@ from tgbot.playground.telegram import StandIn
 from tgbot.reception import intents
 from tools.pace.contest import Class
 from tools.pace.players import Party, Scenario
-from tools.pace.run import PROJECT, bot_at_default_rates
+from tools.pace.run import PROJECT, SECONDS_BETWEEN_TABLES, bot_at_default_rates
 
 PROMPT_SECONDS = 2
 
-_SECONDS_BETWEEN_TABLES = 2.3
 _PATIENCE = 600
 _PUPILS_ARRIVING_SECONDS = 60
 _SECONDS_BETWEEN_NEWCOMERS = 10
@@ -32,7 +31,7 @@ async def run_links(folder: Path, tables: int, minutes: float) -> list[str]:
     async with bot_at_default_rates(PROJECT, folder, second=1) as telegram:
         scenario = Scenario("society", 4, where="link")
         parties = [Party(telegram, scenario, seed, 1) for seed in range(tables)]
-        games = asyncio.create_task(_one_after_another(parties, _SECONDS_BETWEEN_TABLES))
+        games = asyncio.create_task(_one_after_another(parties, SECONDS_BETWEEN_TABLES))
         await telegram.until(lambda: all(party.asked for party in parties), _PATIENCE)
         start = time.monotonic()
         await asyncio.sleep(60 * minutes)

@@ -14,6 +14,8 @@ from tools.bench.loads import no_collections
 from tools.pace.players import Figures, Party, Scenario
 
 PROJECT = Path(__file__).parents[2]
+# Tables that move in step would queue for the total allowance.
+SECONDS_BETWEEN_TABLES = 2.3
 _LATENCY = 0.05
 
 # The most that each figure may be, in the worst game.
@@ -60,8 +62,7 @@ async def measure(
         for scenario in scenarios:
             parties = [Party(telegram, scenario, seed, second) for seed in range(games)]
             tasks[scenario] = asyncio.gather(*(party.play() for party in parties))
-            # Tables that move in step would queue for the total allowance.
-            await asyncio.sleep(2.3 * second)
+            await asyncio.sleep(SECONDS_BETWEEN_TABLES * second)
         return {scenario: await task for scenario, task in tasks.items()}
 
 

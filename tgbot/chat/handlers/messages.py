@@ -14,8 +14,9 @@ from tgbot.chat.handlers.senders import author_of
 from tgbot.chat.identity import Identity
 from tgbot.chat.telegram_clock import TelegramClock
 from tgbot.metrics import Metrics
+from tgbot.reception.afterwards import if_possible
 from tgbot.reception.callers import Sender
-from tgbot.reception.gate import TooFast, if_possible
+from tgbot.reception.gate import TooFast
 from tgbot.reception.intents import Show
 from tgbot.reception.limits import MESSAGE
 from tgbot.reception.outcomes import Denial

@@ -17,8 +17,8 @@ from tgbot.games.interface import Refusal
 from tgbot.i18n.language import language_of_app
 from tgbot.metrics import Metrics, PressOutcome
 from tgbot.reception import intents
+from tgbot.reception.afterwards import if_possible
 from tgbot.reception.callers import FromInline
-from tgbot.reception.gate import if_possible
 from tgbot.reception.outcomes import Denial, Refused
 from tgbot.reception.parts import Reception
 from tgbot.screens import notices

@@ -2,7 +2,7 @@
 
 from tgbot.chat.handlers.request import Request
 from tgbot.reception import intents
-from tgbot.reception.gate import if_possible
+from tgbot.reception.afterwards import if_possible
 from tgbot.reception.limits import MESSAGE
 from tgbot.reception.outcomes import Refused
 from tgbot.reception.records import ReviewTicket

@@ -1,7 +1,7 @@
 """/status, for the bot's owner."""
 
 from tgbot.chat.handlers.request import Request
-from tgbot.reception.gate import if_possible
+from tgbot.reception.afterwards import if_possible
 from tgbot.reception.limits import MESSAGE
 from tgbot.screens import notices, owner
 from tgbot.screens.replies import Reply, done, to_private_chat
