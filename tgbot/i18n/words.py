@@ -41,9 +41,6 @@ class Words:
         self._catalog = catalog
         self._list_patterns = Locale(language.code).list_patterns["standard"]
         self._comma: str = self._list_patterns["middle"].format("", "")
-        # Most of a board's sentences were on the last board too.
-        self._said = _short_lived(2048)(self._say)
-        self._counted = _short_lived(512)(self._count)
         digits = str.maketrans("0123456789", language.digits)
         # With no thousands separator, since most numbers here are made of cards.
         self.number: Callable[[int], str] = _short_lived(4096)(
@@ -51,16 +48,10 @@ class Words:
         )
 
     def say(self, message: str, **values: str | int) -> str:
-        return self._said(message, **values)
-
-    def count(self, one: str, many: str, n: int, **values: str | int) -> str:
-        return self._counted(one, many, n, **values)
-
-    def _say(self, message: str, **values: str | int) -> str:
         translated = self._catalog.gettext(message)
         return self._fill(translated, values) if values else translated
 
-    def _count(self, one: str, many: str, n: int, **values: str | int) -> str:
+    def count(self, one: str, many: str, n: int, **values: str | int) -> str:
         return self._fill(self._catalog.ngettext(one, many, n), {"n": n, **values})
 
     def _fill(self, template: str, values: dict[str, str | int]) -> str:

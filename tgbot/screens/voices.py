@@ -2,18 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import words_in
 from tgbot.screens.screen import Voice
 from tgbot.tables.ids import TableId
 from tgbot.tables.places import ChatPlace
-
-
-@lru_cache(maxsize=64)
-def _voice(code: str, bot: str, in_group: bool, page_key: Callable[[TableId], str] | None) -> Voice:
-    return Voice(words_in(code), bot, in_group, page_key)
 
 
 @dataclass
@@ -24,7 +18,7 @@ class Voices:
 
     def __call__(self, language: str | None, place: ChatPlace) -> Voice:
         code = language if language in LANGUAGES else self.default_language
-        return _voice(code, self.username, not place.private, self.page_key)
+        return Voice(words_in(code), self.username, not place.private, self.page_key)
 
     def on_a_page(self, language: str) -> Voice:
         code = language if language in LANGUAGES else self.default_language
