@@ -70,14 +70,15 @@ async def test_those_who_wait_are_served_in_the_order_in_which_they_came(stage):
     assert all(abs(at - number * A_WRITE) < 0.5 for number, at in enumerate(written))
 
 
-async def test_a_mover_and_a_reply_go_before_a_contest_of_any_size(stage):
-    crowd = [(0, Urgency.CONTEST)] * 200
+@pytest.mark.parametrize("urgency", [Urgency.CONTEST, Urgency.NEWS])
+async def test_a_mover_and_a_reply_go_before_a_crowd_of_any_size(stage, urgency):
+    crowd = [(0, urgency)] * 200
     async with a_token(stage) as token:
-        *pupils, mover, reply = await serve(
+        *others, mover, reply = await serve(
             token, [*crowd, (3, Urgency.NEEDED), (3, Urgency.REPLY)]
         )
-    assert max(mover, reply) < 3 + 1
-    assert max(pupils) < 202 * A_WRITE + 0.5
+    assert max(mover, reply) < 3 + 0.5
+    assert max(others) < 202 * A_WRITE + 0.5
 
 
 @pytest.mark.parametrize(

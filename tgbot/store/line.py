@@ -8,6 +8,7 @@ class Claim(NamedTuple):
     """What a write may ask of the allowances."""
 
     # How many seconds ahead it may book its place in the token's allowance.
+    # On a full token, the most urgent write waits for all that is booked.
     booking: float
     # Its rank in the line of those who found that booked up.
     rank: int = 0
@@ -24,11 +25,11 @@ class Urgency(Enum):
 
     REPLY = Claim(2.0, 1)  # to a command
     NEEDED = Claim(1.5, 2)  # play waits for it
-    NEWS = Claim(1.0, 3)  # such as a new lot, for someone who need not act
-    CONTEST = Claim(0.7, 4)  # a pupil's next step
-    ASIDE = Claim(0.7, 4, patience=1.5)  # a picture, or a letter to many
-    DRAFT = Claim(0.5, patience=0.5, spare=1, pause=0.4)
-    OWN_MOVE = Claim(0.3, patience=0.5, spare=1, pause=0.6)  # its maker has had the pop-up
+    NEWS = Claim(0.3, 3)  # such as a new lot, for someone who need not act
+    CONTEST = Claim(0.25, 4)  # a pupil's next step
+    ASIDE = Claim(0.25, 4, patience=1.5)  # a picture, or a letter to many
+    DRAFT = Claim(0.2, patience=0.5, spare=1, pause=0.4)
+    OWN_MOVE = Claim(0.15, patience=0.5, spare=1, pause=0.6)  # its maker has had the pop-up
     WATCHING = Claim(0.1, patience=0.5, spare=1, pause=1.5)
 
     @property
