@@ -138,3 +138,11 @@ async def test_a_bystander_who_keeps_pressing_is_not_answered_with_a_post_each_t
     assert len(posts(party, calls) if kind is intents.PostBoard else asked_for) == 2
     assert answers[-1].text
     assert buttons_for(party.board, intents.Play)
+
+
+async def test_talk_is_remembered_only_where_a_table_is(stage):
+    idle, busy = await stage.party(3), await playing(stage, "supergroup")
+    for party in (idle, busy):
+        await party.say(party.admin, "/help")
+    await stage.settle()
+    assert [chat for chat, _ in stage.service.courier.chatter._seen] == [busy.chat.id]

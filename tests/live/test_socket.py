@@ -97,18 +97,22 @@ async def test_a_press_sent_again_counts_once(live, party):
     assert party.table.moves == 1
 
 
-async def test_a_move_that_counted_is_not_refused_when_it_comes_again_after_the_game(
-    stage, live, party
+@pytest.mark.parametrize("is_deleted", [False, True])
+async def test_a_move_that_comes_again_after_the_game_is_not_refused(
+    stage, live, party, is_deleted
 ):
-    person, key = party.mover, page_key(party.board)
+    person, key, stored = party.mover, page_key(party.board), party.key
     page = await live.open(person, key)
     move = keys_of(page.frame)[0]
-    assert not (await page.press(move, "same"))["refused"]
-    await party.play()
-    await stage.until(lambda: not party.table)
+    assert not (await page.press(move, "counted"))["refused"]
+    await party.say(party.admin, "/stop")
+    if is_deleted:
+        await stage.outwait_undo()
     again = await live.open(person, key)
-    answer = await again.press(move, "same")
-    assert (answer["refused"], answer["text"], again.frame["stage"]) == (False, "", "over")
+    assert (again.frame["stage"], stage.redis.exists(stored)) == ("over", not is_deleted)
+    for press_id in ("counted", "too-late"):
+        answer = await again.press(move, press_id)
+        assert (answer["refused"], answer["text"]) == (False, "")
 
 
 @pytest.mark.parametrize("game", ["society", "digits"])

@@ -118,8 +118,9 @@ class PagePresses:
                 outcome = await reception.playing.ask(caller, intent)
                 if isinstance(intent, intents.Join) and _sends_to_chat(answer, outcome):
                     return refused(notices.JOIN_IN_CHAT)
-                if isinstance(intent, intents.Play) and _finds_no_table(outcome):
-                    # It may have counted before the line broke. The frame shows how the game ended.
+                if isinstance(intent, intents.Play) and _finds_game_over(outcome):
+                    # It may have counted before the line broke: a finished table is soon deleted,
+                    # and can no longer say. The frame shows how the game ended.
                     return Reply()
                 reply = reply_to(outcome, page.user)
                 is_shown_by_frame = isinstance(intent, _SHOWN_BY_THE_FRAME) and not page.is_older
@@ -173,9 +174,8 @@ class PagePresses:
         return Reply(lambda _: reviews.review(scene, found).text)
 
 
-def _finds_no_table(outcome: Outcome) -> bool:
-    """A finished table is soon deleted, and with it the list of the presses that it has had."""
-    return isinstance(outcome, Refused) and outcome.reason is TableFault.GONE and not outcome.record
+def _finds_game_over(outcome: Outcome) -> bool:
+    return isinstance(outcome, Refused) and outcome.reason is TableFault.GONE
 
 
 def _sends_to_chat(answer: PageAnswer, outcome: Outcome) -> bool:

@@ -17,7 +17,7 @@ from tgbot.store.line import LINE, Urgency
 from tgbot.store.load import LOAD, Priority, account_for
 from tgbot.tables.ids import ChatId, is_foreign
 
-# Too short for a writer to lose its place in the line.
+# Short, since a writer that stays away for a second loses its place in the line.
 _A_MOMENT = 0.2
 
 # Writers that find a chat's bucket full queue by the end of their patience, so none is starved.

@@ -14,7 +14,7 @@ local function load(of)
   return math.min(rate, tonumber(stored[4] or 'inf'))
 end
 
--- With what is kept for nights, whose own writes do not count.
+-- With what is kept for nights, whose own writes count only if they have had to wait.
 local function load_to_expect()
   local total = load('load') + load('load:pupils')
   for _, rate in ipairs(redis.call('HVALS', prefix .. 'booked')) do total = total + rate end
