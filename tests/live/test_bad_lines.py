@@ -144,3 +144,16 @@ async def test_the_chat_takes_over_from_a_minimised_app_and_calls(stage, phone_f
 
     await phone.app_says("visibility_changed", {"is_visible": True})
     await stage.until(lambda: party.record.is_on_page(mover.id))
+
+
+async def test_on_the_way_to_another_table_the_page_keeps_its_language(stage, phone_for, line):
+    party = await stage.party(3, "fa")
+    await party.begin("society")
+    phone = await phone_for(party.mover, party.board, line.url)
+    await phone.sees(ASKED)
+    await party.say(party.admin, "/stop")
+    await phone.sees(OVER)
+    line.refuse()
+    await phone.tap("#to-start")
+    await phone.sees(".trouble")
+    assert await phone.run("return document.dir") == "rtl"

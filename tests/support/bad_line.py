@@ -37,6 +37,10 @@ class BadLine:
         for task in self._connections.values():
             task.cancel()
 
+    def refuse(self):
+        """No new connection is made, for good."""
+        self._server.close()
+
     async def next_connection(self):
         self._connected.clear()
         await self._connected.wait()

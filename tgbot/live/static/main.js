@@ -20,6 +20,7 @@ import { speak } from "./words.js";
 const app = /** @type {HTMLElement} */ (find("#app"));
 /** @type {Controls} */
 let content = { parts: null };
+// It stays as it was on the way from one table to another.
 let language = appLanguage;
 let secondsShown = 0;
 // The control that had the focus when it went away. It gets that back if it returns.
@@ -38,7 +39,8 @@ function drawContent() {
 function draw() {
   const { panel, start, review, isPlayingBack, unanswered } = state;
   const focused = /** @type {HTMLElement} */ (document.activeElement);
-  speak((start ?? panel)?.language ?? language);
+  language = (start ?? panel)?.language ?? language;
+  speak(language);
   content = drawContent();
   const stage = review ? "review" : (panel?.stage ?? (start ? "start" : ""));
   const is = { "is-working": panel?.felt.working, "is-playing-back": isPlayingBack };
