@@ -14,6 +14,7 @@ from tests.support.players import asks, buttons_for, intent_of, moment_of, move_
 from tests.support.stage import explains, readable, says
 from tgbot.playground.telegram import Button
 from tgbot.reception import intents
+from tgbot.reception.outcomes import Denial
 from tgbot.store.budgets import BudgetStore, Permit, Rates
 from tgbot.store.controls import ControlStore
 from tgbot.store.keyspace import Keyspace
@@ -313,6 +314,16 @@ async def test_a_refused_press_on_a_message_that_lags_renews_it(stage, lagging):
     answer = await stage.telegram.press(moved, stale, move_buttons(stale, "l")[0]).answered()
     assert explains(answer, TableFault.ALREADY_MOVED)
     await stage.until(lambda: moved in lagging.up_to_date, 10)
+
+
+async def test_a_press_on_ones_newest_message_is_not_sent_to_a_newer_one(stage, lagging):
+    lagging.refused.add(Urgency.NEWS)
+    while moment_of(lagging.board(lagging.mover))[1] == 1:
+        await lagging.move("x")
+    watcher = next(each for each in lagging.friends.people if each not in lagging.up_to_date)
+    stale = lagging.board(watcher)
+    pressed = stage.telegram.press(watcher, stale, buttons_for(stale, intents.Play)[0])
+    assert explains(await pressed.answered(), Denial.CATCHING_UP)
 
 
 async def test_a_limit_can_be_typed_before_ones_bid_is_shown(stage, lagging):

@@ -433,6 +433,24 @@ async def test_whoever_is_still_at_the_result_is_told_of_a_rematch(stage, live):
     assert (await second.press(data))["go_to"] == lobby
 
 
+async def test_a_rematch_that_has_begun_without_one_leads_on_to_another_table(stage, live):
+    party = await stage.party(2)
+    await party.begin("digits")
+    quick, late = pages = [await live.open(each, party.board) for each in party.people]
+    await asyncio.gather(*(play_out(page, Random(1)) for page in pages))
+    (data,) = keys_of(quick.frame, intents.Rematch)
+    key = (await quick.press(data))["go_to"]
+    lobby = await live.open(party.people[0], key)
+    for kind in (intents.AddComputer, intents.Begin):
+        await lobby.press(keys_of(lobby.frame, kind)[0])
+    for answer in [await late.press(data, "sent-twice") for _ in range(2)]:
+        assert (answer["go_to"], answer["refused"]) == (key, False)
+        assert notices.REMATCH_HAS_NO_SEAT in answer["text"]
+    watching = await live.open(party.people[1], key)
+    (another,) = keys_of(watching.frame, intents.AnotherTable)
+    assert (await watching.press(another))["go_to"] not in ("", key)
+
+
 async def test_a_rematchs_lobby_names_those_who_may_yet_come(stage, live):
     party = await stage.party(3)
     await party.begin("digits")

@@ -95,10 +95,11 @@ async def test_a_press_sent_again_counts_once(live, party):
     answers = [await page.press(bid, press_id) for press_id in ("same", "same", "other")]
     assert [each["refused"] for each in answers] == [False, False, True]
     assert party.table.moves == 1
+    assert "moved on. The board will catch up" in (await page.press(bid, "other"))["text"]
 
 
 @pytest.mark.parametrize("is_deleted", [False, True])
-async def test_a_move_that_comes_again_after_the_game_is_not_refused(
+async def test_a_press_that_comes_again_after_the_game_is_not_refused(
     stage, live, party, is_deleted
 ):
     person, key, stored = party.mover, page_key(party.board), party.key
@@ -110,8 +111,9 @@ async def test_a_move_that_comes_again_after_the_game_is_not_refused(
         await stage.outwait_undo()
     again = await live.open(person, key)
     assert (again.frame["stage"], stage.redis.exists(stored)) == ("over", not is_deleted)
-    for press_id in ("counted", "too-late"):
-        answer = await again.press(move, press_id)
+    (stop,) = keys_of(page.frames[0], intents.Stop)
+    for data, press_id in ((move, "counted"), (move, "too-late"), (stop, "stop")):
+        answer = await again.press(data, press_id)
         assert (answer["refused"], answer["text"]) == (False, "")
 
 

@@ -15,6 +15,8 @@ class Denial(StrEnum):
     BLOCKED = auto()
     TOO_FAST = auto()
     SECOND_TAP = auto()
+    # The game has moved on, though what they pressed is the newest that they have.
+    CATCHING_UP = auto()
     UNKNOWN_BUTTON = auto()
     # Redis failed, perhaps just after storing it.
     NOT_CONFIRMED = auto()

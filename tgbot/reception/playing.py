@@ -7,7 +7,7 @@ from typing import assert_never
 from tgbot.games.interface import Refusal
 from tgbot.reception import intents
 from tgbot.reception.afterwards import if_possible
-from tgbot.reception.callers import Caller, FromGroup, FromInline
+from tgbot.reception.callers import Caller, FromGroup, FromInline, FromPage
 from tgbot.reception.gate import Gate
 from tgbot.reception.limits import EDIT
 from tgbot.reception.outcomes import Denial, Granted, Outcome, Refused, refuse
@@ -159,6 +159,11 @@ class Playing:
         outcome = await self._visits.execute(visit, command, Note(caller.user), *changes)
         if isinstance(outcome, Refused) and own and (lags or not own.follows):
             await self._visits.rearrange(visit, *changes)
+        has_no_newer = isinstance(caller.origin, FromPage) or (
+            own and lags and command.seen == own.shown.stamp
+        )
+        if isinstance(outcome, Refused) and outcome.reason is TableFault.OLD_PAGE and has_no_newer:
+            outcome.refusal = Refusal(Denial.CATCHING_UP)
         return outcome
 
     async def send_hand(self, visit: Visit) -> Outcome:

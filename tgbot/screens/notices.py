@@ -131,6 +131,7 @@ JOIN_IN_CHAT = later(
 FINISH_THIS_FIRST = later(
     "You already have a game with computers. To begin another, finish it, or stop it under ☰."
 )
+REMATCH_HAS_NO_SEAT = later("There is no seat left here. You can watch, or take another table.")
 PLACE_IS_LOST = later("That cannot be undone: another table has been opened in its place.")
 
 UNDONE = later("That is undone.")
@@ -198,6 +199,7 @@ _DENIALS: dict[StrEnum, str] = {
     Denial.BLOCKED: BLOCKED,
     Denial.TOO_FAST: TOO_FAST,
     Denial.SECOND_TAP: SECOND_TAP,
+    Denial.CATCHING_UP: later("The game has moved on. The board will catch up."),
     Denial.UNKNOWN_BUTTON: UNKNOWN_BUTTON,
     Denial.NOT_CONFIRMED: NOT_CONFIRMED,
     Denial.TABLE_SET_ASIDE: TABLE_SET_ASIDE,
