@@ -418,11 +418,16 @@ async def test_with_everyone_away_nobody_is_said_to_think(stage, live, party):
     assert not any(sitter["to_move"] for sitter in page.frame["sitters"])
 
 
-async def test_whoever_is_still_at_the_result_is_told_of_a_rematch(stage, live):
+async def two_at_the_result(stage, live):
     party = await stage.party(2)
     await party.begin("digits")
-    first, second = pages = [await live.open(each, party.board) for each in party.people]
+    pages = [await live.open(each, party.board) for each in party.people]
     await asyncio.gather(*(play_out(page, Random(1)) for page in pages))
+    return party, *pages
+
+
+async def test_whoever_is_still_at_the_result_is_told_of_a_rematch(stage, live):
+    party, first, second = await two_at_the_result(stage, live)
     (data,) = keys_of(first.frame, intents.Rematch)
     lobby = (await first.press(data))["go_to"]
     await second.until(lambda: f"{party.people[0].name} invites you" in text_of(second.frame))
@@ -434,10 +439,7 @@ async def test_whoever_is_still_at_the_result_is_told_of_a_rematch(stage, live):
 
 
 async def test_a_rematch_that_has_begun_without_one_leads_on_to_another_table(stage, live):
-    party = await stage.party(2)
-    await party.begin("digits")
-    quick, late = pages = [await live.open(each, party.board) for each in party.people]
-    await asyncio.gather(*(play_out(page, Random(1)) for page in pages))
+    party, quick, late = await two_at_the_result(stage, live)
     (data,) = keys_of(quick.frame, intents.Rematch)
     key = (await quick.press(data))["go_to"]
     lobby = await live.open(party.people[0], key)
