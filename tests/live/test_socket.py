@@ -112,9 +112,10 @@ async def test_a_press_that_comes_again_after_the_game_is_not_refused(
     again = await live.open(person, key)
     assert (again.frame["stage"], stage.redis.exists(stored)) == ("over", not is_deleted)
     (stop,) = keys_of(page.frames[0], intents.Stop)
-    for data, press_id in ((move, "counted"), (move, "too-late"), (stop, "stop")):
+    assert not (await again.press(move, "counted"))["refused"]
+    for data, press_id in ((move, "too-late"), (stop, "stop")):
         answer = await again.press(data, press_id)
-        assert (answer["refused"], answer["text"]) == (False, "")
+        assert (answer["refused"], readable(answer["text"])) == (False, "The game is over.")
 
 
 @pytest.mark.parametrize("game", ["society", "digits"])

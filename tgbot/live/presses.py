@@ -121,8 +121,8 @@ class PagePresses:
                     return refused(notices.JOIN_IN_CHAT)
                 if _finds_game_over(outcome):
                     # It may have counted before the line broke: a finished table is soon deleted,
-                    # and can no longer say. The frame shows how the game ended.
-                    return Reply()
+                    # and can no longer say.
+                    return done(notices.GAME_IS_OVER)
                 reply = reply_to(outcome, page.user)
                 is_shown_by_frame = isinstance(intent, _SHOWN_BY_THE_FRAME) and not page.is_older
                 return Reply() if is_shown_by_frame and not reply.refused else reply

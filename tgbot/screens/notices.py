@@ -12,8 +12,10 @@ from tgbot.tables.competitions.model import CompetitionFault
 from tgbot.tables.competitions.nights.model import NightFault
 from tgbot.tables.faults import TableFault
 
+GAME_IS_OVER = later("The game is over.")
+
 _EXPLANATIONS: Mapping[StrEnum, str] = {
-    Fault.GAME_OVER: later("The game is over."),
+    Fault.GAME_OVER: GAME_IS_OVER,
     Fault.NOT_YOUR_TURN: later("It is not your turn yet."),
     TableFault.GONE: later("This game has ended. You can start a new one."),
     TableFault.NO_TABLE: later("No table is open here. Start a game first."),

@@ -7,6 +7,7 @@ from functools import cache
 from tgbot.games.interface import Fault, Refusal
 from tgbot.i18n.language import LANGUAGES
 from tgbot.i18n.words import words_in
+from tgbot.reception.outcomes import Denial
 from tgbot.screens import notices
 from tgbot.screens.games import SCREENS
 from tgbot.screens.games.society.holding import NOT_NOW
@@ -57,7 +58,7 @@ def _refusals() -> dict[str, Verdict]:
         for game, screens in SCREENS.items():
             refusals = [
                 notices.explain(words, Refusal(reason, (number, number)), game)
-                for reason in (*Fault, *TableFault, *screens.EXPLANATIONS)
+                for reason in (*Fault, *TableFault, Denial.CATCHING_UP, *screens.EXPLANATIONS)
                 for number in _PLURAL_FORMS
             ]
             refusals += map(words.say, NOT_NOW)
@@ -68,5 +69,6 @@ def _refusals() -> dict[str, Verdict]:
             notices.TABLE_SET_ASIDE,
         ):
             known[_letters(words.say(notice))] = Verdict.TRY_AGAIN
-        known[_letters(words.say(notices.NOT_CONFIRMED))] = Verdict.NOT_YET_KNOWN
+        for notice in (notices.NOT_CONFIRMED, notices.GAME_IS_OVER):
+            known[_letters(words.say(notice))] = Verdict.NOT_YET_KNOWN
     return known
