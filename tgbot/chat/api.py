@@ -1,7 +1,7 @@
 """The Bot API calls that the bot makes.
 
-They go through `do_api_request`, which skips building PTB's objects for replies that nobody
-reads: a third of a call's CPU.
+They go to PTB's request layer directly. Its methods would build objects for every parameter and
+every reply, which takes more CPU than the call itself.
 """
 
 import time
@@ -17,7 +17,7 @@ from telegram import Bot, InputFile
 from telegram.error import TelegramError
 
 from tgbot.chat.failures import CallError, FloodWaitError, NotModifiedError, RefusedError, classify
-from tgbot.chat.transport import AiohttpRequest, reply_reader
+from tgbot.chat.transport import Transport
 from tgbot.chat.troubles import Troubles
 from tgbot.metrics import Metrics
 from tgbot.screens.screen import Screen
@@ -38,6 +38,7 @@ PTB_NAGGING = ".*attribute `retry_after`"
 # Short, so that a change of language soon shows.
 _INLINE_CACHE_SECONDS = 10
 _WRITES = frozenset(("sendMessage", "editMessageText", "sendPhoto", "sendDocument"))
+_UPLOADS = frozenset(("sendPhoto", "sendDocument"))
 _DELETING_SECONDS = 2
 _NO_PREVIEW = Raw(b'{"is_disabled":true}')
 
@@ -76,7 +77,8 @@ class Api:
         self._bot = bot
         self._metrics = metrics
         self._troubles = Troubles()
-        assert isinstance(bot.request, AiohttpRequest)
+        assert isinstance(bot.request, Transport)
+        self._transport = bot.request
         self.clock = bot.request.clock
         # Told the bot's username whenever a reply shows it, and that Telegram may be away.
         self.on_own_name: Callable[[str], None] = lambda username: None
@@ -100,18 +102,20 @@ class Api:
             parameters.get("chat_id") or parameters.get("inline_message_id"),
             time.monotonic(),
         )
-        reading = reply_reader.set(reader)
+        given = {name: value for name, value in parameters.items() if value is not None}
         try:
-            # PTB drops the underscore. Without it, it warns at each call that it knows the method.
-            result = await self._bot.do_api_request(f"{method}_", parameters, read_timeout=seconds)
+            if method in _UPLOADS:
+                # PTB drops the underscore. Without it, it warns that it knows the method.
+                result = await self._bot.do_api_request(f"{method}_", given, read_timeout=seconds)
+            else:
+                url = f"{self._bot.base_url}/{method}"
+                result = await self._transport.post_plain(url, given, seconds, reader)
         except (TelegramError, KeyError, TypeError, AttributeError) as error:
             failure = classify(error)
         else:
             if method in _WRITES:
                 self._troubles.succeeded(chat)
             return result
-        finally:
-            reply_reader.reset(reading)
         if method in _WRITES and not isinstance(failure, RefusedError):
             pause = failure.seconds if isinstance(failure, FloodWaitError) else 0
             self._troubles.failed(chat, failure, began, pause)

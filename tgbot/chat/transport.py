@@ -1,4 +1,7 @@
-"""PTB's requests, carried by aiohttp: its default client costs ten times the CPU under load."""
+"""What carries PTB's requests, since its default client costs ten times the CPU under load.
+
+Plain calls go by `DirectClient`. aiohttp takes uploads, and all that needs a proxy or a login.
+"""
 
 import asyncio
 import json
@@ -6,7 +9,7 @@ import ssl
 from contextlib import suppress
 from contextvars import ContextVar
 from functools import cache, lru_cache
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import aiohttp
 import certifi
@@ -18,6 +21,7 @@ from telegram.error import NetworkError, TimedOut
 from telegram.request import BaseRequest, RequestData
 from yarl import URL
 
+from tgbot.chat.direct import DirectClient, Response
 from tgbot.chat.telegram_clock import TelegramClock
 
 _CONNECTIONS = 512
@@ -26,17 +30,26 @@ _parsed = lru_cache(maxsize=64)(URL)
 
 # What is read of the reply to the call under way. Telegram repeats a board's text and keyboard with
 # each press and each edit, and skipping them is much quicker than parsing them.
-reply_reader: ContextVar[Decoder[Any] | None] = ContextVar("reply_reader", default=None)
+_reply_reader: ContextVar[Decoder[Any] | None] = ContextVar("reply_reader", default=None)
 
 
-class AiohttpRequest(BaseRequest):
+class _Plain(NamedTuple):
+    """In place of PTB's RequestData, for parameters that are JSON's own types already."""
+
+    parameters: dict[str, Any]
+    contains_files: bool = False
+
+
+class Transport(BaseRequest):
     """One time-out covers a whole call, so that a silent proxy cannot hold it for ever."""
 
-    def __init__(self, proxy: str | None, timeout: float) -> None:
+    def __init__(self, api_url: str, proxy: str | None, timeout: float) -> None:
         self.clock = TelegramClock()
+        self._server = URL(api_url)
         self._proxy = proxy
         self._timeout = timeout
         self._session: aiohttp.ClientSession | None = None
+        self._direct: DirectClient | None = None
 
     @property
     def read_timeout(self) -> float:
@@ -50,6 +63,8 @@ class AiohttpRequest(BaseRequest):
                 cookie_jar=aiohttp.DummyCookieJar(),
                 timeout=aiohttp.ClientTimeout(total=None),
             )
+            if not self._proxy and "@" not in self._server.raw_authority:
+                self._direct = DirectClient(self._server, trusted_authorities(), _CONNECTIONS)
 
     @property
     def _socks(self) -> bool:
@@ -64,9 +79,25 @@ class AiohttpRequest(BaseRequest):
         return aiohttp.TCPConnector(limit=_CONNECTIONS, ssl=trusted)
 
     async def shutdown(self) -> None:
+        if self._direct is not None:
+            self._direct.close()
         if self._session is not None:
             await self._session.close()
             self._session = None
+
+    async def post_plain(
+        self,
+        url: str,
+        parameters: dict[str, Any],
+        seconds: float | None,
+        reader: Decoder[Any] | None,
+    ) -> Any:
+        """PTB's `post`, without the search of each parameter for files and PTB's objects."""
+        reading = _reply_reader.set(reader)
+        try:
+            return await self.post(url, cast(RequestData, _Plain(parameters)), seconds)
+        finally:
+            _reply_reader.reset(reading)
 
     async def do_request(
         self,
@@ -80,27 +111,26 @@ class AiohttpRequest(BaseRequest):
     ) -> tuple[int, bytes]:
         if self._session is None:
             raise NetworkError("the connection is closed")
-        body, headers = _encode(request_data)
+        body = _encode(request_data)
         seconds = read_timeout if isinstance(read_timeout, int | float) else self._timeout
         try:
-            async with (
-                asyncio.timeout(seconds),
-                self._session.request(
-                    method, _parsed(url), data=body, headers=headers, allow_redirects=False
-                ) as response,
-            ):
-                self.clock.read_header(response.headers.get("Date"))
-                return response.status, await response.read()
+            async with asyncio.timeout(seconds):
+                if self._direct and isinstance(body, bytes):
+                    response = await self._direct.post(_parsed(url), body)
+                else:
+                    response = await _post(self._session, _parsed(url), body)
         except TimeoutError:
             raise TimedOut from None
         except Exception as error:
             # Some of aiohttp's errors quote the URL, which holds the token.
             reason = f"{type(error).__name__}: {error}".replace(url.rpartition("/")[0], "")
             raise NetworkError(reason) from None
+        self.clock.read_header(response.date)
+        return response.status, response.body
 
     @staticmethod
     def parse_json_payload(payload: bytes) -> dict[str, Any]:
-        if reader := reply_reader.get():
+        if reader := _reply_reader.get():
             # A refusal, or anything else that is unusual, is read whole.
             with suppress(ValueError, msgspec.DecodeError, RecursionError):
                 return cast("dict[str, Any]", reader.decode(payload))
@@ -127,15 +157,23 @@ def parse_json(payload: bytes) -> object:
     return None
 
 
-def _encode(data: RequestData | None) -> tuple[bytes | aiohttp.FormData, dict[str, str] | None]:
+async def _post(
+    session: aiohttp.ClientSession, url: URL, body: bytes | aiohttp.FormData
+) -> Response:
+    headers = _JSON if isinstance(body, bytes) else None
+    async with session.post(url, data=body, headers=headers, allow_redirects=False) as response:
+        return Response(response.status, response.headers.get("Date"), await response.read())
+
+
+def _encode(data: RequestData | None) -> bytes | aiohttp.FormData:
     if data is None or not data.contains_files:
-        return msgspec.json.encode(data.parameters if data else {}), _JSON
+        return msgspec.json.encode(data.parameters if data else {})
     form = aiohttp.FormData(data.json_parameters)
     for name, (filename, content, content_type) in data.multipart_data.items():
         form.add_field(name, content, filename=filename, content_type=content_type)
-    return form, None
+    return form
 
 
 def make_bot(api_url: str, token: str, proxy: str | None, timeout: float) -> Bot:
-    request = AiohttpRequest(proxy, timeout)
+    request = Transport(api_url, proxy, timeout)
     return Bot(token, base_url=f"{api_url}/bot", request=request, get_updates_request=request)

@@ -18,7 +18,8 @@ _JOINERS = ZWNJ + "\u200d"
 _BLANKS = "\u115f\u1160\u3164\uffa0\u2800"
 _MARKS_ON_A_LETTER = 2
 _BLOCK = "<blockquote expandable>"
-_TOUCHING_MARKS = re.compile(f"[{LRM}{RLM}](?=(?:<[^>]*>)*[{LRM}{RLM}])")
+# A pattern for each mark, since one that begins with a fixed sign is found much sooner.
+_TOUCHING = {mark: re.compile(f"{mark}(?=(?:<[^>]*>)*[{LRM}{RLM}])") for mark in (LRM, RLM)}
 
 
 def fenced(text: str) -> str:
@@ -34,7 +35,9 @@ def marked(text: str, mark: str) -> str:
     lines = "\n".join([line and mark + line for line in text.split("\n")])
     # A mark before a block would be a line of its own.
     lines = lines.replace(mark + _BLOCK, _BLOCK + mark)
-    return _TOUCHING_MARKS.sub(lambda touching: touching[0] + ZWNJ, lines)
+    for first, touching in _TOUCHING.items():
+        lines = touching.sub(first + ZWNJ, lines)
+    return lines
 
 
 def tidy_name(name: str, longest: int) -> str:

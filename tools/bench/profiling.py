@@ -15,7 +15,7 @@ _LOOP = "event loop and sockets"
 # A sample belongs to the innermost frame whose name begins like one of these.
 _AREAS = {
     "garbage collection": (COLLECTOR,),
-    "HTTP client": ("aiohttp", "yarl", "multidict", "tgbot.chat.transport"),
+    "HTTP client": ("aiohttp", "yarl", "multidict", "tgbot.chat.transport", "tgbot.chat.direct"),
     "PTB": ("telegram",),
     "screens and words": ("tgbot.screens", "tgbot.i18n", "babel"),
     "store and Redis client": ("tgbot.store", "redis"),

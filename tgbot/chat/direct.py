@@ -1,0 +1,166 @@
+"""Posting JSON over kept-alive connections, for a quarter of the CPU that aiohttp's client takes.
+
+It does no more than most Bot API calls need: no proxy, login, upload or redirect.
+"""
+
+import asyncio
+import ssl
+import time
+from collections import deque
+from socket import SOCK_STREAM
+from typing import NamedTuple, cast
+
+from aiohappyeyeballs import start_connection
+from httptools import HttpParserError, HttpParserUpgrade, HttpResponseParser
+from yarl import URL
+
+# A router on the way may forget a connection that lies idle, and tell neither end.
+_IDLE_SECONDS = 15
+# Where IPv6 is set up but broken, the next address is tried after so long.
+_NEXT_ADDRESS_SECONDS = 0.25
+
+
+class Response(NamedTuple):
+    status: int
+    date: str | None
+    body: bytes
+
+
+class DirectClient:
+    """For one server. A request is never sent twice, since the first may have taken effect."""
+
+    def __init__(self, server: URL, trusted: ssl.SSLContext, most_at_once: int) -> None:
+        self._server = server
+        self._tls = trusted if server.scheme == "https" else None
+        self._room = asyncio.Semaphore(most_at_once)
+        # The one that was used last stands last.
+        self._idle: deque[_Connection] = deque()
+        self._is_closed = False
+        self._headers = (
+            f"Host: {server.host_port_subcomponent}\r\n"
+            "User-Agent: tgbot\r\n"
+            "Content-Type: application/json\r\n"
+        ).encode()
+
+    async def post(self, url: URL, body: bytes) -> Response:
+        """Raises OSError. It has no time-out of its own, but may be cancelled."""
+        request = b"POST %b HTTP/1.1\r\n%bContent-Length: %d\r\n\r\n%b"
+        request %= (url.raw_path.encode(), self._headers, len(body), body)
+        async with self._room:
+            connection = self._take_idle() or await self._connect()
+            try:
+                response = await connection.send(request)
+            except BaseException:
+                # Its reply may yet come, and would be taken for the next request's.
+                connection.close()
+                raise
+            self._idle.append(connection)
+        if self._is_closed:
+            self.close()
+        return response
+
+    def close(self) -> None:
+        self._is_closed = True
+        while self._idle:
+            self._idle.pop().close()
+
+    def _take_idle(self) -> "_Connection | None":
+        idle, too_old = self._idle, time.monotonic() - _IDLE_SECONDS
+        while idle and idle[0].answered_at < too_old:
+            idle.popleft().close()
+        while idle:
+            if (connection := idle.pop()).is_open:
+                return connection
+        return None
+
+    async def _connect(self) -> "_Connection":
+        loop, host = asyncio.get_running_loop(), self._server.raw_host
+        addresses = await loop.getaddrinfo(host, self._server.port, type=SOCK_STREAM)
+        socket = await start_connection(addresses, happy_eyeballs_delay=_NEXT_ADDRESS_SECONDS)
+        # A certificate's names have no final dot.
+        name = host.rstrip(".") if host and self._tls else None
+        _, connection = await loop.create_connection(
+            _Connection, sock=socket, ssl=self._tls, server_hostname=name
+        )
+        return connection
+
+
+class _Connection(asyncio.Protocol):
+    """One request at a time. The parser calls the methods named `on_...`."""
+
+    _transport: asyncio.Transport
+
+    def __init__(self) -> None:
+        self.answered_at = 0.0
+        self._loop = asyncio.get_running_loop()
+        self._parser = HttpResponseParser(self)
+        self._awaited: asyncio.Future[Response] | None = None
+        self._headers: dict[bytes, bytes] = {}
+        self._body: list[bytes] = []
+
+    @property
+    def is_open(self) -> bool:
+        return not self._transport.is_closing()
+
+    def send(self, request: bytes) -> asyncio.Future[Response]:
+        if not self.is_open:
+            raise ConnectionError("the server closed the connection")
+        self._awaited = self._loop.create_future()
+        self._transport.write(request)
+        return self._awaited
+
+    def close(self) -> None:
+        self._transport.abort()
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+
+    def data_received(self, data: bytes) -> None:
+        if self._awaited is None:
+            # Nothing was asked. Some servers say "408" before they hang up.
+            self.close()
+            return
+        try:
+            self._parser.feed_data(data)
+        except (HttpParserError, HttpParserUpgrade):
+            self._settle(ConnectionError("the reply is not HTTP"))
+            self.close()
+
+    def connection_lost(self, error: Exception | None) -> None:
+        has_length = self._headers.keys() & {b"content-length", b"transfer-encoding"}
+        if self._body and not has_length and error is None:
+            # Such a reply ends with its connection.
+            self._settle(self._response())
+        else:
+            self._settle(ConnectionError(str(error or "the server closed the connection")))
+        # The parser refers back to this object, and the garbage collector comes rarely.
+        del self._parser
+
+    def on_header(self, name: bytes, value: bytes) -> None:
+        self._headers[name.lower()] = value
+
+    def on_body(self, part: bytes) -> None:
+        self._body.append(part)
+
+    def on_message_complete(self) -> None:
+        response = self._response()
+        self._headers, self._body, self.answered_at = {}, [], time.monotonic()
+        # A status below 200 only says that the reply is still to come.
+        if response.status >= 200:
+            self._settle(response)
+            if not self._parser.should_keep_alive():
+                self.close()
+
+    def _response(self) -> Response:
+        date = self._headers.get(b"date")
+        status, body = self._parser.get_status_code(), b"".join(self._body)
+        return Response(status, date.decode("latin-1") if date else None, body)
+
+    def _settle(self, outcome: Response | ConnectionError) -> None:
+        awaited, self._awaited = self._awaited, None
+        if awaited is None or awaited.done():
+            return
+        if isinstance(outcome, Response):
+            awaited.set_result(outcome)
+        else:
+            awaited.set_exception(outcome)
