@@ -13,6 +13,8 @@ from contextlib import suppress
 from typing import Any
 
 _LENGTH_BYTES = 4
+# Linux's C library would give a picture's buffers back each time, at a sixth of the picture's cost.
+_KEEP_MEMORY = dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"), str(2**24))
 
 
 class Child:
@@ -35,7 +37,7 @@ class Child:
                     stdin=PIPE,
                     stdout=PIPE,
                     start_new_session=True,
-                    env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                    env=_KEEP_MEMORY | os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
                 )
             try:
                 async with asyncio.timeout(self._longest):

@@ -78,6 +78,18 @@ async def test_private_messages_are_drawn_from_what_the_commit_stored(scripts, s
     assert all("Лот" in friends.at(each).board.text for each in friends.people)
 
 
+async def test_a_delivery_that_waits_for_its_batch_is_made_before_the_bot_stops(stage):
+    await stage.start(default_turn=500)
+    party = await stage.party(3)
+    await party.auction()
+    stage.service.dispatcher._between_batches = 1
+    await party.move(party.mover, Bid(1))
+    board, calls = party.board, len(stage.telegram.calls)
+    await stage.telegram.press(party.mover, board, move_buttons(board, "b")[0]).answered()
+    await stage.stop()
+    assert methods_since(stage, calls) == {"answerCallbackQuery": 1, "editMessageText": 1}
+
+
 async def test_a_board_is_not_edited_just_before_a_call_takes_its_place(stage):
     await stage.start(default_turn=2 * HOUR, lifting_ends=0)
     party = await stage.party(3, started=False)

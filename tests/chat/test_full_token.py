@@ -285,6 +285,23 @@ async def test_a_lobby_and_a_vote_reach_everyone_when_nothing_is_left_over(stage
     await stage.until(lambda: all("☕" in table.board(each).text for each in friends.people))
 
 
+async def test_a_first_hand_waits_for_the_board_unless_its_owner_must_act(stage, monkeypatch):
+    await stage.start(default_turn=500)
+    party, asked, spend = await stage.party(3), {}, BudgetStore.spend
+
+    async def noted(budgets, chat, writer, urgency, *rest):
+        asked[chat] = urgency
+        return await spend(budgets, chat, writer, urgency, *rest)
+
+    monkeypatch.setattr(BudgetStore, "spend", noted)
+    await party.auction()
+    assert asked == {
+        party.chat.id: Urgency.NEEDED,
+        **{each.id: Urgency.NEWS for each in party.people},
+        party.mover.id: Urgency.NEEDED,
+    }
+
+
 @pytest.fixture
 async def lagging(stage, monkeypatch):
     """A table at which nothing is left over."""

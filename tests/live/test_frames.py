@@ -16,13 +16,16 @@ from tests.support.pages import data_of, is_own_turn, keys_of, page_key, patched
 from tests.support.players import newest_with
 from tests.support.stage import RICH_HAND, readable
 from tgbot.games.digits.arithmetic import closest
+from tgbot.games.interface import Refusal
 from tgbot.games.society.model import Bid, Pass
 from tgbot.games.society.payments import ways_to_pay
+from tgbot.i18n.words import words_in
 from tgbot.live import drawing, own_tables
 from tgbot.live.patches import Patcher
 from tgbot.live.server import PAGES_PER_PERSON
 from tgbot.reception import intents
 from tgbot.screens import notices
+from tgbot.tables.faults import TableFault
 from tgbot.tables.model import Options, Presence
 from tgbot.tables.schedule import PAGE_LEEWAY
 
@@ -451,6 +454,17 @@ async def test_a_rematch_that_has_begun_without_one_leads_on_to_another_table(st
     watching = await live.open(party.people[1], key)
     (another,) = keys_of(watching.frame, intents.AnotherTable)
     assert (await watching.press(another))["go_to"] not in ("", key)
+
+
+async def test_a_refused_rematch_that_is_sent_again_is_told_the_same_reason(stage, live):
+    party, first, second = await two_at_the_result(stage, live)
+    (data,) = keys_of(first.frame, intents.Rematch)
+    await first.press(data)
+    await party.tamper(lambda table: replace(table, barred=(party.people[1].id,)))
+    once, again = [await second.press(data, "sent-twice") for _ in range(2)]
+    assert once == again
+    assert again["refused"]
+    assert notices.explain(words_in("en"), Refusal(TableFault.BARRED)) in again["text"]
 
 
 async def test_a_rematchs_lobby_names_those_who_may_yet_come(stage, live):

@@ -6,6 +6,7 @@ import pytest
 from tests.operations.helpers import COUNT, GET, SET, once_available, tool
 from tests.support.ports import HOST, free_port
 from tests.support.redis_server import RedisServer, SentinelServer
+from tgbot.store.redis import link
 from tgbot.store.redis.connection import Connection, Script, ScriptFailed, StoreUnavailable
 from tgbot.store.server.program import VALKEY_VERSION, install_valkey
 
@@ -42,6 +43,18 @@ async def test_calls_made_together_keep_their_order_and_share_a_write(server, co
     before = client.info("stats")["total_reads_processed"]
     assert await asyncio.gather(*(connection.run(COUNT) for _ in range(200))) == [*range(1, 201)]
     assert client.info("stats")["total_reads_processed"] - before < 20
+
+
+async def test_a_call_that_can_wait_leaves_before_the_next_one_or_else_alone(
+    connection, monkeypatch
+):
+    patient = Script(COUNT.source, can_wait=True)
+    assert [await connection.run(patient) for _ in range(3)] == [1, 2, 3]
+    monkeypatch.setattr(link, "_WAIT_SECONDS", 600)
+    waiting = asyncio.create_task(connection.run(patient))
+    await asyncio.sleep(0.05)
+    assert not waiting.done()
+    assert (await connection.run(COUNT), await waiting) == (5, 4)
 
 
 async def test_a_cancelled_or_failed_call_does_not_shift_the_others_replies(connection):

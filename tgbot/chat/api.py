@@ -1,7 +1,7 @@
 """The Bot API calls that the bot makes.
 
-They go to PTB's request layer directly. Its methods would build objects for every parameter and
-every reply, which takes more CPU than the call itself.
+PTB's methods would build objects for every parameter and every reply, which takes more CPU than
+the call itself. So it is left only the uploads, and the reading of refusals.
 """
 
 import time
@@ -75,6 +75,7 @@ _EDIT_REPLY = Decoder(_EditReply)
 class Api:
     def __init__(self, bot: Bot, metrics: Metrics) -> None:
         self._bot = bot
+        self._url = f"{bot.base_url}/"
         self._metrics = metrics
         self._troubles = Troubles()
         assert isinstance(bot.request, Transport)
@@ -108,8 +109,7 @@ class Api:
                 # PTB drops the underscore. Without it, it warns that it knows the method.
                 result = await self._bot.do_api_request(f"{method}_", given, read_timeout=seconds)
             else:
-                url = f"{self._bot.base_url}/{method}"
-                result = await self._transport.post_plain(url, given, seconds, reader)
+                result = await self._transport.call(self._url + method, given, seconds, reader)
         except (TelegramError, KeyError, TypeError, AttributeError) as error:
             failure = classify(error)
         else:

@@ -8,10 +8,11 @@ import ssl
 import time
 from collections import deque
 from socket import SOCK_STREAM
-from typing import NamedTuple, cast
+from typing import cast
 
 from aiohappyeyeballs import start_connection
 from httptools import HttpParserError, HttpParserUpgrade, HttpResponseParser
+from msgspec import Struct
 from yarl import URL
 
 # A router on the way may forget a connection that lies idle, and tell neither end.
@@ -20,7 +21,7 @@ _IDLE_SECONDS = 15
 _NEXT_ADDRESS_SECONDS = 0.25
 
 
-class Response(NamedTuple):
+class Response(Struct):
     status: int
     date: str | None
     body: bytes
@@ -29,10 +30,11 @@ class Response(NamedTuple):
 class DirectClient:
     """For one server. A request is never sent twice, since the first may have taken effect."""
 
-    def __init__(self, server: URL, trusted: ssl.SSLContext, most_at_once: int) -> None:
+    def __init__(self, server: URL, trusted: ssl.SSLContext, most_connections: int) -> None:
+        self._loop = asyncio.get_running_loop()
         self._server = server
         self._tls = trusted if server.scheme == "https" else None
-        self._room = asyncio.Semaphore(most_at_once)
+        self._room = asyncio.Semaphore(most_connections)
         # The one that was used last stands last.
         self._idle: deque[_Connection] = deque()
         self._is_closed = False
@@ -42,21 +44,26 @@ class DirectClient:
             "Content-Type: application/json\r\n"
         ).encode()
 
-    async def post(self, url: URL, body: bytes) -> Response:
-        """Raises OSError. It has no time-out of its own, but may be cancelled."""
+    async def post(self, url: URL, body: bytes, seconds: float) -> Response:
+        """Raises OSError, of which TimeoutError is one."""
         request = b"POST %b HTTP/1.1\r\n%bContent-Length: %d\r\n\r\n%b"
         request %= (url.raw_path.encode(), self._headers, len(body), body)
-        async with self._room:
-            connection = self._take_idle() or await self._connect()
-            try:
-                response = await connection.send(request)
-            except BaseException:
-                # Its reply may yet come, and would be taken for the next request's.
-                connection.close()
-                raise
+        deadline = time.monotonic() + seconds
+        connection = self._take_idle() or await self._connect(seconds)
+        timer = self._loop.call_later(deadline - time.monotonic(), connection.give_up)
+        try:
+            response = await connection.send(request)
+        except BaseException:
+            # Its reply may yet come, and would be taken for the next request's.
+            connection.close()
+            raise
+        finally:
+            timer.cancel()
+        # With no room left, someone may be waiting to connect.
+        if self._is_closed or self._room.locked():
+            connection.close()
+        else:
             self._idle.append(connection)
-        if self._is_closed:
-            self.close()
         return response
 
     def close(self) -> None:
@@ -73,8 +80,19 @@ class DirectClient:
                 return connection
         return None
 
-    async def _connect(self) -> "_Connection":
-        loop, host = asyncio.get_running_loop(), self._server.raw_host
+    async def _connect(self, seconds: float) -> "_Connection":
+        async with asyncio.timeout(seconds):
+            await self._room.acquire()
+            try:
+                connection = await self._dial()
+            except BaseException:
+                self._room.release()
+                raise
+        connection.lost.add_done_callback(lambda _: self._room.release())
+        return connection
+
+    async def _dial(self) -> "_Connection":
+        loop, host = self._loop, self._server.raw_host
         addresses = await loop.getaddrinfo(host, self._server.port, type=SOCK_STREAM)
         socket = await start_connection(addresses, happy_eyeballs_delay=_NEXT_ADDRESS_SECONDS)
         # A certificate's names have no final dot.
@@ -93,6 +111,7 @@ class _Connection(asyncio.Protocol):
     def __init__(self) -> None:
         self.answered_at = 0.0
         self._loop = asyncio.get_running_loop()
+        self.lost: asyncio.Future[None] = self._loop.create_future()
         self._parser = HttpResponseParser(self)
         self._awaited: asyncio.Future[Response] | None = None
         self._headers: dict[bytes, bytes] = {}
@@ -109,6 +128,9 @@ class _Connection(asyncio.Protocol):
         self._transport.write(request)
         return self._awaited
 
+    def give_up(self) -> None:
+        self._settle(TimeoutError())
+
     def close(self) -> None:
         self._transport.abort()
 
@@ -116,10 +138,6 @@ class _Connection(asyncio.Protocol):
         self._transport = cast(asyncio.Transport, transport)
 
     def data_received(self, data: bytes) -> None:
-        if self._awaited is None:
-            # Nothing was asked. Some servers say "408" before they hang up.
-            self.close()
-            return
         try:
             self._parser.feed_data(data)
         except (HttpParserError, HttpParserUpgrade):
@@ -135,6 +153,12 @@ class _Connection(asyncio.Protocol):
             self._settle(ConnectionError(str(error or "the server closed the connection")))
         # The parser refers back to this object, and the garbage collector comes rarely.
         del self._parser
+        self.lost.set_result(None)
+
+    def on_message_begin(self) -> None:
+        # Nothing was asked. Some servers say "408" before they hang up.
+        if self._awaited is None:
+            self.close()
 
     def on_header(self, name: bytes, value: bytes) -> None:
         self._headers[name.lower()] = value
@@ -156,7 +180,7 @@ class _Connection(asyncio.Protocol):
         status, body = self._parser.get_status_code(), b"".join(self._body)
         return Response(status, date.decode("latin-1") if date else None, body)
 
-    def _settle(self, outcome: Response | ConnectionError) -> None:
+    def _settle(self, outcome: Response | OSError) -> None:
         awaited, self._awaited = self._awaited, None
         if awaited is None or awaited.done():
             return

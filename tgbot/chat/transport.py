@@ -7,9 +7,8 @@ import asyncio
 import json
 import ssl
 from contextlib import suppress
-from contextvars import ContextVar
 from functools import cache, lru_cache
-from typing import Any, NamedTuple, cast
+from typing import Any, TypedDict
 
 import aiohttp
 import certifi
@@ -26,18 +25,37 @@ from tgbot.chat.telegram_clock import TelegramClock
 
 _CONNECTIONS = 512
 _JSON = {"Content-Type": "application/json"}
+_UNREADABLE = (ValueError, msgspec.DecodeError, RecursionError)
 _parsed = lru_cache(maxsize=64)(URL)
 
-# What is read of the reply to the call under way. Telegram repeats a board's text and keyboard with
-# each press and each edit, and skipping them is much quicker than parsing them.
-_reply_reader: ContextVar[Decoder[Any] | None] = ContextVar("reply_reader", default=None)
+
+class _Result(TypedDict):
+    result: Any
 
 
-class _Plain(NamedTuple):
-    """In place of PTB's RequestData, for parameters that are JSON's own types already."""
+_ANY_RESULT = Decoder(_Result)
 
-    parameters: dict[str, Any]
-    contains_files: bool = False
+
+class _Received(BaseRequest):
+    """A response that is here already. Its `post` has PTB read it, and raise any refusal."""
+
+    read_timeout = None
+
+    def __init__(self, response: Response) -> None:
+        self._response = response
+
+    async def initialize(self) -> None:
+        pass
+
+    async def shutdown(self) -> None:
+        pass
+
+    async def do_request(self, *_: Any, **__: Any) -> tuple[int, bytes]:
+        return self._response.status, self._response.body
+
+    @staticmethod
+    def parse_json_payload(payload: bytes) -> dict[str, Any]:
+        return Transport.parse_json_payload(payload)
 
 
 class Transport(BaseRequest):
@@ -85,19 +103,24 @@ class Transport(BaseRequest):
             await self._session.close()
             self._session = None
 
-    async def post_plain(
+    async def call(
         self,
         url: str,
         parameters: dict[str, Any],
         seconds: float | None,
         reader: Decoder[Any] | None,
     ) -> Any:
-        """PTB's `post`, without the search of each parameter for files and PTB's objects."""
-        reading = _reply_reader.set(reader)
+        """What PTB's `post` does, for less CPU, with parameters that are JSON's own types.
+
+        Telegram repeats a board with each press and each edit. A `reader` can skip that.
+        """
+        response = await self._exchange(url, msgspec.json.encode(parameters), seconds)
         try:
-            return await self.post(url, cast(RequestData, _Plain(parameters)), seconds)
-        finally:
-            _reply_reader.reset(reading)
+            if response.status == 200:
+                return (reader or _ANY_RESULT).decode(response.body)["result"]
+        except _UNREADABLE:
+            pass
+        return await _Received(response).post(url)
 
     async def do_request(
         self,
@@ -109,15 +132,21 @@ class Transport(BaseRequest):
         connect_timeout: Any = None,
         pool_timeout: Any = None,
     ) -> tuple[int, bytes]:
+        seconds = read_timeout if isinstance(read_timeout, int | float) else None
+        response = await self._exchange(url, _encode(request_data), seconds)
+        return response.status, response.body
+
+    async def _exchange(
+        self, url: str, body: bytes | aiohttp.FormData, seconds: float | None
+    ) -> Response:
         if self._session is None:
             raise NetworkError("the connection is closed")
-        body = _encode(request_data)
-        seconds = read_timeout if isinstance(read_timeout, int | float) else self._timeout
+        seconds = self._timeout if seconds is None else seconds
         try:
-            async with asyncio.timeout(seconds):
-                if self._direct and isinstance(body, bytes):
-                    response = await self._direct.post(_parsed(url), body)
-                else:
+            if self._direct and isinstance(body, bytes):
+                response = await self._direct.post(_parsed(url), body, seconds)
+            else:
+                async with asyncio.timeout(seconds):
                     response = await _post(self._session, _parsed(url), body)
         except TimeoutError:
             raise TimedOut from None
@@ -126,14 +155,10 @@ class Transport(BaseRequest):
             reason = f"{type(error).__name__}: {error}".replace(url.rpartition("/")[0], "")
             raise NetworkError(reason) from None
         self.clock.read_header(response.date)
-        return response.status, response.body
+        return response
 
     @staticmethod
     def parse_json_payload(payload: bytes) -> dict[str, Any]:
-        if reader := _reply_reader.get():
-            # A refusal, or anything else that is unusual, is read whole.
-            with suppress(ValueError, msgspec.DecodeError, RecursionError):
-                return cast("dict[str, Any]", reader.decode(payload))
         parsed = parse_json(payload)
         if not isinstance(parsed, dict) or not parsed.keys() & {"result", "description"}:
             raise NetworkError("the reply is not from the Bot API")
@@ -150,7 +175,7 @@ def trusted_authorities() -> ssl.SSLContext:
 
 def parse_json(payload: bytes) -> object:
     """None if it is no JSON. The second parser is slower, but takes half a character in a name."""
-    with suppress(ValueError, msgspec.DecodeError, RecursionError):
+    with suppress(*_UNREADABLE):
         return msgspec.json.decode(payload)
     with suppress(ValueError, RecursionError):
         return json.loads(payload.decode(errors="replace"))

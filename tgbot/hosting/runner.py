@@ -222,7 +222,7 @@ class TableRunner:
                 if await self._store.tables.has_applied(table_id, mark):
                     return Executed(loaded.record, loaded, repeated=True)
             elif loaded.action_seen:
-                return Executed(loaded.record, loaded, refusal=Refusal(TableFault.OLD_PAGE))
+                return await self._refuse_again(loaded, actor, command)
             elif outcome := await self.attempt(loaded, actor, command, changes, mark, tap):
                 if outcome.refusal and action:
                     # Delivered again a moment later, a press out of turn might be in turn.
@@ -230,6 +230,13 @@ class TableRunner:
                 return outcome
             loaded = None
         raise StoreUnavailable(f"table {table_id} changed under {_ATTEMPTS} attempts in a row")
+
+    async def _refuse_again(
+        self, loaded: Loaded, actor: Actor, command: Command | None
+    ) -> Executed:
+        """For the reason that holds now. If none does, its moment has passed."""
+        refusal = (await self.foresee(loaded, actor, command)).refusal if command else None
+        return Executed(loaded.record, loaded, refusal=refusal or Refusal(TableFault.OLD_PAGE))
 
     async def forbid(self, action: str) -> None:
         """Have an action refused, should it be delivered again."""

@@ -39,6 +39,7 @@ class Words:
     def __init__(self, language: Language, catalog: gettext.NullTranslations) -> None:
         self.language = language
         self._catalog = catalog
+        self._translated = cache(catalog.gettext)
         self._list_patterns = Locale(language.code).list_patterns["standard"]
         self._comma: str = self._list_patterns["middle"].format("", "")
         digits = str.maketrans("0123456789", language.digits)
@@ -48,19 +49,17 @@ class Words:
         )
 
     def say(self, message: str, **values: str | int) -> str:
-        translated = self._catalog.gettext(message)
+        translated = self._translated(message)
         return self._fill(translated, values) if values else translated
 
     def count(self, one: str, many: str, n: int, **values: str | int) -> str:
         return self._fill(self._catalog.ngettext(one, many, n), {"n": n, **values})
 
     def _fill(self, template: str, values: dict[str, str | int]) -> str:
-        return template.format_map(
-            {
-                key: self.number(value) if isinstance(value, int) else value
-                for key, value in values.items()
-            }
-        )
+        for key, value in values.items():
+            if isinstance(value, int):
+                values[key] = self.number(value)
+        return template.format_map(values)
 
     def row(self, *pieces: str | int, between: str = " ") -> str:
         """Cards, a sum or a command, seen in the order given even in a right-to-left line."""
@@ -71,7 +70,9 @@ class Words:
 
     def name(self, tidy_name: str, user: int | None = None) -> str:
         """Someone's own text, unable to disturb its line; with a user, a mention."""
-        text = html.escape(_LIVE_SIGN.sub(rf"\g<0>{_WORD_JOINER}", tidy_name), quote=False)
+        text = html.escape(
+            _LIVE_SIGN.sub(lambda sign: sign[0] + _WORD_JOINER, tidy_name), quote=False
+        )
         if user is not None:
             text = f'<a href="tg://user?id={user}">{text}</a>'
         return f"{FSI}{text}{PDI}{self.language.mark}"

@@ -21,7 +21,6 @@ from tgbot.screens.page_beats import review_steps
 from tgbot.screens.replies import Reply, done, refused, reply_to
 from tgbot.screens.voices import Voices
 from tgbot.tables.faults import TableFault
-from tgbot.tables.homes import group_of
 from tgbot.tables.ids import TableId
 
 _AT_TABLE = (
@@ -133,7 +132,7 @@ class PagePresses:
                 outcome = await reception.rematches.ask(caller, intents.Rematch(here))
                 if _sends_to_chat(answer, outcome):
                     return refused(notices.REMATCH_IN_CHAT)
-                if _finds_no_seat_in_group(outcome):
+                if isinstance(outcome, Refused) and outcome.offer:
                     # Its page lets them watch, and offers another table.
                     self._go_to(answer, outcome)
                     return done(notices.REMATCH_HAS_NO_SEAT)
@@ -181,14 +180,6 @@ class PagePresses:
 
 def _finds_game_over(outcome: Outcome) -> bool:
     return isinstance(outcome, Refused) and outcome.reason is TableFault.GONE
-
-
-def _finds_no_seat_in_group(outcome: Outcome) -> bool:
-    """A press that was refused is refused as too old if it comes again after a break."""
-    if not (isinstance(outcome, Refused) and outcome.record):
-        return False
-    is_full = outcome.offer or outcome.reason is TableFault.OLD_PAGE
-    return bool(is_full and group_of(outcome.record.table.home))
 
 
 def _sends_to_chat(answer: PageAnswer, outcome: Outcome) -> bool:

@@ -53,6 +53,9 @@ class Belonging(Enum):
     ADMIN = auto()
 
 
+_ROLES = {Belonging.INSIDE: Role.MEMBER, Belonging.ADMIN: Role.ADMIN}
+
+
 def belonging(table: AnyTable, caller: Caller, wish: Wish, blocked: Container[int]) -> Belonging:
     home, origin = table.home, caller.origin
     if caller.user in blocked or whereabouts(home).chat in blocked:
@@ -144,9 +147,8 @@ def actor_for(caller: Caller, stands: Belonging) -> Actor | Refusal:
         return Refusal(Denial.BLOCKED)
     if stands is Belonging.UNSURE:
         return Refusal(Denial.MEMBERS_UNKNOWN)
-    roles = {Belonging.INSIDE: Role.MEMBER, Belonging.ADMIN: Role.ADMIN}
     user = NOBODY if caller.sender is Sender.ANONYMOUS_ADMIN else caller.user
-    return Actor(roles.get(stands, Role.OUTSIDER), user, caller.name)
+    return Actor(_ROLES.get(stands, Role.OUTSIDER), user, caller.name)
 
 
 def _refusal_to_come_back(

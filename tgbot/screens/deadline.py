@@ -5,6 +5,7 @@ The clock starts only when a message is delivered, so screens leave the moment o
 
 import re
 
+from tgbot.caches import short_lived
 from tgbot.i18n.words import Words
 from tgbot.screens.screen import duration
 from tgbot.tables.timing import HOUR, MINUTE
@@ -17,6 +18,7 @@ def _moment(words: Words, unix: int, form: str, seconds: float) -> str:
     return f'<tg-time unix="{unix}" format="{form}">{duration(words, seconds)}</tg-time>'
 
 
+@short_lived(256)
 def deadline_line(words: Words, seconds: float, counts_down: bool = True) -> str:
     """An app words a countdown in its own language, so no word of ours stands beside one."""
     if counts_down:

@@ -1,6 +1,9 @@
 """A table as one message shows it: its people's names, and buttons that carry its moment."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple, Self
+
+import msgspec
 
 from tgbot.caches import short_lived
 
@@ -11,7 +14,7 @@ from tgbot.i18n.words import Words, later
 from tgbot.reception.intents import ANY_SEAT, Play, button_data
 from tgbot.screens.names import COMPUTER as COMPUTER
 from tgbot.screens.names import Named, computer_named, labels, told_apart, whole_name
-from tgbot.screens.screen import Button, Style, Voice, bold
+from tgbot.screens.screen import Button, Rows, Style, Voice, bold
 from tgbot.tables.ids import UserId
 from tgbot.tables.model import Presence, Seat, Stamp
 from tgbot.tables.view import TableView
@@ -20,6 +23,18 @@ _THINKING = later("{name} is thinking…")
 _TABLES_REMEMBERED = 16384
 
 _Labels = tuple[str, ...]
+
+
+class MoveFace(NamedTuple):
+    """What a move's button is at any table and moment, so that it can be made once and kept."""
+
+    label: str
+    written: str
+    style: Style | None
+
+    @classmethod
+    def of(cls, words: Words, label: str, move: object, style: Style | None = None) -> Self:
+        return cls(words.label(label), msgspec.json.encode(move).decode(), style)
 
 
 class Scene:
@@ -45,8 +60,8 @@ class Scene:
         # Whether what has been drawn so far has buttons to move by.
         self.has_moves = False
         seats = tuple([(seat.user, seat.name, seat.presence) for seat in table.seats])
-        # `names` is plain text, each unlike the others.
-        self.sitters, self._bystanders, self.names, self._marked = _cast(self.words, seats)
+        # `names` is plain text, each unlike the others. `marked_names` is what `name` gives.
+        self.sitters, self._bystanders, self.names, self.marked_names = _cast(self.words, seats)
 
     @property
     def everyone(self) -> tuple[Named, ...]:
@@ -59,11 +74,11 @@ class Scene:
         self.earlier = earlier
         self._bystanders = tuple(each for each in earlier.everyone if each.id not in seated)
         playing = [seat.playing for seat in self.table.seats]
-        self.names, self._marked = _names(self.words, self.everyone, playing)
+        self.names, self.marked_names = _names(self.words, self.everyone, playing)
 
     def name(self, seat: int) -> str:
         """Short enough for a line that holds more than a name, and the same on every screen."""
-        return self._marked[seat]
+        return self.marked_names[seat]
 
     short_name = name
 
@@ -109,6 +124,13 @@ class Scene:
         self.has_moves = True
         intent = Play(self.table.id, self.stamp.page, self.stamp.moves, move, seat)
         return self.voice.button(label, intent, style)
+
+    def move_buttons(self, rows: Iterable[Iterable[MoveFace]]) -> Rows:
+        moment = self.moment
+        return [
+            [Button(label, moment + written, style=style) for label, written, style in row]
+            for row in rows
+        ]
 
 
 def _sitter(words: Words, number: int, seat: Seat) -> Named:

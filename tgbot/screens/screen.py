@@ -9,11 +9,13 @@ from urllib.parse import quote
 
 from msgspec import Struct
 
+from tgbot.caches import short_lived
 from tgbot.i18n.words import Words
 from tgbot.reception.intents import Intent, button_data
 from tgbot.tables.ids import TableId
 
 POPUP_LENGTH = 200
+_TAG = re.compile("<[^>]*>")
 
 # The signs that mean the same in every language, and stand on no other button.
 CONFIRM, UNDO, REMATCH, LEARN = "✅", "↩️", "🔁", "🎓"
@@ -116,7 +118,7 @@ def folded(lines: Iterable[str | None]) -> str:
 
 
 def plain(markup: str) -> str:
-    return html.unescape(re.sub("<[^>]*>", "", markup))
+    return html.unescape(_TAG.sub("", markup))
 
 
 def popup(words: Words, text: str) -> str:
@@ -131,6 +133,7 @@ def in_rows(items: Sequence[Item], width: int) -> list[list[Item]]:
     return [list(items[start : start + width]) for start in range(0, len(items), width)]
 
 
+@short_lived(1024)
 def duration(words: Words, seconds: float) -> str:
     whole = max(1, round(seconds))
     if whole % 3600 == 0:

@@ -1,5 +1,6 @@
 """The names of games, tables, levels and table options, as several screens show them."""
 
+from functools import cache
 from typing import assert_never
 
 from tgbot.games import game_named
@@ -26,6 +27,7 @@ def game_name(words: Words, game: str) -> str:
     return name if any(map(str.isalpha, name)) else words.row(name)
 
 
+@cache
 def game_title(words: Words, game: str) -> str:
     return f"{screens_for(game).SIGN} {game_name(words, game)}"
 

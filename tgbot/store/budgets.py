@@ -79,7 +79,6 @@ if counted_in ~= '' then add_load(1 / memory, memory, counted_in, most_counted) 
 return {1, tostring(wait)}
 """,
 )
-
 _HOLD = writes_even_if_full(
     "chat, seconds, only_new",
     """
@@ -190,7 +189,7 @@ class BudgetStore:
         """By chance, or all who take leftovers would come back for the same free moment."""
         return urgency.value.pause * self._rates.second * random.uniform(1, 2)
 
-    def _terms_for(self, urgency: Urgency, is_private: bool, is_load: bool) -> list[str]:
+    def _terms_for(self, urgency: Urgency, is_private: bool, is_load: bool) -> list[bytes]:
         rates, claim, total = self._rates, urgency.value, self._paces.total
         pace = self._paces.private if is_private else self._paces.group
         terms = (
@@ -199,7 +198,7 @@ class BudgetStore:
             *(pace.interval, pace.burst, total.interval, total.burst, rates.memory),
             *(account_for(rates.capacity, urgency is Urgency.CONTEST) if is_load else ("", "")),
         )
-        return [*map(str, terms)]
+        return [str(term).encode() for term in terms]
 
     async def await_turn(self, permit: Permit) -> None:
         """A process that stalls wakes all its waiting writes at once, so they are paced again."""

@@ -62,6 +62,7 @@ redis.call('HDEL', leases, job)
 if next_at == '' then redis.call('ZREM', owed, job) else redis.call('ZADD', owed, next_at, job) end
 return 0
 """,
+    can_wait=True,
 )
 
 _CLAIM_DUE = writes_even_if_full(

@@ -162,23 +162,25 @@ end
 """
 
 
-def _script(start: str, parameters: str, body: str, needs_room: bool = False) -> Script:
+def _source(start: str, parameters: str, body: str) -> str:
     names = f"local {parameters} = unpack(ARGV, 3)\n" if parameters else ""
-    return Script(f"{start}{_HELPERS}{names}{body}", needs_room)
+    return f"{start}{_HELPERS}{names}{body}"
 
 
 def reads(parameters: str, body: str) -> Script:
-    return _script(f"#!lua flags=no-writes{_START}", parameters, body)
+    return Script(_source(f"#!lua flags=no-writes{_START}", parameters, body))
 
 
 def writes(parameters: str, body: str) -> Script:
     """A script that a full Redis refuses before it starts, so it never stops halfway."""
-    return _script(f"#!lua{_START}{_COPY_BEFORE_WRITING}", parameters, body, needs_room=True)
+    start = f"#!lua{_START}{_COPY_BEFORE_WRITING}"
+    return Script(_source(start, parameters, body), needs_room=True)
 
 
-def writes_even_if_full(parameters: str, body: str) -> Script:
+def writes_even_if_full(parameters: str, body: str, can_wait: bool = False) -> Script:
     """A script that runs even in a full Redis: it finishes work, and so frees memory."""
-    return _script(f"#!lua flags=allow-oom{_START}{_COPY_BEFORE_WRITING}", parameters, body)
+    start = f"#!lua flags=allow-oom{_START}{_COPY_BEFORE_WRITING}"
+    return Script(_source(start, parameters, body), can_wait=can_wait)
 
 
 class Keyspace:

@@ -8,10 +8,12 @@ from tgbot.tables import commands as c
 from tgbot.tables.commands import Actor, Command, Role
 from tgbot.tables.faults import TableFault
 from tgbot.tables.homes import has_host
+from tgbot.tables.ids import SeatId
 from tgbot.tables.model import AnyTable, Ending
 from tgbot.tables.progress import Decision, awaited, awaits_person, end, hurried
 
 _IN_THE_LOBBY = (c.AddComputer, c.RemoveComputer, c.Begin, c.Invite, c.SetClock, c.SetRule)
+_UNDOABLE = (c.Leave, c.AskToStop, c.CutShort)
 
 
 def decide(table: AnyTable, actor: Actor, command: Command, now: float) -> Decision | Refusal:
@@ -41,12 +43,12 @@ def decide(table: AnyTable, actor: Actor, command: Command, now: float) -> Decis
         decision = _for_a_person(table, actor, command, now)
     if isinstance(decision, Refusal) or decision.table is table:
         return decision
-    decision = decision._replace(table=seats.renamed(decision.table, actor))
+    decision = Decision(seats.renamed(decision.table, actor), decision.events)
     if decision.table.stop_votes:
         decision = decision.then(stopping.recount(decision.table, now))
     if decision.table.break_votes:
         decision = decision._replace(table=breaks.recount(decision.table, now))
-    if isinstance(command, c.Leave | c.AskToStop | c.CutShort) and command.undoable:
+    if isinstance(command, _UNDOABLE) and command.undoable:
         return decision._replace(table=undoing.offered(table, decision.table, actor, command, now))
     return decision
 
@@ -85,6 +87,8 @@ def _for_a_person(
     )
     if seat is None and actor.role is Role.OUTSIDER:
         return unseated
+    if isinstance(command, c.Move):
+        return unseated if seat is None else _move(table, seat, command, now)
     is_guest = has_host(table.home) and table.host != actor.user
     match command:
         case c.Look(at_hand=False):
@@ -124,16 +128,18 @@ def _for_a_person(
             return lobby.choose(table, command, now)
         case c.StepAway():
             return seats.step_away(table, seat, now)
-        case c.Move() | c.Browse() | c.Look() | c.Pause() if table.state is None:
+        case c.Browse() | c.Look() | c.Pause() if table.state is None:
             return Refusal(TableFault.NOT_BEGUN)
         case c.Pause(on) if not table.solo:
             return (breaks.ask if on else breaks.finish)(table, seat, now)
-        case c.Move() if table.on_break:
-            return Refusal(TableFault.ON_BREAK)
-        case c.Move():
-            return play.move(table, seat, command, now)
         case c.Browse(leaf):
             return seats.browse(table, seat, leaf)
         case c.Look():
             return Decision(table)
     return Refusal(TableFault.NOT_ALLOWED)
+
+
+def _move(table: AnyTable, seat: SeatId, command: c.Move, now: float) -> Decision | Refusal:
+    if table.state is None:
+        return Refusal(TableFault.NOT_BEGUN)
+    return Refusal(TableFault.ON_BREAK) if table.on_break else play.move(table, seat, command, now)

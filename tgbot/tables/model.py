@@ -144,7 +144,10 @@ class Table(Struct, Generic[StateT], frozen=True, omit_defaults=True, kw_only=Tr
 
     def seat_held_by(self, user: UserId) -> SeatId | None:
         """The same, even if they have."""
-        return next((SeatId(at) for at, seat in enumerate(self.seats) if seat.user == user), None)
+        for number, seat in enumerate(self.seats):
+            if seat.user == user:
+                return SeatId(number)
+        return None
 
     def has_removed(self, user: UserId) -> bool:
         return user in self.barred or any(s.taken_away and s.user == user for s in self.seats)

@@ -137,10 +137,11 @@ VenueChange = (
     | Relocate
     | Restart
 )
+_ForOnePerson = Attend | CatchUp | Note | OfferLanguages
 
 
 def rearranged(record: TableRecord, change: VenueChange, now: float) -> TableRecord:
-    if isinstance(change, Attend | CatchUp | Note | OfferLanguages):
+    if isinstance(change, _ForOnePerson):
         return _for_one_person(record, change, now)
     table, venues = record.table, record.venues
     match change:
@@ -167,9 +168,7 @@ def rearranged(record: TableRecord, change: VenueChange, now: float) -> TableRec
     return after
 
 
-def _for_one_person(
-    record: TableRecord, change: Attend | CatchUp | Note | OfferLanguages, now: float
-) -> TableRecord:
+def _for_one_person(record: TableRecord, change: _ForOnePerson, now: float) -> TableRecord:
     own = record.venue_of(change.user) if change.user else None
     if own is None:
         return record

@@ -1,6 +1,7 @@
 """What a table's clock does next, and when."""
 
 from enum import Enum, auto
+from operator import attrgetter
 from typing import NamedTuple
 
 from tgbot.games import game_named
@@ -8,7 +9,7 @@ from tgbot.tables import lifting
 from tgbot.tables.homes import has_host
 from tgbot.tables.ids import NOBODY, SeatId
 from tgbot.tables.model import AnyTable
-from tgbot.tables.progress import awaited, awaits_person, people_playing, stamp_of, turn_seconds
+from tgbot.tables.progress import awaited, awaits_person, stamp_of, turn_seconds
 from tgbot.tables.record import TableRecord
 from tgbot.tables.timing import Timing
 from tgbot.tables.venues import TableMessage
@@ -37,6 +38,9 @@ class NextDuty(NamedTuple):
     duty: Duty
 
 
+_WHEN = attrgetter("at")
+
+
 def plan(record: TableRecord, timing: Timing, now: float, resumed: float = 0) -> NextDuty:
     """`resumed` is when the last outage ended. While a delivery is awaited, the plan is to look
     again no later than anything could fall due, so delivery never has to wake the clock.
@@ -57,16 +61,22 @@ def _for_the_game(record: TableRecord, timing: Timing, now: float, resumed: floa
     seat = awaited(table)
     if seat is None or paused(record) or expiry.at <= now:
         return expiry
-    if table.seats[seat].playing:
-        duties = [duty(record, seat, timing, now, resumed) for duty in (_for_person, _for_board)]
-    else:
-        duties = [NextDuty(_touched(record) + timing.computer_pause, Duty.COMPUTER_MOVE)]
-    return min([expiry, *filter(None, duties)], key=lambda duty: duty.at)
+    if not table.seats[seat].playing:
+        move = NextDuty(_touched(record) + timing.computer_pause, Duty.COMPUTER_MOVE)
+        return min(expiry, move, key=_WHEN)
+    for_person = _for_person(record, seat, timing, now, resumed)
+    for_board = _for_board(record, seat, timing, now, resumed)
+    return min(expiry, for_person or expiry, for_board or expiry, key=_WHEN)
 
 
 def paused(record: TableRecord) -> bool:
-    is_deserted = not (people_playing(record.table) or record.table.fixture)
-    return record.silenced or record.table.on_break or is_deserted
+    table = record.table
+    if table.on_break or record.silenced:
+        return True
+    for seat in table.seats:
+        if seat.playing:
+            return False
+    return not table.fixture
 
 
 def is_about_to_change(record: TableRecord, venue: TableMessage, timing: Timing) -> bool:
@@ -76,9 +86,10 @@ def is_about_to_change(record: TableRecord, venue: TableMessage, timing: Timing)
     """
     if computers_about_to_move(record, timing):
         return True
-    seat = None if paused(record) else _yet_to_be_called(record, timing)
-    is_call_due = seat is not None and _call_put_off_until(record, seat, timing) is None
-    called = where_to_call(record, timing) if is_call_due else None
+    seat = _yet_to_be_called(record, timing)
+    if seat is None or _call_put_off_until(record, seat, timing) is not None or paused(record):
+        return False
+    called = where_to_call(record, timing)
     return called is not None and called.key == venue.key
 
 
@@ -222,18 +233,18 @@ def time_allowed(record: TableRecord) -> float:
 
 def _will_show_turn(record: TableRecord, seat: SeatId) -> bool:
     viewers = (NOBODY, record.table.seats[seat].user)
-    return any(
-        each.follows and each.viewer in viewers and not each.shut for each in record.messages
-    )
+    for venue in record.messages:
+        if venue.follows and venue.viewer in viewers and not venue.shut:
+            return True
+    return False
 
 
 def _first_to_show_turn(record: TableRecord, seat: SeatId) -> TableMessage | None:
     stamp, viewers = stamp_of(record.table), (NOBODY, record.table.seats[seat].user)
-    showing = [
-        venue
-        for venue in record.messages
-        if venue.follows
-        and venue.viewer in viewers
-        and (venue.shown.stamp, venue.shown.chat) == (stamp, venue.place.chat)
-    ]
-    return min(showing, key=lambda venue: venue.shown.at, default=None)
+    first = None
+    for venue in record.messages:
+        shown = venue.shown
+        shows_it = shown.stamp == stamp and shown.chat == venue.place.chat and venue.follows
+        if shows_it and venue.viewer in viewers and (first is None or shown.at < first.shown.at):
+            first = venue
+    return first

@@ -1,7 +1,8 @@
 """What screens may know of a table. The game's state stays behind."""
 
-from dataclasses import dataclass
 from typing import assert_never
+
+from msgspec import Struct
 
 from tgbot.games import game_named
 from tgbot.games.interface import Result
@@ -13,8 +14,7 @@ from tgbot.tables.places import ChatPlace
 from tgbot.tables.record import TableRecord
 
 
-@dataclass(slots=True)
-class TableView:
+class TableView(Struct):
     id: TableId
     game: str
     home: Home

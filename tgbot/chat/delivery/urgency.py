@@ -4,7 +4,7 @@ from tgbot.screens.scene import Scene
 from tgbot.store.line import Urgency
 from tgbot.tables.model import AnyTable
 from tgbot.tables.record import TableRecord
-from tgbot.tables.venues import PrivateMessage, TableMessage
+from tgbot.tables.venues import HandMessage, PrivateMessage, TableMessage
 
 # Someone who has not tapped for so long is waiting to see what they have made.
 _DRAFTING_SECONDS = 3
@@ -20,9 +20,12 @@ def needed_at(table: AnyTable) -> Urgency:
 def urgency_of(record: TableRecord, venue: TableMessage, scene: Scene, now: float) -> Urgency:
     """Of bringing a board or a hand up to date."""
     table, shown = record.table, venue.shown
-    is_asked_for = not shown.message or venue.reposts != shown.reposts
-    if not isinstance(venue, PrivateMessage) or is_asked_for or table.ending:
+    if not isinstance(venue, PrivateMessage) or venue.reposts != shown.reposts or table.ending:
         return needed_at(table)
+    if not shown.message:
+        # A group's game begins with a hand for everyone, and only one of them must act.
+        can_wait = isinstance(venue, HandMessage) and table.state is not None
+        return Urgency.NEWS if can_wait and not scene.awaits_reader else needed_at(table)
     has_moved_on = scene.stamp != shown.stamp
     if not has_moved_on and table.state is not None and now - venue.active < _DRAFTING_SECONDS:
         # A draft that grows can wait, and must leave room for the move that ends it.

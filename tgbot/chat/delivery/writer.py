@@ -113,9 +113,8 @@ async def show(
     # However late a call comes, the schedule leaves this much of the turn after it.
     least = turn_seconds(record.table) / 4 if venue.owes_call else 0
     left = max(least, schedule.deadline(record, began) - began)
-    content = content._replace(
-        text=with_deadline(content.text, scene.words, courier.api.clock(), left)
-    )
+    text = with_deadline(content.text, scene.words, courier.api.clock(), left)
+    content = Content(text, content.keyboard)
     if in_place:
         try:
             date = await courier.api.edit(shown.chat, shown.message, content, handle)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from tgbot.games.interface import Result, places_by
 from tgbot.games.society import rules
-from tgbot.games.society.model import LUXURY_POINTS, Hand, Player, State, View
+from tgbot.games.society.model import LUXURY_POINTS, Cards, Hand, Player, State, View
 
 
 def page(state: State) -> int:
@@ -46,19 +46,23 @@ def view(state: State, seat: int | None = None) -> View:
 
 
 def _players(state: State) -> tuple[Player, ...]:
-    owned: list[list[int]] = [[] for _ in state.hands]
+    owned: list[Cards] = [()] * len(state.hands)
+    points = [0] * len(state.hands)
     for sale in state.sales:
         if sale.buyer is not None:
-            owned[sale.buyer].append(sale.luxury)
+            owned[sale.buyer] += (sale.luxury,)
+            points[sale.buyer] += LUXURY_POINTS[sale.luxury]
     return tuple(
-        Player(
-            luxuries=tuple(luxuries),
-            points=sum(LUXURY_POINTS[luxury] for luxury in luxuries),
-            card_count=len(cards),
-            broke=not any(cards),
-            money=sum(cards) if state.turn is None else None,
-        )
-        for luxuries, cards in zip(owned, state.hands, strict=True)
+        [
+            Player(
+                luxuries=owned[seat],
+                points=points[seat],
+                card_count=len(cards),
+                broke=not any(cards),
+                money=sum(cards) if state.turn is None else None,
+            )
+            for seat, cards in enumerate(state.hands)
+        ]
     )
 
 

@@ -44,14 +44,15 @@ class ScriptFailed(Exception):  # noqa: N818
 
 
 class Script:
-    __slots__ = ("needs_room", "sha", "source")
+    __slots__ = ("can_wait", "needs_room", "sha", "source")
     # All the commands that any script calls by name.
     commands: ClassVar[set[str]] = set()
 
-    def __init__(self, source: str, needs_room: bool = False) -> None:
-        """One that `needs_room` is refused by a full server."""
+    def __init__(self, source: str, needs_room: bool = False, can_wait: bool = False) -> None:
+        """One that `needs_room` is refused by a full server. For `can_wait`, see `Link.send`."""
         Script.commands.update(re.findall(r"redis\.p?call\('([A-Z]+)'", source))
         self.needs_room = needs_room
+        self.can_wait = can_wait
         self.source = source
         self.sha = hashlib.sha1(source.encode(), usedforsecurity=False).hexdigest()
 
@@ -117,7 +118,16 @@ class Connection:
         With `replicated`, under Sentinel, return only once a replica has every write so far.
         """
         try:
-            reply = await self._run(script, args, replicated)
+            link = self._link
+            if link is None or link.broken:
+                link = await self._connect()
+            reply = await _call(link, script, args)
+            if isinstance(reply, NoScriptError):
+                reply = await link.send(("EVAL", script.source, 0, *args))
+            if isinstance(reply, Exception):
+                raise _failure(link, reply)
+            if replicated and self._has_replicas:
+                await self._await_replica(link)
         except StoreUnavailable as trouble:
             self._complain(trouble)
             raise
@@ -137,28 +147,6 @@ class Connection:
         if self._logs and is_due and not self._closed:
             self._complained = now
             log.warning("Redis cannot be used: %s. `tgbot check` says more.", trouble)
-
-    async def _run(self, script: Script, args: tuple[Argument, ...], replicated: bool) -> Any:
-        link = self._link
-        if link is None or link.broken:
-            link = await self._connect()
-
-        # The first call on a link carries the source, so a fresh server keeps the calls' order.
-        if script.sha in link.known_scripts:
-            reply = await link.send(("EVALSHA", script.sha, 0, *args))
-        else:
-            first_call = link.send(("EVAL", script.source, 0, *args))
-            link.known_scripts.add(script.sha)
-            reply = await first_call
-
-        if isinstance(reply, Exception):
-            if isinstance(reply, NoScriptError):
-                reply = await link.send(("EVAL", script.source, 0, *args))
-            if isinstance(reply, Exception):
-                raise _failure(link, reply)
-        if replicated and self._has_replicas:
-            await self._await_replica(link)
-        return reply
 
     async def command(self, *args: Argument) -> Any:
         """For what no script may do."""
@@ -256,6 +244,15 @@ class Connection:
             published = link.send(("PUBLISH", _BARRIER_CHANNEL, ""))
             count = await link.send(("WAIT", 1, _REPLICA_WAIT_MILLISECONDS))
             return published.result() if isinstance(published.result(), Exception) else count
+
+
+def _call(link: Link, script: Script, args: tuple[Argument, ...]) -> asyncio.Future[Any]:
+    """The first call on a link carries the source, so a fresh server keeps the calls' order."""
+    if script.sha in link.known_scripts:
+        return link.send(("EVALSHA", script.sha, b"0", *args), script.can_wait)
+    first_call = link.send(("EVAL", script.source, 0, *args))
+    link.known_scripts.add(script.sha)
+    return first_call
 
 
 def _failure(link: Link, error: Exception) -> Exception:

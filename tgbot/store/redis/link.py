@@ -14,6 +14,7 @@ from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import RedisError, ResponseError
 
 _TICK_SECONDS = 0.25
+_WAIT_SECONDS = 0.01
 
 Argument = str | bytes | int | float
 
@@ -39,15 +40,23 @@ class Link:
         for job in (self._write, self._read, self._keep_time):
             self.accompany(job)
 
-    def send(self, command: tuple[Argument, ...]) -> asyncio.Future[Any]:
+    def send(self, command: tuple[Argument, ...], can_wait: bool = False) -> asyncio.Future[Any]:
+        """One that `can_wait` stays a moment, to share the next one's write and flush to disk."""
         reply = self._loop.create_future()
         if self.broken:
             reply.set_result(self.broken)
             return reply
         self._unsent.append(pack_command(command))  # type: ignore[arg-type]
         self._awaited.append((reply, self._ticks))
-        self._has_unsent.set()
+        if not can_wait:
+            self._has_unsent.set()
+        elif len(self._unsent) == 1:
+            self._loop.call_later(_WAIT_SECONDS, self._send_if_unsent, self._unsent)
         return reply
+
+    def _send_if_unsent(self, batch: list[bytes]) -> None:
+        if batch is self._unsent:
+            self._has_unsent.set()
 
     def accompany(self, job: Callable[[], Coroutine[Any, Any, None]]) -> None:
         """Run `job` for as long as the link lives. If the job fails, the link breaks."""
@@ -85,8 +94,7 @@ class Link:
             # Left to itself redis-py would reconnect here, and replies would meet wrong callers.
             if not self._socket.is_connected:
                 raise RedisError("the server closed the connection")
-            batch = b"".join(self._unsent)
-            self._unsent.clear()
+            batch, self._unsent = b"".join(self._unsent), []
             await self._socket.send_packed_command(batch, check_health=False)
 
     async def _read(self) -> None:

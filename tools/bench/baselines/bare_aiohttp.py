@@ -1,4 +1,4 @@
-"""aiohttp and msgspec with no bot library: about the least that Python can do."""
+"""aiohttp and msgspec, with no bot library."""
 
 import asyncio
 from typing import Any

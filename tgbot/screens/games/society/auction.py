@@ -1,6 +1,7 @@
 """High Society's board."""
 
 from collections.abc import Collection
+from functools import cache
 
 from tgbot.caches import short_lived
 from tgbot.games.society.model import (
@@ -26,9 +27,12 @@ from tgbot.screens.scene import Scene
 from tgbot.screens.screen import GAP, Lines, Panel, aside, bold
 from tgbot.tables.homes import is_guided
 
+# Each seat's, as markup.
+_Names = tuple[str, ...]
+
 
 def board(scene: Scene, view: View) -> Panel:
-    words = scene.words
+    words, names = scene.words, scene.marked_names
     assert view.turn is not None
     calls, spent = {call.seat: call for call in view.calls}, [0] * len(view.players)
     for sale in view.sales:
@@ -37,10 +41,10 @@ def board(scene: Scene, view: View) -> Panel:
     lines: Lines = [
         warning(words) if end_is_near(view) and not is_guided(scene.table.home) else None,
         aside(words, words.say("⭐ points · 💸 spent · 🏦 bids first")),
-        *(
-            scene.name(at) + _standing(words, player, spent[at], at == view.banker, calls.get(at))
+        *[
+            names[at] + _standing(words, player, spent[at], at == view.banker, calls.get(at))
             for at, player in enumerate(view.players)
-        ),
+        ],
         *lot_lines(words, view),
         _highest(scene, view),
     ]
@@ -58,12 +62,12 @@ def board(scene: Scene, view: View) -> Panel:
     return Panel([*lines, prompt, key], keys.paying_on_the_board(scene))
 
 
+@cache
 def limits_explained(words: Words) -> str:
     # Translators: explains the buttons "max {amount}". Keep it to about 30 letters.
     return f"{keys.SECRET} " + aside(words, words.say("max: I bid for you, in secret"))
 
 
-@short_lived(4096)
 def _standing(words: Words, player: Player, spent: int, is_banker: bool, call: Call | None) -> str:
     # A Persian zero is only a dot, and would be lost against a sign.
     gap = "\u00a0" * words.language.right_to_left
@@ -89,8 +93,11 @@ def _highest(scene: Scene, view: View) -> str:
 
 
 def summary(scene: Scene, view: View, event: Sale) -> Lines:
+    return _summary(scene.words, scene.marked_names, event, bids_for(view, event))
+
+
+def _summary(words: Words, names: _Names, sale: Sale, bids: tuple[int, ...]) -> Lines:
     """Three lines, which is what a folded block shows."""
-    words, sale = scene.words, event
     lot = f"{sign_of(sale.luxury)} {name_of(words, sale.luxury)}"
     if sale.buyer is None:
         return [lot, words.say("Nobody bids, so the lot is withdrawn.")]
@@ -98,8 +105,8 @@ def summary(scene: Scene, view: View, event: Sale) -> Lines:
         paid = words.say("Paid with {cards}, no change given", cards=sum_of(words, sale.paid))
     else:
         paid = words.say("Paid with {cards}", cards=sum_of(words, sale.paid))
-    bought = words.say("{name} buys for {price}", name=scene.name(sale.buyer), price=sale.price)
-    return [f"{lot}: {bought}", _outbid(scene, view, sale), "💵 " + paid]
+    bought = words.say("{name} buys for {price}", name=names[sale.buyer], price=sale.price)
+    return [f"{lot}: {bought}", _outbid(words, names, sale, bids), "💵 " + paid]
 
 
 def bids_for(view: View, sale: Sale) -> tuple[int, ...]:
@@ -108,33 +115,45 @@ def bids_for(view: View, sale: Sale) -> tuple[int, ...]:
     return view.reached[-1 - lots_ago] if 0 <= lots_ago < len(view.reached) else ()
 
 
-def _outbid(scene: Scene, view: View, sale: Sale) -> str | None:
-    words, bids = scene.words, bids_for(view, sale)
+def _outbid(words: Words, names: _Names, sale: Sale, bids: tuple[int, ...]) -> str | None:
     if not bids:
         return None
     rivals = [seat for seat, bid in enumerate(bids) if bid and seat != sale.buyer]
     if not rivals:
         return "🔨 " + words.say("Nobody else bids")
     rivals.sort(key=bids.__getitem__, reverse=True)
-    return "🔨 " + words.series(f"{scene.name(at)}: {words.number(bids[at])}" for at in rivals)
+    return "🔨 " + words.series(f"{names[at]}: {words.number(bids[at])}" for at in rivals)
 
 
 def recap(scene: Scene, view: View) -> Lines:
     """The last sale. Folded away under it are the earlier ones, and how many cards each holds."""
-    words = scene.words
     if not view.sales:
         return []
-    earlier = (in_short(scene, sale) for sale in view.sales[-2::-1])
-    held = words.series(
-        f"{scene.name(seat)}: {words.number(player.card_count)}"
-        for seat, player in enumerate(view.players)
-    )
+    bids, counts = bids_for(view, view.sales[-1]), tuple([each.card_count for each in view.players])
+    return [*_recap(scene.words, scene.marked_names, view.sales, bids, counts)]
+
+
+@short_lived(2048)
+def _recap(
+    words: Words,
+    names: _Names,
+    sales: tuple[Sale, ...],
+    bids: tuple[int, ...],
+    counts: tuple[int, ...],
+) -> Lines:
+    """It stays the same for a whole lot."""
+    earlier = [_in_short(words, sale, _buyer(names, sale)) for sale in sales[-2::-1]]
+    held = words.series(f"{names[at]}: {words.number(count)}" for at, count in enumerate(counts))
     cards = "🃏 " + words.say("Cards in hand: {counts}", counts=held)
-    return [*summary(scene, view, view.sales[-1]), *earlier, cards]
+    return [*_summary(words, names, sales[-1], bids), *earlier, cards]
 
 
 def in_short(scene: Scene, sale: Sale) -> str:
-    return _in_short(scene.words, sale, None if sale.buyer is None else scene.name(sale.buyer))
+    return _in_short(scene.words, sale, _buyer(scene.marked_names, sale))
+
+
+def _buyer(names: _Names, sale: Sale) -> str | None:
+    return None if sale.buyer is None else names[sale.buyer]
 
 
 @short_lived(16384)

@@ -135,7 +135,7 @@ def peek(words: Words, view: View, seat: int) -> str:
     assert hand is not None
     if hand.ways or not may_still_bid(view, seat):
         return glance(words, hand)
-    bids = [view.price] if top and top.seat == seat else keys.offered_bids(view)
+    bids = [view.price] if top and top.seat == seat else keys.offered_bids(view.price)
     return "\n".join([glance(words, hand), *_costs(words, hand, bids)])
 
 

@@ -1,7 +1,8 @@
 """High Society's buttons. Within a lot, each row keeps its place."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
+from tgbot.caches import short_lived
 from tgbot.games.society.model import (
     LUXURY_POINTS,
     PASS_AHEAD,
@@ -18,9 +19,10 @@ from tgbot.games.society.model import (
     Withdraw,
 )
 from tgbot.games.society.payments import exact_amounts
+from tgbot.i18n.words import Words
 from tgbot.reception.intents import Prefer
-from tgbot.screens.scene import Scene
-from tgbot.screens.screen import UNDO, Button, Rows, Style
+from tgbot.screens.scene import MoveFace, Scene
+from tgbot.screens.screen import UNDO, Button, Rows
 
 SECRET = "🤫"
 
@@ -29,56 +31,69 @@ _JUMPS = 2
 _JUMP = 5
 _LIMITS = 3
 
+Offer = tuple[tuple[Move, ...], ...]
 
-def offered_bids(view: View) -> list[int]:
-    last = view.price + _NEXT_BIDS
+
+def offered_bids(price: int) -> list[int]:
+    last = price + _NEXT_BIDS
     jump = (last + 1) // _JUMP * _JUMP + _JUMP
-    return [*range(view.price + 1, last + 1), *range(jump, jump + _JUMPS * _JUMP, _JUMP)]
+    return [*range(price + 1, last + 1), *range(jump, jump + _JUMPS * _JUMP, _JUMP)]
 
 
-def _limits(view: View) -> Sequence[int]:
+def _limits(price: int, luxury: int) -> Sequence[int]:
     """Multiples of the lot's points, all above the price.
 
     Anyone may be aiming at one. So when the bidding overtakes the first, an amount below the second
     takes its place, and the row moves on only with the second.
     """
-    assert view.luxury is not None
-    step, price = max(2, LUXURY_POINTS[view.luxury]), view.price
+    step = max(2, LUXURY_POINTS[luxury])
     following = (price // step + 1) * step
     halfway = (price + following + 1) // 2
     first = [halfway] if price // step % 2 and halfway < following else []
     return [*first, *range(following, following + (_LIMITS - len(first)) * step, step)]
 
 
-def moves_offered(scene: Scene, view: View, hand: Hand | None) -> list[list[Move]]:
+def moves_offered(scene: Scene, view: View, hand: Hand | None) -> Offer:
     """Row by row. Only a message that one person reads can leave out what they cannot afford."""
     if scene.table.scripted:
-        return [[*scene.table.scripted]] if scene.awaits_reader else []
-    money = sum(hand.cards) if hand else None
-    bids = [bid for bid in offered_bids(view) if money is None or bid <= money]
+        return (scene.table.scripted,) if scene.awaits_reader else ()
+    assert view.luxury is not None
+    return _offer(view.price, view.luxury, sum(hand.cards) if hand else None)
+
+
+@short_lived(1024)
+def _offer(price: int, luxury: int, money: int | None) -> Offer:
+    bids = [bid for bid in offered_bids(price) if money is None or bid <= money]
     # A limit beyond one's money stands for all of it, so the first is always of use.
-    limits = _limits(view) if bids else ()
-    return [[*map(Bid, bids)], [*map(Limit, limits)], [Pass(ahead=True)]]
+    limits = _limits(price, luxury) if bids else ()
+    return (*map(Bid, bids),), (*map(Limit, limits),), (Pass(ahead=True),)
 
 
-def bidding(scene: Scene, offered: list[list[Move]], hand: Hand | None = None) -> Rows:
+def bidding(scene: Scene, offered: Offer, hand: Hand | None = None) -> Rows:
     """With a hand, the bids that it pays exactly are marked."""
+    if not offered:
+        return []
     exact = exact_amounts(hand.cards) if hand else ()
-    rows = [[_key(scene, move, exact) for move in row] for row in offered]
-    if rows:
-        rows[-1][:0] = taking_back(scene, hand)
+    bids = offered[0] if exact else ()
+    marked = tuple([move for move in bids if isinstance(move, Bid) and move.amount in exact])
+    rows = scene.move_buttons(_faces(scene.words, offered, marked))
+    rows[-1][:0] = taking_back(scene, hand)
     return [row for row in rows if row]
 
 
-def _key(scene: Scene, move: Move, exact: Collection[int]) -> Button:
-    words = scene.words
+@short_lived(1024)
+def _faces(words: Words, offered: Offer, marked: tuple[Bid, ...]) -> list[list[MoveFace]]:
+    return [[_face(words, move, move in marked) for move in row] for row in offered]
+
+
+def _face(words: Words, move: Move, is_marked: bool) -> MoveFace:
     if isinstance(move, Bid):
-        style: Style | None = "success" if move.amount in exact else None
-        return scene.move_button(words.number(move.amount), move, style)
+        return MoveFace.of(words, words.number(move.amount), move, "success" if is_marked else None)
     if isinstance(move, Limit):
         # Translators: a button that has the bot bid up to this amount; keep it very short.
-        return scene.move_button(f"{SECRET} " + words.say("max {amount}", amount=move.amount), move)
-    return scene.move_button(words.say("Pass"), move, "danger")
+        label = f"{SECRET} " + words.say("max {amount}", amount=move.amount)
+        return MoveFace.of(words, label, move)
+    return MoveFace.of(words, words.say("Pass"), move, "danger")
 
 
 def taking_back(scene: Scene, hand: Hand | None) -> list[Button]:

@@ -47,9 +47,14 @@ def luxury_line(words: Words, luxury: int) -> str:
 
 def lot_lines(words: Words, view: View) -> Lines:
     assert view.luxury is not None
-    count = words.say("Lot {number} of {total}", number=view.number, total=view.lot_count)
-    # It parts the seats from the lot, and takes less room than a blank line would.
-    return [f"─── {count} ───", luxury_line(words, view.luxury)]
+    return [_divider(words, view.number, view.lot_count), luxury_line(words, view.luxury)]
+
+
+@cache
+def _divider(words: Words, number: int, total: int) -> str:
+    """It parts the seats from the lot, and takes less room than a blank line would."""
+    count = words.say("Lot {number} of {total}", number=number, total=total)
+    return f"─── {count} ───"
 
 
 def sum_of(words: Words, cards: Cards) -> str:
