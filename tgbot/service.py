@@ -323,8 +323,12 @@ class Service:
         ):
             lasting.start(self._essential(loop))
         stack.push_async_callback(lasting.cancel)
-        for work in (self.courier.tasks, self.dispatcher, self.deadlines.pump.tasks):
-            stack.push_async_callback(work.drain, _DRAIN_SECONDS)
+        for tasks in (
+            self.courier.tasks,
+            self.dispatcher.pump.tasks,
+            self.deadlines.pump.tasks,
+        ):
+            stack.push_async_callback(tasks.drain, _DRAIN_SECONDS)
         for pump in (self.dispatcher.pump, self.deadlines.pump):
             loops.start(self._essential(pump.run()))
 

@@ -11,6 +11,7 @@ from tests.chat.test_by_link import Friends
 from tests.games.playing import every_setup, play
 from tests.support.players import move_buttons
 from tgbot import caches
+from tgbot.chat.delivery import dispatcher
 from tgbot.games.society.model import Bid, Limit, Pass
 from tgbot.reception import intents
 from tgbot.store import budgets, jobs, tables, taps
@@ -78,12 +79,12 @@ async def test_private_messages_are_drawn_from_what_the_commit_stored(scripts, s
     assert all("Лот" in friends.at(each).board.text for each in friends.people)
 
 
-async def test_a_delivery_that_waits_for_its_batch_is_made_before_the_bot_stops(stage):
+async def test_a_delivery_that_waits_for_its_batch_is_made_before_the_bot_stops(stage, monkeypatch):
     await stage.start(default_turn=500)
     party = await stage.party(3)
     await party.auction()
-    stage.service.dispatcher._between_batches = 1
-    await party.move(party.mover, Bid(1))
+    monkeypatch.setattr(dispatcher, "_BUSY_SECONDS", 600)
+    monkeypatch.setattr(dispatcher, "_GATHERING_SECONDS", 0.5)
     board, calls = party.board, len(stage.telegram.calls)
     await stage.telegram.press(party.mover, board, move_buttons(board, "b")[0]).answered()
     await stage.stop()

@@ -75,7 +75,11 @@ class Gate:
     ) -> FrontsAnswer | Refused:
         """The way in for every button, in a chat or on a page. It never raises."""
         try:
-            return await self._press(caller, data, carry_out)
+            if (intent := intents.read_button(data)) is None:
+                return refuse(Denial.UNKNOWN_BUTTON)
+            if (guard := self._tap_guard(caller)) <= _NEGLIGIBLE:
+                return await carry_out(intent)
+            return await self.double_taps.unless_second(caller, data, intent, guard, carry_out)
         except TooFast:
             await self.forbid(caller.action)
             return refuse(Denial.TOO_FAST)
@@ -91,21 +95,10 @@ class Gate:
             log.exception("A press raised")
         return refuse(Denial.NOT_CONFIRMED)
 
-    async def _press(
-        self,
-        caller: Caller,
-        data: str,
-        carry_out: Callable[[intents.Intent], Awaitable[FrontsAnswer]],
-    ) -> FrontsAnswer | Refused:
+    def _tap_guard(self, caller: Caller) -> float:
         # A page's presses may arrive in a burst, after its line has stalled.
         guards_itself = isinstance(caller.origin, FromPage) and caller.origin.guards_taps
-        guard = 0 if guards_itself else self.limits.tap_guard(caller.place)
-        intent = intents.read_button(data)
-        if intent is None:
-            return refuse(Denial.UNKNOWN_BUTTON)
-        if guard <= _NEGLIGIBLE:
-            return await carry_out(intent)
-        return await self.double_taps.unless_second(caller, data, intent, guard, carry_out)
+        return 0 if guards_itself else self.limits.tap_guard(caller.place)
 
     async def is_pressed_again(self, caller: Caller, intent: intents.Intent) -> bool:
         """Where no question can be posted, a second press of the same button confirms it."""

@@ -20,6 +20,8 @@ class Plan:
     in_flight: int = 64
     presses_a_second: int = 100
     rounds: int = 7
+    # One round's ratio of CPU or of latency can be a third off, so these have more.
+    speed_rounds: int = 15
     cpu_seconds: float = 3
     latency_seconds: float = 5
     idle_seconds: float = 15
@@ -37,6 +39,7 @@ QUICK = Plan(
     few_tables=200,
     many_tables=2_000,
     rounds=3,
+    speed_rounds=3,
     cpu_seconds=2,
     latency_seconds=2,
     idle_seconds=4,

@@ -28,7 +28,7 @@ async def cpu(arena: Arena) -> list[Figure]:
     baselines = [await arena.baseline(name) for name in plan.baselines]
     costs = await _in_turns(
         "CPU",
-        plan.rounds,
+        plan.speed_rounds,
         [many, few, slow, *baselines],
         lambda contender, _: keep_in_flight(contender, plan.in_flight, plan.cpu_seconds),
     )
@@ -59,7 +59,7 @@ async def latency(arena: Arena) -> list[Figure]:
     floor = await arena.baseline(_FLOOR)
     times = await _in_turns(
         "latency",
-        plan.rounds,
+        plan.speed_rounds,
         [many, few, floor],
         lambda contender, seed: press_at_rate(
             contender, plan.presses_a_second, plan.latency_seconds, seed

@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
+import time
 from contextlib import suppress
+from math import inf
 
 from msgspec.structs import replace
 
@@ -26,38 +28,35 @@ log = logging.getLogger(__name__)
 
 _REPORT_ATTEMPTS = 300
 _REPORT_PAUSE = 0.1
-# Under load, deliveries begin in batches, which share their trips to Redis.
-_BETWEEN_BATCHES = 0.025
+# While moves come so close together, their deliveries are gathered, and share their trips to Redis.
+_BUSY_SECONDS = 0.1
+_GATHERING_SECONDS = 0.015
 
 
 class Dispatcher:
     def __init__(self, courier: Courier, claimed: asyncio.Queue[Handover], alarm: Alarm) -> None:
         self._courier = courier
         self._claimed = claimed
-        self._between_batches = _BETWEEN_BATCHES
         self.pump = Pump(self._claim, self._run, alarm)
 
     async def take_handovers(self) -> None:
         """Start the deliveries that this worker's commits have claimed."""
+        last_began = -inf
         while True:
             first = await self._claimed.get()
-            # The answers to their presses leave first.
-            await asyncio.sleep(0)
-            self.pump.tasks.start(self._run(first.delivery, first))
-            self._start_claimed()
-            await asyncio.sleep(self._between_batches)
+            is_busy = time.monotonic() - last_began < _BUSY_SECONDS
+            # As one of the tasks, so that a worker that is stopping waits for it.
+            await self.pump.tasks.start(self._start_batch(first, _GATHERING_SECONDS * is_busy))
+            last_began = time.monotonic()
 
-    def _start_claimed(self) -> None:
+    async def _start_batch(self, first: Handover, gathering: float) -> None:
+        # The answers to their presses leave first.
+        await asyncio.sleep(gathering)
+        handovers = [first]
         while not self._claimed.empty():
-            handover = self._claimed.get_nowait()
+            handovers.append(self._claimed.get_nowait())
+        for handover in handovers:
             self.pump.tasks.start(self._run(handover.delivery, handover))
-
-    async def drain(self, seconds: float) -> None:
-        """Finish the deliveries under way, and those that wait for the next batch."""
-        pause, self._between_batches = self._between_batches, 0
-        await asyncio.sleep(pause)
-        self._start_claimed()
-        await self.pump.tasks.drain(seconds)
 
     async def _claim(self, most: int) -> Claimed[Delivery]:
         return await self._courier.store.jobs.claim_deliveries(most, self._courier.timing.lease)

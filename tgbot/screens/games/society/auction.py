@@ -1,6 +1,6 @@
 """High Society's board."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cache
 
 from tgbot.caches import short_lived
@@ -26,6 +26,7 @@ from tgbot.screens.games.society.parts import (
 from tgbot.screens.scene import Scene
 from tgbot.screens.screen import GAP, Lines, Panel, aside, bold
 from tgbot.tables.homes import is_guided
+from tgbot.tables.ids import TableId
 
 # Each seat's, as markup.
 _Names = tuple[str, ...]
@@ -129,11 +130,25 @@ def recap(scene: Scene, view: View) -> Lines:
     """The last sale. Folded away under it are the earlier ones, and how many cards each holds."""
     if not view.sales:
         return []
-    bids, counts = bids_for(view, view.sales[-1]), tuple([each.card_count for each in view.players])
-    return [*_recap(scene.words, scene.marked_names, view.sales, bids, counts)]
+    counts = tuple([player.card_count for player in view.players])
+    facts = scene.marked_names, view.sales, bids_for(view, view.sales[-1]), counts
+    # It stays the same for a whole lot.
+    kept = _kept_recap(scene.words, scene.table.id)
+    if kept.facts != facts:
+        kept.facts, kept.lines = facts, _recap(scene.words, *facts)
+    return [*kept.lines]
 
 
-@short_lived(2048)
+class _KeptRecap:
+    facts: object = None
+    lines: Sequence[str | None] = ()
+
+
+@short_lived(16384)
+def _kept_recap(words: Words, table: TableId) -> _KeptRecap:
+    return _KeptRecap()
+
+
 def _recap(
     words: Words,
     names: _Names,
@@ -141,7 +156,6 @@ def _recap(
     bids: tuple[int, ...],
     counts: tuple[int, ...],
 ) -> Lines:
-    """It stays the same for a whole lot."""
     earlier = [_in_short(words, sale, _buyer(names, sale)) for sale in sales[-2::-1]]
     held = words.series(f"{names[at]}: {words.number(count)}" for at, count in enumerate(counts))
     cards = "🃏 " + words.say("Cards in hand: {counts}", counts=held)
