@@ -13,17 +13,16 @@ from contextlib import suppress
 from typing import Any
 
 _LENGTH_BYTES = 4
-# Linux's C library would give a picture's buffers back each time, at a sixth of the picture's cost.
-_KEEP_MEMORY = dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"), str(2**24))
 
 
 class Child:
     """It starts with the first question, and ends by itself if the bot is killed."""
 
-    def __init__(self, program: str, longest_seconds: float) -> None:
+    def __init__(self, program: str, longest_seconds: float, **environment: str) -> None:
         """`program` is a file that calls `serve` when it is run."""
         self._program = program
         self._longest = longest_seconds
+        self._environment = environment
         self._process: Process | None = None
         self._turn = asyncio.Lock()
 
@@ -37,7 +36,7 @@ class Child:
                     stdin=PIPE,
                     stdout=PIPE,
                     start_new_session=True,
-                    env=_KEEP_MEMORY | os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+                    env=self._environment | os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
                 )
             try:
                 async with asyncio.timeout(self._longest):

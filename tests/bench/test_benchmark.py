@@ -22,6 +22,7 @@ TINY = Plan(
     in_flight=8,
     presses_a_second=40,
     rounds=1,
+    speed_rounds=1,
     cpu_seconds=0.5,
     latency_seconds=0.5,
     idle_seconds=0.1,

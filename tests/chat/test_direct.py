@@ -6,6 +6,7 @@ import re
 import ssl
 import subprocess
 from contextlib import asynccontextmanager
+from types import SimpleNamespace
 
 import pytest
 from telegram.error import NetworkError, RetryAfter, TimedOut
@@ -90,6 +91,7 @@ WHOLE = {
     "byte by byte": [bytes([byte]) for byte in reply()],
     "in chunks": [CHUNKED, b"2\r\nne\r\n0\r\n\r\n"],
     "ending with the connection": [b"HTTP/1.0 200 OK\r\n\r\nfi", b"ne", HANG_UP],
+    "with bare line feeds": [reply().replace(b"\r", b"")],
     "after an early word": [b"HTTP/1.1 100 Continue\r\n\r\n", reply()],
     "as the last of its connection": [reply(header="Connection: close\r\n"), SILENCE],
     "and then another, unasked": [reply() + reply(b"stray")],
@@ -163,6 +165,35 @@ async def test_calls_beyond_the_most_connections_wait_and_get_their_own_replies(
         assert len(server.connections) == 1
         first.cancel()
         assert [response.body for response in await waiting] == bodies
+        assert len(server.connections) == 2
+
+
+async def test_a_refusal_with_no_body_and_no_length_keeps_its_status():
+    async with serving([b"HTTP/1.0 401 Unauthorized\r\n\r\n", HANG_UP]) as server:
+        assert (await server.post()).status == 401
+
+
+async def test_a_burst_of_calls_shares_one_look_up(monkeypatch):
+    loop, asked = asyncio.get_running_loop(), []
+
+    async def look_up(host, port, **options):
+        asked.append(host)
+        return await loop.getaddrinfo(host, port, **options)
+
+    async with serving() as server:
+        stand_in = SimpleNamespace(getaddrinfo=look_up, create_connection=loop.create_connection)
+        monkeypatch.setattr(server.client._dialer, "_loop", stand_in)
+        await asyncio.gather(*(server.post() for _ in range(8)))
+        assert (len(asked), len(server.connections)) == (1, 8)
+
+
+async def test_closing_ends_the_call_under_way_and_sends_none_that_waits():
+    async with serving([SILENCE], most=1) as server:
+        calls = asyncio.gather(server.post(), server.post(), return_exceptions=True)
+        await server.until_open(1)
+        server.client.close()
+        assert [type(outcome) for outcome in await calls] == [ConnectionError] * 2
+        assert len(server.heads) == 1
 
 
 async def test_a_refused_connection_uses_up_no_room():

@@ -7,7 +7,15 @@ from msgspec.structs import replace
 
 from tgbot.games import GAMES
 from tgbot.games.interface import Fault, Refusal
-from tgbot.games.society.model import AlwaysPay, Bid, Limit, Pass, SocietyFault, Withdraw
+from tgbot.games.society.model import (
+    PASS_AHEAD,
+    AlwaysPay,
+    Bid,
+    Limit,
+    Pass,
+    SocietyFault,
+    Withdraw,
+)
 
 GAME = GAMES["society"]
 FULL = (8, 4, 2, 1, 1)
@@ -62,6 +70,12 @@ def test_an_order_lapses_with_the_lot():
 def test_a_limit_that_the_bidding_has_overtaken_is_a_pass():
     state = after(table(), (0, Bid(5)), (2, Limit(4)), (1, Bid(6)))
     assert said(state)[2] == (None,)
+
+
+def test_a_limit_is_known_for_a_pass_once_the_bidding_has_reached_all_ones_money():
+    start = table((25, 5), (20, 10), (5, 3, 1))
+    for price, order in ((8, 9), (9, PASS_AHEAD), (25, PASS_AHEAD)):
+        assert GAME.hand(after(start, (0, Bid(price)), (2, Limit(29))), 2).order == order
 
 
 def test_orders_act_after_a_time_out_too():

@@ -95,7 +95,7 @@ async def test_a_press_sent_again_counts_once(live, party):
     answers = [await page.press(bid, press_id) for press_id in ("same", "same", "other")]
     assert [each["refused"] for each in answers] == [False, False, True]
     assert party.table.moves == 1
-    assert "moved on. The board will catch up" in (await page.press(bid, "other"))["text"]
+    assert await page.press(bid, "other") == answers[-1]
 
 
 @pytest.mark.parametrize("is_deleted", [False, True])

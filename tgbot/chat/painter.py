@@ -7,11 +7,13 @@ from tgbot.screens.pictures import rasterise
 
 _LONGEST_SECONDS = 30
 _ATTEMPTS = 3
+# Has Linux's C library reuse one picture's memory for the next, which is quicker than asking anew.
+_KEEP_MEMORY = dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"), str(2**24))
 
 
 class Painter:
     def __init__(self) -> None:
-        self._child = Child(rasterise.__file__, _LONGEST_SECONDS)
+        self._child = Child(rasterise.__file__, _LONGEST_SECONDS, **_KEEP_MEMORY)
         self.close = self._child.close
 
     async def paint(self, svg: str) -> bytes:

@@ -37,7 +37,7 @@ _ANY_RESULT = Decoder(_Result)
 
 
 class _Received(BaseRequest):
-    """A response that is here already. Its `post` has PTB read it, and raise any refusal."""
+    """A response that is here already. PTB's reading of refusals is reached only through `post`."""
 
     read_timeout = None
 
@@ -132,6 +132,7 @@ class Transport(BaseRequest):
         connect_timeout: Any = None,
         pool_timeout: Any = None,
     ) -> tuple[int, bytes]:
+        """Always a POST. PTB asks for a GET only to download a file, which the bot never does."""
         seconds = read_timeout if isinstance(read_timeout, int | float) else None
         response = await self._exchange(url, _encode(request_data), seconds)
         return response.status, response.body

@@ -45,8 +45,9 @@ class Dispatcher:
         while True:
             first = await self._claimed.get()
             is_busy = time.monotonic() - last_began < _BUSY_SECONDS
+            gathering = _GATHERING_SECONDS if is_busy else 0
             # As one of the tasks, so that a worker that is stopping waits for it.
-            await self.pump.tasks.start(self._start_batch(first, _GATHERING_SECONDS * is_busy))
+            await self.pump.tasks.start(self._start_batch(first, gathering))
             last_began = time.monotonic()
 
     async def _start_batch(self, first: Handover, gathering: float) -> None:

@@ -23,7 +23,7 @@ def urgency_of(record: TableRecord, venue: TableMessage, scene: Scene, now: floa
     if not isinstance(venue, PrivateMessage) or venue.reposts != shown.reposts or table.ending:
         return needed_at(table)
     if not shown.message:
-        # A group's game begins with a hand for everyone, and only one of them must act.
+        # A group's game begins with a new hand for everyone, but only one of them must act.
         can_wait = isinstance(venue, HandMessage) and table.state is not None
         return Urgency.NEWS if can_wait and not scene.awaits_reader else needed_at(table)
     has_moved_on = scene.stamp != shown.stamp

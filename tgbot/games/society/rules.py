@@ -135,8 +135,8 @@ def _order(state: State, seat: int, move: Limit | AlwaysPay | Withdraw) -> Outco
             return Refusal(SocietyFault.MUST_PAY if must_pay else Fault.NOT_YOUR_TURN)
         case Limit(amount) if amount < 1:
             return Refusal(SocietyFault.LIMIT_TOO_LOW, (price(state) + 1,))
-        case Limit(amount) if amount <= price(state):
-            # Given a moment sooner, it would have led to the same.
+        case Limit(amount) if min(amount, sum(state.hands[seat])) <= price(state):
+            # It can raise no more. Given a moment sooner, it would have led to the same.
             state = _with_order(state, seat, PASS_AHEAD)
         case Limit(amount):
             state = _with_order(state, seat, min(amount, sum(state.hands[seat])))

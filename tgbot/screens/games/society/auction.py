@@ -140,6 +140,8 @@ def recap(scene: Scene, view: View) -> Lines:
 
 
 class _KeptRecap:
+    """Only a table's latest. A cache by the facts would fill with lots that are over."""
+
     facts: object = None
     lines: Sequence[str | None] = ()
 

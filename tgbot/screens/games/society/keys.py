@@ -82,7 +82,7 @@ def bidding(scene: Scene, offered: Offer, hand: Hand | None = None) -> Rows:
 
 
 @short_lived(1024)
-def _faces(words: Words, offered: Offer, marked: tuple[Bid, ...]) -> list[list[MoveFace]]:
+def _faces(words: Words, offered: Offer, marked: tuple[Bid, ...]) -> Sequence[Sequence[MoveFace]]:
     return [[_face(words, move, move in marked) for move in row] for row in offered]
 
 
