@@ -14,6 +14,7 @@ from tests.support.pages import is_own_turn, keys_of, page_key, play_out
 from tests.support.players import newest_with
 from tests.support.ports import HOST, free_port
 from tests.support.stage import readable
+from tgbot.games.society.model import Pass
 from tgbot.live.launch_data import Signatures
 from tgbot.live.probe import problems_at
 from tgbot.live.server import CROWDED, PAGES_PER_PERSON, REFUSED
@@ -95,7 +96,16 @@ async def test_a_press_sent_again_counts_once(live, party):
     answers = [await page.press(bid, press_id) for press_id in ("same", "same", "other")]
     assert [each["refused"] for each in answers] == [False, False, True]
     assert party.table.moves == 1
+    assert "Your move is already made" in answers[-1]["text"]
     assert await page.press(bid, "other") == answers[-1]
+
+
+async def test_a_press_for_an_earlier_lot_is_not_sent_to_a_newer_board(live, party):
+    page = await live.open(party.mover, party.board)
+    bid = keys_of(page.frame)[0]
+    for _ in party.people:
+        await party.move(party.mover, Pass())
+    assert "moved on. The board will catch up" in (await page.press(bid))["text"]
 
 
 @pytest.mark.parametrize("is_deleted", [False, True])

@@ -79,6 +79,7 @@ if counted_in ~= '' then add_load(1 / memory, memory, counted_in, most_counted) 
 return {1, tostring(wait)}
 """,
 )
+
 _HOLD = writes_even_if_full(
     "chat, seconds, only_new",
     """
